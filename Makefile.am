@@ -1,0 +1,91 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src \
+	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' $(BASE_CFLAGS)
+AM_CFLAGS = -std=c17 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wno-missing-field-initializers $(WERROR)
+LDADD = libcommon.a $(BASE_LIBS)
+
+# LLVM and an OpenCL driver never share a process, so there are three programs.
+bin_PROGRAMS = oclude
+pkglibexec_PROGRAMS = oclude-compile oclude-run
+noinst_LIBRARIES = libcommon.a
+
+libcommon_a_SOURCES = \
+	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/json.c \
+	src/base/json.h src/base/status.c src/base/status.h src/base/units.c src/base/units.h \
+	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
+	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
+	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
+	src/model/npy.c src/model/npy.h src/model/number.c src/model/number.h src/model/opcodes.h \
+	src/model/signature.c src/model/signature.h src/model/type.c src/model/type.h
+
+oclude_SOURCES = \
+	src/cli/commands.c src/cli/commands.h src/cli/main.c src/cli/options.c src/cli/options.h \
+	src/cli/output.c src/cli/output.h \
+	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
+	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
+	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
+	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
+	src/profile/timing.c src/profile/timing.h \
+	src/report/classic.c src/report/csv.c src/report/inspection.c src/report/json.c \
+	src/report/report.h src/report/table.c src/report/table.h src/report/text.c \
+	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
+	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
+	src/search/explore.c src/search/explore.h src/search/faults.c src/search/faults.h \
+	src/search/geometry.c src/search/geometry.h src/search/given.c src/search/given.h \
+	src/search/quality.c src/search/quality.h src/search/rules.c src/search/rules.h \
+	src/search/search.c src/search/search.h src/search/trial.c src/search/trial.h
+
+oclude_compile_SOURCES = \
+	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
+	src/frontend/main.c src/frontend/original.c src/frontend/original.h src/frontend/parse.c \
+	src/frontend/parse.h \
+	passes/alignment.c passes/alignment.h passes/builtins.c passes/builtins.h passes/calls.c \
+	passes/cfg.c passes/cfg.h passes/constants.c passes/constants.h passes/counters.c \
+	passes/depend.c passes/depend.h passes/flatten.c passes/fuel.c passes/generic.c \
+	passes/guards.c passes/instrument.c passes/instrument.h passes/ir.c passes/ir.h \
+	passes/kernel.c passes/kernel.h passes/mangle.c passes/mangle.h passes/objects.c \
+	passes/passes.h passes/print.c passes/print.h passes/print_call.c passes/print_intrinsic.c \
+	passes/print_memory.c passes/print_operation.c passes/print_value.c passes/printer.h \
+	passes/roles.c passes/shadow.c passes/shadow.h passes/tables.c passes/uniform.c \
+	passes/uniform.h passes/usage.c
+oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
+oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
+
+oclude_run_SOURCES = \
+	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/device.c \
+	runtime/device.h runtime/launch.c runtime/launch.h runtime/main.c runtime/opencl.c \
+	runtime/opencl.h runtime/outputs.c runtime/outputs.h
+oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
+oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
+
+BUILT_SOURCES = prelude.inc
+prelude.inc: $(srcdir)/passes/prelude.cl
+	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(srcdir)/passes/prelude.cl >$@
+
+man1_MANS = oclude.1
+oclude.1: $(srcdir)/man/oclude.1.scd
+	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
+
+dist_doc_DATA = README.md LICENSE
+samplesdir = $(pkgdatadir)/samples
+dist_samples_DATA = \
+	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
+	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
+	samples/vecadd.cl
+
+check_PROGRAMS = tests/unit/units
+tests_unit_units_SOURCES = passes/mangle.c
+tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
+
+BATS_TESTS =
+TESTS = $(BATS_TESTS) $(check_PROGRAMS)
+TEST_EXTENSIONS = .bats
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+BATS_LOG_DRIVER = $(LOG_DRIVER)
+BATS_LOG_COMPILER = bats --tap --print-output-on-failure
+AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
+
+EXTRA_DIST = README passes/prelude.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+	tests/helpers.bash tests/cases tests/kernels tests/oracle
+CLEANFILES = prelude.inc oclude.1

@@ -1,0 +1,64 @@
+"""What the benchmarks over lists of kernels share."""
+
+import argparse
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+OCLUDE = os.environ.get("OCLUDE", str(ROOT / "build" / "oclude"))
+
+
+@dataclass
+class Entry:
+    file: str
+    kernel: str
+    flags: list[str]
+
+    @property
+    def arguments(self) -> list[str]:
+        return [self.file, "-k", self.kernel, *self.flags]
+
+
+def parse_arguments(description: str) -> tuple[argparse.Namespace, list[str]]:
+    """Returns the benchmark's own arguments, and those after `--`, which are for oclude."""
+    words = sys.argv[1:]
+    cut = words.index("--") if "--" in words else len(words)
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("list", type=Path, help="a TSV with the columns file, kernel and flags")
+    parser.add_argument("folder", type=Path, help="what the list's paths are relative to")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("-o", "--output", type=Path, help="write every result as JSON lines")
+    parser.add_argument("--only", default="", help="a regular expression for 'FILE KERNEL'")
+    return parser.parse_args(words[:cut]), words[cut + 1 :]
+
+
+def run_oclude(folder: Path, arguments: list[str]) -> dict[str, Any]:
+    command = [OCLUDE, *arguments, "--format", "json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    if done.returncode < 0:
+        return {"status": "crash", "error": {"message": f"oclude died: {done.stderr!r}"}}
+    result: dict[str, Any] = json.loads(done.stdout)
+    return result
+
+
+def read_list(arguments: argparse.Namespace) -> list[Entry]:
+    """The kernel `*` stands for all of its file's; the flags `-` for none."""
+    entries = []
+    with arguments.list.open(newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            flags = [] if row["flags"] == "-" else row["flags"].split()
+            names = [row["kernel"]]
+            if names == ["*"]:
+                found = run_oclude(arguments.folder, ["inspect", row["file"], *flags])
+                names = [kernel["name"] for kernel in found.get("kernels", [])] or names
+            entries += [Entry(row["file"], name, flags) for name in names]
+    return [e for e in entries if re.search(arguments.only, f"{e.file} {e.kernel}")]

@@ -1,0 +1,46 @@
+AC_INIT([oclude], [1.0.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_SED
+AC_PROG_AWK
+AC_SEARCH_LIBS([sqrt], [m])
+
+PKG_CHECK_MODULES([BASE], [glib-2.0 >= 2.74 jansson >= 2.14])
+PKG_CHECK_MODULES([OPENCL], [OpenCL])
+
+AC_ARG_WITH([llvm-config],
+  [AS_HELP_STRING([--with-llvm-config=PROGRAM], [the llvm-config of the LLVM to build with])],
+  [LLVM_CONFIG=$withval],
+  [AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-16 llvm-config])])
+llvm_version=$("$LLVM_CONFIG" --version 2>/dev/null) ||
+  AC_MSG_ERROR([no llvm-config; run scripts/deps, or name one with --with-llvm-config])
+llvm_major=${llvm_version%%.*}
+AS_IF([test "$llvm_major" -lt 16], [AC_MSG_ERROR([LLVM $llvm_version is too old; oclude needs 16])])
+llvm_libdir=$("$LLVM_CONFIG" --libdir)
+AC_SUBST([LLVM_CFLAGS], ["-isystem $("$LLVM_CONFIG" --includedir)"])
+AC_SUBST([LLVM_LIBS], ["-L$llvm_libdir -lclang $("$LLVM_CONFIG" --libs)"])
+
+AC_PATH_PROG([CLANG], [clang], [], [$("$LLVM_CONFIG" --bindir)])
+AS_IF([test -z "$CLANG"], [AC_MSG_ERROR([no clang beside $LLVM_CONFIG; run scripts/deps])])
+clang_resource_dir=$("$CLANG" -print-resource-dir)
+AC_DEFINE_UNQUOTED([CLANG_PROGRAM], ["$CLANG"], [The clang that writes bitcode.])
+AC_DEFINE_UNQUOTED([CLANG_RESOURCE_DIR], ["$clang_resource_dir"], [Its headers.])
+AC_DEFINE_UNQUOTED([LLVM_VERSION], ["$llvm_version"], [For --version.])
+AC_DEFINE_UNQUOTED([LLVM_MAJOR], [$llvm_major], [For the differences between versions.])
+
+AC_PATH_PROG([SCDOC], [scdoc])
+AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([no scdoc, which builds the manual; run scripts/deps])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_HEADERS([config.h])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,5 @@
+oclude(1)
+
+# NAME
+
+oclude - profile OpenCL kernels

@@ -1,0 +1,179 @@
+#include "cfg.h"
+
+#define UNSEEN SIZE_MAX
+
+size_t cfg_index(const Cfg *cfg, LLVMBasicBlockRef block)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(cfg->indices, block));
+}
+
+size_t cfg_index_of(const Cfg *cfg, LLVMValueRef instruction)
+{
+    return cfg_index(cfg, LLVMGetInstructionParent(instruction));
+}
+
+static void visit_block(LLVMBasicBlockRef block, GHashTable *seen, GPtrArray *post_order)
+{
+    if (!g_hash_table_add(seen, block))
+        return;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = LLVMGetNumSuccessors(branch); i-- > 0;)
+        visit_block(LLVMGetSuccessor(branch, i), seen, post_order);
+    g_ptr_array_add(post_order, block);
+}
+
+static void add_edge(Cfg *cfg, size_t from, size_t to)
+{
+    GArray *predecessors = cfg->nodes[to].predecessors;
+    if (predecessors->len && cfg_at(predecessors, predecessors->len - 1) == from)
+        return;
+    g_array_append_val(cfg->nodes[from].successors, to);
+    g_array_append_val(predecessors, from);
+}
+
+static void add_to_loop(Cfg *cfg, Loop *loop, size_t node)
+{
+    if (node < loop->header || bits_has(loop->body, node))
+        return;
+    bits_add(loop->body, node);
+    cfg->nodes[node].depth++;
+    const GArray *predecessors = cfg->nodes[node].predecessors;
+    for (size_t i = 0; node != loop->header && i < predecessors->len; i++)
+        add_to_loop(cfg, loop, cfg_at(predecessors, i));
+}
+
+static void find_loops(Cfg *cfg)
+{
+    for (size_t header = 0; header < cfg->exit; header++) {
+        const GArray *predecessors = cfg->nodes[header].predecessors;
+        if (!predecessors->len || cfg_at(predecessors, predecessors->len - 1) < header)
+            continue;
+        Loop loop = {header, g_new0(Bits, bits_words(cfg->exit + 1))};
+        add_to_loop(cfg, &loop, header);
+        for (size_t i = 0; i < predecessors->len; i++)
+            add_to_loop(cfg, &loop, cfg_at(predecessors, i));
+        g_array_append_val(cfg->loops, loop);
+    }
+}
+
+static void rank_backwards(const Cfg *cfg, size_t node, size_t *rank, GArray *order)
+{
+    if (rank[node] != UNSEEN)
+        return;
+    rank[node] = 0;
+    for (size_t i = 0; i < cfg->nodes[node].predecessors->len; i++)
+        rank_backwards(cfg, cfg_at(cfg->nodes[node].predecessors, i), rank, order);
+    rank[node] = order->len;
+    g_array_append_val(order, node);
+}
+
+static size_t common_post_dominator(const Cfg *cfg, const size_t *rank, size_t node)
+{
+    size_t common = UNSEEN;
+    for (size_t i = 0; i < cfg->nodes[node].successors->len; i++) {
+        size_t other = cfg_at(cfg->nodes[node].successors, i);
+        if (cfg->nodes[other].post_dominator == UNSEEN)
+            continue;
+        while (common != UNSEEN && other != common) {
+            size_t *lower = rank[other] < rank[common] ? &other : &common;
+            *lower = cfg->nodes[*lower].post_dominator;
+        }
+        common = other;
+    }
+    return common;
+}
+
+/* Cooper, Harvey and Kennedy's iteration, on the reversed graph. */
+static void find_post_dominators(Cfg *cfg)
+{
+    g_autofree size_t *rank = g_new(size_t, cfg->exit + 1);
+    g_autoptr(GArray) order = g_array_new(false, false, sizeof(size_t));
+    for (size_t node = 0; node <= cfg->exit; node++)
+        rank[node] = cfg->nodes[node].post_dominator = UNSEEN;
+    rank_backwards(cfg, cfg->exit, rank, order);
+    cfg->nodes[cfg->exit].post_dominator = cfg->exit;
+
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = order->len - 1; i-- > 0;) {
+            size_t node = cfg_at(order, i);
+            size_t common = common_post_dominator(cfg, rank, node);
+            changed = changed || common != cfg->nodes[node].post_dominator;
+            cfg->nodes[node].post_dominator = common;
+        }
+    }
+    cfg->has_dead_ends = order->len <= cfg->exit;
+    for (size_t node = 0; node < cfg->exit; node++)
+        cfg->nodes[node].post_dominator = MIN(cfg->nodes[node].post_dominator, cfg->exit);
+}
+
+Cfg *cfg_new(LLVMValueRef function)
+{
+    g_autoptr(GPtrArray) post_order = g_ptr_array_new();
+    Cfg *cfg = g_new0(Cfg, 1);
+    cfg->indices = g_hash_table_new(NULL, NULL);
+    cfg->loops = g_array_new(false, false, sizeof(Loop));
+    visit_block(LLVMGetEntryBasicBlock(function), cfg->indices, post_order);
+    cfg->exit = post_order->len;
+    cfg->nodes = g_new0(Node, cfg->exit + 1);
+
+    for (size_t i = 0; i <= cfg->exit; i++) {
+        Node *node = &cfg->nodes[i];
+        node->block = i < cfg->exit ? post_order->pdata[cfg->exit - 1 - i] : NULL;
+        node->successors = g_array_new(false, false, sizeof(size_t));
+        node->predecessors = g_array_new(false, false, sizeof(size_t));
+        g_hash_table_insert(cfg->indices, node->block, GSIZE_TO_POINTER(i));
+    }
+    for (size_t i = 0; i < cfg->exit; i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[i].block);
+        for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)
+            add_edge(cfg, i, cfg_index(cfg, LLVMGetSuccessor(branch, k)));
+        if (LLVMGetNumSuccessors(branch) == 0)
+            add_edge(cfg, i, cfg->exit);
+    }
+    find_loops(cfg);
+    find_post_dominators(cfg);
+    return cfg;
+}
+
+void cfg_free(Cfg *cfg)
+{
+    if (!cfg)
+        return;
+    for (size_t i = 0; i <= cfg->exit; i++) {
+        g_array_unref(cfg->nodes[i].successors);
+        g_array_unref(cfg->nodes[i].predecessors);
+    }
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        g_free(cfg_loop(cfg, i)->body);
+    g_array_unref(cfg->loops);
+    g_hash_table_unref(cfg->indices);
+    g_free(cfg->nodes);
+    g_free(cfg);
+}
+
+LLVMValueRef cfg_condition(const Cfg *cfg, size_t node)
+{
+    if (cfg->nodes[node].successors->len < 2)
+        return NULL;
+    return LLVMGetOperand(LLVMGetBasicBlockTerminator(cfg->nodes[node].block), 0);
+}
+
+bool cfg_leaves_loop(const Cfg *cfg, const Loop *loop, size_t node)
+{
+    const GArray *successors = cfg->nodes[node].successors;
+    for (size_t i = 0; bits_has(loop->body, node) && i < successors->len; i++)
+        if (!bits_has(loop->body, cfg_at(successors, i)))
+            return true;
+    return false;
+}
+
+bool cfg_loop_has(const Cfg *cfg, const Loop *loop, bool (*matches)(LLVMValueRef))
+{
+    for (size_t node = loop->header; node < cfg->exit; node++)
+        if (bits_has(loop->body, node))
+            FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block)
+                if (matches(instruction))
+                    return true;
+    return false;
+}

@@ -1,0 +1,79 @@
+/* Loops burn fuel, and a work-item that runs dry must stop without leaving its group stranded at a
+ * barrier. There are three cases:
+ *
+ *  - No barriers: it returns.
+ *  - Barriers that all work-items provably reach together: loops that the group runs in step share
+ *    a tank, so all return at once. Any other loop holds no barrier, and jumps to where the group
+ *    is together again.
+ *  - Otherwise the kernel is printed as a state machine whose work-items meet at one barrier and
+ *    compare where they are. That is slow, and also what finds a divergent barrier. */
+#include "passes.h"
+#include "uniform.h"
+
+/* clang notes the line of the `for` or `while` on the branch back. */
+static Place loop_place(const Cfg *cfg, const Loop *loop)
+{
+    const GArray *predecessors = cfg->nodes[loop->header].predecessors;
+    LLVMBasicBlockRef latch = cfg->nodes[cfg_at(predecessors, predecessors->len - 1)].block;
+    return ir_place(LLVMGetBasicBlockTerminator(latch));
+}
+
+static LLVMValueRef loop_condition(const Cfg *cfg, const Loop *loop)
+{
+    for (size_t node = cfg->exit; node-- > loop->header;)
+        if (cfg_leaves_loop(cfg, loop, node))
+            return cfg_condition(cfg, node);
+    return NULL;
+}
+
+/* Fuel mostly ends in an inner loop, even when an outer one is the endless one. */
+static void note_outermost_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop)
+{
+    const Loop *outer = cfg_loop(cfg, 0);
+    while (!bits_has(outer->body, loop->header))
+        outer++;
+    json_t *sites = json_object_get(kernel->facts, "sites");
+    Place place = loop_place(cfg, outer);
+    if (outer != loop && place.file) {
+        g_autofree char *text = g_strdup_printf("%s:%d", place.file, place.line);
+        json_put_text(json_array_get(sites, json_array_size(sites) - 1), "inside", text);
+    }
+}
+
+static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const Bits *divergent)
+{
+    size_t target = divergent ? loop->header : cfg->exit;
+    bool in_step = divergent && !bits_has(divergent, loop->header);
+    while (target != cfg->exit && (in_step || bits_has(divergent, target)))
+        target = cfg->nodes[target].post_dominator;
+
+    LLVMValueRef site =
+        kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
+    note_outermost_loop(kernel, cfg, loop);
+    LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[loop->header].block));
+    LLVMValueRef dry = kernel_call(kernel, in_step ? "oc_burn_together" : "oc_burn",
+                                   kernel_int_type(kernel, 1), site);
+    g_hash_table_insert(kernel->escapes, dry, cfg->nodes[target].block);
+}
+
+void fuel_insert(Kernel *kernel)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
+    g_autoptr(GPtrArray) barriers = g_ptr_array_new();
+    bool may_diverge = cfg->has_dead_ends;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        if (builtin_synchronises(instruction)) {
+            g_ptr_array_add(barriers, instruction);
+            may_diverge = may_diverge || bits_has(divergent, cfg_index_of(cfg, instruction));
+        }
+    }
+
+    for (size_t i = 0; may_diverge && i < barriers->len; i++)
+        g_hash_table_insert(kernel->meetings, barriers->pdata[i],
+                            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), barriers->len && !may_diverge ? divergent : NULL);
+    json_object_set_new(kernel->facts, "state_machine",
+                        json_boolean(g_hash_table_size(kernel->meetings)));
+}

@@ -1,0 +1,15 @@
+/* What the rest of the compile helper asks of LLVM. */
+#pragma once
+
+#include "base/status.h"
+
+/* Sets "compiler", and "kernels": each with "name", "required_local" if it has one, and "args" with
+ * "name", "type", "space", "access" and "qualifiers". */
+bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error);
+/* The bitcode as LLVM assembly. */
+char *bitcode_text(GBytes *bitcode, GError **error);
+
+/* The facts about one kernel. `form` is "guarded", "counted" or "plain", which give a "source"
+ * too, or "tables" for the rows and objects alone. */
+json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, bool int64_atomics,
+                   GError **error);

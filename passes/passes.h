@@ -1,0 +1,45 @@
+/* The passes, in the order in which instrument.c runs them. Each needs those above it. */
+#pragma once
+
+#include "kernel.h"
+
+/* The kernel and every function that it can reach, callees first. Refuses recursion, calls that
+ * nothing defines, and programs too large to inline. */
+GPtrArray *calls_reachable(Kernel *kernel, GError **error);
+
+/* Writes a table row per block, and leaves a marker for each in the code:
+ *   oc_tally(row, amount)             adds `amount` times the row
+ *   oc_tally_at(row, amount, pointer) the same for row + the pointer's true address space
+ * After this, any change that keeps the markers' executions keeps the counts. */
+void tables_take(Kernel *kernel, const GPtrArray *functions);
+/* Adds a row that holds one of `key`, and returns its number. */
+LLVMValueRef tables_add_row(Kernel *kernel, const char *key);
+
+/* Inlines everything, moves variables into registers, and reduces built-ins to fewer forms. */
+bool flatten(Kernel *kernel, GError **error);
+
+/* Makes accesses through generic pointers use the true space where the code shows it. */
+bool generic_resolve_known(Kernel *kernel);
+/* Turns each that is left into one conditional access per space. */
+void generic_dispatch_rest(Kernel *kernel);
+
+/* Lists the objects, and what reads, writes and leaks them. */
+void objects_find(Kernel *kernel);
+/* The objects that a pointer may point into; borrowed. */
+const Bits *objects_of(Kernel *kernel, LLVMValueRef pointer);
+/* The one object that a pointer is derived from, without a trip through memory; else NO_OBJECT. */
+size_t object_sole(Kernel *kernel, LLVMValueRef pointer);
+size_t object_id(const Kernel *kernel, LLVMValueRef value);
+
+/* Tells the host what the kernel does with its arguments and ids, and tallies pixels. */
+bool usage_describe(Kernel *kernel, GError **error);
+/* Tells the search what each input is used for. */
+void roles_describe(Kernel *kernel);
+
+/* Checks every access, division and dead end. */
+void guards_insert(Kernel *kernel);
+/* Bounds every loop, and makes the kernel a state machine if a barrier may diverge. */
+void fuel_insert(Kernel *kernel);
+
+/* Replaces the markers by counters on the edges off a spanning tree. */
+void counters_insert(Kernel *kernel);

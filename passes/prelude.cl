@@ -1,0 +1,147 @@
+/* What printed kernels call. Unused functions cost a driver next to nothing. */
+#ifndef OC_PRELUDE
+#define OC_PRELUDE
+#pragma OPENCL FP_CONTRACT OFF
+
+#define oc_linear(id, size) (id(0) + size(0) * (id(1) + size(1) * id(2)))
+#define oc_item() oc_linear(get_local_id, get_local_size)
+#define oc_items() (get_local_size(0) * get_local_size(1) * get_local_size(2))
+#define oc_group() oc_linear(get_group_id, get_num_groups)
+#define oc_groups() (get_num_groups(0) * get_num_groups(1) * get_num_groups(2))
+#define oc_global_id(d) (get_global_id(d) - get_global_offset(d))
+#define oc_global_item() oc_linear(oc_global_id, get_global_size)
+#define oc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define oc_pin(x)
+
+/* A generic pointer is an address plus the tag of its space; global has none, so null is 0. */
+#define oc_tag(space) ((space) == 1 ? 0UL : (ulong)((space) + 1) << 60)
+#define oc_tagged(p, space) (((p) & 15UL << 60) == oc_tag(space))
+#define oc_points_to(p, space) ((space) == 1 ? !oc_tagged(p, 0) && !oc_tagged(p, 3) : oc_tagged(p, space))
+
+/* The kernel was compiled with clang's numbers for these, and a driver may have its own. */
+#define oc_channel_order(x) \
+    ((x) == CLK_R ? 0x10B0 : (x) == CLK_A ? 0x10B1 : (x) == CLK_RG ? 0x10B2 : (x) == CLK_RA ? 0x10B3 : \
+     (x) == CLK_RGBA ? 0x10B5 : (x) == CLK_BGRA ? 0x10B6 : (x) == CLK_ARGB ? 0x10B7 : \
+     (x) == CLK_INTENSITY ? 0x10B8 : (x) == CLK_LUMINANCE ? 0x10B9 : (x))
+#define oc_channel_type(x) \
+    ((x) == CLK_SNORM_INT8 ? 0x10D0 : (x) == CLK_SNORM_INT16 ? 0x10D1 : (x) == CLK_UNORM_INT8 ? 0x10D2 : \
+     (x) == CLK_UNORM_INT16 ? 0x10D3 : (x) == CLK_SIGNED_INT8 ? 0x10D7 : (x) == CLK_SIGNED_INT16 ? 0x10D8 : \
+     (x) == CLK_SIGNED_INT32 ? 0x10D9 : (x) == CLK_UNSIGNED_INT8 ? 0x10DA : \
+     (x) == CLK_UNSIGNED_INT16 ? 0x10DB : (x) == CLK_UNSIGNED_INT32 ? 0x10DC : \
+     (x) == CLK_HALF_FLOAT ? 0x10DD : (x) == CLK_FLOAT ? 0x10DE : (x))
+
+/* Integers of 65 to 128 bits, low half first. The optimiser makes them when it sums a loop. */
+#define oc_wide_add(a, b) ((ulong2)((a).x + (b).x, (a).y + (b).y + ((a).x + (b).x < (a).x)))
+#define oc_wide_sub(a, b) ((ulong2)((a).x - (b).x, (a).y - (b).y - ((a).x < (b).x)))
+#define oc_wide_mul(a, b) ((ulong2)((a).x * (b).x, mul_hi((a).x, (b).x) + (a).x * (b).y + (a).y * (b).x))
+#define oc_wide_and(a, b) ((a) & (b))
+#define oc_wide_or(a, b) ((a) | (b))
+#define oc_wide_xor(a, b) ((a) ^ (b))
+#define oc_wide_shl(a, n) \
+    ((n).x >= 64 ? (ulong2)(0, (a).x << (n).x) : (ulong2)((a).x << (n).x, (a).y << (n).x | (a).x >> 1 >> (63 - (n).x)))
+#define oc_wide_lshr(a, n) \
+    ((n).x >= 64 ? (ulong2)((a).y >> (n).x, 0) : (ulong2)((a).x >> (n).x | (a).y << 1 << (63 - (n).x), (a).y >> (n).x))
+#endif
+
+#ifdef OC_COUNTERS
+#define oc_low(word) ((volatile __global uint *)(oc_state + (word)))
+#define oc_count(k, amount) (oc_counter[k] += (amount))
+#define oc_wrote() (oc_counter[0] = 0)
+#define oc_once_per_group(count) (oc_item() == 0 ? (count) : 0)
+
+static void oc_add(__global ulong *total, ulong amount)
+{
+#ifdef OC_INT64_ATOMICS
+    atom_add((volatile __global ulong *)total, amount);
+#else
+    uint low = (uint)amount;
+    uint high = (uint)(amount >> 32) + (atomic_add((volatile __global uint *)total, low) + low < low);
+    if (high)
+        atomic_add((volatile __global uint *)total + 1, high);
+#endif
+}
+
+#define oc_flush(k) \
+    if (oc_counter[k]) \
+        oc_add(oc_state + OC_COUNTERS + oc_group() % OC_SHARDS * OC_SHARD_WORDS + (k), oc_counter[k])
+#endif
+
+#ifdef OC_GUARDED
+#define oc_extent(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_EXTENT]
+#define oc_capacity(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_CAPACITY]
+#define oc_sits_out() \
+    (((oc_group() ^ oc_group() >> oc_control[OC_PROBE_SHIFT]) & ((1UL << oc_control[OC_PROBE_SHIFT]) - 1)) && \
+     oc_group() != oc_groups() - 1)
+
+static uint oc_distance(ulong bytes)
+{
+    return bytes < 1UL << 31 ? (uint)bytes
+                             : (uint)min((1UL << 31) + ((bytes - 1) >> OC_DISTANCE_SHIFT) + 1, 0xffffffffUL);
+}
+
+__attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint site, uint object, long offset)
+{
+    long limit = (1L << (OC_OFFSET_BITS - 1)) - 1;
+    offset = clamp(offset, -limit, limit);
+    uint distance = oc_distance(abs(offset) + 1);
+    size_t record = OC_SITES + (size_t)site * OC_SITE_WORDS;
+    if (*oc_low(record + OC_DISTANCE) < distance && atomic_max(oc_low(record + OC_DISTANCE), distance) < distance)
+        oc_state[record + OC_WITNESS] = (ulong)object << OC_OFFSET_BITS | (offset & ((1UL << OC_OFFSET_BITS) - 1));
+}
+
+__attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site, uint object, long offset,
+                                             ulong bytes, ulong capacity)
+{
+    ulong end = add_sat((ulong)offset, bytes);
+    if (offset >= 0 && *oc_low(OC_REACH + object) < oc_distance(end))
+        atomic_max(oc_low(OC_REACH + object), oc_distance(end));
+    if (bytes == 0 || end <= capacity)
+        return 1;
+    oc_fault(oc_state, site, object, offset < 0 ? offset : (long)min(end - 1, (ulong)LONG_MAX));
+    return 0;
+}
+
+#define oc_check(site, object, offset, bytes, extent) \
+    (__builtin_expect((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1), 1) || \
+     oc_miss(oc_state, site, object, (long)(offset), bytes, oc_capacity(object)))
+#define oc_expect(site, holds, object, offset) \
+    (__builtin_expect(holds, 1) || (oc_fault(oc_state, site, object, (long)(offset)), 0))
+
+/* Bytes from the first piece to the end of the last; all ones when that overflows. */
+#define oc_span(count, stride, size) \
+    ((count) ? mad_sat(mad_sat((count) - 1, stride, 1UL), size, 0UL) : 0)
+/* How far an offset is from an object. Inside wins over just past the end of a neighbour. */
+#define oc_gap(object, offset) \
+    ((long)(offset) < 0 ? 1 - (offset) : sub_sat((offset) + 1, oc_capacity(object)))
+#define oc_texel(at, sampler, extent) \
+    convert_long_sat_rtn((sampler) & OC_NORMALIZED ? (float)(at) * (float)(extent) : (float)(at))
+
+/* Once one work-item has run dry the launch is void, so those that start later give up at once. */
+#define oc_tank() (*oc_low(OC_OUT_OF_FUEL) ? 0 : oc_control[OC_FUEL])
+#define oc_burn_from(tank, site) \
+    (__builtin_expect(--(tank) < 0, 0) && \
+     (*oc_low(OC_OUT_OF_FUEL) || atomic_xchg(oc_low(OC_OUT_OF_FUEL), 1) || (oc_fault(oc_state, site, 0, 0), 1)))
+#define oc_burn(site) oc_burn_from(oc_fuel, site)
+#define oc_burn_together(site) oc_burn_from(oc_group_fuel, site)
+
+#define OC_UNWRITTEN 0xdeadbeefU
+#define oc_mark_unwritten(memory, object) \
+    for (size_t oc_i = oc_item(); oc_i < oc_capacity(object) / 4; oc_i += oc_items()) \
+        ((__local oc_word *)(memory))[oc_i] = OC_UNWRITTEN
+#define oc_watch(bits) \
+    if (__builtin_expect((uint)(bits) == OC_UNWRITTEN, 0)) \
+        *oc_low(OC_UNWRITTEN_LOCAL) = 1
+typedef uint __attribute__((may_alias)) oc_word;
+
+/* The state machine's one meeting point. oc_at is a barrier's site, or OC_FINISHED. */
+#define OC_FINISHED 0xffffffffU
+#define oc_meet() \
+    if (oc_item() == 0) \
+        oc_leader = oc_at; \
+    oc_barrier(); \
+    if (oc_at != oc_leader) { \
+        oc_apart = 1; \
+        oc_fault(oc_state, min(oc_at, oc_leader), 0, 0); \
+    } \
+    oc_barrier()
+#endif

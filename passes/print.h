@@ -1,0 +1,13 @@
+/* The printer: a flattened kernel as plain OpenCL C, for drivers that take nothing but source. */
+#pragma once
+
+#include "kernel.h"
+
+typedef enum {
+    FORM_PLAIN,   /* means what the original means, with the same arguments */
+    FORM_COUNTED, /* with counters, and the hidden arguments */
+    FORM_GUARDED, /* with guards and fuel too */
+} Form;
+
+/* Sets "source" in the kernel's facts, and "needs_newer_language" when OpenCL C 1.2 will not do. */
+bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error);

@@ -1,0 +1,198 @@
+#include "arguments.h"
+
+#include <inttypes.h>
+
+/* Keeps a pointer just past one buffer out of the next. */
+#define BUFFER_PADDING 256
+/* A buffer larger than this is not kept for a launch that needs much less. */
+#define KEEP_BYTES (16 << 20)
+
+Arguments *arguments_new(const Device *device, json_t *signature, const json_t *usage)
+{
+    Arguments *arguments = g_new0(Arguments, 1);
+    arguments->device = device;
+    arguments->signature = signature_new(signature);
+    arguments->slots = g_new0(Slot, arguments->signature->n_args + 1);
+    for (size_t i = 0; i < arguments->signature->n_args; i++) {
+        arguments->slots[i].read = json_is_true(json_array_get(json_array_get(usage, i), 0));
+        arguments->slots[i].written = json_is_true(json_array_get(json_array_get(usage, i), 1));
+    }
+    return arguments;
+}
+
+static void slot_clear(Slot *slot)
+{
+    g_clear_pointer(&slot->memory, clReleaseMemObject);
+    g_clear_pointer(&slot->sampler, clReleaseSampler);
+    g_clear_pointer(&slot->contents, g_free);
+    g_clear_pointer(&slot->output, g_free);
+    slot->size = slot->intact = 0;
+}
+
+void arguments_free(Arguments *arguments)
+{
+    if (!arguments)
+        return;
+    for (size_t i = 0; i < arguments->signature->n_args; i++)
+        slot_clear(&arguments->slots[i]);
+    launch_free(arguments->launch);
+    signature_free(arguments->signature);
+    g_free(arguments->slots);
+    g_free(arguments);
+}
+
+static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding, size_t bytes,
+                           cl_int *code)
+{
+    static const cl_mem_object_type types[IMAGE_SHAPES] = {
+        [IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
+        [IMAGE_1D_BUFFER] = CL_MEM_OBJECT_IMAGE1D_BUFFER,
+        [IMAGE_1D_ARRAY] = CL_MEM_OBJECT_IMAGE1D_ARRAY,
+        [IMAGE_2D] = CL_MEM_OBJECT_IMAGE2D,
+        [IMAGE_2D_ARRAY] = CL_MEM_OBJECT_IMAGE2D_ARRAY,
+        [IMAGE_3D] = CL_MEM_OBJECT_IMAGE3D,
+    };
+    unsigned planar_axes = arg->image->axes - arg->image->layered;
+    cl_image_format format = {binding->format.order, binding->format.channel};
+    cl_image_desc shape = {
+        .image_type = types[arg->image - image_shapes],
+        .image_width = binding->extent[0],
+        .image_height = planar_axes > 1 ? binding->extent[1] : 0,
+        .image_depth = planar_axes > 2 ? binding->extent[2] : 0,
+        .image_array_size = arg->image->layered ? binding->extent[planar_axes] : 0,
+    };
+    if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        shape.buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, code);
+    cl_mem image = *code ? NULL : clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &shape, NULL, code);
+    if (shape.buffer)
+        clReleaseMemObject(shape.buffer);
+    return image;
+}
+
+static cl_sampler create_sampler(const Device *device, unsigned bits, cl_int *code)
+{
+    static const cl_addressing_mode modes[] = {
+        [SAMPLER_ADDRESS_NONE] = CL_ADDRESS_NONE,
+        [SAMPLER_CLAMP_TO_EDGE] = CL_ADDRESS_CLAMP_TO_EDGE,
+        [SAMPLER_CLAMP] = CL_ADDRESS_CLAMP,
+        [SAMPLER_REPEAT] = CL_ADDRESS_REPEAT,
+        [SAMPLER_MIRRORED_REPEAT] = CL_ADDRESS_MIRRORED_REPEAT,
+    };
+    return clCreateSampler(device->context, bits & SAMPLER_NORMALIZED, modes[bits & SAMPLER_ADDRESS_MASK],
+                           bits & SAMPLER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, code);
+}
+
+static cl_mem create_buffer(const Device *device, const Arg *arg, uint64_t size, cl_int *code)
+{
+    cl_mem buffer = NULL;
+    if (arg->space == SPACE_GLOBAL)
+        buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, size + BUFFER_PADDING, NULL, code);
+    return buffer ? buffer : clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, code);
+}
+
+static bool slot_make(Arguments *arguments, size_t index, GError **error)
+{
+    const Launch *launch = arguments->launch;
+    const Arg *arg = &arguments->signature->args[index];
+    Slot *slot = &arguments->slots[index];
+    slot_clear(slot);
+    slot->size = launch_capacity_bytes(launch, index);
+    cl_int code = CL_SUCCESS;
+    if (arg->kind == ARG_SAMPLER)
+        slot->sampler = create_sampler(arguments->device, launch->bindings[index].sampler, &code);
+    else if (arg->kind == ARG_IMAGE)
+        slot->memory = create_image(arguments->device, arg, &launch->bindings[index], slot->size, &code);
+    else if (arg->kind == ARG_BUFFER)
+        slot->memory = create_buffer(arguments->device, arg, slot->size, &code);
+    g_autofree char *action = g_strdup_printf("create the argument '%s'", arg->name);
+    if (!opencl_check(code, action, error))
+        return false;
+    if (arg->leaves->len == 0)
+        return true;
+
+    /* Pages that stay zero, or are never read back to, are never really allocated. */
+    slot->contents = g_try_malloc0(slot->size);
+    slot->output = g_try_malloc0(slot->size);
+    if (!slot->contents || !slot->output)
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %" PRIu64 " bytes for '%s'", slot->size, arg->name);
+    return launch_contents(launch, index, slot->contents, error);
+}
+
+static bool slot_serves(const Arguments *arguments, const Launch *earlier, size_t index)
+{
+    uint64_t size = arguments->slots[index].size;
+    uint64_t needed = launch_capacity_bytes(arguments->launch, index);
+    return earlier && size >= needed && (size <= KEEP_BYTES || size / 2 <= needed) &&
+           launch_same_contents(earlier, arguments->launch, index);
+}
+
+static cl_int set_argument(const Arguments *arguments, cl_kernel kernel, size_t index)
+{
+    const Slot *slot = &arguments->slots[index];
+    switch (arguments->signature->args[index].kind) {
+    case ARG_VALUE:
+        return clSetKernelArg(kernel, index, slot->size, slot->contents);
+    case ARG_LOCAL:
+        return clSetKernelArg(kernel, index, launch_capacity_bytes(arguments->launch, index), NULL);
+    case ARG_SAMPLER:
+        return clSetKernelArg(kernel, index, sizeof(cl_sampler), &slot->sampler);
+    default:
+        return clSetKernelArg(kernel, index, sizeof(cl_mem), &slot->memory);
+    }
+}
+
+bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel, GError **error)
+{
+    g_autoptr(Launch) earlier = arguments->launch;
+    arguments->launch = launch_from_json(arguments->signature, launch);
+    for (size_t i = 0; i < arguments->signature->n_args; i++) {
+        if (!slot_serves(arguments, earlier, i) && !slot_make(arguments, i, error))
+            return false;
+        if (!opencl_check(set_argument(arguments, kernel, i), "set an argument", error))
+            return false;
+    }
+    return true;
+}
+
+static bool transfer(Arguments *arguments, size_t index, bool to_device, uint64_t bytes, cl_event *event,
+                     GError **error)
+{
+    Slot *slot = &arguments->slots[index];
+    cl_command_queue queue = arguments->device->queue;
+    const size_t origin[3] = {0};
+    const size_t *region = arguments->launch->bindings[index].extent;
+    cl_int code = CL_SUCCESS;
+    if (arguments->signature->args[index].kind == ARG_IMAGE)
+        code = to_device ? clEnqueueWriteImage(queue, slot->memory, !event, origin, region, 0, 0, slot->contents, 0, NULL, event)
+                         : clEnqueueReadImage(queue, slot->memory, !event, origin, region, 0, 0, slot->output, 0, NULL, event);
+    else
+        code = to_device ? clEnqueueWriteBuffer(queue, slot->memory, !event, 0, bytes, slot->contents, 0, NULL, event)
+                         : clEnqueueReadBuffer(queue, slot->memory, !event, 0, bytes, slot->output, 0, NULL, event);
+    if (to_device)
+        slot->intact = MAX(slot->intact, bytes);
+    return opencl_check(code, to_device ? "write an argument" : "read an argument back", error);
+}
+
+bool arguments_restore(Arguments *arguments, size_t arg, GError **error)
+{
+    uint64_t bytes = launch_capacity_bytes(arguments->launch, arg);
+    const Slot *slot = &arguments->slots[arg];
+    return !slot->memory || slot->intact >= bytes || transfer(arguments, arg, true, bytes, NULL, error);
+}
+
+void arguments_note_launch(Arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->signature->n_args; i++)
+        if (arguments->slots[i].written)
+            arguments->slots[i].intact = 0;
+}
+
+bool arguments_write(Arguments *arguments, size_t arg, cl_event *event, GError **error)
+{
+    return transfer(arguments, arg, true, launch_bytes(arguments->launch, arg), event, error);
+}
+
+bool arguments_read(Arguments *arguments, size_t arg, cl_event *event, GError **error)
+{
+    return transfer(arguments, arg, false, launch_bytes(arguments->launch, arg), event, error);
+}

@@ -1,0 +1,8 @@
+/* Building a kernel from source with the driver. */
+#pragma once
+
+#include "device.h"
+
+/* Puts the driver's "log" into `reply`, also on failure, and the kernel's "max_group_size". */
+cl_kernel build_kernel(const Device *device, GBytes *source, const char *options, const char *name,
+                       json_t *reply, GError **error);

@@ -1,0 +1,12 @@
+/* The two kinds of launch. Both work on the arguments as they are bound. */
+#pragma once
+
+#include "arguments.h"
+
+/* Runs an instrumented kernel. The request has "control", the numbers of "objects", "sites" and
+ * "counters", and maybe "variables"; the reply gets the state, with the counters summed. */
+bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *request, json_t *reply,
+                    GError **error);
+
+/* Writes the inputs, runs the user's own kernel and reads the outputs; replies with the times. */
+bool launch_timed(Arguments *arguments, cl_kernel kernel, json_t *reply, GError **error);

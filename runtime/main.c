@@ -1,0 +1,113 @@
+/* oclude-run: the only process that talks to an OpenCL driver, so that a crash or a hang of a
+ * kernel costs no more than this process. It serves many launches from one context. */
+#include "base/channel.h"
+#include "build.h"
+#include "launch.h"
+#include "outputs.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Device device;
+    Arguments *arguments;
+    cl_kernel kernels[2]; /* the instrumented one, and the user's own */
+} Server;
+
+static bool handle_devices(void *state G_GNUC_UNUSED, const json_t *request G_GNUC_UNUSED, json_t *reply,
+                           GError **error G_GNUC_UNUSED)
+{
+    json_object_set_new(reply, "devices", device_list());
+    return true;
+}
+
+static bool handle_open(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED, GError **error)
+{
+    Server *server = state;
+    return device_open(&server->device, json_get_int(request, "platform"), json_get_int(request, "device"), error);
+}
+
+static void forget_kernel(Server *server)
+{
+    g_clear_pointer(&server->arguments, arguments_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->kernels); i++)
+        g_clear_pointer(&server->kernels[i], clReleaseKernel);
+}
+
+static bool handle_declare(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
+                           GError **error G_GNUC_UNUSED)
+{
+    Server *server = state;
+    forget_kernel(server);
+    server->arguments = arguments_new(&server->device, json_object_get(request, "signature"),
+                                      json_object_get(request, "usage"));
+    return true;
+}
+
+static bool handle_build(void *state, const json_t *request, json_t *reply, GError **error)
+{
+    Server *server = state;
+    cl_kernel *kernel = &server->kernels[json_get_bool(request, "original")];
+    g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
+    g_clear_pointer(kernel, clReleaseKernel);
+    *kernel = build_kernel(&server->device, source, json_get_text(request, "options"),
+                           server->arguments->signature->name, reply, error);
+    return *kernel;
+}
+
+/* Drivers write a kernel's printf output to stdout, which is a file in memory. */
+static GString *take_printed(void)
+{
+    (void)fflush(stdout);
+    return memory_file_take(STDOUT_FILENO);
+}
+
+static bool handle_count(void *state, const json_t *request, json_t *reply, GError **error)
+{
+    Server *server = state;
+    /* PoCL compiles anew for each local size unless told otherwise, and cannot be told back. */
+    if (json_get_bool(request, "any_local_size"))
+        g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", true);
+    cl_kernel kernel = server->kernels[0];
+    if (!arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) ||
+        !launch_counted(server->arguments, kernel, request, reply, error))
+        return false;
+    g_autoptr(GString) printed = take_printed();
+    if (json_get_bool(request, "keep_printed"))
+        json_object_set_new(reply, "printed", json_blob(printed->str, printed->len));
+    return !json_get_bool(request, "find_nonfinite") ||
+           outputs_find_nonfinite(server->arguments, json_put_array(reply, "nonfinite"), error);
+}
+
+static bool handle_time(void *state, const json_t *request, json_t *reply, GError **error)
+{
+    Server *server = state;
+    cl_kernel kernel = server->kernels[1];
+    bool done = arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
+                launch_timed(server->arguments, kernel, reply, error);
+    g_string_free(take_printed(), true);
+    return done;
+}
+
+static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED, GError **error)
+{
+    Server *server = state;
+    g_autofree char *folder = json_raw_value(json_object_get(request, "folder"));
+    return arguments_bind(server->arguments, json_object_get(request, "launch"), server->kernels[0], error) &&
+           outputs_save(server->arguments, folder, error);
+}
+
+int main(void)
+{
+    static const Handler handlers[] = {
+        {"devices", handle_devices}, {"open", handle_open},   {"declare", handle_declare},
+        {"build", handle_build},     {"count", handle_count}, {"time", handle_time},
+        {"save", handle_save},
+    };
+    dup2(memory_file_new("", 0), STDOUT_FILENO);
+    Server server = {0};
+    channel_serve(handlers, G_N_ELEMENTS(handlers), &server);
+    forget_kernel(&server);
+    device_close(&server.device);
+    return 0;
+}

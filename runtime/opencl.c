@@ -1,0 +1,58 @@
+#include "opencl.h"
+
+#define CODE(name, status) {#name, name, status}
+
+static const struct {
+    const char *name;
+    cl_int code;
+    Status status;
+} codes[] = {
+    CODE(CL_MEM_OBJECT_ALLOCATION_FAILURE, STATUS_DEVICE_LIMIT),
+    CODE(CL_OUT_OF_RESOURCES, STATUS_DEVICE_LIMIT),
+    CODE(CL_OUT_OF_HOST_MEMORY, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_BUFFER_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_IMAGE_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_ARG_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_WORK_GROUP_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_WORK_ITEM_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_INVALID_GLOBAL_WORK_SIZE, STATUS_DEVICE_LIMIT),
+    CODE(CL_IMAGE_FORMAT_NOT_SUPPORTED, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_IMAGE_DESCRIPTOR, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_OPERATION, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_VALUE, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_ARG_VALUE, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_KERNEL_NAME, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_BUILD_OPTIONS, STATUS_UNSUPPORTED),
+    CODE(CL_BUILD_PROGRAM_FAILURE, STATUS_UNSUPPORTED),
+    CODE(CL_COMPILER_NOT_AVAILABLE, STATUS_UNSUPPORTED),
+    CODE(CL_DEVICE_NOT_AVAILABLE, STATUS_INPUT_ERROR),
+    CODE(CL_INVALID_COMMAND_QUEUE, STATUS_CRASH),
+    CODE(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, STATUS_CRASH),
+};
+
+bool opencl_check(cl_int code, const char *action, GError **error)
+{
+    if (code == CL_SUCCESS)
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
+        if (codes[i].code == code)
+            return fail(error, codes[i].status, "the driver cannot %s (%s)", action, codes[i].name);
+    return fail(error, STATUS_CRASH, "the driver cannot %s (OpenCL error %d)", action, code);
+}
+
+bool opencl_finish_event(cl_event event, double *total_ms, GError **error)
+{
+    cl_ulong start_ns = 0;
+    cl_ulong end_ns = 0;
+    cl_int code = clWaitForEvents(1, &event);
+    if (code == CL_SUCCESS)
+        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start_ns, &start_ns, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
+    clReleaseEvent(event);
+    *total_ms += (double)(end_ns - start_ns) / 1e6;
+    /* NVIDIA reports a faulting kernel as a lack of resources. */
+    return code == CL_SUCCESS ||
+           fail(error, STATUS_CRASH, "a command failed on the device (OpenCL error %d)", code);
+}

@@ -1,0 +1,9 @@
+/* What a launch left in its arguments. */
+#pragma once
+
+#include "arguments.h"
+
+/* Appends the number of each written argument that holds a NaN or an infinity. */
+bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error);
+/* Writes FOLDER/in/NAME.npy and FOLDER/out/NAME.npy. */
+bool outputs_save(Arguments *arguments, const char *folder, GError **error);

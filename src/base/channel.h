@@ -1,0 +1,29 @@
+/* Requests and replies between oclude and its helper processes: one JSON object per frame, after
+ * its length, on a socket. A request names its "op"; a reply to a failed one has "error". */
+#pragma once
+
+#include "base/json.h"
+#include "base/status.h"
+
+/* Where a helper finds its end of the socket. */
+#define CHANNEL_FD 3
+#define NO_DEADLINE G_MAXINT64
+
+bool channel_send(int fd, const json_t *message);
+/* NULL when the other side is gone, or the deadline (monotonic microseconds) has passed. */
+json_t *channel_receive(int fd, int64_t deadline);
+
+typedef struct {
+    const char *op;
+    bool (*handle)(void *state, const json_t *request, json_t *reply, GError **error);
+} Handler;
+
+/* A helper's main loop: answers until oclude hangs up. */
+void channel_serve(const Handler *handlers, size_t count, void *state);
+
+/* A file in memory: nothing to clean up, however the process ends. Closed on exec. */
+int memory_file_new(const void *data, size_t size);
+/* All that the file holds, as a new string; the file is emptied. */
+GString *memory_file_take(int fd);
+/* For g_spawn: the child is killed when its parent dies. */
+void die_with_parent(void *unused);

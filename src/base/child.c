@@ -1,0 +1,121 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SHOWN_OUTPUT_BYTES 1500
+
+struct Child {
+    GPid pid; /* 0 once it has ended */
+    int socket;
+    int output; /* its stdout and stderr: drivers chatter, so this is shown only after a crash */
+    const char *culprit;
+};
+
+Deadline deadline_in(double seconds)
+{
+    return (Deadline){seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : NO_DEADLINE,
+                      seconds};
+}
+
+char *child_path(const char *name)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+    const char *const places[] = {".", "../libexec/" PACKAGE};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *path = g_build_filename(folder, places[i], name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            return g_steal_pointer(&path);
+    }
+    return g_build_filename(PKGLIBEXECDIR, name, NULL);
+}
+
+static void prepare_child(void *unused)
+{
+    die_with_parent(unused);
+    /* A group of its own, so that whatever it starts can be ended with it. */
+    setpgid(0, 0);
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = MIN(CHILD_STACK_BYTES, stack.rlim_max);
+    setrlimit(RLIMIT_STACK, &stack);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+Child *child_start(const char *name, const char *culprit, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_set(error, STATUS_CRASH, NULL, 0, "cannot start %s: %s", name, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Child) child = g_new0(Child, 1);
+    *child = (Child){.socket = ends[0], .output = memory_file_new("", 0), .culprit = culprit};
+    g_autofree char *path = child_path(name);
+    bool started = g_spawn_async_with_pipes_and_fds(
+        NULL, (const char *[]){path, NULL}, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1,
+        child->output, child->output, &ends[1], (int[]){CHANNEL_FD}, 1, &child->pid, NULL, NULL, NULL, error);
+    close(ends[1]);
+    return started ? g_steal_pointer(&child) : NULL;
+}
+
+/* Returns its wait status. One that was already dying keeps its own. */
+static int stop(Child *child)
+{
+    int status = 0;
+    if (child->pid) {
+        kill(-child->pid, SIGKILL);
+        waitpid(child->pid, &status, 0);
+    }
+    child->pid = 0;
+    return status;
+}
+
+void child_free(Child *child)
+{
+    if (!child)
+        return;
+    stop(child);
+    close(child->socket);
+    close(child->output);
+    g_free(child);
+}
+
+static bool fail_silent_child(Child *child, const Deadline *deadline, const char *activity, GError **error)
+{
+    bool late = g_get_monotonic_time() >= deadline->at;
+    int status = stop(child);
+    if (late)
+        return fail(error, STATUS_TIMEOUT,
+                    "the time limit of %g s ran out while %s; raise it with -x, or launch less",
+                    deadline->seconds, activity);
+
+    g_autofree char *cause = WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
+                                                 : g_strdup_printf("exit status %d", WEXITSTATUS(status));
+    g_autoptr(GString) output = memory_file_take(child->output);
+    const char *tail = g_strstrip(output->str + output->len - MIN(output->len, SHOWN_OUTPUT_BYTES));
+    return fail(error, STATUS_CRASH, "%s crashed while %s (%s)%s%s", child->culprit, activity, cause,
+                *tail ? ":\n" : "", tail);
+}
+
+bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
+                const char *activity, json_t **reply, GError **error)
+{
+    json_put_text(request, "op", op);
+    g_autoptr(json_t) answer =
+        channel_send(child->socket, request) ? channel_receive(child->socket, deadline->at) : NULL;
+    json_decref(request);
+    if (!answer)
+        return fail_silent_child(child, deadline, activity, error);
+    if (reply)
+        *reply = json_incref(answer);
+    const json_t *failure = json_object_get(answer, "error");
+    if (failure)
+        error_from_json(error, (Status)json_get_int(answer, "status"), failure);
+    return !failure;
+}

@@ -1,0 +1,30 @@
+/* One of oclude's helper processes, seen from the main one. It dies with its parent, and its crash
+ * or hang becomes an error. */
+#pragma once
+
+#include "base/channel.h"
+
+/* The limit that -x sets. */
+typedef struct {
+    int64_t at; /* monotonic microseconds, or NO_DEADLINE */
+    double seconds;
+} Deadline;
+
+Deadline deadline_in(double seconds);
+
+/* Stack of each thread in a helper: PoCL keeps a whole work-group's private memory on one. */
+#define CHILD_STACK_BYTES (512UL << 20)
+
+typedef struct Child Child;
+
+/* The path of a helper program; beside oclude in the build tree, else in libexec. */
+char *child_path(const char *name);
+/* `culprit` is who a crash is blamed on. */
+Child *child_start(const char *name, const char *culprit, GError **error);
+void child_free(Child *child);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
+
+/* Takes ownership of `request`. `activity` completes "... while ". A reply that comes with an error
+ * is still stored in `reply`, which may be NULL. */
+bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
+                const char *activity, json_t **reply, GError **error);

@@ -1,0 +1,140 @@
+#include "base/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+json_t *json_text(const char *text)
+{
+    if (!text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+json_t *json_count(uint64_t count)
+{
+    return count <= INT64_MAX ? json_integer((json_int_t)count) : json_sprintf("%" PRIu64, count);
+}
+
+json_t *json_measure(double value)
+{
+    if (isfinite(value))
+        return json_real(value);
+    return json_string(isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
+}
+
+json_t *json_blob(const void *data, size_t size)
+{
+    g_autofree char *encoded = g_base64_encode(data, size);
+    return json_string_nocheck(encoded);
+}
+
+GBytes *json_blob_value(const json_t *json)
+{
+    size_t size = 0;
+    guchar *data = g_base64_decode(json_is_string(json) ? json_string_value(json) : "", &size);
+    return g_bytes_new_take(data, size);
+}
+
+json_t *json_raw(const char *text)
+{
+    return text ? json_blob(text, strlen(text)) : NULL;
+}
+
+char *json_raw_value(const json_t *json)
+{
+    if (!json_is_string(json))
+        return NULL;
+    g_autoptr(GBytes) bytes = json_blob_value(json);
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return g_strndup(size ? data : "", size);
+}
+
+json_t *json_raw_list(const char *const *texts)
+{
+    json_t *list = json_array();
+    for (; texts && *texts; texts++)
+        json_array_append_new(list, json_raw(*texts));
+    return list;
+}
+
+GStrv json_raw_list_value(const json_t *json)
+{
+    GStrv texts = g_new0(char *, json_array_size(json) + 1);
+    for (size_t i = 0; i < json_array_size(json); i++)
+        texts[i] = json_raw_value(json_array_get(json, i));
+    return texts;
+}
+
+json_t *json_ints(const uint64_t *values, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_integer((json_int_t)values[i]));
+    return list;
+}
+
+void json_ints_value(const json_t *json, uint64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = (uint64_t)json_at_int(json, i);
+}
+
+void json_put_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, json_text(text));
+}
+
+void json_put_int(json_t *object, const char *key, int64_t value)
+{
+    json_object_set_new(object, key, json_integer(value));
+}
+
+json_t *json_put_object(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+json_t *json_put_array(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+int64_t json_get_int(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+double json_get_number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+bool json_get_bool(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+int64_t json_at_int(const json_t *array, size_t index)
+{
+    return json_integer_value(json_array_get(array, index));
+}
+
+json_t *json_find(const json_t *object, const char *path)
+{
+    const char *dot = strchr(path, '.');
+    if (!dot)
+        return json_object_get(object, path);
+    return json_find(json_object_getn(object, path, (size_t)(dot - path)), dot + 1);
+}

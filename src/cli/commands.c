@@ -1,0 +1,95 @@
+#include "cli/commands.h"
+
+#include "cli/output.h"
+#include "profile/inspect.h"
+#include "profile/profile.h"
+#include "run/choose.h"
+#include "run/runner.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void show_printed(GBytes *output)
+{
+    if (g_bytes_get_size(output) > 0)
+        (void)fwrite(g_bytes_get_data(output, NULL), 1, g_bytes_get_size(output), stderr);
+}
+
+/* NULL when the user wants none. */
+static const char *ask_for_kernel(const json_t *names)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        (void)fprintf(stderr, "%3zu. %s\n", i + 1, json_string_value(json_array_get(names, i)));
+    (void)fputs("Type the number of the kernel to run, or just Enter to stop: ", stderr);
+    char answer[32];
+    if (!fgets(answer, sizeof answer, stdin))
+        return NULL;
+    return json_string_value(json_array_get(names, g_ascii_strtoull(answer, NULL, 10) - 1));
+}
+
+json_t *command_kernel(const Options *options, GString *out, Status *status)
+{
+    Observer observer = {options->verbose ? output_note : NULL, show_printed};
+    json_t *result = profile_run(&options->job, &observer, status);
+    const json_t *names = json_object_get(result, "kernels");
+    Job chosen = options->job;
+    if (options->classic && names && isatty(STDIN_FILENO) && (chosen.kernel = ask_for_kernel(names))) {
+        g_autoptr(json_t) first = result;
+        result = profile_run(&chosen, &observer, status);
+    }
+
+    if (json_object_get(result, "error"))
+        return result;
+    if (options->format == FORMAT_CLASSIC)
+        report_classic(out, result, options->transfers);
+    else if (options->format == FORMAT_TEXT)
+        report_text(out, result, output_style());
+    return result;
+}
+
+static bool inspect(const Options *options, GString *out, json_t *result, GError **error)
+{
+    const Job *job = &options->job;
+    Deadline deadline = deadline_in(job->time_limit);
+    g_autoptr(Runner) runner = runner_new(&deadline);
+    const json_t *device = NULL;
+    if ((job->device || job->platform >= 0) && !(device = runner_choose_device(runner, job, error)))
+        return false;
+    if (!options->emit) {
+        bool done = inspect_kernels(job, device, result, error);
+        report_inspection(out, result, output_style());
+        return done;
+    }
+    g_autoptr(GBytes) form = inspect_emit(job, device, options->emit, error);
+    if (form) {
+        g_string_append_len(out, g_bytes_get_data(form, NULL), (gssize)g_bytes_get_size(form));
+        json_put_text(result, options->emit, out->str);
+    }
+    return form;
+}
+
+json_t *command_inspect(const Options *options, GString *out, Status *status)
+{
+    json_t *result = result_new(&options->job);
+    g_autoptr(GError) error = NULL;
+    inspect(options, out, result, &error);
+    *status = result_finish(result, STATUS_OK, error);
+    return result;
+}
+
+json_t *command_device(const Options *options, GString *out, Status *status)
+{
+    json_t *result = result_new(&options->job);
+    Deadline deadline = deadline_in(options->job.time_limit);
+    g_autoptr(Runner) runner = runner_new(&deadline);
+    g_autoptr(GError) error = NULL;
+    json_object_set_new(result, "devices", runner_list_devices(runner, &error));
+    size_t i = 0;
+    json_t *device = NULL;
+    json_array_foreach (json_object_get(result, "devices"), i, device) {
+        device_append_line(out, device);
+        g_string_append_c(out, '\n');
+    }
+    *status = result_finish(result, STATUS_OK, error);
+    return result;
+}

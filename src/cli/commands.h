@@ -1,0 +1,9 @@
+/* Each command returns its result, and appends to `out` what a person should see on stdout. Machine
+ * formats, messages and the exit status are main's business. */
+#pragma once
+
+#include "cli/options.h"
+
+json_t *command_kernel(const Options *options, GString *out, Status *status);
+json_t *command_inspect(const Options *options, GString *out, Status *status);
+json_t *command_device(const Options *options, GString *out, Status *status);

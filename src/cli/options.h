@@ -1,0 +1,33 @@
+/* The command line. Each option is one row of a table, from which parsing and --help follow. */
+#pragma once
+
+#include "base/status.h"
+#include "model/job.h"
+
+typedef enum { COMMAND_KERNEL = 1, COMMAND_INSPECT = 2, COMMAND_DEVICE = 4 } Command;
+typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
+
+typedef struct {
+    Command command;
+    Job job;
+    Format format;
+    bool format_given;
+    bool level_given;
+    bool classic; /* -f */
+    const char *emit;
+    bool list;
+    bool transfers;
+    bool verbose;
+    bool clear_cache;
+    bool ignored;
+    bool help;
+    bool version;
+} Options;
+
+/* Fills in all that it can, so that even wrong usage is reported in the format that was asked for.
+ * Strings are borrowed from `argv`. */
+bool options_parse(Options *options, int argc, char **argv, GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+void options_append_help(GString *out, Command command);

@@ -1,0 +1,96 @@
+#include "compile/cache.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+/* An entry is the SHA-256 of its JSON text, then that text. A new layout gets a new folder. */
+#define FORMAT_FOLDER "v1"
+#define CHECKSUM_LENGTH 64
+
+typedef struct {
+    char *path;
+    int64_t used_ns;
+    uint64_t size;
+} Entry;
+
+static char *cache_path(const char *key)
+{
+    return g_build_filename(g_get_user_cache_dir(), PACKAGE, FORMAT_FOLDER, key, NULL);
+}
+
+char *cache_key(const json_t *ingredients)
+{
+    char *text = json_dumps(ingredients, JSON_COMPACT);
+    char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    free(text);
+    return key;
+}
+
+json_t *cache_lookup(const char *key)
+{
+    g_autofree char *path = cache_path(key);
+    g_autofree char *contents = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &contents, &size, NULL) || size <= CHECKSUM_LENGTH)
+        return NULL;
+    const char *text = contents + CHECKSUM_LENGTH;
+    size -= CHECKSUM_LENGTH;
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, (gssize)size);
+    if (memcmp(checksum, contents, CHECKSUM_LENGTH) != 0)
+        return NULL;
+    utimensat(AT_FDCWD, path, NULL, 0);
+    return json_loadb(text, size, 0, NULL);
+}
+
+static int newer_first(const void *a, const void *b)
+{
+    int64_t first = ((const Entry *)a)->used_ns;
+    int64_t second = ((const Entry *)b)->used_ns;
+    return (first < second) - (first > second);
+}
+
+static void trim(uint64_t limit_bytes)
+{
+    g_autofree char *folder = cache_path(NULL);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    for (const char *name = NULL; dir && (name = g_dir_read_name(dir));) {
+        GStatBuf info = {0};
+        char *path = cache_path(name);
+        g_stat(path, &info);
+        Entry entry = {path, info.st_mtim.tv_sec * 1000000000 + info.st_mtim.tv_nsec, info.st_size};
+        g_array_append_val(entries, entry);
+    }
+    g_array_sort(entries, newer_first);
+
+    uint64_t total = 0;
+    for (size_t i = 0; i < entries->len; i++) {
+        Entry *entry = &g_array_index(entries, Entry, i);
+        total += MAX(entry->size, 1);
+        if (total > limit_bytes)
+            g_unlink(entry->path);
+        g_free(entry->path);
+    }
+}
+
+void cache_store(const char *key, const json_t *entry)
+{
+    char *text = json_dumps(entry, JSON_COMPACT);
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *contents = g_strconcat(checksum, text, NULL);
+    free(text);
+
+    g_autofree char *folder = cache_path(NULL);
+    g_autofree char *path = cache_path(key);
+    g_mkdir_with_parents(folder, 0700);
+    g_file_set_contents_full(path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+
+    const char *setting = g_getenv("OCLUDE_CACHE_MB");
+    double limit_mb = setting ? g_ascii_strtod(setting, NULL) : CACHE_DEFAULT_MB;
+    trim((uint64_t)(CLAMP(limit_mb, 0, 1e9) * (1 << 20)));
+}
+
+void cache_clear(void)
+{
+    trim(0);
+}

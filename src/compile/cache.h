@@ -1,0 +1,16 @@
+/* Compiled kernels under XDG_CACHE_HOME/oclude, a file per entry. Entries are written atomically
+ * and carry a checksum, so concurrent runs need no lock and damage only costs a compile. */
+#pragma once
+
+#include "base/json.h"
+
+/* The least recently used entries go when the cache grows past this; OCLUDE_CACHE_MB changes it. */
+#define CACHE_DEFAULT_MB 256
+
+/* Hashes any JSON into a key. */
+char *cache_key(const json_t *ingredients);
+/* NULL on a miss. */
+json_t *cache_lookup(const char *key);
+/* Does its best; a cache that cannot be written is no error. */
+void cache_store(const char *key, const json_t *entry);
+void cache_clear(void);

@@ -1,0 +1,172 @@
+#include "compile/command.h"
+
+#include "base/status.h"
+
+static const char *const common_extensions[] = {
+    "cl_khr_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",
+    "cl_khr_3d_image_writes", "cl_khr_subgroups", "cl_khr_byte_addressable_store",
+    "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
+    "__opencl_c_fp64", "__opencl_c_int64", "__opencl_c_images", "__opencl_c_3d_image_writes",
+    "__opencl_c_read_write_images", "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions",
+    NULL,
+};
+
+static const char *const emulated_features[] = {
+    "__opencl_c_generic_address_space",    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_atomic_order_acq_rel",     "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_device",      "__opencl_c_atomic_scope_all_devices",
+    NULL,
+};
+
+/* Hiding extensions lets a capable device stand in for a lesser one. */
+static bool is_hidden(const char *extension)
+{
+    const char *setting = g_getenv("OCLUDE_HIDE_EXTENSIONS");
+    g_auto(GStrv) hidden = g_strsplit_set(setting ? setting : "", ", ", -1);
+    return g_strv_contains((const char *const *)hidden, extension);
+}
+
+static void add_names(GPtrArray *names, const char *const *more)
+{
+    for (; *more; more++)
+        if (**more && !g_ptr_array_find_with_equal_func(names, *more, g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(*more));
+}
+
+static GPtrArray *extensions_of(const json_t *device, Allowance allowance)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const json_t *features = json_object_get(device, "features");
+    g_auto(GStrv) listed = g_strsplit(device ? json_get_text(device, "extensions") : "", " ", -1);
+    add_names(names, (const char *const *)listed);
+    for (size_t i = 0; i < json_array_size(features); i++)
+        add_names(names, (const char *[]){json_string_value(json_array_get(features, i)), NULL});
+    for (size_t i = names->len; i-- > 0;)
+        if (is_hidden(names->pdata[i]))
+            g_ptr_array_remove_index(names, i);
+    if (!device || allowance >= ALLOW_EMULATED)
+        add_names(names, emulated_features);
+    if (!device || allowance == ALLOW_ALL)
+        add_names(names, common_extensions);
+    return names;
+}
+
+bool device_has(const json_t *device, const char *extension)
+{
+    g_autoptr(GPtrArray) names = extensions_of(device, ALLOW_DEVICE);
+    return g_ptr_array_find_with_equal_func(names, extension, g_str_equal, NULL);
+}
+
+char *device_lacks(const json_t *device)
+{
+    GString *list = g_string_new(NULL);
+    for (const char *const *name = common_extensions; *name; name++)
+        if (!device_has(device, *name))
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", *name);
+    return g_string_free(list, false);
+}
+
+/* "OpenCL 3.0 ..." gives 300. */
+static int platform_version(const json_t *device)
+{
+    const char *version = device ? json_get_text(device, "version") : "OpenCL 3.0";
+    if (!g_pattern_match_simple("OpenCL ?.?*", version))
+        return 120;
+    version += strlen("OpenCL ");
+    return 100 * g_ascii_digit_value(version[0]) + 10 * g_ascii_digit_value(version[2]);
+}
+
+static void add_printf(GStrvBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void add_printf(GStrvBuilder *builder, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *word = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_strv_builder_add(builder, word);
+}
+
+/* Left alone, spir64 claims every extension, and clang's header adds more when it sees __SPIR__. */
+static void add_device_options(GStrvBuilder *builder, const Job *job, const json_t *device, Allowance allowance)
+{
+    g_autoptr(GPtrArray) names = extensions_of(device, allowance);
+    g_autoptr(GString) enabled = g_string_new("-cl-ext=-all");
+    for (size_t i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_string_append_printf(enabled, ",+%s", name);
+        if (!g_str_has_prefix(name, "__opencl_c_") || g_str_equal(job->language, "CL3.0"))
+            add_printf(builder, "-D%s=1", name);
+    }
+    g_strv_builder_add_many(builder, "-Xclang", enabled->str, "-U__SPIR__", "-U__SPIR64__", "-U__SPIR",
+                            "-U__SPIR64", NULL);
+    add_printf(builder, "-D__OPENCL_VERSION__=%d", platform_version(device));
+    if (!device || json_get_bool(device, "images"))
+        g_strv_builder_add(builder, "-D__IMAGE_SUPPORT__=1");
+}
+
+GStrv command_include_folders(const Job *job)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; i < job->files->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(job->files->pdata[i]);
+        g_strv_builder_add(builder, folder);
+    }
+    for (size_t i = 0; i < job->include_folders->len; i++)
+        g_strv_builder_add(builder, job->include_folders->pdata[i]);
+    return g_strv_builder_end(builder);
+}
+
+GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowance, GError **error)
+{
+    const char *wanted = job->clang ? job->clang : CLANG_PROGRAM;
+    g_autofree char *clang = g_find_program_in_path(wanted);
+    if (!clang) {
+        error_set(error, STATUS_INPUT_ERROR, NULL, 0, "cannot find the program '%s'; install it, or name another with --clang", wanted);
+        return NULL;
+    }
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    /* Without -fgnu89-inline a plain `inline` function has no body. The two warnings are errors
+     * only since clang 15 and 16, and drivers let them pass. */
+    g_strv_builder_add_many(builder, clang, "-x", "cl", "-target", "spir64", "-fgnu89-inline",
+                            "-Wno-error=int-conversion", "-Wno-error=implicit-int", NULL);
+    add_printf(builder, "-cl-std=%s", job->language);
+    add_printf(builder, "-O%d", job->level);
+    add_device_options(builder, job, device, allowance);
+    for (size_t i = 0; i < job->cl_options->len; i++)
+        if (!g_str_has_prefix(job->cl_options->pdata[i], "-cl-nv-"))
+            g_strv_builder_add(builder, job->cl_options->pdata[i]);
+    for (size_t i = 0; i < job->definitions->len; i++)
+        add_printf(builder, "-D%s", (char *)job->definitions->pdata[i]);
+    g_auto(GStrv) folders = command_include_folders(job);
+    for (char **folder = folders; *folder; folder++)
+        add_printf(builder, "-I%s", *folder);
+    return g_strv_builder_end(builder);
+}
+
+char *command_for_original(const Job *job)
+{
+    GString *options = g_string_new(NULL);
+    g_string_printf(options, "-cl-std=%s", job->language);
+    for (size_t i = 0; i < job->cl_options->len; i++)
+        g_string_append_printf(options, " %s", (char *)job->cl_options->pdata[i]);
+    return g_string_free(options, false);
+}
+
+/* Only options that change what arithmetic gives still matter to the printed form. */
+char *command_for_printed(const Job *job, const json_t *device, bool needs_newer_language)
+{
+    GString *options = g_string_new("-w -cl-std=");
+    g_string_append(options, !needs_newer_language             ? "CL1.2"
+                             : job->language[2] < '2'          ? "CL1.2"
+                             : platform_version(device) >= 300 ? "CL3.0"
+                                                               : "CL2.0");
+    for (size_t i = 0; i < job->cl_options->len; i++) {
+        const char *option = job->cl_options->pdata[i];
+        if (strstr(option, "math") || strstr(option, "denorms") || strstr(option, "rounded"))
+            g_string_append_printf(options, " %s", option);
+    }
+    return g_string_free(options, false);
+}

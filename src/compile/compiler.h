@@ -1,0 +1,30 @@
+/* From source to an instrumented kernel, through the cache and the compile helper. */
+#pragma once
+
+#include "base/child.h"
+#include "model/job.h"
+
+typedef struct {
+    const Job *job;
+    const json_t *device; /* may be NULL */
+    const Deadline *deadline;
+    Child *helper; /* started on the first miss */
+    GBytes *source;
+    json_t *unit; /* "bitcode", "original", "kernels", "compiler", "warnings", "vendor_macros" */
+    bool was_cached;
+} Compiler;
+
+/* Reads and compiles the job's files. */
+Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline, GError **error);
+void compiler_free(Compiler *compiler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
+
+/* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
+json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
+/* The facts about a kernel, in one of the forms that passes/instrument.h lists. */
+json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, GError **error);
+
+/* Intermediate forms, as text. The first two leave out what clang's own header declares. */
+GBytes *compiler_preprocess(Compiler *compiler, GError **error);
+GBytes *compiler_dump_ast(Compiler *compiler, GError **error);
+GBytes *compiler_disassemble(Compiler *compiler, GError **error);

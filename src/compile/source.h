@@ -1,0 +1,11 @@
+/* The user's files as one text. Each starts with a #line, so that messages name it. */
+#pragma once
+
+#include "base/status.h"
+
+#define MAX_SOURCE_BYTES (16 << 20)
+
+/* "-" is the standard input. */
+GBytes *source_read(const GPtrArray *files, GError **error);
+/* The name that messages and results use for a file. */
+const char *source_name(const char *file);

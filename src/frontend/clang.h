@@ -1,0 +1,18 @@
+/* Runs the clang program on source text. */
+#pragma once
+
+#include "base/status.h"
+
+typedef struct {
+    GPid pid;
+    int output;
+    int messages;
+} ClangRun;
+
+/* `command` is the program and its options; `action` is what to make, split at spaces. */
+bool clang_start(ClangRun *run, GStrv command, const char *action, GBytes *source, GError **error);
+/* Waits. On a compile error the message is clang's own; else its warnings go to `warnings`. */
+GBytes *clang_finish(ClangRun *run, char **warnings, GError **error);
+
+/* The preprocessor's output from where the source starts, without clang's own header. */
+GBytes *clang_skip_builtins(GBytes *output);

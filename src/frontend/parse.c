@@ -1,0 +1,202 @@
+#include "frontend/parse.h"
+
+#include "frontend/layout.h"
+
+#define UNSAVED_NAME "/nonexistent/kernel.cl"
+
+struct Parse {
+    CXIndex index;
+    CXTranslationUnit unit;
+};
+
+Parse *parse_new(GStrv options, GBytes *source, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)options);
+    /* Without its own headers, libclang quietly takes OpenCL's types for int. */
+    g_strv_builder_add_many(builder, "-isystem", CLANG_RESOURCE_DIR "/include", NULL);
+    g_auto(GStrv) args = g_strv_builder_end(builder);
+
+    struct CXUnsavedFile file = {UNSAVED_NAME, g_bytes_get_data(source, NULL), g_bytes_get_size(source)};
+    g_autoptr(Parse) parse = g_new0(Parse, 1);
+    parse->index = clang_createIndex(false, false);
+    if (clang_parseTranslationUnit2(parse->index, UNSAVED_NAME, (const char *const *)args,
+                                    (int)g_strv_length(args), &file, 1,
+                                    CXTranslationUnit_DetailedPreprocessingRecord,
+                                    &parse->unit) != CXError_Success) {
+        error_set(error, STATUS_COMPILE_ERROR, NULL, 0, "libclang cannot parse the source with these options");
+        return NULL;
+    }
+    return g_steal_pointer(&parse);
+}
+
+void parse_free(Parse *parse)
+{
+    if (!parse)
+        return;
+    clang_disposeTranslationUnit(parse->unit);
+    clang_disposeIndex(parse->index);
+    g_free(parse);
+}
+
+static char *presumed_file(CXSourceLocation location, int *line)
+{
+    CXString file;
+    unsigned number = 0;
+    clang_getPresumedLocation(location, &file, &number, NULL);
+    *line = (int)number;
+    return take_string(file);
+}
+
+static char *missing_name(const char *diagnostic)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(?:use of undeclared identifier|unknown type name) '(\\w+)'", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, diagnostic, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+void parse_explain(const Parse *parse, GError **error)
+{
+    g_autofree char *file = NULL;
+    int line = 0;
+    g_autoptr(GString) macros = g_string_new(NULL);
+    bool lacks_header = false;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(parse->unit); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            g_autofree char *spelling = take_string(clang_getDiagnosticSpelling(diagnostic));
+            g_autofree char *name = missing_name(spelling);
+            g_autofree char *option = g_strdup_printf(" -D%s=VALUE", name ? name : "");
+            /* After the first error, only what looks like a macro: the rest may follow from it. */
+            if (name && (!file || g_ascii_isupper(*name)) && !strstr(macros->str, option))
+                g_string_append(macros, option);
+            lacks_header = lacks_header || g_str_has_suffix(spelling, "file not found");
+            if (!file)
+                file = presumed_file(clang_getDiagnosticLocation(diagnostic), &line);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+
+    g_autoptr(GError) unplaced = g_steal_pointer(error);
+    error_set(error, status_of(unplaced), line ? file : NULL, line, "%s", unplaced->message);
+    if (lacks_header)
+        error_append(error, "\nName the header's folder with -I FOLDER.");
+    else if (macros->len)
+        error_append(error, "\nIf the host program defines such names, add%s", macros->str);
+}
+
+typedef struct {
+    json_t *unsorted;
+    json_t *sorted;
+} KernelVisit;
+
+static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+{
+    KernelVisit *visit = data;
+    if (clang_getCursorKind(cursor) != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
+        return CXChildVisit_Continue;
+    g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
+    size_t i = 0;
+    json_t *kernel = NULL;
+    json_array_foreach (visit->unsorted, i, kernel) {
+        const json_t *args = json_object_get(kernel, "args");
+        if (!g_str_equal(json_get_text(kernel, "name"), name) ||
+            (size_t)clang_Cursor_getNumArguments(cursor) != json_array_size(args))
+            continue;
+        int line = 0;
+        g_autofree char *file = presumed_file(clang_getCursorLocation(cursor), &line);
+        json_put_text(kernel, "file", file);
+        json_put_int(kernel, "line", line);
+        for (unsigned arg = 0; arg < json_array_size(args); arg++)
+            layout_describe_argument(clang_getCursorType(clang_Cursor_getArgument(cursor, arg)),
+                                     json_array_get(args, arg));
+        json_array_append(visit->sorted, kernel);
+        json_array_remove(visit->unsorted, i);
+        break;
+    }
+    return CXChildVisit_Continue;
+}
+
+bool parse_describe_kernels(const Parse *parse, json_t *kernels, GError **error)
+{
+    g_autoptr(json_t) sorted = json_array();
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_kernel, &(KernelVisit){kernels, sorted});
+    if (json_array_size(kernels))
+        return fail(error, STATUS_UNSUPPORTED, "libclang does not find the kernel '%s' that clang compiled",
+                    json_get_text(json_array_get(kernels, 0), "name"));
+    json_array_extend(kernels, sorted);
+    return true;
+}
+
+typedef struct {
+    CXTranslationUnit unit;
+    IncludeVisitor visitor;
+    void *data;
+} IncludeVisit;
+
+static enum CXChildVisitResult visit_include(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+{
+    IncludeVisit *visit = data;
+    if (clang_getCursorKind(cursor) != CXCursor_InclusionDirective)
+        return CXChildVisit_Continue;
+    CXFile from = NULL;
+    CXFile found = clang_getIncludedFile(cursor);
+    clang_getFileLocation(clang_getCursorLocation(cursor), &from, NULL, NULL, NULL);
+    /* clang's own header comes from no file. */
+    if (!from || !found)
+        return CXChildVisit_Continue;
+
+    g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
+    g_autofree char *includer = take_string(clang_getFileName(from));
+    g_autofree char *path = take_string(clang_getFileName(found));
+    size_t size = 0;
+    const char *text = clang_getFileContents(visit->unit, found, &size);
+    g_autoptr(GBytes) contents = g_bytes_new_static(text, text ? size : 0);
+    visit->visitor(visit->data, name, g_str_equal(includer, UNSAVED_NAME) ? NULL : includer, path, contents);
+    return CXChildVisit_Continue;
+}
+
+void parse_visit_includes(const Parse *parse, IncludeVisitor visitor, void *data)
+{
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_include,
+                        &(IncludeVisit){parse->unit, visitor, data});
+}
+
+typedef struct {
+    GString *text;
+    int depth;
+} DumpVisit;
+
+static bool is_the_users(CXCursor cursor)
+{
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    int line = 0;
+    g_autofree char *file = presumed_file(location, &line);
+    return line > 0 && !clang_Location_isInSystemHeader(location) && !clang_isPreprocessing(cursor.kind);
+}
+
+static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+{
+    DumpVisit *visit = data;
+    if (visit->depth == 0 && !is_the_users(cursor))
+        return CXChildVisit_Continue;
+    int line = 0;
+    g_autofree char *file = presumed_file(clang_getCursorLocation(cursor), &line);
+    g_autofree char *kind = take_string(clang_getCursorKindSpelling(cursor.kind));
+    g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
+    g_autofree char *type = take_string(clang_getTypeSpelling(clang_getCursorType(cursor)));
+    g_string_append_printf(visit->text, "%*s%s%s%s", 2 * visit->depth, "", kind, *name ? " " : "", name);
+    if (*type)
+        g_string_append_printf(visit->text, " '%s'", type);
+    g_string_append_printf(visit->text, " <%s:%d>\n", visit->depth ? "line" : file, line);
+    clang_visitChildren(cursor, visit_node, &(DumpVisit){visit->text, visit->depth + 1});
+    return CXChildVisit_Continue;
+}
+
+char *parse_dump(const Parse *parse)
+{
+    GString *text = g_string_new(NULL);
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_node, &(DumpVisit){text, 0});
+    return g_string_free(text, false);
+}

@@ -1,0 +1,27 @@
+/* What only libclang can tell: the layout of arguments, the headers used, and where an error is. */
+#pragma once
+
+#include "base/status.h"
+
+typedef struct Parse Parse;
+
+/* `options` are clang's, without the program. */
+Parse *parse_new(GStrv options, GBytes *source, GError **error);
+void parse_free(Parse *parse);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
+
+/* Gives a compile error the place of the first diagnostic, and a hint when a macro seems missing. */
+void parse_explain(const Parse *parse, GError **error);
+
+/* Adds "file" and "line" to each kernel, and "kind", "layout" and "image" to its arguments; and
+ * sorts the kernels as the source has them. */
+bool parse_describe_kernels(const Parse *parse, json_t *kernels, GError **error);
+
+/* The syntax tree of the source and its headers, a line per node. */
+char *parse_dump(const Parse *parse);
+
+/* Calls back with each #include of the user's: the name as written, the path of the file that has
+ * the directive (NULL for the source itself), and the path and contents of what was found. */
+typedef void (*IncludeVisitor)(void *data, const char *name, const char *includer, const char *path,
+                               GBytes *contents);
+void parse_visit_includes(const Parse *parse, IncludeVisitor visitor, void *data);

@@ -1,0 +1,139 @@
+#include "model/fill.h"
+
+#include <math.h>
+
+static bool parse_number(const Type *scalar, const char *text, bool bound, Number *number,
+                         GError **error)
+{
+    return number_parse(scalar, text, bound, number) ||
+           fail(error, STATUS_INPUT_ERROR, "'%s' is not a value of type %s", text,
+                scalar_name(scalar));
+}
+
+static bool parse_range(const Type *scalar, char **parts, Fill *fill, GError **error)
+{
+    Number low = {0};
+    Number high = {0};
+    if (!parse_number(scalar, parts[0], false, &low, error) ||
+        !parse_number(scalar, parts[1], true, &high, error))
+        return false;
+    bool ordered = scalar->kind == TYPE_FLOAT ? low.real <= high.real &&
+                                                    isfinite(high.real - low.real)
+                   : scalar->kind == TYPE_INT ? low.whole <= high.whole
+                                              : (uint64_t)low.whole <= (uint64_t)high.whole;
+    *fill = low.whole == high.whole ? fill_constant(low) : fill_random(low, high);
+    return ordered || fail(error, STATUS_INPUT_ERROR, "random:LO:HI needs finite LO <= HI");
+}
+
+bool fill_parse(const Type *scalar, const char *text, Fill *fill, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_auto(GStrv) parts = g_strsplit(lower, ":", -1);
+    unsigned n_parts = g_strv_length(parts);
+    const char *word = n_parts ? parts[0] : "";
+
+    if (g_str_equal(word, "random") && n_parts == 3)
+        return parse_range(scalar, parts + 1, fill, error);
+    bool iota = g_str_equal(word, "iota") && n_parts <= 2;
+    *fill = (Fill){iota ? FILL_IOTA : FILL_VALUES, 1, {{0}}};
+    if (iota)
+        text = n_parts == 2 ? parts[1] : "1";
+    else if (g_str_equal(lower, "zeros") || g_str_equal(lower, "false"))
+        text = "0";
+    else if (g_str_equal(lower, "ones") || g_str_equal(lower, "true"))
+        text = "1";
+    if (parse_number(scalar, text, false, fill->values, error))
+        return true;
+    error_append(error, "; give a number, a list such as 1,2,3,4, FILE.npy, zeros, ones, iota or "
+                        "random:LO:HI");
+    return false;
+}
+
+void fill_append(GString *text, const Type *scalar, const Fill *fill)
+{
+    g_string_append(text, fill->kind == FILL_IOTA     ? "iota:"
+                          : fill->kind == FILL_RANDOM ? "random:"
+                                                      : "");
+    for (int64_t i = 0; i < fill->n_values; i++) {
+        if (i > 0)
+            g_string_append_c(text, fill->kind == FILL_RANDOM ? ':' : ',');
+        number_append(text, scalar, fill->values[i]);
+    }
+}
+
+static inline uint64_t random_below(uint64_t bits, uint64_t span)
+{
+    __extension__ typedef unsigned __int128 Wide;
+    return (uint64_t)(((Wide)bits * span) >> 64);
+}
+
+static inline double random_unit(uint64_t bits)
+{
+    return (double)(int64_t)(bits >> 11) * 0x1p-53;
+}
+
+/* Rounding to the type may reach the excluded end, and a denormal would distort the times. */
+static Number random_real(const Fill *fill, const Type *scalar, uint64_t bits)
+{
+    double low = fill->values[0].real;
+    double high = fill->values[1].real;
+    Number number = number_from_double(scalar, low + random_unit(bits) * (high - low));
+    double least_normal = scalar->size == 2 ? 0x1p-14 : scalar->size == 4 ? FLT_MIN : DBL_MIN;
+    if (fabs(number.real) < least_normal && low <= least_normal && least_normal < high)
+        number.real = least_normal;
+    return number.real < high ? number : fill->values[0];
+}
+
+static Number value_at(const Fill *fill, const Type *scalar, uint64_t key, uint64_t position)
+{
+    const Number *values = fill->values;
+    bool real = scalar->kind == TYPE_FLOAT;
+    if (fill->kind == FILL_VALUES)
+        return values[fill->n_values == 1 ? 0 : position % fill->n_values];
+    if (fill->kind == FILL_IOTA)
+        return real ? (Number){.real = (double)position * values[0].real}
+                    : (Number){.whole = (int64_t)(position * values[0].whole)};
+    uint64_t bits = fill_mix(key + position);
+    if (real)
+        return random_real(fill, scalar, bits);
+    uint64_t span = (uint64_t)values[1].whole - values[0].whole;
+    return (Number){.whole = (int64_t)(values[0].whole + random_below(bits, span))};
+}
+
+/* Large inputs are nearly always dense random words: give them loops without calls. */
+static void write_random_words(const Fill *fill, const Type *scalar, uint64_t key, void *data,
+                               size_t count)
+{
+    if (scalar->kind != TYPE_FLOAT) {
+        uint64_t low = fill->values[0].whole;
+        uint64_t span = fill->values[1].whole - low;
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)data)[i] = (uint32_t)(low + random_below(fill_mix(key + i), span));
+        return;
+    }
+    double low = fill->values[0].real;
+    double high = fill->values[1].real;
+    for (size_t i = 0; i < count; i++) {
+        float value = (float)(low + random_unit(fill_mix(key + i)) * (high - low));
+        if (G_UNLIKELY(fabsf(value) < FLT_MIN || value >= high))
+            value = (float)value_at(fill, scalar, key, i).real;
+        ((float *)data)[i] = value;
+    }
+}
+
+void fill_write(const Fill *fill, const Leaf *leaf, uint64_t key, uint8_t *data, size_t stride,
+                size_t count)
+{
+    const Type *scalar = leaf->scalar;
+    size_t per_value = leaf->offsets->len;
+    if (fill->kind == FILL_NONE)
+        return;
+    if (fill->kind == FILL_RANDOM && scalar->size == 4 && stride == per_value * scalar->size) {
+        write_random_words(fill, scalar, key, data, count * per_value);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < per_value; k++)
+            number_store(scalar, value_at(fill, scalar, key, i * per_value + k),
+                         data + i * stride + leaf_offset(leaf, k));
+}

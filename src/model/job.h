@@ -1,0 +1,45 @@
+/* What the user asked for. A zero, or NULL, leaves the choice to oclude. */
+#pragma once
+
+#include "model/launch.h"
+
+#define DEFAULT_ITEMS 4096
+#define DEFAULT_TIME_LIMIT 30.0
+#define MAX_ITEMS (UINT64_C(1) << 40)
+
+typedef struct {
+    /* What to compile. The arrays hold strings and end in NULL. */
+    GPtrArray *files;
+    GPtrArray *definitions;
+    GPtrArray *include_folders;
+    GPtrArray *cl_options; /* -cl-*, but for -cl-std */
+    const char *language;  /* "CL1.2" */
+    const char *kernel;
+    const char *clang;
+    int level;
+    bool ignore_cache;
+
+    /* Where and how to launch it. */
+    int platform; /* -1 for any */
+    const char *device;
+    Geometry geometry; /* `dims` and `global` from -g, `local` from -l */
+    unsigned local_dims;
+    uint64_t items;
+    bool pad;
+    GPtrArray *values; /* NAME=VALUE */
+    GPtrArray *sizes;  /* NAME=COUNT */
+    uint64_t seed;
+    bool unchecked;
+
+    /* What to measure and keep. */
+    bool counts;
+    bool times;
+    uint64_t samples;
+    double time_limit;
+    bool time_limit_given;
+    const char *save_folder;
+    const char *keep_folder;
+} Job;
+
+/* "64", "64,64" or "64x64x4". Returns the number of dimensions; 0 when the text is no size. */
+unsigned size_parse(const char *text, uint64_t size[3]);

@@ -1,0 +1,24 @@
+/* One scalar of any OpenCL type, between text, host arithmetic and the device's bytes. */
+#pragma once
+
+#include "model/type.h"
+
+/* `real` for floating-point types, else `whole`, which wraps for a ulong from 2^63. */
+typedef union {
+    int64_t whole;
+    double real;
+} Number;
+
+/* The nearest value of the type. */
+Number number_from_double(const Type *scalar, double value);
+/* False when the text is no number of the type. `bound` also admits one past the largest. */
+bool number_parse(const Type *scalar, const char *text, bool bound, Number *number);
+/* The shortest text that parses to the same value. */
+void number_append(GString *text, const Type *scalar, Number number);
+json_t *number_to_json(const Type *scalar, Number number);
+
+void number_store(const Type *scalar, Number number, void *bytes);
+Number number_load(const Type *scalar, const void *bytes);
+
+/* "uint", "float" and so on. */
+const char *scalar_name(const Type *scalar);

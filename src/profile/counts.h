@@ -1,0 +1,16 @@
+/* Block counts times block tables, over all samples. */
+#pragma once
+
+#include "search/trial.h"
+
+typedef struct Counts Counts;
+
+Counts *counts_new(const Program *program);
+void counts_free(Counts *counts);
+void counts_add(Counts *counts, const Trial *trial);
+/* The mean of the samples; with `list_samples`, each of them too. */
+json_t *counts_to_json(const Counts *counts, bool list_samples);
+
+/* Each instruction of the kernel and its helpers once: opcode -> count, largest first. `row` limits
+ * it to one block, unless NULL. */
+json_t *counts_static(const Program *program, const json_t *row);

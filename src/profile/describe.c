@@ -1,0 +1,171 @@
+#include "profile/describe.h"
+
+#include <inttypes.h>
+
+json_t *describe_device(const json_t *device)
+{
+    static const char *const keys[] = {"name", "type", "vendor", "platform", "version", "driver", "platform_index", "index"};
+    json_t *json = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(json, keys[i], json_object_get(device, keys[i]));
+    return json;
+}
+
+static void append_word(json_t *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void append_word(json_t *words, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *word = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_array_append_new(words, json_text(word));
+}
+
+static void append_each(json_t *words, const char *prefix, const GPtrArray *values)
+{
+    for (size_t i = 0; i < values->len; i++)
+        append_word(words, "%s%s", prefix, (char *)values->pdata[i]);
+}
+
+void describe_options(json_t *result, const Job *job)
+{
+    json_t *options = json_put_array(result, "options");
+    append_word(options, "-O%d", job->level);
+    append_word(options, "-cl-std=%s", job->language);
+    append_each(options, "", job->cl_options);
+    append_each(options, "-D", job->definitions);
+    append_each(options, "-I", job->include_folders);
+    json_object_set_new(result, "seed", json_count(job->seed));
+    if (job->samples)
+        json_object_set_new(result, "samples", json_count(job->samples));
+    json_object_set_new(result, "checked", json_boolean(!job->unchecked));
+}
+
+/* A value as a number, a list or an object, as its type has it. */
+static json_t *value_to_json(const Type *type, const uint8_t *bytes)
+{
+    if (type_is_scalar(type))
+        return number_to_json(type, number_load(type, bytes));
+    json_t *json = type->element ? json_array() : json_object();
+    for (size_t i = 0; type->element && i < type->count; i++)
+        json_array_append_new(json, value_to_json(type->element, bytes + i * type->element->size));
+    for (size_t i = 0; i < type->fields->len; i++) {
+        const Field *field = type_field(type, i);
+        json_object_set_new(json, field->name, value_to_json(field->type, bytes + field->offset));
+    }
+    return json;
+}
+
+/* Field path -> what --arg would take; a single entry "" when one rule serves all fields. */
+static json_t *contents_of(const Launch *launch, size_t index)
+{
+    const Arg *arg = &launch->signature->args[index];
+    g_autoptr(Type) type = launch_element_type(launch, index);
+    g_autoptr(GArray) leaves = type_leaves(type, arg->kind == ARG_VALUE);
+    json_t *contents = json_object();
+    json_put_text(contents, "", launch->bindings[index].file);
+    g_autoptr(GString) common = NULL;
+    bool all_alike = !launch->bindings[index].file;
+    for (size_t i = 0; i < arg->leaves->len; i++) {
+        const Leaf *leaf = &g_array_index(leaves, Leaf, i);
+        const Fill *fill = &launch->fills[arg->first_input + i];
+        if (fill->kind == FILL_NONE)
+            continue;
+        g_autoptr(GString) text = g_string_new(NULL);
+        fill_append(text, leaf->scalar, fill);
+        if (arg->kind != ARG_VALUE && g_str_equal(text->str, "0"))
+            g_string_assign(text, "zeros");
+        json_put_text(contents, leaf->path, text->str);
+        common = common ? common : g_string_new(text->str);
+        all_alike = all_alike && g_string_equal(common, text) && !leaf->overlaid && !strchr(text->str, ',');
+    }
+    if (all_alike && common) {
+        json_object_clear(contents);
+        json_put_text(contents, "", common->str);
+    }
+    return contents;
+}
+
+static void append_setting(json_t *repeat, const char *option, const char *name, const char *path, const char *value)
+{
+    append_word(repeat, "%s", option);
+    append_word(repeat, "%s%s=%s", name, path, value);
+}
+
+static void describe_contents(json_t *json, json_t *repeat, const Launch *launch, size_t index, bool is_read)
+{
+    const Arg *arg = &launch->signature->args[index];
+    g_autoptr(json_t) contents = contents_of(launch, index);
+    bool is_whole = json_object_size(contents) == 1 && json_object_get(contents, "");
+    bool is_default = !is_read && is_whole && g_str_equal(json_get_text(contents, ""), "zeros");
+    const char *path = NULL;
+    json_t *text = NULL;
+    json_object_foreach (contents, path, text) {
+        if (!is_default)
+            append_setting(repeat, "--arg", arg->name, path, json_string_value(text));
+        if (arg->kind != ARG_VALUE)
+            json_object_set(is_whole ? json : json_put_object(json, "contents"),
+                            is_whole ? "contents" : path + (*path == '.'), text);
+    }
+    g_autofree uint8_t *bytes = arg->kind == ARG_VALUE ? g_malloc0(launch_capacity_bytes(launch, index)) : NULL;
+    if (bytes && launch_contents(launch, index, bytes, NULL))
+        json_object_set_new(json, "value", value_to_json(arg->type, bytes));
+}
+
+static void describe_size(json_t *json, json_t *repeat, const Launch *launch, size_t index)
+{
+    const Arg *arg = &launch->signature->args[index];
+    const Binding *binding = &launch->bindings[index];
+    json_object_set_new(json, "elements", json_count(volume(binding->extent)));
+    json_object_set_new(json, "bytes", json_count(launch_bytes(launch, index)));
+    g_autofree char *size = size_text(binding->extent, arg->image ? arg->image->axes : 1);
+    append_setting(repeat, "--size", arg->name, "", size);
+    if (!arg->image)
+        return;
+    g_autofree char *format = image_format_text(binding->format);
+    json_object_set_new(json, "size", json_ints(binding->extent, arg->image->axes));
+    json_put_text(json, "format", format);
+    append_setting(repeat, "--arg", arg->name, "", format);
+}
+
+static json_t *describe_argument(json_t *repeat, const Program *program, const Given *given, const Launch *launch, size_t index)
+{
+    const Arg *arg = &launch->signature->args[index];
+    const ArgUsage *usage = &program->args[index];
+    json_t *json = json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
+                             space_name(arg->space), "source", given->touched[index] ? "user" : "search");
+    if (arg->kind == ARG_SAMPLER) {
+        g_autofree char *sampler = sampler_text(launch->bindings[index].sampler);
+        json_put_text(json, "value", sampler);
+        append_setting(repeat, "--arg", arg->name, "", sampler);
+        return json;
+    }
+    if (arg->kind == ARG_VALUE) {
+        json_put_int(json, "bytes", (int64_t)arg->type->size);
+    } else {
+        describe_size(json, repeat, launch, index);
+        json_object_update_new(json, json_pack("{sbsb}", "read", usage->read, "written", usage->written));
+    }
+    if (arg->kind != ARG_LOCAL)
+        describe_contents(json, repeat, launch, index, usage->read);
+    return json;
+}
+
+void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given, const Launch *launch)
+{
+    const Geometry *geometry = &launch->geometry;
+    json_object_set_new(result, "launch",
+                        json_pack("{sososs}", "global", json_ints(geometry->global, geometry->dims), "local",
+                                  json_ints(geometry->local, geometry->dims), "source",
+                                  job->geometry.dims && job->local_dims ? "user" : "search"));
+    g_autofree char *global = size_text(geometry->global, geometry->dims);
+    g_autofree char *local = size_text(geometry->local, geometry->dims);
+    json_t *repeat = json_pack("[ssss]", "-g", global, "-l", local);
+    json_t *args = json_put_array(result, "args");
+    for (size_t i = 0; i < launch->signature->n_args; i++)
+        json_array_append_new(args, describe_argument(repeat, program, given, launch, i));
+    if (job->seed)
+        append_word(repeat, "--seed=%" PRIu64, job->seed);
+    json_object_set_new(result, "repeat", repeat);
+}

@@ -1,0 +1,282 @@
+#include "profile/profile.h"
+
+#include "compile/command.h"
+#include "compile/compiler.h"
+#include "compile/source.h"
+#include "profile/counts.h"
+#include "profile/describe.h"
+#include "profile/timing.h"
+#include "run/limits.h"
+#include "search/search.h"
+
+#include <errno.h>
+
+typedef struct {
+    const Job *job;
+    const Observer *observer;
+    json_t *result;
+    Deadline deadline;
+    Compiler *compiler;
+    Program *program;
+    Given *given;
+    Bench bench;
+    Shaper shaper;
+    Trial *trial; /* of the first sample */
+    Counts *counts;
+    Timing *timing; /* NULL when there are no times */
+} Profile;
+
+static void profile_clear(Profile *profile)
+{
+    timing_free(profile->timing);
+    counts_free(profile->counts);
+    trial_free(profile->trial);
+    runner_free(profile->bench.runner);
+    given_free(profile->given);
+    program_free(profile->program);
+    compiler_free(profile->compiler);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
+
+static void announce(const Profile *profile, const char *stage)
+{
+    if (profile->observer->stage)
+        profile->observer->stage(stage);
+}
+
+static void warn(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void warn(Profile *profile, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_array_append_new(json_put_array(profile->result, "warnings"), json_text(text));
+}
+
+static bool keep(const Profile *profile, const char *name, const void *data, size_t size, GError **error)
+{
+    const char *folder = profile->job->keep_folder;
+    if (!folder)
+        return true;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(error, STATUS_INPUT_ERROR, "cannot create %s: %s", folder, g_strerror(errno));
+    return g_file_set_contents(path, size ? data : "", (gssize)size, error);
+}
+
+static bool keep_text(const Profile *profile, const char *name, const char *text, GError **error)
+{
+    return keep(profile, name, text, text ? strlen(text) : 0, error);
+}
+
+static bool keep_blob(const Profile *profile, const char *name, const json_t *blob, GError **error)
+{
+    g_autoptr(GBytes) bytes = json_blob_value(profile->job->keep_folder ? blob : NULL);
+    return keep(profile, name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}
+
+static bool choose_device(Profile *profile, GError **error)
+{
+    profile->bench.runner = runner_new(&profile->deadline);
+    profile->bench.device = runner_choose_device(profile->bench.runner, profile->job, error);
+    if (profile->bench.device)
+        json_object_set_new(profile->result, "device", describe_device(profile->bench.device));
+    return profile->bench.device;
+}
+
+static bool compile(Profile *profile, GError **error)
+{
+    announce(profile, "compiling");
+    profile->compiler = compiler_new(profile->job, profile->bench.device, &profile->deadline, error);
+    if (!profile->compiler)
+        return false;
+    const json_t *unit = profile->compiler->unit;
+    json_object_set(profile->result, "compiler", json_object_get(unit, "compiler"));
+    json_object_set_new(profile->result, "cached", json_boolean(profile->compiler->was_cached));
+    if (json_get_text(unit, "warnings"))
+        warn(profile, "from clang:\n%s", json_get_text(unit, "warnings"));
+    const char *macro = NULL;
+    json_t *unused = NULL;
+    json_object_foreach (json_object_get(unit, "vendor_macros"), macro, unused)
+        warn(profile, "the source tests %s, which only some drivers define; oclude counts and times it "
+             "as undefined, unless you pass -D%s", macro, macro);
+    return keep_blob(profile, "counted.bc", json_object_get(unit, "bitcode"), error) &&
+           keep_blob(profile, "original.cl", json_object_get(unit, "original"), error) &&
+           keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
+}
+
+static bool instrument(Profile *profile, GError **error)
+{
+    json_t *signature = compiler_find_kernel(profile->compiler, profile->job->kernel, error);
+    if (!signature) {
+        const json_t *kernels = json_object_get(profile->compiler->unit, "kernels");
+        for (size_t i = 0; i < json_array_size(kernels); i++)
+            json_array_append(json_put_array(profile->result, "kernels"), json_object_get(json_array_get(kernels, i), "name"));
+        return false;
+    }
+    json_object_set(profile->result, "kernel", json_object_get(signature, "name"));
+    g_autoptr(json_t) facts =
+        compiler_instrument(profile->compiler, signature, profile->job->unchecked ? "counted" : "guarded", error);
+    if (!facts)
+        return false;
+    profile->bench.program = profile->program = program_new(signature, facts);
+    if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||
+        !limits_check_program(profile->program, profile->bench.device, error))
+        return false;
+    profile->bench.given = profile->given = given_new(profile->job, profile->program, error);
+    return profile->given;
+}
+
+/* The driver's log goes into the error, and to --keep. */
+static json_t *build(Profile *profile, bool original, json_t *source, const char *options, GError **error)
+{
+    g_autoptr(json_t) reply = NULL;
+    bool built = runner_build(profile->bench.runner, original, source, options, &reply, error);
+    const char *log = json_get_text(reply, "log");
+    if (!built && log && *log)
+        error_append(error, ":\n%.2000s", log);
+    bool kept = keep_text(profile, original ? "original.log" : "instrumented.log", log, built ? error : NULL);
+    return built && kept ? g_steal_pointer(&reply) : NULL;
+}
+
+static bool build_instrumented(Profile *profile, GError **error)
+{
+    announce(profile, "building the instrumented kernel");
+    const json_t *facts = profile->program->facts;
+    const json_t *device = profile->bench.device;
+    g_autoptr(json_t) source = json_raw(json_get_text(facts, "source"));
+    g_autofree char *options = command_for_printed(profile->job, device, json_get_bool(facts, "needs_newer_language"));
+    runner_declare(profile->bench.runner, profile->program);
+    g_autoptr(json_t) built = build(profile, false, source, options, error);
+    return built && shaper_init(&profile->shaper, profile->job, profile->program, device,
+                                json_get_int(built, "max_group_size"), error);
+}
+
+static void warn_about_launch(Profile *profile)
+{
+    const Outcome *outcome = profile->trial->outcome;
+    const json_t *nonfinite = json_object_get(outcome->reply, "nonfinite");
+    for (size_t i = 0; i < json_array_size(nonfinite); i++)
+        warn(profile, "the output '%s' holds NaNs or infinities, which can distort the times; set other "
+             "ranges with --arg NAME=random:LO:HI", profile->program->signature->args[json_at_int(nonfinite, i)].name);
+    if (outcome->read_unwritten_local)
+        warn(profile, "the kernel reads local memory that no work-item has written; its -l may have to be another");
+    if (outcome->busy_items == 0)
+        warn(profile, "no work-item wrote to global memory or an image, so these figures say little about the kernel");
+}
+
+static bool find_launch(Profile *profile, GError **error)
+{
+    announce(profile, "searching for a valid launch");
+    unsigned used = json_get_int(profile->program->facts, "dims");
+    unsigned given = profile->job->geometry.dims;
+    if (given && given < used)
+        warn(profile, "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude shape the launch",
+             used, given, used == 2 ? "64x64" : "16x16x16");
+    profile->trial = search_launch(&profile->bench, &profile->shaper, json_put_array(profile->result, "warnings"), error);
+    if (!profile->trial)
+        return false;
+    warn_about_launch(profile);
+    g_autoptr(GBytes) printed = json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
+    if (profile->observer->printed)
+        profile->observer->printed(printed);
+    return true;
+}
+
+/* Where only the times are lost, the counts still stand. */
+static bool build_original(Profile *profile, GError **error)
+{
+    if (!profile->job->times)
+        return true;
+    announce(profile, "building the kernel for timing");
+    g_autofree char *options = command_for_original(profile->job);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_t) built = NULL;
+    if (json_object_get(profile->program->facts, "variables"))
+        error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
+                  "program-scope global variables keep their values between launches, so no launch "
+                  "after the first would be the one that was checked");
+    else
+        built = build(profile, true, json_object_get(profile->compiler->unit, "original"), options, &failure);
+
+    if (built) {
+        profile->timing = timing_new(profile->bench.runner, &profile->deadline);
+    } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
+        json_put_text(profile->result, "no_times", failure->message);
+        warn(profile, "there are no times: %s", failure->message);
+    } else {
+        return fail_with(error, &failure);
+    }
+    return true;
+}
+
+static bool take_sample(Profile *profile, const Trial *trial, GError **error)
+{
+    counts_add(profile->counts, trial);
+    if (!profile->timing)
+        return true;
+    g_autoptr(Launch) launch = launch_copy(trial->launch);
+    for (size_t i = 0; i < launch->signature->n_args; i++)
+        if (launch->signature->args[i].kind == ARG_LOCAL)
+            launch->bindings[i].capacity = launch->bindings[i].extent[0];
+    return profile->job->samples ? timing_take_one(profile->timing, launch, error)
+                                 : timing_take_until_settled(profile->timing, launch, error);
+}
+
+static bool measure(Profile *profile, GError **error)
+{
+    announce(profile, "measuring");
+    const Job *job = profile->job;
+    profile->counts = counts_new(profile->program);
+    describe_launch(profile->result, job, profile->program, profile->given, profile->trial->launch);
+    if (!take_sample(profile, profile->trial, error) ||
+        (job->save_folder && !runner_save(profile->bench.runner, profile->trial->launch, job->save_folder, error)))
+        return false;
+    for (uint64_t sample = 1; sample < job->samples; sample++) {
+        g_autoptr(Trial) trial = search_resample(&profile->bench, profile->trial, sample, error);
+        if (!trial || !take_sample(profile, trial, error))
+            return false;
+    }
+    if (job->counts)
+        json_object_set_new(profile->result, "counts", counts_to_json(profile->counts, job->samples > 0));
+    if (profile->timing)
+        timing_describe(profile->timing, profile->result);
+    return true;
+}
+
+json_t *result_new(const Job *job)
+{
+    json_t *result = json_pack("{sissss}", "schema", RESULT_SCHEMA, "status", "", "oclude", VERSION);
+    if (job->files->len > 0)
+        json_put_text(result, "file", source_name(job->files->pdata[0]));
+    for (size_t i = 0; job->files->len > 1 && i < job->files->len; i++)
+        json_array_append_new(json_put_array(result, "files"), json_text(source_name(job->files->pdata[i])));
+    json_put_text(result, "kernel", job->kernel);
+    return result;
+}
+
+Status result_finish(json_t *result, Status status, const GError *error)
+{
+    if (error) {
+        status = status_of(error);
+        json_object_set_new(result, "error", error_to_json(error));
+    }
+    if (json_array_size(json_object_get(result, "warnings")) == 0)
+        json_object_del(result, "warnings");
+    json_put_text(result, "status", status_name(status));
+    return status;
+}
+
+json_t *profile_run(const Job *job, const Observer *observer, Status *status)
+{
+    g_auto(Profile) profile = {job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
+    describe_options(profile.result, job);
+    g_autoptr(GError) error = NULL;
+    bool done = choose_device(&profile, &error) && compile(&profile, &error) && instrument(&profile, &error) &&
+                build_instrumented(&profile, &error) && find_launch(&profile, &error) &&
+                build_original(&profile, &error) && measure(&profile, &error);
+    *status = result_finish(profile.result, done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
+    return profile.result;
+}

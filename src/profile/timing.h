@@ -1,0 +1,17 @@
+/* Times of the user's own kernel, and their statistics. */
+#pragma once
+
+#include "run/runner.h"
+
+typedef struct Timing Timing;
+
+Timing *timing_new(Runner *runner, const Deadline *deadline);
+void timing_free(Timing *timing);
+
+/* The first call of either also runs a launch that is not counted, to keep the driver's compile
+ * and its first transfer out. */
+bool timing_take_one(Timing *timing, const Launch *launch, GError **error);
+bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **error);
+
+/* Adds "time_ms" to a result. */
+void timing_describe(const Timing *timing, json_t *result);

@@ -1,0 +1,102 @@
+/* What `oclude inspect` shows. */
+#include "base/units.h"
+#include "report/table.h"
+
+static void add_fields(Table *table, const json_t *parent, const char *path, int64_t base)
+{
+    size_t i = 0;
+    json_t *field = NULL;
+    json_array_foreach (json_object_get(parent, "fields"), i, field) {
+        g_autofree char *inner = g_strconcat(path, ".", json_get_text(field, "name"), NULL);
+        int64_t offset = base + json_get_int(field, "offset");
+        table_add(table, "%s\t\tat offset %d\t%d B\t%s", inner, (int)offset, (int)json_get_int(field, "size"),
+                  json_object_get(field, "fields") ? "" : json_get_text(field, "layout"));
+        add_fields(table, field, inner, offset);
+    }
+}
+
+static void print_arguments(GString *out, const json_t *kernel)
+{
+    Table *table = table_new("lllrl");
+    size_t i = 0;
+    json_t *arg = NULL;
+    json_array_foreach (json_object_get(kernel, "args"), i, arg) {
+        g_autoptr(GString) type = g_string_new(NULL);
+        report_join(type, json_object_get(arg, "qualifiers"), " ", false);
+        g_string_append_printf(type, "%s%s", type->len ? " " : "", json_get_text(arg, "type"));
+        const char *name = json_get_text(arg, "name");
+        const char *space = json_get_text(arg, "space");
+        if (json_object_get(arg, "size"))
+            table_add(table, "%s\t%s\t%s\t%d B\t%s", name, space, type->str, (int)json_get_int(arg, "size"),
+                      json_object_get(arg, "fields") ? "" : json_get_text(arg, "layout"));
+        else
+            table_add(table, "%s\t%s\t%s", name, space, type->str);
+        add_fields(table, arg, "  ", 0);
+    }
+    table_finish(table, out);
+}
+
+static void append_span(GString *out, const json_t *files)
+{
+    const json_t *lines = json_object_iter_value(json_object_iter((json_t *)files));
+    int64_t first = INT64_MAX;
+    int64_t last = 0;
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        first = MIN(first, json_at_int(lines, i));
+        last = MAX(last, json_at_int(lines, i));
+    }
+    if (last > 0)
+        g_string_append_printf(out, ":%d", (int)first);
+    if (last > first)
+        g_string_append_printf(out, "-%d", (int)last);
+}
+
+static void print_blocks(GString *out, const json_t *blocks)
+{
+    Table *table = table_new("lrl");
+    size_t i = 0;
+    json_t *block = NULL;
+    json_array_foreach (blocks, i, block) {
+        g_autoptr(GString) place = g_string_new(json_get_text(block, "function"));
+        g_autoptr(GString) opcodes = g_string_new(NULL);
+        append_span(place, json_object_get(block, "lines"));
+        const char *name = NULL;
+        json_t *count = NULL;
+        json_object_foreach (json_object_get(block, "static_counts"), name, count)
+            g_string_append_printf(opcodes, "%s%d %s", opcodes->len ? ", " : "", (int)json_integer_value(count), name);
+        table_add(table, "%s\t%d\t%s", place->str, (int)json_get_int(block, "total"), opcodes->str);
+    }
+    table_finish(table, out);
+}
+
+static void print_kernel(GString *out, const json_t *kernel, Style style)
+{
+    print_title(out, style, "kernel");
+    g_string_append_printf(out, "%s at %s:%d, %d-D", json_get_text(kernel, "name"), json_get_text(kernel, "file"),
+                           (int)json_get_int(kernel, "line"), (int)json_get_int(kernel, "dimensions"));
+    if (json_object_get(kernel, "required_local")) {
+        g_string_append(out, ", in groups of ");
+        report_join(out, json_object_get(kernel, "required_local"), "x", false);
+    }
+    g_string_append_c(out, '\n');
+    print_arguments(out, kernel);
+    print_title(out, style, "local memory");
+    g_string_append_printf(out, "%s declared\n", in_bytes(json_get_number(kernel, "local_memory")).text);
+    print_title(out, style, "instructions");
+    long double total = report_count(json_object_get(kernel, "static_total"));
+    g_string_append_printf(out, "%s in the code, helpers included\n", grouped(total).text);
+    print_histogram(out, style, json_object_get(kernel, "static_counts"), total);
+    print_title(out, style, "blocks");
+    g_string_append_printf(out, "%zu\n", json_array_size(json_object_get(kernel, "blocks")));
+    print_blocks(out, json_object_get(kernel, "blocks"));
+}
+
+void report_inspection(GString *out, const json_t *result, Style style)
+{
+    size_t i = 0;
+    json_t *kernel = NULL;
+    json_array_foreach (json_object_get(result, "kernels"), i, kernel) {
+        g_string_append(out, i ? "\n" : "");
+        print_kernel(out, kernel, style);
+    }
+}

@@ -1,0 +1,121 @@
+#include "report/table.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+#define MAX_COLUMNS 8
+#define TITLE_WIDTH 14
+#define LINE_WIDTH 100
+#define BAR_WIDTH 30
+
+struct Table {
+    const char *alignments;
+    GPtrArray *rows; /* GStrv */
+    long widths[MAX_COLUMNS];
+};
+
+Table *table_new(const char *alignments)
+{
+    Table *table = g_new0(Table, 1);
+    table->alignments = alignments;
+    table->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    return table;
+}
+
+void table_add(Table *table, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = g_strdup_vprintf(format, args);
+    va_end(args);
+    GStrv cells = g_strsplit(line, "\t", (int)strlen(table->alignments));
+    /* A last cell may run on, without widening its column. */
+    for (size_t i = 0; cells[i] && (cells[i + 1] || table->alignments[i] == 'r'); i++)
+        table->widths[i] = MAX(table->widths[i], g_utf8_strlen(cells[i], -1));
+    g_ptr_array_add(table->rows, cells);
+}
+
+void table_finish(Table *table, GString *out)
+{
+    for (size_t row = 0; row < table->rows->len; row++) {
+        GStrv cells = table->rows->pdata[row];
+        for (size_t i = 0; cells[i]; i++) {
+            int gap = (int)MAX(table->widths[i] - g_utf8_strlen(cells[i], -1), 0);
+            bool right = table->alignments[i] == 'r';
+            g_string_append_printf(out, "  %*s%s%*s", right ? gap : 0, "", cells[i], right ? 0 : gap, "");
+        }
+        while (out->len && out->str[out->len - 1] == ' ')
+            g_string_truncate(out, out->len - 1);
+        g_string_append_c(out, '\n');
+    }
+    g_ptr_array_unref(table->rows);
+    g_free(table);
+}
+
+void print_title(GString *out, Style style, const char *title)
+{
+    g_string_append_printf(out, style.colour ? "\033[1m%-*s\033[0m" : "%-*s", TITLE_WIDTH, title);
+}
+
+static void append_bar(GString *bar, Style style, double length)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    long steps = MAX(lround(length * 8), 1);
+    g_string_append(bar, style.colour ? "\033[36m" : "");
+    for (long i = 0; i < (style.unicode ? steps : steps + 4) / 8; i++)
+        g_string_append(bar, style.unicode ? "█" : "#");
+    g_string_append(bar, style.unicode ? eighths[steps % 8] : "");
+    g_string_append(bar, style.colour ? "\033[0m" : "");
+}
+
+void print_histogram(GString *out, Style style, const json_t *counts, long double total)
+{
+    Table *table = table_new("lrrl");
+    long double largest = 0;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)counts, name, value) {
+        long double count = report_count(value);
+        largest = MAX(largest, count);
+        g_autoptr(GString) bar = g_string_new(NULL);
+        append_bar(bar, style, (double)(BAR_WIDTH * count / largest));
+        table_add(table, "%s\t%s\t%.1Lf%%\t%s", name, grouped(count).text, 100 * count / total, bar->str);
+    }
+    table_finish(table, out);
+}
+
+void print_lines(GString *out, const json_t *files)
+{
+    const char *file = NULL;
+    json_t *lines = NULL;
+    const char *separator = "";
+    json_object_foreach ((json_t *)files, file, lines) {
+        g_string_append_printf(out, "%s%s", separator, file);
+        separator = " ";
+        for (size_t first = 0, last = 0; first < json_array_size(lines); first = ++last) {
+            while (json_at_int(lines, last + 1) == json_at_int(lines, last) + 1)
+                last++;
+            g_string_append_printf(out, "%c%d", first ? ',' : ':', (int)json_at_int(lines, first));
+            if (last > first)
+                g_string_append_printf(out, "-%d", (int)json_at_int(lines, last));
+        }
+    }
+}
+
+void print_wrapped(GString *out, const GPtrArray *words, const char *glue)
+{
+    size_t column = TITLE_WIDTH;
+    for (size_t i = 0; i < words->len; i++) {
+        size_t length = strlen(words->pdata[i]);
+        if (i > 0 && column + length + strlen(glue) >= LINE_WIDTH) {
+            g_string_append_printf(out, "%s\n%*s", glue, TITLE_WIDTH, "");
+            column = TITLE_WIDTH;
+        } else if (i > 0) {
+            g_string_append_c(out, ' ');
+        }
+        g_string_append(out, words->pdata[i]);
+        column += length + 1;
+    }
+    g_string_append_c(out, '\n');
+}

@@ -1,0 +1,10 @@
+/* Which device -p and -d mean. */
+#pragma once
+
+#include "base/status.h"
+#include "model/job.h"
+
+/* Borrowed from `devices`. */
+json_t *device_choose(const json_t *devices, const Job *job, GError **error);
+/* "-p 0 -d 0  cpu  NAME (PLATFORM)" */
+void device_append_line(GString *text, const json_t *device);

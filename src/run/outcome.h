@@ -1,0 +1,32 @@
+/* What one launch of the instrumented kernel found. */
+#pragma once
+
+#include "run/program.h"
+
+typedef struct {
+    size_t site;
+    SiteKind kind;
+    size_t object;
+    int64_t offset; /* of the furthest byte, or pixel, that the site tried */
+} Fault;
+
+typedef struct {
+    uint64_t items; /* that ran */
+    uint64_t busy_items;
+    uint64_t *values; /* see passes/counters.c */
+    uint64_t *rows;   /* how often each table row applies */
+    uint64_t *reach;  /* per object: bytes that were needed; 0 when its extent was enough */
+    GArray *faults;   /* Fault, the likeliest cause first */
+    bool out_of_fuel; /* then the counts mean nothing */
+    bool read_unwritten_local;
+    json_t *reply; /* "device_ms", and "printed" and "nonfinite" if asked for */
+} Outcome;
+
+Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+static inline const Fault *outcome_fault(const Outcome *outcome, size_t index)
+{
+    return &g_array_index(outcome->faults, Fault, index);
+}

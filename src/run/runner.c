@@ -1,0 +1,196 @@
+#include "run/runner.h"
+
+#include "model/hidden.h"
+#include "run/choose.h"
+
+struct Runner {
+    const Deadline *deadline;
+    Child *child;
+    json_t *device;
+    const Program *program;
+    json_t *builds[2]; /* the requests that succeeded: instrumented, original */
+    bool is_open;
+    bool is_declared;
+    bool is_built[2];
+    uint64_t first_local[3];
+    bool is_despecialised; /* the driver no longer tunes kernels to the local size */
+};
+
+Runner *runner_new(const Deadline *deadline)
+{
+    Runner *runner = g_new0(Runner, 1);
+    runner->deadline = deadline;
+    return runner;
+}
+
+static void replace_child(Runner *runner)
+{
+    g_clear_pointer(&runner->child, child_free);
+    runner->is_open = runner->is_declared = runner->is_despecialised = false;
+    runner->is_built[0] = runner->is_built[1] = false;
+}
+
+void runner_declare(Runner *runner, const Program *program)
+{
+    runner->program = program;
+    runner->is_declared = runner->is_built[0] = runner->is_built[1] = false;
+    runner->first_local[0] = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(runner->builds); i++)
+        g_clear_pointer(&runner->builds[i], json_decref);
+}
+
+void runner_free(Runner *runner)
+{
+    if (!runner)
+        return;
+    runner_declare(runner, NULL);
+    child_free(runner->child);
+    json_decref(runner->device);
+    g_free(runner);
+}
+
+static bool call(Runner *runner, const char *op, json_t *request, const char *activity, json_t **reply,
+                 GError **error)
+{
+    g_autoptr(json_t) owned = request;
+    if (!runner->child)
+        runner->child = child_start("oclude-run", "the kernel or the OpenCL driver", error);
+    if (!runner->child)
+        return false;
+    g_autoptr(GError) failure = NULL;
+    if (child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply, &failure))
+        return true;
+    /* A build that the driver turns down leaves the device as it was. */
+    if (!g_str_equal(op, "build") || status_of(failure) != STATUS_UNSUPPORTED)
+        replace_child(runner);
+    return fail_with(error, &failure);
+}
+
+json_t *runner_list_devices(Runner *runner, GError **error)
+{
+    g_autoptr(json_t) reply = NULL;
+    if (!call(runner, "devices", json_object(), "looking for devices", &reply, error))
+        return NULL;
+    json_t *devices = json_object_get(reply, "devices");
+    if (json_array_size(devices) > 0)
+        return json_incref(devices);
+    error_set(error, STATUS_INPUT_ERROR, NULL, 0,
+              "no OpenCL platform has a device; install your GPU's OpenCL driver, or PoCL to run on "
+              "the CPU (apt install pocl-opencl-icd)");
+    return NULL;
+}
+
+const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error)
+{
+    g_autoptr(json_t) devices = runner_list_devices(runner, error);
+    runner->device = devices ? json_incref(device_choose(devices, job, error)) : NULL;
+    return runner->device;
+}
+
+static json_t *declaration(const Program *program)
+{
+    json_t *usage = json_array();
+    for (size_t i = 0; i < program->signature->n_args; i++)
+        json_array_append_new(usage, json_pack("[bb]", program->args[i].read, program->args[i].written));
+    return json_pack("{sOso}", "signature", program->signature->json, "usage", usage);
+}
+
+static bool prepare(Runner *runner, bool original, json_t **build_reply, GError **error)
+{
+    if (!runner->is_open &&
+        !call(runner, "open",
+              json_pack("{sOsO}", "platform", json_object_get(runner->device, "platform_index"), "device",
+                        json_object_get(runner->device, "index")),
+              "opening the device", NULL, error))
+        return false;
+    runner->is_open = true;
+    if (!runner->is_declared && !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
+        return false;
+    runner->is_declared = true;
+    if (!runner->is_built[original])
+        runner->is_built[original] =
+            call(runner, "build", json_incref(runner->builds[original]),
+                 original ? "building the kernel" : "building the instrumented kernel", build_reply, error);
+    return runner->is_built[original];
+}
+
+bool runner_build(Runner *runner, bool original, json_t *source, const char *options, json_t **reply,
+                  GError **error)
+{
+    json_decref(runner->builds[original]);
+    runner->builds[original] = json_pack("{sbsOss}", "original", original, "source", source, "options", options);
+    runner->is_built[original] = false;
+    return prepare(runner, original, reply, error);
+}
+
+static json_t *control_words(const Program *program, const Launch *launch, CountOptions options)
+{
+    size_t n_words = CONTROL_OBJECTS + OBJECT_WORDS * json_array_size(program->objects);
+    g_autofree uint64_t *control = g_new0(uint64_t, n_words);
+    control[CONTROL_FUEL] = options.fuel;
+    control[CONTROL_PROBE_SHIFT] = options.probe_shift;
+
+    size_t id = 0;
+    json_t *object = NULL;
+    json_array_foreach (program->objects, id, object) {
+        uint64_t *words = control + CONTROL_OBJECTS + OBJECT_WORDS * id;
+        words[OBJECT_EXTENT] = words[OBJECT_CAPACITY] = json_get_int(object, "size");
+        if (!json_get_bool(object, "sized_by_host"))
+            continue;
+        size_t arg = json_get_int(object, "arg");
+        ArgKind kind = program->signature->args[arg].kind;
+        const Binding *binding = &launch->bindings[arg];
+        bool in_bytes = kind != ARG_IMAGE && kind != ARG_SAMPLER;
+        words[OBJECT_EXTENT] = in_bytes            ? launch_bytes(launch, arg)
+                               : kind == ARG_IMAGE ? binding->extent[json_get_int(object, "axis")]
+                                                   : binding->sampler;
+        words[OBJECT_CAPACITY] = in_bytes ? launch_capacity_bytes(launch, arg) : words[OBJECT_EXTENT];
+    }
+    return json_blob(control, n_words * sizeof *control);
+}
+
+/* PoCL takes long over each new local size. A search that tries a second one has it compile once
+ * for all, and a fresh runner then serves the launches that count. */
+static bool wants_any_local_size(Runner *runner, const Geometry *geometry, bool settled)
+{
+    if (settled && runner->is_despecialised)
+        replace_child(runner);
+    if (settled || runner->first_local[0] == 0)
+        memcpy(runner->first_local, geometry->local, sizeof geometry->local);
+    return memcmp(runner->first_local, geometry->local, sizeof geometry->local) != 0 &&
+           strstr(json_get_text(runner->device, "platform"), "Portable Computing Language");
+}
+
+Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error)
+{
+    const Program *program = runner->program;
+    const Geometry *geometry = &launch->geometry;
+    bool any_local_size = wants_any_local_size(runner, geometry, options.settled);
+    if (!prepare(runner, false, NULL, error))
+        return NULL;
+    runner->is_despecialised |= any_local_size;
+
+    json_t *request = json_pack(
+        "{sososIsIsIsO*sbsbsb}", "launch", launch_to_json(launch), "control", control_words(program, launch, options),
+        "objects", (json_int_t)json_array_size(program->objects), "sites", (json_int_t)json_array_size(program->sites),
+        "counters", (json_int_t)program->n_counters, "variables", json_object_get(program->facts, "variables"),
+        "any_local_size", any_local_size, "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
+    g_autoptr(json_t) reply = NULL;
+    if (!call(runner, "count", request, "running the instrumented kernel", &reply, error))
+        return NULL;
+    uint64_t group_size = volume(geometry->local);
+    return outcome_new(program, group_size * probe_group_count(volume(geometry->global) / group_size, options.probe_shift), reply);
+}
+
+json_t *runner_time(Runner *runner, const Launch *launch, GError **error)
+{
+    g_autoptr(json_t) reply = NULL;
+    bool done = prepare(runner, true, NULL, error) &&
+                call(runner, "time", json_pack("{so}", "launch", launch_to_json(launch)), "timing the kernel", &reply, error);
+    return done ? g_steal_pointer(&reply) : NULL;
+}
+
+bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error)
+{
+    return call(runner, "save", json_pack("{soso}", "launch", launch_to_json(launch), "folder", json_raw(folder)), "saving the arguments", NULL, error);
+}

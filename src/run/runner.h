@@ -1,0 +1,40 @@
+/* The runner process, seen from the main one. After any error it is replaced, and the new one is
+ * brought to where the old one was. */
+#pragma once
+
+#include "base/child.h"
+#include "model/job.h"
+#include "run/outcome.h"
+
+typedef struct Runner Runner;
+
+Runner *runner_new(const Deadline *deadline);
+void runner_free(Runner *runner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
+
+/* An error when there is none. */
+json_t *runner_list_devices(Runner *runner, GError **error);
+/* Chooses the device that the job names, and returns its description, borrowed. */
+const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error);
+
+/* Starts on a new kernel; `program` is borrowed. */
+void runner_declare(Runner *runner, const Program *program);
+/* `source` is a blob. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
+bool runner_build(Runner *runner, bool original, json_t *source, const char *options, json_t **reply,
+                  GError **error);
+
+#define UNLIMITED_FUEL (UINT64_C(1) << 62)
+
+typedef struct {
+    uint64_t fuel;
+    unsigned probe_shift;
+    bool find_nonfinite;
+    bool settled; /* the search is over, and speed matters again */
+    bool keep_printed;
+} CountOptions;
+
+Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error);
+/* {"device", "host", "transfer"}, in milliseconds */
+json_t *runner_time(Runner *runner, const Launch *launch, GError **error);
+/* Saves the arguments of the launch that ran last; `launch` is that one, with its final extents. */
+bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error);

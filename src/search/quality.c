@@ -1,0 +1,75 @@
+#include "search/quality.h"
+
+#include <math.h>
+
+/* Past these, more is no better: a stencil's border is rightly idle. */
+#define ENOUGH_BUSY 0.75
+#define ENOUGH_SPREAD 0.25
+#define ENOUGH_TRIPS 4.0
+
+double quality_instructions(const Program *program, const Outcome *outcome)
+{
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(program->rows); i++)
+        total += (double)outcome->rows[i] * (double)json_get_int(json_array_get(program->rows, i), "size");
+    return total;
+}
+
+static double loop_richness(const Program *program, const Outcome *outcome)
+{
+    const json_t *loops = json_object_get(program->facts, "loops");
+    double sum = 0;
+    for (size_t i = 0; i < json_array_size(loops); i++) {
+        double starts = (double)outcome->values[json_get_int(json_array_get(loops, i), "starts")];
+        double trips = (double)outcome->values[json_get_int(json_array_get(loops, i), "trips")];
+        sum += starts > 0 ? fmin(1, log(1 + trips / starts) / log(1 + ENOUGH_TRIPS)) : 0;
+    }
+    return json_array_size(loops) ? sum / (double)json_array_size(loops) : 1;
+}
+
+Quality quality_of(const Program *program, const Outcome *outcome)
+{
+    Quality quality = {0};
+    if (outcome->out_of_fuel)
+        return quality;
+    double items = (double)outcome->items;
+    double blocks = 0;
+    for (size_t i = 0; i < json_array_size(program->rows); i++) {
+        /* Or `if (i >= n) return;` would call for an n that leaves some work-items out. */
+        if (json_get_int(json_array_get(program->rows, i), "size") <= 1)
+            continue;
+        blocks++;
+        quality.coverage += outcome->rows[i] > 0;
+        quality.spread += sqrt(fmin(1, (double)outcome->rows[i] / (ENOUGH_SPREAD * items)));
+    }
+    quality.coverage = blocks ? quality.coverage / blocks : 1;
+    quality.spread = blocks ? quality.spread / blocks : 1;
+    quality.busy = fmin(1, (double)outcome->busy_items / (ENOUGH_BUSY * items));
+    quality.loops = loop_richness(program, outcome);
+    quality.wrote = outcome->busy_items > 0;
+    quality.read_unwritten_local = outcome->read_unwritten_local;
+    quality.nonfinite = json_array_size(json_object_get(outcome->reply, "nonfinite")) > 0;
+    return quality;
+}
+
+double quality_structure(const Quality *quality)
+{
+    return 4 * quality->coverage + 3 * quality->wrote - 1.5 * quality->read_unwritten_local;
+}
+
+double quality_score(const Quality *quality)
+{
+    return quality_structure(quality) + quality->spread + 1.5 * quality->busy + quality->loops -
+           0.5 * quality->nonfinite;
+}
+
+bool quality_is_perfect(const Quality *quality)
+{
+    return quality->coverage == 1 && quality->busy == 1 && quality->loops > 0.95 && quality->spread > 0.8 &&
+           !quality->read_unwritten_local && !quality->nonfinite;
+}
+
+bool quality_is_good(const Quality *quality)
+{
+    return quality->wrote && quality->coverage >= 0.9 && !quality->read_unwritten_local;
+}

@@ -1,0 +1,187 @@
+#include "search/trial.h"
+
+#include "run/limits.h"
+#include "search/quality.h"
+
+#include <math.h>
+
+#define PROBED_ITEMS 4096
+#define MAX_GROWTH_ROUNDS 12
+#define START_ELEMENTS 16384
+#define SMALL_BYTES (1 << 20)
+#define FUEL_GROWTH 8
+#define DEFAULT_PATIENCE_S 5.0
+/* The cost of a launch that does nothing, in instructions. */
+#define LAUNCH_WORK 5e5
+
+double trial_patience_s(const Job *job)
+{
+    return !job->time_limit_given ? DEFAULT_PATIENCE_S : job->time_limit > 0 ? job->time_limit : INFINITY;
+}
+
+static void start_image(const Bench *bench, const ImageShape *shape, const Geometry *geometry, Binding *binding)
+{
+    unsigned planar_axes = shape->axes - shape->layered;
+    uint64_t edge = (uint64_t)ceil(pow((double)volume(geometry->global), 1.0 / planar_axes) - 1e-9);
+    for (unsigned axis = 0; axis < shape->axes; axis++) {
+        uint64_t size = axis >= planar_axes                  ? 4
+                        : geometry->dims == 1                ? edge
+                        : axis < geometry->dims ? geometry->global[axis]
+                                                             : 4;
+        binding->extent[axis] = MIN(size, limits_image_edge(bench->device, shape, axis));
+    }
+}
+
+void trial_start_sizes(const Bench *bench, Launch *launch)
+{
+    const Geometry *geometry = &launch->geometry;
+    size_t n_args = launch->signature->n_args;
+    for (size_t i = 0; i < n_args; i++) {
+        const Arg *arg = &launch->signature->args[i];
+        Binding *binding = &launch->bindings[i];
+        if (bench->given->sizes[i] || arg->kind == ARG_VALUE || arg->kind == ARG_SAMPLER)
+            continue;
+        if (arg->image) {
+            start_image(bench, arg->image, geometry, binding);
+            continue;
+        }
+        /* Scarce memory starts with a small share, so that whichever needs it can grow. */
+        uint64_t room = arg->space == SPACE_GLOBAL ? SMALL_BYTES : 8192 / n_args;
+        uint64_t wanted = arg->kind == ARG_LOCAL ? volume(geometry->local) : MIN(4 * volume(geometry->global), START_ELEMENTS);
+        binding->extent[0] = binding->capacity = MAX(MIN(wanted, room / launch_element_size(launch, i)), 1);
+    }
+}
+
+static unsigned probe_shift(const Geometry *geometry)
+{
+    uint64_t groups = volume(geometry->global) / volume(geometry->local);
+    uint64_t wanted = MAX(PROBED_ITEMS / volume(geometry->local), 4);
+    unsigned shift = 0;
+    while (groups >> shift > wanted)
+        shift++;
+    return shift;
+}
+
+static bool fits(const Bench *bench, const Launch *launch, uint64_t memory, GError **error)
+{
+    return limits_check_memory(bench->program, bench->device, launch, error) &&
+           (limits_global_bytes(launch) <= memory ||
+            fail(error, STATUS_DEVICE_LIMIT, "the buffers would grow past what the search allows; give their --size"));
+}
+
+/* Spare room saves a round when other work-groups, or the next data, reach a little further. */
+static uint64_t with_room(const Launch *launch, size_t arg, uint64_t needed, int round)
+{
+    if (launch->signature->args[arg].space != SPACE_GLOBAL)
+        return needed;
+    bool small = needed * launch_element_size(launch, arg) <= SMALL_BYTES;
+    return small || round >= 3 ? 2 * needed : needed + needed / 64;
+}
+
+static bool grow_argument(const Bench *bench, Trial *trial, size_t index, uint64_t memory, int round)
+{
+    Launch *launch = trial->launch;
+    const Arg *arg = &launch->signature->args[index];
+    const uint64_t *reach = trial->outcome->reach + bench->program->args[index].object;
+    Binding *binding = &launch->bindings[index];
+    Binding before = *binding;
+    if (arg->image) {
+        for (unsigned axis = 0; axis < arg->image->axes; axis++)
+            binding->extent[axis] = MAX(binding->extent[axis], reach[axis]);
+        if (volume(binding->extent) == volume(before.extent))
+            return false;
+    } else {
+        size_t size = launch_element_size(launch, index);
+        uint64_t needed = (reach[0] + size - 1) / size;
+        binding->extent[0] = MAX(binding->extent[0], needed);
+        if (needed <= binding->capacity)
+            return false;
+        binding->capacity = with_room(launch, index, needed, round);
+        if (!fits(bench, launch, memory, NULL))
+            binding->capacity = needed;
+    }
+    if (fits(bench, launch, memory, trial->oversize ? NULL : &trial->oversize))
+        return true;
+    *binding = before;
+    return false;
+}
+
+static bool grow(const Bench *bench, Trial *trial, uint64_t memory, int round)
+{
+    bool grew = false;
+    g_clear_error(&trial->oversize);
+    for (size_t i = 0; i < trial->launch->signature->n_args; i++) {
+        ArgKind kind = trial->launch->signature->args[i].kind;
+        if (!bench->given->sizes[i] && kind != ARG_VALUE && kind != ARG_SAMPLER)
+            grew |= grow_argument(bench, trial, i, memory, round);
+    }
+    return grew;
+}
+
+/* Only as much more as the patience that is left can burn. */
+static bool refuel(const Bench *bench, Trial *trial, uint64_t most_fuel)
+{
+    if (trial->fuel >= most_fuel)
+        return false;
+    double left_ms = 1000 * trial_patience_s(bench->job) - trial->device_ms;
+    double growth = fmin(FUEL_GROWTH, left_ms / fmax(json_get_number(trial->outcome->reply, "device_ms"), 1e-3));
+    /* With -x, the last try is cut off by that limit: stop while the loop can still be named. */
+    if (bench->job->time_limit_given)
+        growth = fmin(FUEL_GROWTH, growth / 2);
+    if (growth < 1.5)
+        return false;
+    trial->fuel = (uint64_t)fmin((double)trial->fuel * growth, (double)most_fuel);
+    return true;
+}
+
+static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
+{
+    const Launch *launch = trial->launch;
+    uint64_t bytes = limits_global_bytes(launch);
+    CountOptions options = {
+        .fuel = trial->fuel,
+        .probe_shift = allowances.whole ? 0 : probe_shift(&launch->geometry),
+        .find_nonfinite = allowances.final || (!allowances.warm_up && bytes <= 16UL * SMALL_BYTES),
+        .settled = allowances.final || allowances.warm_up,
+        .keep_printed = allowances.final,
+    };
+    g_clear_pointer(&trial->outcome, outcome_free);
+    trial->outcome = runner_count(bench->runner, launch, options, &trial->error);
+    if (!trial->outcome) {
+        bench->work += 1000 * LAUNCH_WORK;
+        return false;
+    }
+    trial->device_ms += json_get_number(trial->outcome->reply, "device_ms");
+    bench->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) +
+                   (trial->outcome->out_of_fuel ? 100 * (double)trial->fuel
+                                                : quality_instructions(bench->program, trial->outcome));
+    return true;
+}
+
+Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances)
+{
+    Trial *trial = g_new0(Trial, 1);
+    trial->launch = launch;
+    trial->fuel = allowances.fuel;
+    if (!limits_check_memory(bench->program, bench->device, launch, &trial->error))
+        return trial;
+    uint64_t memory = MAX(allowances.memory, limits_global_bytes(launch));
+    for (int round = 0; run_once(bench, trial, allowances);) {
+        if (round < MAX_GROWTH_ROUNDS && grow(bench, trial, memory, round))
+            round++;
+        else if (!trial->outcome->out_of_fuel || !refuel(bench, trial, allowances.most_fuel))
+            break;
+    }
+    return trial;
+}
+
+void trial_free(Trial *trial)
+{
+    if (!trial)
+        return;
+    launch_free(trial->launch);
+    outcome_free(trial->outcome);
+    g_clear_error(&trial->error);
+    g_clear_error(&trial->oversize);
+    g_free(trial);
+}

@@ -1,0 +1,49 @@
+/* One try of a launch: run it guarded, grow the buffers that it overran, and run it again, until it
+ * is in bounds or growing no longer helps. */
+#pragma once
+
+#include "run/runner.h"
+#include "search/given.h"
+
+/* What all trials of one kernel share. */
+typedef struct {
+    const Job *job;
+    const Program *program;
+    const json_t *device;
+    const Given *given;
+    Runner *runner;
+    double work; /* spent so far, in instructions; bounds the search without a clock */
+} Bench;
+
+typedef struct {
+    uint64_t fuel;
+    uint64_t most_fuel; /* it grows up to this, for as long as the patience lasts */
+    uint64_t memory;    /* bytes that buffers may grow to */
+    bool whole;         /* all work-groups, however many */
+    bool warm_up;       /* for the final launch, which follows */
+    bool final;
+} Allowances;
+
+typedef struct {
+    Launch *launch;
+    Outcome *outcome; /* of the last run; NULL if there was none */
+    GError *error;    /* why it could not run */
+    GError *oversize; /* why a buffer could not grow */
+    uint64_t fuel;
+    double device_ms; /* of all its runs */
+} Trial;
+
+/* Gives each buffer and image that the user did not size a size to start from. */
+void trial_start_sizes(const Bench *bench, Launch *launch);
+/* Takes ownership of the launch. Extents follow what the kernel touches beyond them. */
+Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances);
+void trial_free(Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
+
+static inline bool trial_is_valid(const Trial *trial)
+{
+    return !trial->error && trial->outcome->faults->len == 0;
+}
+
+/* How long fuel may go on growing. */
+double trial_patience_s(const Job *job);

@@ -1,0 +1,75 @@
+# Loaded by every .bats file. Each test runs in a folder and with a cache of its own.
+# shellcheck disable=SC2034,SC2154  # bats sets $output, $stderr and $status; the tests use the paths
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+BUILD=${OCLUDE_BUILD:-$ROOT/build}
+SAMPLES=$ROOT/samples
+CASES=$ROOT/tests/cases
+KERNELS=$ROOT/tests/kernels
+PATH=$BUILD:$PATH
+
+setup() {
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    # The driver's cache is shared, since builds are most of the tests' time.
+    export POCL_CACHE_DIR=$BUILD/pocl-cache
+    export PYTHONDONTWRITEBYTECODE=1
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Runs oclude on the CPU for JSON, whatever its exit status.
+profile() {
+    run --separate-stderr oclude "$@" -d cpu --format json
+}
+
+# Writes the standard input to k.cl and profiles it.
+profile_source() {
+    cat >k.cl
+    profile k.cl "$@"
+}
+
+# Fails unless the jq expression is true of the last output.
+expect() {
+    jq -e "def arg(\$name): .args[] | select(.name == \$name);
+           def count(\$opcode): .counts.instructions[\$opcode] // 0;
+           [$1] | length > 0 and all" <<<"$output" >/dev/null || {
+        echo "not true: $1"
+        return 1
+    }
+}
+
+expect_ok() {
+    expect '.status == "ok"'
+    [ "$status" -eq 0 ]
+    [ $# -eq 0 ] || expect "$1"
+}
+
+# expect_failure STATUS TEXT...: the message holds every TEXT, and there are no figures.
+expect_failure() {
+    expect ".status == \"$1\" and .counts == null and .time_ms == null"
+    [ "$status" -eq 1 ]
+    shift
+    contains "$(jq -r .error.message <<<"$output")" "$@"
+}
+
+contains() {
+    local text=$1 part
+    shift
+    for part; do
+        [[ $text == *"$part"* ]] || {
+            echo "'$part' is not in: $text"
+            return 1
+        }
+    done
+}
+
+# Debian's Python, which has the packages that scripts/deps installs.
+python() {
+    /usr/bin/python3 "$@"
+}
+
+oracle() {
+    local script=$1
+    shift
+    python "$ROOT/tests/oracle/$script.py" "$@"
+}
