@@ -39,15 +39,15 @@ oclude_compile_SOURCES = \
 	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
 	src/frontend/main.c src/frontend/original.c src/frontend/original.h src/frontend/parse.c \
 	src/frontend/parse.h \
-	passes/alignment.c passes/alignment.h passes/builtins.c passes/builtins.h passes/calls.c \
-	passes/cfg.c passes/cfg.h passes/constants.c passes/constants.h passes/counters.c \
-	passes/depend.c passes/depend.h passes/flatten.c passes/fuel.c passes/generic.c \
-	passes/guards.c passes/instrument.c passes/instrument.h passes/ir.c passes/ir.h \
-	passes/kernel.c passes/kernel.h passes/mangle.c passes/mangle.h passes/objects.c \
-	passes/passes.h passes/print.c passes/print.h passes/print_call.c passes/print_intrinsic.c \
-	passes/print_memory.c passes/print_operation.c passes/print_value.c passes/printer.h \
-	passes/roles.c passes/shadow.c passes/shadow.h passes/tables.c passes/uniform.c \
-	passes/uniform.h passes/usage.c
+	passes/alignment.c passes/alignment.h passes/barriers.c passes/builtins.c \
+	passes/builtins.h passes/calls.c passes/cfg.c passes/cfg.h passes/constants.c \
+	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/flatten.c \
+	passes/fuel.c passes/generic.c passes/guards.c passes/instrument.c passes/instrument.h \
+	passes/ir.c passes/ir.h passes/kernel.c passes/kernel.h passes/mangle.c passes/mangle.h \
+	passes/objects.c passes/passes.h passes/print.c passes/print.h passes/print_call.c \
+	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
+	passes/print_value.c passes/printer.h passes/roles.c passes/shadow.c passes/shadow.h \
+	passes/tables.c passes/uniform.c passes/uniform.h passes/usage.c
 oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 
@@ -77,7 +77,8 @@ check_PROGRAMS = tests/unit/units
 tests_unit_units_SOURCES = passes/mangle.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
-BATS_TESTS =
+BATS_TESTS = \
+	tests/cases.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -107,6 +107,31 @@ static void find_post_dominators(Cfg *cfg)
         cfg->nodes[node].post_dominator = MIN(cfg->nodes[node].post_dominator, cfg->exit);
 }
 
+/* The same forwards, where the nodes' order is their rank. */
+static void find_dominators(Cfg *cfg)
+{
+    for (size_t node = 1; node <= cfg->exit; node++)
+        cfg->nodes[node].dominator = UNSEEN;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t node = 1; node < cfg->exit; node++) {
+            size_t common = UNSEEN;
+            for (size_t i = 0; i < cfg->nodes[node].predecessors->len; i++) {
+                size_t other = cfg_at(cfg->nodes[node].predecessors, i);
+                if (cfg->nodes[other].dominator == UNSEEN)
+                    continue;
+                while (common != UNSEEN && other != common) {
+                    size_t *later = other > common ? &other : &common;
+                    *later = cfg->nodes[*later].dominator;
+                }
+                common = other;
+            }
+            changed = changed || common != cfg->nodes[node].dominator;
+            cfg->nodes[node].dominator = common;
+        }
+    }
+}
+
 Cfg *cfg_new(LLVMValueRef function)
 {
     g_autoptr(GPtrArray) post_order = g_ptr_array_new();
@@ -132,6 +157,7 @@ Cfg *cfg_new(LLVMValueRef function)
             add_edge(cfg, i, cfg->exit);
     }
     find_loops(cfg);
+    find_dominators(cfg);
     find_post_dominators(cfg);
     return cfg;
 }

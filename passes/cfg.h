@@ -7,6 +7,7 @@ typedef struct {
     LLVMBasicBlockRef block; /* NULL for the exit */
     GArray *successors;      /* size_t, each once; a block that returns leads to the exit */
     GArray *predecessors;
+    size_t dominator;      /* the immediate one */
     size_t post_dominator; /* the immediate one; the exit for a block that never gets there */
     unsigned depth;        /* of loops */
 } Node;

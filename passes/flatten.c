@@ -108,7 +108,7 @@ bool flatten(Kernel *kernel, GError **error)
 {
     mark_for_inlining(kernel);
     if (!kernel_run_passes(
-            kernel, "globaldce,always-inline,function(mem2reg),globaldce", error))
+            kernel, "globaldce,always-inline,function(mem2reg,mergereturn),globaldce", error))
         return false;
     erase_unreachable_blocks(kernel);
     simplify_builtins(kernel);

@@ -1,12 +1,7 @@
 /* Loops burn fuel, and a work-item that runs dry must stop without leaving its group stranded at a
- * barrier. There are three cases:
- *
- *  - No barriers: it returns.
- *  - Barriers that all work-items provably reach together: loops that the group runs in step share
- *    a tank, so all return at once. Any other loop holds no barrier, and jumps to where the group
- *    is together again.
- *  - Otherwise the kernel is printed as a state machine whose work-items meet at one barrier and
- *    compare where they are. That is slow, and also what finds a divergent barrier. */
+ * barrier. Without barriers, or in the state machine, it just ends. With uniform barriers, loops
+ * that the group runs in step share a tank, so all return at once; any other loop holds no barrier,
+ * and jumps to where the group is together again. */
 #include "passes.h"
 #include "uniform.h"
 
@@ -59,21 +54,7 @@ static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const
 void fuel_insert(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
-    g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
-    g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool may_diverge = cfg->has_dead_ends;
-    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
-        if (builtin_synchronises(instruction)) {
-            g_ptr_array_add(barriers, instruction);
-            may_diverge = may_diverge || bits_has(divergent, cfg_index_of(cfg, instruction));
-        }
-    }
-
-    for (size_t i = 0; may_diverge && i < barriers->len; i++)
-        g_hash_table_insert(kernel->meetings, barriers->pdata[i],
-                            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+    g_autofree Bits *divergent = kernel->barriers == BARRIERS_UNIFORM ? divergent_blocks(kernel, cfg) : NULL;
     for (size_t i = 0; i < cfg->loops->len; i++)
-        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), barriers->len && !may_diverge ? divergent : NULL);
-    json_object_set_new(kernel->facts, "state_machine",
-                        json_boolean(g_hash_table_size(kernel->meetings)));
+        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), divergent);
 }

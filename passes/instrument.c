@@ -110,10 +110,11 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
 
     roles_describe(kernel);
     bool guarded = g_str_equal(form, "guarded");
-    if (guarded) {
+    if (guarded)
         guards_insert(kernel);
+    barriers_secure(kernel);
+    if (guarded)
         fuel_insert(kernel);
-    }
     counters_insert(kernel);
     return print_kernel(kernel, guarded ? FORM_GUARDED : FORM_COUNTED, int64_atomics, error);
 }

@@ -2,6 +2,8 @@
 
 #include "model/opcodes.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #define NAME_OPCODE(id, name) [LLVM##id] = (name),
 static const char *const opcode_names[] = {OPCODES(NAME_OPCODE)};
 
@@ -177,25 +179,30 @@ LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block)
     return at;
 }
 
-/* The C API cannot change a phi's incoming block. Without `middle`, the entries are dropped. */
-static void rebuild_phi(LLVMBuilderRef builder, LLVMValueRef phi, LLVMBasicBlockRef from,
-                        LLVMBasicBlockRef middle)
+/* Moves a phi's entries for the blocks in `from` to a phi in `middle`, or without that drops them.
+ * The C API cannot change a phi, so it is built anew. */
+static void rebuild_phi(LLVMBuilderRef builder, LLVMValueRef phi, GPtrArray *from, LLVMBasicBlockRef middle)
 {
     LLVMPositionBuilderBefore(builder, phi);
     LLVMValueRef copy = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
-    bool moved = !middle;
+    LLVMValueRef gathered = NULL;
+    if (middle) {
+        LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(middle));
+        gathered = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
+        LLVMAddIncoming(copy, &gathered, &middle, 1);
+    }
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, i);
         LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
-        if (block != from || !moved)
-            LLVMAddIncoming(copy, &value, block == from ? &middle : &block, 1);
-        moved = moved || block == from;
+        LLVMValueRef target = g_ptr_array_find(from, block, NULL) ? gathered : copy;
+        if (target)
+            LLVMAddIncoming(target, &value, &block, 1);
     }
     LLVMReplaceAllUsesWith(phi, copy);
     LLVMInstructionEraseFromParent(phi);
 }
 
-static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef middle)
+static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, GPtrArray *from, LLVMBasicBlockRef middle)
 {
     for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);) {
         LLVMValueRef next = LLVMGetNextInstruction(phi);
@@ -204,12 +211,12 @@ static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMBa
     }
 }
 
-void ir_erase_blocks(LLVMBuilderRef builder, const GPtrArray *blocks)
+void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks)
 {
     for (size_t i = 0; i < blocks->len; i++) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(blocks->pdata[i]);
         for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)
-            rebuild_phis(builder, LLVMGetSuccessor(branch, k), blocks->pdata[i], NULL);
+            rebuild_phis(builder, LLVMGetSuccessor(branch, k), blocks, NULL);
         for (LLVMValueRef last = NULL; (last = LLVMGetLastInstruction(blocks->pdata[i]));) {
             if (LLVMGetFirstUse(last))
                 LLVMReplaceAllUsesWith(last, LLVMGetUndef(LLVMTypeOf(last)));
@@ -220,20 +227,29 @@ void ir_erase_blocks(LLVMBuilderRef builder, const GPtrArray *blocks)
         LLVMDeleteBasicBlock(blocks->pdata[i]);
 }
 
-LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMBasicBlockRef to)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
-    LLVMBasicBlockRef middle =
-        LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), to, "");
-    LLVMMoveBasicBlockAfter(middle, from);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(to)));
+    LLVMBasicBlockRef middle = LLVMInsertBasicBlockInContext(context, to, "");
     LLVMPositionBuilderAtEnd(builder, middle);
     LLVMBuildBr(builder, to);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (LLVMGetSuccessor(branch, i) == to)
-            LLVMSetSuccessor(branch, i, middle);
-
+    for (size_t i = 0; i < from->len; i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from->pdata[i]);
+        for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)
+            if (LLVMGetSuccessor(branch, k) == to)
+                LLVMSetSuccessor(branch, k, middle);
+        /* A loop's line is on its branch back. */
+        LLVMInstructionSetDebugLoc(LLVMGetBasicBlockTerminator(middle), LLVMInstructionGetDebugLoc(branch));
+    }
     rebuild_phis(builder, to, from, middle);
     return middle;
+}
+
+LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, from);
+    return ir_gather_edges(builder, one, to);
 }
 
 bool bits_merge(Bits *set, const Bits *other, size_t words)

@@ -63,8 +63,9 @@ Place ir_place(LLVMValueRef instruction);
 
 LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block);
 /* No other block may lead to them. */
-void ir_erase_blocks(LLVMBuilderRef builder, const GPtrArray *blocks);
-/* Puts a new block on all edges between the two, and returns it. */
+void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks);
+/* Both put one new block on all edges from `from` to `to`, and return it. */
+LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMBasicBlockRef to);
 LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,
                                 LLVMBasicBlockRef to);
 

@@ -38,7 +38,9 @@ void roles_describe(Kernel *kernel);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);
-/* Bounds every loop, and makes the kernel a state machine if a barrier may diverge. */
+/* Makes the kernel a state machine if a barrier may diverge, and else works around PoCL. */
+void barriers_secure(Kernel *kernel);
+/* Bounds every loop. */
 void fuel_insert(Kernel *kernel);
 
 /* Replaces the markers by counters on the edges off a spanning tree. */

@@ -64,14 +64,6 @@ static void oc_add(__global ulong *total, ulong amount)
 #define oc_flush(k) \
     if (oc_counter[k]) \
         oc_add(oc_state + OC_COUNTERS + oc_group() % OC_SHARDS * OC_SHARD_WORDS + (k), oc_counter[k])
-#endif
-
-#ifdef OC_GUARDED
-#define oc_extent(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_EXTENT]
-#define oc_capacity(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_CAPACITY]
-#define oc_sits_out() \
-    (((oc_group() ^ oc_group() >> oc_control[OC_PROBE_SHIFT]) & ((1UL << oc_control[OC_PROBE_SHIFT]) - 1)) && \
-     oc_group() != oc_groups() - 1)
 
 static uint oc_distance(ulong bytes)
 {
@@ -88,6 +80,36 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
     if (*oc_low(record + OC_DISTANCE) < distance && atomic_max(oc_low(record + OC_DISTANCE), distance) < distance)
         oc_state[record + OC_WITNESS] = (ulong)object << OC_OFFSET_BITS | (offset & ((1UL << OC_OFFSET_BITS) - 1));
 }
+
+/* The state machine's one meeting point. oc_at is a barrier's site, or OC_FINISHED. */
+#define OC_FINISHED 0xffffffffU
+#define oc_meet() \
+    if (oc_item() == 0) \
+        oc_leader = oc_at; \
+    oc_barrier(); \
+    if (oc_at != oc_leader) { \
+        oc_apart = 1; \
+        oc_fault(oc_state, min(oc_at, oc_leader), 0, 0); \
+    } \
+    oc_barrier()
+
+/* A barrier that the compiler may not merge with its twin on another edge. */
+#ifdef __has_attribute
+#if __has_attribute(nomerge)
+#define oc_seal() __attribute__((nomerge)) barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#endif
+#ifndef oc_seal
+#define oc_seal() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#endif
+
+#ifdef OC_GUARDED
+#define oc_extent(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_EXTENT]
+#define oc_capacity(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_CAPACITY]
+#define oc_sits_out() \
+    (((oc_group() ^ oc_group() >> oc_control[OC_PROBE_SHIFT]) & ((1UL << oc_control[OC_PROBE_SHIFT]) - 1)) && \
+     oc_group() != oc_groups() - 1)
 
 __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site, uint object, long offset,
                                              ulong bytes, ulong capacity)
@@ -118,9 +140,13 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 
 /* Once one work-item has run dry the launch is void, so those that start later give up at once. */
 #define oc_tank() (*oc_low(OC_OUT_OF_FUEL) ? 0 : oc_control[OC_FUEL])
-#define oc_burn_from(tank, site) \
-    (__builtin_expect(--(tank) < 0, 0) && \
-     (*oc_low(OC_OUT_OF_FUEL) || atomic_xchg(oc_low(OC_OUT_OF_FUEL), 1) || (oc_fault(oc_state, site, 0, 0), 1)))
+__attribute__((noinline)) static void oc_run_dry(__global ulong *oc_state, uint site)
+{
+    if (!*oc_low(OC_OUT_OF_FUEL) && !atomic_xchg(oc_low(OC_OUT_OF_FUEL), 1))
+        oc_fault(oc_state, site, 0, 0);
+}
+
+#define oc_burn_from(tank, site) (__builtin_expect(--(tank) < 0, 0) && (oc_run_dry(oc_state, site), 1))
 #define oc_burn(site) oc_burn_from(oc_fuel, site)
 #define oc_burn_together(site) oc_burn_from(oc_group_fuel, site)
 
@@ -132,16 +158,4 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
     if (__builtin_expect((uint)(bits) == OC_UNWRITTEN, 0)) \
         *oc_low(OC_UNWRITTEN_LOCAL) = 1
 typedef uint __attribute__((may_alias)) oc_word;
-
-/* The state machine's one meeting point. oc_at is a barrier's site, or OC_FINISHED. */
-#define OC_FINISHED 0xffffffffU
-#define oc_meet() \
-    if (oc_item() == 0) \
-        oc_leader = oc_at; \
-    oc_barrier(); \
-    if (oc_at != oc_leader) { \
-        oc_apart = 1; \
-        oc_fault(oc_state, min(oc_at, oc_leader), 0, 0); \
-    } \
-    oc_barrier()
 #endif

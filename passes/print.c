@@ -77,8 +77,10 @@ static size_t header_case(const Flow *flow, size_t node)
 
 static const char *jump_text(const Flow *flow, size_t from, size_t to)
 {
+    /* Only a `ret` has counts worth flushing, and any other way to oc_exit would make it a join. */
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow->cfg->nodes[from].block);
     if (to == flow->cfg->exit)
-        return flow->is_machine ? "oc_at = OC_FINISHED; goto oc_meeting;" : "goto oc_exit;";
+        return flow->is_machine ? "oc_at = OC_FINISHED; goto oc_meeting;" : LLVMIsAReturnInst(branch) ? "goto oc_exit;" : "return;";
     if (to <= from && bits_has(flow->dispatched, to))
         return text(flow->printer, "oc_at = %zu; goto oc_dispatch;", header_case(flow, to));
     return text(flow->printer, "goto b%zu;", to);
@@ -308,6 +310,8 @@ static void append_body(GString *source, const Flow *flow, Form form)
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     for (size_t k = 0; k < printer->kernel->n_counters; k++)
         g_string_append_printf(source, "    oc_flush(%zu);\n", k);
+    if (form == FORM_GUARDED && printer->kernel->barriers != BARRIERS_NONE)
+        g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");
 }
 
@@ -325,7 +329,7 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
     g_autofree Bits *dispatched = g_new0(Bits, bits_words(cfg->exit + 1));
     Printer printer = {kernel, globals, locals, body, texts, names, declared,
                        .uses_int64_atomics = int64_atomics};
-    Flow flow = {&printer, cfg, live, dispatched, cases, g_hash_table_size(kernel->meetings) > 0};
+    Flow flow = {&printer, cfg, live, dispatched, cases, kernel->barriers == BARRIERS_MEET};
 
     const char *heading = heading_text(&printer, form);
     if (form == FORM_PLAIN && json_object_get(kernel->facts, "variables"))

@@ -1,0 +1,109 @@
+/* Keeps barriers from costing a launch its counts.
+ *
+ * A barrier that only some work-items reach makes drivers crash or return garbage. Unless all
+ * provably reach each one together, the kernel is printed as a state machine whose work-items meet
+ * at one barrier and compare where they are. That is slow, and also what finds the fault.
+ *
+ * Otherwise the trouble is PoCL's: where code after a barrier joins code that did not pass it, PoCL
+ * copies the rest of the kernel once per edge, and then sends all work-items down the edge that the
+ * first one took. So such edges are gathered into one, and sealed with another barrier. */
+#include "passes.h"
+#include "uniform.h"
+
+typedef struct {
+    const Cfg *cfg;
+    const Bits *divergent;
+    Bits *has_barrier;
+} Joins;
+
+/* The edges that one seal gathers. */
+typedef struct {
+    LLVMBasicBlockRef join;
+    GPtrArray *from;
+} Seal;
+
+/* The last block that the whole group passed together. */
+static size_t last_uniform(const Joins *joins, size_t node)
+{
+    while (bits_has(joins->divergent, node))
+        node = joins->cfg->nodes[node].dominator;
+    return node;
+}
+
+static bool comes_after_barrier(const Joins *joins, size_t from, size_t join)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t i = 0; from >= join && i < cfg->loops->len; i++)
+        if (cfg_loop(cfg, i)->header == join)
+            return cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises);
+    /* All blocks between the join's dominator and the edge lie in this range, and maybe others. */
+    size_t first = cfg->nodes[join].dominator + 1;
+    for (size_t node = first; node <= from; node++)
+        if (bits_has(joins->has_barrier, node))
+            return true;
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        if (cfg_loop(cfg, i)->header >= first && cfg_loop(cfg, i)->header <= from &&
+            cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises))
+            return true;
+    return false;
+}
+
+static void find_seals(const Joins *joins, size_t join, GArray *seals)
+{
+    const Cfg *cfg = joins->cfg;
+    const GArray *predecessors = cfg->nodes[join].predecessors;
+    g_autofree Bits *done = g_new0(Bits, bits_words(cfg->exit + 1));
+    for (size_t i = 0; predecessors->len > 1 && i < predecessors->len; i++) {
+        size_t origin = last_uniform(joins, cfg_at(predecessors, i));
+        if (bits_has(done, origin) || !comes_after_barrier(joins, origin, join))
+            continue;
+        bits_add(done, origin);
+        g_autoptr(GPtrArray) from = g_ptr_array_new();
+        for (size_t k = 0; k < predecessors->len; k++)
+            if (last_uniform(joins, cfg_at(predecessors, k)) == origin)
+                g_ptr_array_add(from, cfg->nodes[cfg_at(predecessors, k)].block);
+        /* One side of a uniform branch is a single edge already. */
+        if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !cfg_condition(cfg, origin))
+            g_array_append_val(seals, ((Seal){cfg->nodes[join].block, g_steal_pointer(&from)}));
+    }
+}
+
+static void seal_joins(Kernel *kernel, const Joins *joins)
+{
+    g_autoptr(GArray) seals = g_array_new(false, false, sizeof(Seal));
+    for (size_t node = 1; node < joins->cfg->exit; node++)
+        if (!bits_has(joins->divergent, node))
+            find_seals(joins, node, seals);
+    for (size_t i = 0; i < seals->len; i++) {
+        Seal *seal = &g_array_index(seals, Seal, i);
+        LLVMBasicBlockRef block = ir_gather_edges(kernel->builder, seal->from, seal->join);
+        LLVMPositionBuilderBefore(kernel->builder, LLVMGetBasicBlockTerminator(block));
+        kernel_call_with(kernel, "oc_seal", NULL, NULL, 0);
+        g_ptr_array_unref(seal->from);
+    }
+    g_hash_table_remove_all(kernel->origins);
+}
+
+void barriers_secure(Kernel *kernel)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
+    g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
+    g_autoptr(GPtrArray) barriers = g_ptr_array_new();
+    bool may_diverge = cfg->has_dead_ends;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        if (builtin_synchronises(instruction)) {
+            g_ptr_array_add(barriers, instruction);
+            bits_add(has_barrier, cfg_index_of(cfg, instruction));
+            may_diverge = may_diverge || bits_has(divergent, cfg_index_of(cfg, instruction));
+        }
+    }
+    kernel->barriers = barriers->len == 0 ? BARRIERS_NONE : may_diverge ? BARRIERS_MEET : BARRIERS_UNIFORM;
+
+    for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
+        g_hash_table_insert(kernel->meetings, barriers->pdata[i],
+                            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+    if (kernel->barriers == BARRIERS_UNIFORM)
+        seal_joins(kernel, &(Joins){cfg, divergent, has_barrier});
+    json_object_set_new(kernel->facts, "state_machine", json_boolean(kernel->barriers == BARRIERS_MEET));
+}
