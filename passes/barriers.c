@@ -6,7 +6,8 @@
  *
  * Otherwise the trouble is PoCL's: where code after a barrier joins code that did not pass it, PoCL
  * copies the rest of the kernel once per edge, and then sends all work-items down the edge that the
- * first one took. So such edges are gathered into one, and sealed with another barrier. */
+ * first one took. So such edges are gathered into one, and sealed with another barrier.
+ * Where that cannot be done, the state machine has no such joins. */
 #include "passes.h"
 #include "uniform.h"
 
@@ -62,10 +63,27 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
         for (size_t k = 0; k < predecessors->len; k++)
             if (last_uniform(joins, cfg_at(predecessors, k)) == origin)
                 g_ptr_array_add(from, cfg->nodes[cfg_at(predecessors, k)].block);
-        /* One side of a uniform branch is a single edge already. */
-        if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !cfg_condition(cfg, origin))
+        /* One side of a uniform branch is a single edge already, and so is the way on from a barrier. */
+        LLVMValueRef last = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(cfg->nodes[origin].block));
+        bool is_single = cfg_condition(cfg, origin) || (last && builtin_synchronises(last));
+        if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !is_single)
             g_array_append_val(seals, ((Seal){cfg->nodes[join].block, g_steal_pointer(&from)}));
     }
+}
+
+/* A join that only part of the group reaches can take no barrier. */
+static bool has_unsealable_join(const Joins *joins)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t node = 1; node < cfg->exit; node++) {
+        const GArray *predecessors = cfg->nodes[node].predecessors;
+        for (size_t i = 0; bits_has(joins->divergent, node) && i < predecessors->len; i++) {
+            size_t origin = last_uniform(joins, cfg_at(predecessors, i));
+            if (origin != last_uniform(joins, node) && comes_after_barrier(joins, origin, node))
+                return true;
+        }
+    }
+    return false;
 }
 
 static void seal_joins(Kernel *kernel, const Joins *joins)
@@ -90,7 +108,7 @@ void barriers_secure(Kernel *kernel)
     g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool may_diverge = cfg->has_dead_ends;
+    bool may_diverge = cfg->has_dead_ends ;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         if (builtin_synchronises(instruction)) {
             g_ptr_array_add(barriers, instruction);
@@ -98,12 +116,14 @@ void barriers_secure(Kernel *kernel)
             may_diverge = may_diverge || bits_has(divergent, cfg_index_of(cfg, instruction));
         }
     }
-    kernel->barriers = barriers->len == 0 ? BARRIERS_NONE : may_diverge ? BARRIERS_MEET : BARRIERS_UNIFORM;
+    Joins joins = {cfg, divergent, has_barrier};
+    kernel->barriers = barriers->len == 0 ? BARRIERS_NONE : may_diverge || has_unsealable_join(&joins) ? BARRIERS_MEET : BARRIERS_UNIFORM;
 
     for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
         g_hash_table_insert(kernel->meetings, barriers->pdata[i],
                             kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
     if (kernel->barriers == BARRIERS_UNIFORM)
-        seal_joins(kernel, &(Joins){cfg, divergent, has_barrier});
+        seal_joins(kernel, &joins);
+    json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
     json_object_set_new(kernel->facts, "state_machine", json_boolean(kernel->barriers == BARRIERS_MEET));
 }

@@ -61,9 +61,17 @@ static void oc_add(__global ulong *total, ulong amount)
 #endif
 }
 
+#define oc_shard() (oc_state + OC_COUNTERS + oc_group() % OC_SHARDS * OC_SHARD_WORDS)
 #define oc_flush(k) \
     if (oc_counter[k]) \
-        oc_add(oc_state + OC_COUNTERS + oc_group() % OC_SHARDS * OC_SHARD_WORDS + (k), oc_counter[k])
+        oc_add(oc_shard() + (k), oc_counter[k])
+
+__attribute__((noinline)) static void oc_flush_all(__global ulong *shard, __private ulong *counters, uint count)
+{
+    for (uint k = 0; k < count; k++)
+        if (counters[k])
+            oc_add(shard + k, counters[k]);
+}
 
 static uint oc_distance(ulong bytes)
 {

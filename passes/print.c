@@ -7,6 +7,9 @@
 
 #include <inttypes.h>
 
+/* More would spill anyway, and as one array they build many times faster. */
+#define MAX_REGISTER_COUNTERS 32
+
 static const char prelude[] =
 #include "prelude.inc"
     ;
@@ -308,8 +311,11 @@ static void append_body(GString *source, const Flow *flow, Form form)
                                flow->cases->str, printer->body->str);
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
-    for (size_t k = 0; k < printer->kernel->n_counters; k++)
+    size_t n_counters = printer->kernel->n_counters;
+    for (size_t k = 0; n_counters <= MAX_REGISTER_COUNTERS && k < n_counters; k++)
         g_string_append_printf(source, "    oc_flush(%zu);\n", k);
+    if (n_counters > MAX_REGISTER_COUNTERS)
+        g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n", n_counters);
     if (form == FORM_GUARDED && printer->kernel->barriers != BARRIERS_NONE)
         g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");

@@ -8,6 +8,7 @@
 /* A rule that fits its role is only given up for more coverage, or for a clear gain. */
 #define CLEAR_GAIN 0.25
 #define MAX_SWEEPS 3
+#define LARGE_KERNEL_SITES 100
 #define RANDOM_ROUNDS 4
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
@@ -107,6 +108,7 @@ typedef struct {
     Bench *bench;
     const Shaper *shaper;
     const Stage *stage;
+    Allowances usual;
     double work_before;
     Candidate *best;    /* valid */
     Candidate *starved; /* the first that lacked only fuel or memory */
@@ -211,7 +213,7 @@ static void  consider(Search *search, Candidate *candidate)
 
 static void try(Search *search, Candidate *candidate)
 {
-    try_with(search, candidate, search->stage->usual);
+    try_with(search, candidate, search->usual);
     consider(search, candidate);
 }
 
@@ -238,20 +240,23 @@ static void vary_input(Search *search, Candidate **current, size_t input, Severi
     }
 }
 
-static bool is_sound(const Candidate *candidate)
+/* Another local size can mean another build, which for a large kernel takes many seconds. */
+static bool is_sound(const Search *search, const Candidate *candidate)
 {
-    return is_valid(candidate) && candidate->quality.coverage == 1 && !candidate->quality.read_unwritten_local;
+    bool is_large = json_array_size(search->bench->program->sites) > LARGE_KERNEL_SITES;
+    const Quality *quality = &candidate->quality;
+    return is_valid(candidate) && (is_large ? quality->wrote : quality->coverage == 1) && !quality->read_unwritten_local;
 }
 
 static void vary_local(Search *search, Candidate **current, Severity severity)
 {
     g_autoptr(GArray) sizes = shaper_alternatives(search->shaper);
-    for (size_t i = 0; i < sizes->len && !must_stop(search) && !is_sound(*current); i++) {
+    for (size_t i = 0; i < sizes->len && !must_stop(search) && !is_sound(search, *current); i++) {
         const uint64_t *local = (const uint64_t *)sizes->data + 3 * i;
         if (memcmp(local, (*current)->local, sizeof(*current)->local) == 0)
             continue;
         g_autoptr(Candidate) next = candidate_new(search->bench, (*current)->rules, local);
-        try_with(search, next, search->stage->usual);
+        try_with(search, next, search->usual);
         if (structural_promise(next, severity) > structural_promise(*current, severity) + MIN_GAIN) {
             candidate_keep(current, next);
             consider(search, next);
@@ -380,13 +385,13 @@ static void restart_at_random(Search *search, const Candidate *base, GRand *rand
         climb(search, leader);
 }
 
-static Candidate *feed_starved(Search *search)
+static Candidate *feed(Search *search, const Candidate *starved)
 {
-    Candidate *fed = candidate_new(search->bench, search->starved->rules, search->starved->local);
+    Candidate *fed = candidate_new(search->bench, starved->rules, starved->local);
     Allowances allowances = search->stage->generous;
     /* With a launch in hand, a loop gets only a little more time. */
     if (search->best && search->best->quality.wrote)
-        allowances.most_fuel = MIN(allowances.most_fuel, 64 * search->stage->usual.fuel);
+        allowances.most_fuel = MIN(allowances.most_fuel, 64 * search->usual.fuel);
     try_with(search, fed, allowances);
     consider(search, fed);
     return fed;
@@ -405,25 +410,43 @@ static void search_on(Search *search, Candidate *first)
         climb(search, search->best);
 }
 
+/* Whether it ran dry in a loop whose end no input decides: other inputs would only do the same. */
+static bool needs_fuel_regardless(const Search *search, const Candidate *candidate)
+{
+    const Outcome *outcome = candidate->trial->outcome;
+    if (!outcome || !outcome->out_of_fuel)
+        return false;
+    const json_t *site = json_array_get(search->bench->program->sites, outcome_fault(outcome, 0)->site);
+    return json_array_size(json_object_get(site, "inputs")) == 0;
+}
+
 Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const Candidate *start)
 {
-    Search search = {bench, shaper, stage, .work_before = bench->work};
+    Search search = {bench, shaper, stage, stage->usual, .work_before = bench->work};
     g_autoptr(Candidate) first = candidate_new(bench, start->rules, start->local);
     try(&search, first);
-    bool satisfied = search.best && candidate_score(first) >= stage->good_enough;
-    if (!satisfied)
+    bool first_starved = search.starved == first;
+    bool is_fed = needs_fuel_regardless(&search, first);
+    if (is_fed) {
+        g_autoptr(Candidate) fed = feed(&search, first);
+        candidate_keep(&first, fed);
+        if (fed->trial->outcome && !fed->trial->outcome->out_of_fuel)
+            search.usual.fuel = search.usual.most_fuel = fed->trial->fuel;
+    }
+    if (!search.best || candidate_score(first) < stage->good_enough)
         search_on(&search, first);
 
-    bool first_starved = search.starved == first;
-    g_autoptr(Candidate) fed = NULL;
     bool wants_more = !search.best || !search.best->quality.wrote || (first_starved && !is_good(search.best));
-    if (search.starved && !search.fatal && wants_more)
-        fed = feed_starved(&search);
+    if (search.starved && !search.fatal && wants_more && !(is_fed && first_starved)) {
+        g_autoptr(Candidate) fed = feed(&search, search.starved);
+        if (first_starved)
+            candidate_keep(&first, fed);
+    }
 
     g_autoptr(Candidate) best = search.best;
     g_autoptr(Candidate) fatal = search.fatal;
     g_clear_pointer(&search.starved, candidate_unref);
-    Candidate *failure = fatal ? fatal : fed && first_starved ? fed : first;
+    Candidate *failure = fatal ? fatal : first;
     /* A launch that is valid only because it does nothing would hide the kernel's fault. */
     bool hides_fault = best && !best->quality.wrote && !is_valid(failure) &&
                        (failure->quality.wrote || !failure->trial->outcome || failure->trial->outcome->out_of_fuel ||

@@ -134,6 +134,16 @@ static bool refuel(const Bench *bench, Trial *trial, uint64_t most_fuel)
     return true;
 }
 
+/* In plain instructions. Recording faults and stepping a state machine are both slow. */
+static double kernel_work(const Program *program, const Trial *trial)
+{
+    const Outcome *outcome = trial->outcome;
+    /* The counts are lost then; with barriers, a whole group has burnt its fuel. */
+    double burners = json_get_bool(program->facts, "barriers") ? (double)volume(trial->launch->geometry.local) : 4;
+    double instructions = outcome->out_of_fuel ? 32 * burners * (double)trial->fuel : quality_instructions(program, outcome);
+    return instructions * (outcome->faults->len > outcome->out_of_fuel ? 3 : 1) * (json_get_bool(program->facts, "state_machine") ? 4 : 1);
+}
+
 static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
 {
     const Launch *launch = trial->launch;
@@ -152,9 +162,9 @@ static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
         return false;
     }
     trial->device_ms += json_get_number(trial->outcome->reply, "device_ms");
-    bench->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) +
-                   (trial->outcome->out_of_fuel ? 100 * (double)trial->fuel
-                                                : quality_instructions(bench->program, trial->outcome));
+    g_debug("launch: %u faults%s, %.3f ms, %" G_GUINT64_FORMAT " bytes, local size %" G_GUINT64_FORMAT, trial->outcome->faults->len,
+            trial->outcome->out_of_fuel ? " (out of fuel)" : "", json_get_number(trial->outcome->reply, "device_ms"), bytes, volume(launch->geometry.local));
+    bench->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) + kernel_work(bench->program, trial);
     return true;
 }
 

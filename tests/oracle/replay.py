@@ -1,0 +1,92 @@
+"""An independent host: launches a kernel on the arguments that `oclude --save` wrote.
+
+    replay.py RESULT.json SAVED PROGRAM OUTPUTS.npz [BUILD OPTION...]
+
+PROGRAM is source, or bitcode if it ends in .bc. Run it under `oclgrind` to use the simulator.
+"""
+
+import json
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+warnings.simplefilter("ignore")
+
+
+def make_image(context, arg, data):
+    order, channel = (name.removeprefix("CL_") for name in arg["format"].split(","))
+    image_format = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel))
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+    is_array = "array" in arg["type"]
+    return cl.Image(context, flags, image_format, tuple(arg["size"]), None, data, is_array)
+
+
+def make_sampler(context, names):
+    normalised, addressing, filtering = names.split("|")
+    return cl.Sampler(
+        context,
+        normalised.endswith("TRUE"),
+        getattr(cl.addressing_mode, addressing.removeprefix("CLK_ADDRESS_")),
+        getattr(cl.filter_mode, filtering.removeprefix("CLK_FILTER_")),
+    )
+
+
+def raw_bytes(path):
+    """With padding too, which NumPy does not copy."""
+    size = np.load(path).nbytes
+    return np.frombuffer(path.read_bytes()[-size:], np.uint8).copy()
+
+
+def make_argument(context, arg, saved):
+    if arg["space"] == "local":
+        return cl.LocalMemory(arg["bytes"])
+    if "bytes" not in arg:
+        return make_sampler(context, arg["value"])
+    data = raw_bytes(saved / "in" / f"{arg['name']}.npy")
+    if "format" in arg:
+        return make_image(context, arg, data)
+    if "value" in arg:
+        return data.tobytes()
+    return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+
+
+def read_back(queue, arg, memory):
+    data = np.zeros(arg["bytes"], np.uint8)
+    if "format" in arg:
+        cl.enqueue_copy(queue, data, memory, origin=(0, 0, 0), region=(*arg["size"], 1, 1)[:3])
+    else:
+        cl.enqueue_copy(queue, data, memory)
+    return data
+
+
+def main():
+    result = json.loads(Path(sys.argv[1]).read_text())
+    saved, path = Path(sys.argv[2]), Path(sys.argv[3])
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
+    device = next((d for d in devices if d.name == result["device"]["name"]), devices[0])
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context)
+    if path.suffix == ".bc":
+        program = cl.Program(context, [device], [path.read_bytes()]).build()
+    else:
+        source = path.read_text(errors="replace")
+        program = cl.Program(context, source).build(sys.argv[5:], cache_dir=False)
+
+    arguments = [make_argument(context, arg, saved) for arg in result["args"]]
+    kernel = cl.Kernel(program, result["kernel"])
+    kernel.set_args(*arguments)
+    launch = result["launch"]
+    cl.enqueue_nd_range_kernel(queue, kernel, launch["global"], launch["local"]).wait()
+    outputs = {
+        f"arg_{arg['name']}": read_back(queue, arg, memory)
+        for arg, memory in zip(result["args"], arguments, strict=True)
+        if isinstance(memory, cl.MemoryObject)
+    }
+    np.savez(sys.argv[4], **outputs)
+
+
+if __name__ == "__main__":
+    main()
