@@ -1,0 +1,200 @@
+#!/usr/bin/env bats
+# The command line and the output formats.
+# shellcheck disable=SC2154  # bats sets $stderr
+load helpers
+
+@test "the text report has the device, the arguments, the histogram and the times, without colour" {
+    run --separate-stderr oclude "$SAMPLES/vecadd.cl" -k vecadd -g 1024 -d cpu
+    [ "$status" -eq 0 ]
+    [ -z "$stderr" ]
+    [[ $output =~ fadd\ +1,024\ +7\.1% ]]
+    [[ $output =~ n\ +int\ +=\ 1024 ]]
+    [[ $output =~ device\ +[0-9.]+\ ms ]]
+    [[ $output != *$'\e'* ]]
+    contains "$output" "get_global_id 1,024" "global: 8 KiB read, 4 KiB written" random:0.01:1 transfer host
+}
+
+@test "a terminal gets colour, unless NO_COLOR is set" {
+    export TERM=xterm
+    run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
+    [[ $output == *$'\e[1minstructions'* ]]
+    NO_COLOR=1 run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
+    [[ $output == *instructions* && $output != *$'\e'* ]]
+}
+
+@test "JSON has the documented keys and values" {
+    profile "$SAMPLES/vecadd.cl" -g 1024 -l 64 --arg n=1000
+    expect_ok '.schema == 1, .kernel == "vecadd", .checked, .seed == 0,
+        .launch == {global: [1024], local: [64], source: "user"},
+        (arg("n") | .value == 1000 and .source == "user" and .space == "private"),
+        (arg("a") | .type == "float*" and .bytes == .elements * 4 and .source == "search"),
+        count("fadd") == 1000, count("load global") == 2000, .counts.flops == 1000,
+        .counts.total == (.counts.instructions | add), .counts.calls == {get_global_id: 1024},
+        .counts.bytes == {global_read: 8000, global_written: 4000},
+        .counts.work_items == {total: 1024, wrote: 1000}, .counts.device_ms > 0,
+        (.time_ms | .device.median > 0 and .transfer.median > 0 and .host.median > .device.median),
+        (.time_ms.device | .min == (.samples | min)), (.compiler | test("clang"))'
+}
+
+@test "-i and -t each leave the other out" {
+    profile "$SAMPLES/vecadd.cl" -i
+    expect_ok '.counts != null and .time_ms == null and .launch.global == [4096]'
+    profile "$SAMPLES/vecadd.cl" -t
+    expect_ok '.counts == null and .time_ms != null'
+}
+
+@test "-s takes fresh contents each time, and reports their mean" {
+    profile_source -g 64 -s 5 --arg in=random:0:2 <<'END'
+__kernel void k(__global const int *in, __global int *out)
+{
+    if (in[get_global_id(0)])
+        out[get_global_id(0)] = 1;
+}
+END
+    expect_ok '(.time_ms.device.samples | length) == 5,
+        ([.counts.samples[].instructions["store global"]] as $each
+         | ($each | unique | length) > 1 and (($each | add) / 5 - count("store global") | fabs) < 1e-9)'
+}
+
+@test "the same seed gives the same inputs, and another seed others" {
+    for run in first again other; do
+        profile "$SAMPLES/vecadd.cl" -i --save $run --seed "$([ $run = other ] && echo 7 || echo 1)"
+    done
+    cmp first/in/a.npy again/in/a.npy
+    run ! cmp -s first/in/a.npy other/in/a.npy
+    run ! cmp -s first/in/a.npy first/in/b.npy
+}
+
+@test "CSV has the same columns for a success and a failure, and keeps text from being a formula" {
+    cp "$SAMPLES/vecadd.cl" '=a,"b".cl'
+    oclude '=a,"b".cl' -g 1024 -d cpu --format csv >good.csv
+    oclude '=a,"b".cl' -k nope -d cpu --format csv >bad.csv || true
+    python - <<'END'
+import csv
+(good,), (bad,) = (list(csv.DictReader(open(name))) for name in ("good.csv", "bad.csv"))
+assert list(good) == list(bad) and None not in good
+assert (good["file"], good["fadd"], good["load global"], good["fmul"]) == ("'=a,\"b\".cl", "1024", "2048", "0")
+assert (bad["status"], bad["fadd"], bad["device_ms"]) == ("input-error", "", "")
+END
+}
+
+@test "the classic form prints as the original does" {
+    run --separate-stderr oclude kernel -f "$CASES/valid/c99_inline.cl" -k k -g 256 -l 64 -i -t -m -s 2
+    [ "$status" -eq 0 ]
+    [ "${lines[0]}" = "Instructions executed for kernel 'k' (average):" ]
+    contains "$output" $'\n             256 - fadd\n' $'\n            1024 - load callee\n' \
+        "for kernel 'k' (average, in milliseconds):"$'\nhostcode - ' $'\n  device - ' $'\ntransfer - ' \
+        "  Bytes sent to device - 1028" "Bytes read from device - 1024"
+    [[ $output != *"load global"* ]]
+    grep -E '^ +[0-9]+ - ' <<<"$output" | sort -crsn
+    run --separate-stderr oclude --file "$SAMPLES/vecadd.cl" --kernel vecadd --gsize 64
+    [ "$status" -eq 0 ]
+    [ -z "$output" ]
+}
+
+@test "on a terminal, the classic form offers the kernels to choose from" {
+    run script -qec "oclude -f '$CASES/valid/kernel_calls_kernel.cl' -g 64 -i" /dev/null <<<1
+    contains "$output" "2. k" "Instructions executed for kernel 'bump':"
+}
+
+@test "wrong usage exits with 2 and names the way out" {
+    while IFS='|' read -r options named; do
+        read -ra words <<<"$options"
+        profile "$SAMPLES/vecadd.cl" "${words[@]}"
+        [ "$status" -eq 2 ]
+        contains "$(jq -r .error.message <<<"$output")" "$named"
+    done <<'END'
+-g 100 -l 64|--pad
+-g 64 -n 64|use one
+-g 0|X[,Y[,Z]]
+-g 2,2,2,2|X[,Y[,Z]]
+-g 64 -l 8x8|more dimensions
+-g 99999999999999|2^40
+-O7|0|1|2|3
+-x soon|SECONDS
+--arg n|NAME=VALUE
+-cl-std=CL9|CL3.0
+--frobnicate|--frobnicate
+--emit ir|--emit
+END
+}
+
+@test "names that do not exist are answered with those that do" {
+    profile "$CASES/valid/kernel_calls_kernel.cl" -k bum
+    expect_failure input-error "no kernel 'bum'" "bump, k"
+    profile "$CASES/valid/kernel_calls_kernel.cl"
+    expect_failure input-error -k "bump, k"
+    profile "$SAMPLES/vecadd.cl" --arg m=1
+    expect_failure input-error "no argument 'm'" "a, b, c, n"
+    profile "$CASES/valid/struct_by_value.cl" --arg span.mid=1
+    expect_failure input-error "span.lo, span.hi"
+    profile absent.cl
+    expect_failure input-error absent.cl
+    run oclude "$SAMPLES/vecadd.cl" -d no-such-device
+    [ "$status" -eq 1 ]
+    contains "$output" "-p 0 -d 0"
+}
+
+@test "a compile error has clang's caret, the user's file name and a hint for a missing macro" {
+    profile_source <<<'__kernel void k(__global float *out) { out[WIDTH] = 1; }'
+    expect_failure compile-error "k.cl:1:44: error" "^" "-DWIDTH="
+    expect '.error.file == "k.cl" and .error.line == 1'
+    profile k.cl -D 'WIDTH=(1 + 2)'
+    expect_ok 'arg("out").elements == 4 and .time_ms != null'
+}
+
+@test "without an OpenCL platform, the message says what to install" {
+    mkdir none
+    OCL_ICD_VENDORS=$PWD/none profile "$SAMPLES/vecadd.cl"
+    expect_failure input-error pocl-opencl-icd
+}
+
+@test "--keep holds the bitcode, the instrumented source and the logs" {
+    profile "$SAMPLES/vecadd.cl" --keep kept
+    expect_ok
+    [ "$(head -c 2 kept/counted.bc)" = BC ]
+    grep -q oc_state kept/instrumented.cl
+    ls kept/{clang,instrumented,original}.log
+}
+
+@test "a loop's counter stays in the work-item until one flush at the end" {
+    oclude inspect "$SAMPLES/matmul.cl" --emit instrumented --unchecked | sed -n '/^__kernel/,$p' >body
+    sed '/^oc_exit/q' body >before
+    grep -q oc_count before
+    run ! grep -E 'atom|oc_flush|oc_add' before
+    grep -q oc_flush body
+}
+
+@test "--unchecked counts the same, and says so" {
+    local sizes=(--size a=1024 --size b=1024 --size c=1024 --arg n=1000)
+    profile "$SAMPLES/vecadd.cl" -g 1024 -i --unchecked "${sizes[@]}"
+    expect_ok '.checked == false and .warnings == null and count("fadd") == 1000'
+    profile "$SAMPLES/vecadd.cl" -g 1024 -i --unchecked
+    expect_ok '.warnings[0] | contains("--size a=")'
+}
+
+@test "every option of --help is in the manual, and --version names the version" {
+    local options
+    options=$( (oclude --help && oclude inspect --help && oclude device --help) |
+        grep -oE '^  (-., )?-[-a-zA-Z_]+' | grep -oE -- '--[-a-z_]+|-[ODI]')
+    [ "$(wc -l <<<"$options")" -gt 30 ]
+    for option in $options; do
+        contains "$(tr -d '\134' <"$ROOT/man/oclude.1.scd")" "*$option"
+    done
+    [[ $(oclude --version) =~ ^oclude\ [0-9]+\.[0-9]+ ]]
+}
+
+@test "device --list gives the options that choose each device" {
+    run oclude device --list
+    [[ ${lines[0]} == "-p 0 -d 0  "* ]]
+    local name
+    name=$(oclude device --list --format json | jq -r '.devices[0].name')
+    run --separate-stderr oclude "$SAMPLES/vecadd.cl" -i -d "${name^^}" --format json
+    expect_ok ".device.name == \"$name\""
+}
+
+@test "a full disk is an error" {
+    run bash -c "oclude --version >/dev/full"
+    [ "$status" -eq 1 ]
+    contains "$output" "cannot write"
+}

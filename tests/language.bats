@@ -1,0 +1,180 @@
+#!/usr/bin/env bats
+# The printed kernel means what the original means, all over the language.
+# shellcheck disable=SC2154  # bats sets $stderr
+load helpers
+
+kernels_of() {
+    oclude inspect "$@" --format json | jq -r '.kernels[].name'
+}
+
+same_outputs() {
+    local file=$1 count=0
+    shift
+    for kernel in $(kernels_of "$file"); do
+        echo "$kernel"
+        oracle compare outputs "$file" -k "$kernel" -n 256 "$@"
+        count=$((count + 1))
+    done
+    [ $count -gt 0 ]
+}
+
+# expect_saved EXPRESSION: `out` is the saved output of that name, and `i` counts 64 work-items.
+expect_saved() {
+    python -c "import numpy as np; i = np.arange(64); out = np.load('saved/out/out.npy'); assert np.all($1), out"
+}
+
+@test "corners of the language give the original's outputs at -O0" {
+    same_outputs "$KERNELS/language.cl" -O0
+}
+
+@test "corners of the language give the original's outputs at -O3" {
+    same_outputs "$KERNELS/language.cl" -O3
+    contains "$(oclude inspect "$KERNELS/language.cl" --emit ir)" i65 llvm.memset llvm.fshl
+}
+
+@test "images and samplers give the original's outputs" {
+    same_outputs "$KERNELS/images.cl" -O0
+    same_outputs "$KERNELS/images.cl" -O2
+}
+
+@test "samplers are printed by name, since drivers number them differently" {
+    contains "$(oclude inspect "$KERNELS/images.cl" -k samplers --emit printed)" \
+        "CLK_NORMALIZED_COORDS_TRUE|CLK_ADDRESS_REPEAT|CLK_FILTER_NEAREST"
+}
+
+@test "random kernels have Oclgrind's outputs and counts" {
+    oracle random_kernels 0 12
+}
+
+@test "the valid cases make no invalid access under Oclgrind, and have its counts" {
+    for name in async_copy atomics early_return half_storage image_sampler local_2d_array struct_copy; do
+        echo $name
+        oracle compare valid,counts "$CASES/valid/$name.cl" -n 256
+    done
+}
+
+@test "bytes moved include copies, vector accesses, atomics and pixels" {
+    local launch=(-g 256 -l 64 -i)
+    profile "$CASES/valid/async_copy.cl" "${launch[@]}"
+    expect_ok '.counts.bytes == {global_read: 1024, global_written: 1024, local_read: 2048, local_written: 2048}'
+    profile "$CASES/valid/vload_vstore.cl" "${launch[@]}"
+    expect_ok '.counts.bytes == {global_read: (256 * 32), global_written: (256 * 20)}'
+    profile "$CASES/valid/atomics.cl" "${launch[@]}"
+    expect_ok '.counts.bytes.global_read == 256 * 12 + 64 * 4, .counts.bytes.global_written == 256 * 8 + 64 * 4'
+    profile "$CASES/valid/struct_copy.cl" "${launch[@]}" -O0
+    expect_ok '.counts.bytes.global_read == 256 * 28, .counts.bytes.global_written == 256 * 28'
+    profile "$CASES/valid/image_sampler.cl" "${launch[@]}" --arg picture=CL_R,CL_UNORM_INT16 --size picture=8x4
+    expect_ok '.counts.bytes.global_read == 256 * 2 * 2, arg("picture").bytes == 64'
+}
+
+@test "a copy of varying length counts its bytes" {
+    profile_source -g 64 -i <<'END'
+__kernel void k(__global int *out)
+{
+    size_t length = get_global_id(0);
+    for (size_t i = 0; i < length; i++)
+        out[i] = 0;
+}
+END
+    expect_ok '.counts.calls["llvm.memset"] == 63, .counts.bytes.global_written == 4 * 63 * 32'
+}
+
+@test "flops count lanes, and a fused multiply-add as two" {
+    profile_source -g 64 -i <<'END'
+__kernel void k(__global float4 *v)
+{
+    float4 x = v[get_global_id(0)];
+    v[get_global_id(0)] = sqrt(x * x + x) / dot(x, x);
+}
+END
+    expect_ok '.counts.flops == 64 * (8 + 4 + 7 + 4)'
+}
+
+@test "printf goes to stderr once, and never into the JSON" {
+    profile "$CASES/valid/printf_output.cl" -g 256 -l 64 -s 2
+    expect_ok '.counts.calls.printf == 4'
+    [ "$(sort <<<"$stderr")" = "$(printf '{"group": %d, "lanes": [1,2,3,4]} 100%%\n' 0 1 2 3)" ]
+}
+
+@test "generic pointers are counted under their true space" {
+    for language in CL2.0 CL3.0; do
+        profile "$CASES/valid/generic_pointer.cl" -g 256 -l 64 -cl-std=$language -O0 -i
+        expect_ok 'count("load global") == 256, count("load local") == 256, count("load generic") == 0'
+    done
+    local launch=(-cl-std=CL2.0 -g 64 -l 64 -i --save saved)
+    for level in -O2 -O0; do
+        profile "$KERNELS/newer.cl" -k mixed_spaces "${launch[@]}" $level
+        expect_ok
+        expect_saved 'out[64:] == np.array([101, 2201, 1301])[i % 3]'
+    done
+    expect 'count("load local") == 2 * 21, count("store local") == 64 + 21, count("load global") == 2 * 21'
+    for level in -O2 -O0; do
+        profile "$KERNELS/newer.cl" -k pointers_in_memory "${launch[@]}" $level
+        expect_ok '.counts.bytes.local_read == 32 * 8, .counts.bytes.global_read == 32 * 8'
+        expect_saved 'out[:64] == np.array([40, 600])[i % 2]'
+    done
+}
+
+@test "C11 atomics and global variables run on any device" {
+    local launch=(-cl-std=CL2.0 -g 64 -l 64 --save saved)
+    profile "$KERNELS/newer.cl" -k c11_atomics "${launch[@]}" -i --arg sum=zeros --arg slots=zeros
+    expect_ok
+    expect_saved 'out == 5303 + 10 * (1 - i % 2)'
+    python -c 'import numpy; assert numpy.load("saved/out/sum.npy")[0] == 128'
+    profile "$KERNELS/newer.cl" -k global_variable "${launch[@]}"
+    expect_ok '.time_ms == null, (.no_times | contains("global variables"))'
+    expect_saved 'out[0] == 6'
+}
+
+@test "where the driver cannot build the original, there are counts and a reason" {
+    profile "$CASES/valid/generic_pointer.cl" -g 256 -l 64 -cl-std=CL2.0
+    expect_ok 'count("load local") == 256, .time_ms == null, (.no_times | contains("cannot build"))'
+    profile "$CASES/valid/generic_pointer.cl" -g 256 -l 64 -cl-std=CL2.0 -t
+    expect_failure unsupported "cannot build"
+}
+
+@test "half arithmetic runs where the device has it, and is unsupported elsewhere" {
+    cat >k.cl <<'END'
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+__kernel void k(__global half *out, half gain) { half x = out[get_global_id(0)]; out[get_global_id(0)] = x * gain + 0.5h; }
+END
+    OCLUDE_HIDE_EXTENSIONS=cl_khr_fp16 profile k.cl
+    expect_failure unsupported cl_khr_fp16
+    oclude inspect k.cl --emit printed >printed.cl
+    contains "$(oclude inspect printed.cl --emit ir)" "llvm.fmuladd.f16" "half 0xH3800"
+}
+
+@test "a device without 64-bit atomics or doubles counts exactly, past 2^32" {
+    cat >k.cl <<'END'
+__kernel void k(__global uint *out)
+{
+    uint x = 0;
+    for (uint i = 0; i < 3000000000u; i++)
+        x += 3;
+#ifndef cl_khr_fp64
+    out[get_global_id(0)] = x;
+#endif
+}
+END
+    OCLUDE_HIDE_EXTENSIONS=cl_khr_int64_base_atomics,cl_khr_fp64,__opencl_c_fp64 \
+        profile k.cl -g 1024 -O0 -i --unchecked --size out=1024 --keep kept
+    expect_ok 'count("add") == 2 * 3000000000 * 1024, count("store global") == 1024'
+    run ! grep -q "define OC_INT64_ATOMICS" kept/instrumented.cl
+}
+
+@test "what is counted is what is timed, whatever the driver would define" {
+    profile_source -g 1 --save saved <<'END'
+__kernel void k(__global int *out)
+{
+#if defined(cl_khr_fp16) != defined(cl_amd_media_ops) || defined(__SPIR__)
+#error an extension that the device lacks
+#endif
+#ifdef __x86_64__
+    out[1] = 1;
+#endif
+    out[0] = __OPENCL_C_VERSION__ + (__OPENCL_VERSION__ >= 120);
+}
+END
+    expect_ok 'arg("out").elements == 1, (.warnings[0] | contains("__x86_64__"))'
+    expect_saved 'out == [121]'
+}

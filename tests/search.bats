@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# The choice of launch and arguments.
+load helpers
+
+@test "the samples get the arguments that their hosts would give" {
+    profile "$SAMPLES/matmul.cl" -g 96x32 -i
+    expect_ok '[arg("m", "n", "k").value] == [32, 96, 96], arg("a").elements == 32 * 96,
+               .counts.flops == 2 * 96 * 32 * 96'
+    profile "$SAMPLES/reduce.cl" -g 4096 -l 128 -i
+    expect_ok '[arg("in", "sums", "partial").elements] == [4096, 32, 128]'
+    profile "$SAMPLES/spmv.cl" -g 1024 -i
+    expect_ok 'arg("row_start").contents == "iota:8", arg("columns").contents == "random:0:1024"'
+}
+
+@test "counts grow with the launch as the algorithm does" {
+    for edge in 16 48 256; do
+        profile "$SAMPLES/matmul_tiled.cl" -g ${edge}x${edge} -i
+        expect_ok ".counts.flops == 2 * $edge * $edge * $edge, .warnings == null"
+    done
+}
+
+@test "the repeat options give the same launch and counts" {
+    for kernel in "$SAMPLES/spmv.cl" "$CASES"/valid/{struct_by_value,struct_padding,image_sampler,typedef_scalar_args}.cl; do
+        profile "$kernel" -i --seed 5 --save first
+        local found=$output
+        mapfile -t repeat < <(jq -r '.repeat[]' <<<"$found")
+        profile "$kernel" -i "${repeat[@]}" --save second
+        expect_ok ".counts.instructions == $(jq -c .counts.instructions <<<"$found"), .launch.source == \"user\""
+        diff -r first second
+        rm -r first second
+    done
+}
+
+@test "scalars, struct fields and index buffers are searched until all is in bounds and runs" {
+    for kernel in fixed_array margin parameters_in_buffer struct_fields vector_size small_table \
+        divisors modes rectangle linked_list; do
+        echo "$kernel"
+        profile "$KERNELS/search.cl" -k $kernel -i
+        expect_ok '.counts.blocks.executed == .counts.blocks.total, .counts.lines_never_run == {},
+                   .counts.work_items.wrote >= 0.7 * .counts.work_items.total'
+    done
+}
+
+@test "the local size follows the kernel's arrays and its barriers" {
+    profile "$KERNELS/search.cl" -k small_tile -i
+    expect_ok '.launch.local == [32], .warnings == null'
+    profile "$KERNELS/search.cl" -k large_tile -i
+    expect_ok '.launch.local == [512], .warnings == null'
+    profile "$KERNELS/search.cl" -k square_tile -i
+    expect_ok '.launch.local == [8, 8], .warnings == null'
+    profile "$KERNELS/search.cl" -k large_tile -l 64 -i
+    expect_ok '.launch.local == [64], (.warnings[0] | contains("no work-item has written"))'
+    profile "$KERNELS/search.cl" -k returns_early -g 1024 -i
+    expect_ok 'arg("n").value == 1024, count("store global") == 1024'
+}
+
+@test "the local size divides the global size, unless --pad rounds that up" {
+    profile "$SAMPLES/vecadd.cl" -g 1000 -i
+    expect_ok '.launch.global == [1000], 1000 % .launch.local[0] == 0, .launch.local[0] >= 8'
+    profile "$SAMPLES/vecadd.cl" -g 1021 -i
+    expect_ok '.launch.local == [1]'
+    profile "$SAMPLES/vecadd.cl" -g 1021 --pad -i
+    expect_ok '.launch.global == [1024], .launch.local[0] >= 64'
+    profile "$SAMPLES/stencil.cl" -g 100,30 -l 16,16 --pad -i
+    expect_ok '.launch.global == [112, 32]'
+}
+
+@test "reqd_work_group_size is kept" {
+    profile "$CASES/valid/reqd_work_group_size.cl" -n 1000 -i
+    expect_ok '.launch == {global: [1024], local: [64], source: "search"}'
+    profile "$CASES/valid/reqd_work_group_size.cl" -g 256 -l 32
+    expect_failure input-error "local size of 64"
+    profile "$CASES/valid/reqd_work_group_size.cl" -g 100
+    expect_failure input-error --pad
+}
+
+@test "-n spreads over the kernel's dimensions, and a flat -g gets a hint" {
+    profile "$KERNELS/search.cl" -k volume -n 32768 -i
+    expect_ok '.launch.global == [32, 32, 32], count("store global") == 32768'
+    profile "$SAMPLES/stencil.cl" -g 1024 -i
+    expect_ok '.launch.global == [1024], (.warnings[0] | contains("2 dimensions"))'
+}
+
+@test "what the user sets stays, and lines that never ran are named" {
+    profile "$SAMPLES/stencil.cl" -g 32x32 -O0 -i --arg width=2 --size out=5000
+    expect_ok 'arg("width").value == 2, arg("out").elements == 5000,
+               .counts.work_items.wrote == 64, (.counts.lines_never_run[] | .[:2] == [13, 14])'
+}
+
+@test "buffers grow to what a large launch needs" {
+    profile_source -g 4194304 -i <<'END'
+__kernel void k(__global const uchar *in, __global uchar *out)
+{
+    size_t i = get_global_id(0);
+    out[i / 4] = in[3 * i + 7];
+}
+END
+    expect_ok 'arg("in").elements == 3 * 4194303 + 8, arg("out").elements == 1048576,
+               count("load global") == 4194304'
+}

@@ -1,0 +1,120 @@
+/* Unit tests of what is easier to check from the inside. GLib prints the seed of its random tests. */
+#include "base/units.h"
+#include "mangle.h"
+#include "model/fill.h"
+#include "model/hidden.h"
+#include "model/literal.h"
+
+#include <math.h>
+
+static void test_demangle(void)
+{
+    Demangled call = demangle("_Z6remquoDv4_fS_PU3AS1Dv4_i");
+    g_assert_true(call.has_params);
+    g_assert_cmpstr(call.name, ==, "remquo");
+    g_assert_cmpuint(call.n_params, ==, 3);
+    g_assert_cmpstr(call.params[1].type, ==, "float4");
+    g_assert_true(call.params[2].is_pointer && call.params[2].is_signed && call.params[2].size == 16);
+
+    call = demangle("_Z25atomic_fetch_add_explicitPU3AS4VU7_Atomicjj12memory_order.2");
+    g_assert_cmpstr(call.params[0].type, ==, "atomic_uint");
+    g_assert_true(call.params[0].is_volatile);
+    g_assert_cmpstr(call.params[2].type, ==, "memory_order");
+
+    g_assert_cmpuint(demangle("_Z12get_work_dimv").n_params, ==, 0);
+    g_assert_cmpstr(demangle("printf").name, ==, "printf");
+    const char *const damaged[] = {"_Z", "_Z99x", "_Z1fS_", "_Z1fDv4", "_Z1fPPPf", "_Z1fU3AS"};
+    for (size_t i = 0; i < G_N_ELEMENTS(damaged); i++)
+        g_assert_false(demangle(damaged[i]).has_params);
+}
+
+static void test_every_half_survives(void)
+{
+    const Type half = {.kind = TYPE_FLOAT, .size = 2};
+    for (unsigned bits = 0; bits <= UINT16_MAX; bits++) {
+        Number number = number_load(&half, &bits);
+        uint16_t stored = 0;
+        number_store(&half, number, &stored);
+        g_assert_true(isnan(number.real) || stored == bits);
+    }
+    g_assert_cmpfloat(number_load(&half, &(uint16_t){0x3555}).real, ==, 0.333251953125);
+    g_assert_cmpfloat(number_from_double(&half, 2049).real, ==, 2048);
+    g_assert_cmpfloat(number_from_double(&half, 2051).real, ==, 2052);
+}
+
+static void test_numbers_survive_as_text(void)
+{
+    for (int round = 0; round < 2000; round++) {
+        Type scalar = {.kind = (TypeKind)g_test_rand_int_range(TYPE_INT, TYPE_FLOAT + 1),
+                       .size = 1U << g_test_rand_int_range(1, 4)};
+        uint64_t bits = fill_mix(g_test_rand_int());
+        Number number = number_load(&scalar, &bits);
+        g_autoptr(GString) text = g_string_new(NULL);
+        number_append(text, &scalar, number);
+        Number parsed = {0};
+        g_assert_true(number_parse(&scalar, text->str, false, &parsed));
+        g_assert_true(parsed.whole == number.whole || (isnan(parsed.real) && isnan(number.real)));
+    }
+}
+
+static void test_random_floats_are_normal_and_keep_their_place(void)
+{
+    enum { COUNT = 4096 };
+    g_autoptr(Type) type = type_new(TYPE_FLOAT, sizeof(float));
+    g_autoptr(GArray) leaves = type_leaves(type, false);
+    Fill fill = fill_random((Number){.real = 0}, (Number){.real = 4 * FLT_MIN});
+    uint64_t key = g_test_rand_int();
+    static float dense[COUNT];
+    static float spaced[COUNT];
+    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)dense, sizeof(float), COUNT);
+    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)spaced, 2 * sizeof(float), COUNT / 2);
+    for (size_t i = 0; i < COUNT; i++)
+        g_assert_true(isnormal(dense[i]) && dense[i] < 4 * FLT_MIN);
+    for (size_t i = 0; i < COUNT / 2; i++)
+        g_assert_cmpfloat(spaced[2 * i], ==, dense[i]);
+}
+
+static void test_probe_group_count(void)
+{
+    for (uint64_t groups = 1; groups < 300; groups++) {
+        for (unsigned shift = 0; shift < 6; shift++) {
+            uint64_t running = 0;
+            for (uint64_t group = 0; group < groups; group++)
+                running += ((group ^ group >> shift) & ((1U << shift) - 1)) == 0 || group == groups - 1;
+            g_assert_cmpuint(probe_group_count(groups, shift), ==, running);
+        }
+    }
+}
+
+static void test_literals(void)
+{
+    const char *text = "{'descr': [('a', '<f4', (2L,))], \"order\": False, }";
+    g_autoptr(json_t) parsed = literal_parse(text, strlen(text));
+    g_autoptr(json_t) expected = json_loads("{\"descr\": [[\"a\", \"<f4\", [2]]], \"order\": false}", 0, NULL);
+    g_assert_true(json_equal(parsed, expected));
+    for (size_t cut = 0; cut < strlen(text); cut++)
+        g_assert_null(literal_parse(text, cut));
+    g_autofree char *deep = g_strnfill(100000, '[');
+    g_assert_null(literal_parse(deep, strlen(deep)));
+}
+
+static void test_quantities(void)
+{
+    g_assert_cmpstr(grouped((long double)UINT64_MAX).text, ==, "18,446,744,073,709,551,615");
+    g_assert_cmpstr(grouped(1234.5L).text, ==, "1,234.5");
+    g_assert_cmpstr(in_bytes(1536).text, ==, "1.5 KiB");
+    g_assert_cmpstr(rounded(0.00012345).text, ==, "0.000123");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/mangle/demangle", test_demangle);
+    g_test_add_func("/number/every-half-survives", test_every_half_survives);
+    g_test_add_func("/number/survives-as-text", test_numbers_survive_as_text);
+    g_test_add_func("/fill/random-floats", test_random_floats_are_normal_and_keep_their_place);
+    g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
+    g_test_add_func("/literal/parse", test_literals);
+    g_test_add_func("/units/quantities", test_quantities);
+    return g_test_run();
+}
