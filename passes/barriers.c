@@ -63,8 +63,10 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
         for (size_t k = 0; k < predecessors->len; k++)
             if (last_uniform(joins, cfg_at(predecessors, k)) == origin)
                 g_ptr_array_add(from, cfg->nodes[cfg_at(predecessors, k)].block);
-        /* One side of a uniform branch is a single edge already, and so is the way on from a barrier. */
-        LLVMValueRef last = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(cfg->nodes[origin].block));
+        /* One side of a uniform branch is a single edge already, and so is the way on from a
+         * barrier. */
+        LLVMValueRef last =
+            LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(cfg->nodes[origin].block));
         bool is_single = cfg_condition(cfg, origin) || (last && builtin_synchronises(last));
         if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !is_single)
             g_array_append_val(seals, ((Seal){cfg->nodes[join].block, g_steal_pointer(&from)}));
@@ -108,7 +110,7 @@ void barriers_secure(Kernel *kernel)
     g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool may_diverge = cfg->has_dead_ends ;
+    bool may_diverge = cfg->has_dead_ends;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         if (builtin_synchronises(instruction)) {
             g_ptr_array_add(barriers, instruction);
@@ -117,13 +119,17 @@ void barriers_secure(Kernel *kernel)
         }
     }
     Joins joins = {cfg, divergent, has_barrier};
-    kernel->barriers = barriers->len == 0 ? BARRIERS_NONE : may_diverge || has_unsealable_join(&joins) ? BARRIERS_MEET : BARRIERS_UNIFORM;
+    kernel->barriers = barriers->len == 0                           ? BARRIERS_NONE
+                       : may_diverge || has_unsealable_join(&joins) ? BARRIERS_MEET
+                                                                    : BARRIERS_UNIFORM;
 
     for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
-        g_hash_table_insert(kernel->meetings, barriers->pdata[i],
-                            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+        g_hash_table_insert(
+            kernel->meetings, barriers->pdata[i],
+            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
     if (kernel->barriers == BARRIERS_UNIFORM)
         seal_joins(kernel, &joins);
     json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
-    json_object_set_new(kernel->facts, "state_machine", json_boolean(kernel->barriers == BARRIERS_MEET));
+    json_object_set_new(kernel->facts, "state_machine",
+                        json_boolean(kernel->barriers == BARRIERS_MEET));
 }

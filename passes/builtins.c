@@ -35,10 +35,11 @@ static const struct {
     {BUILTIN_FUSED, "llvm.fmuladd llvm.fma fma mad"},
     {BUILTIN_DOT, "dot"},
     {BUILTIN_COMPARING, "min max clamp llvm.smin llvm.smax llvm.umin llvm.umax"},
-    {BUILTIN_MATH, "native_* half_* acos* asin* atan* cbrt cos* sin* tan* erf* exp* log* pow* rootn "
-                   "sqrt rsqrt hypot fdim fmod remainder remquo ldexp ?gamma* fract modf mix "
-                   "smoothstep degrees radians cross *length *distance *normalize llvm.sqrt "
-                   "llvm.sin llvm.cos llvm.exp* llvm.log* llvm.pow*"},
+    {BUILTIN_MATH,
+     "native_* half_* acos* asin* atan* cbrt cos* sin* tan* erf* exp* log* pow* rootn "
+     "sqrt rsqrt hypot fdim fmod remainder remquo ldexp ?gamma* fract modf mix "
+     "smoothstep degrees radians cross *length *distance *normalize llvm.sqrt "
+     "llvm.sin llvm.cos llvm.exp* llvm.log* llvm.pow*"},
 };
 
 static bool table_lookup(const char *name, BuiltinKind *kind)
@@ -80,7 +81,8 @@ const Builtin *builtin_of(LLVMValueRef value)
 {
     static const Builtin none = {BUILTIN_NONE};
     static GHashTable *by_symbol;
-    LLVMValueRef callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    LLVMValueRef callee =
+        LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
     if (!callee || !LLVMIsDeclaration(callee))
         return &none;
 
@@ -211,5 +213,6 @@ bool image_access_of(LLVMValueRef instruction, ImageAccess *access)
 
 bool sampler_constant(LLVMValueRef sampler, int64_t *bits)
 {
-    return builtin_kind(sampler) == BUILTIN_SAMPLER && ir_constant(LLVMGetOperand(sampler, 0), bits);
+    return builtin_kind(sampler) == BUILTIN_SAMPLER &&
+           ir_constant(LLVMGetOperand(sampler, 0), bits);
 }

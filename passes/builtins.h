@@ -70,7 +70,7 @@ typedef struct {
     unsigned alignment;
     LLVMValueRef count;  /* NULL for one */
     LLVMValueRef stride; /* NULL for one */
-    uint64_t step;       /* vload, vstore: bytes per unit of the offset operand before the pointer */
+    uint64_t step; /* vload, vstore: bytes per unit of the offset operand before the pointer */
 } Access;
 
 typedef struct {

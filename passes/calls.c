@@ -6,7 +6,8 @@
 
 typedef struct {
     GPtrArray *finished;
-    GHashTable *flat_sizes; /* function -> instructions after inlining; 0 while it is being walked */
+    GHashTable
+        *flat_sizes; /* function -> instructions after inlining; 0 while it is being walked */
 } Walk;
 
 static bool check_external(LLVMValueRef call, GError **error)

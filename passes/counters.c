@@ -70,7 +70,8 @@ static void list_edges(Flow *flow)
             total += branch_weight(cfg, work, node, cfg_at(successors, i));
         for (size_t i = 0; i < successors->len; i++) {
             size_t to = cfg_at(successors, i);
-            Edge edge = {node, to, frequency[node] * branch_weight(cfg, work, node, to) / total, UNKNOWN};
+            Edge edge = {node, to, frequency[node] * branch_weight(cfg, work, node, to) / total,
+                         UNKNOWN};
             frequency[to] += to > node ? edge.frequency : 0;
             g_array_append_val(flow->edges, edge);
         }
@@ -106,9 +107,10 @@ static void count_edge(Flow *flow, Edge *edge)
     Kernel *kernel = flow->kernel;
     const Node *from = &flow->cfg->nodes[edge->from];
     const Node *to = &flow->cfg->nodes[edge->to];
-    LLVMBasicBlockRef block = from->successors->len == 1   ? from->block
-                              : to->predecessors->len == 1 ? to->block
-                                                           : ir_split_edge(kernel->builder, from->block, to->block);
+    LLVMBasicBlockRef block = from->successors->len == 1 ? from->block
+                              : to->predecessors->len == 1
+                                  ? to->block
+                                  : ir_split_edge(kernel->builder, from->block, to->block);
     LLVMPositionBuilderBefore(kernel->builder, LLVMGetBasicBlockTerminator(block));
     edge->value = build_counter(kernel, kernel_int(kernel, 64, 1));
 }
@@ -212,8 +214,8 @@ static void fold_constant_tallies(Flow *flow, size_t node)
         LLVMValueRef tally = next;
         next = LLVMGetNextInstruction(next);
         if (kernel_is_call(tally, "oc_tally")) {
-            add_term(row_terms(flow->kernel, tally), LLVMConstIntGetSExtValue(LLVMGetOperand(tally, 1)),
-                     executions);
+            add_term(row_terms(flow->kernel, tally),
+                     LLVMConstIntGetSExtValue(LLVMGetOperand(tally, 1)), executions);
             LLVMInstructionEraseFromParent(tally);
         }
     }
@@ -251,7 +253,8 @@ void counters_insert(Kernel *kernel)
 
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
-    g_autoptr(GPtrArray) touching = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) touching =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t node = 0; node <= cfg->exit; node++)
         g_ptr_array_add(touching, g_ptr_array_new());
     Flow flow = {kernel, cfg, edges, (GPtrArray **)touching->pdata,
@@ -266,8 +269,8 @@ void counters_insert(Kernel *kernel)
     for (size_t i = 0; i < cfg->loops->len; i++) {
         int64_t starts = entries(&flow, cfg_loop(cfg, i)->header, true);
         int64_t trips = entries(&flow, cfg_loop(cfg, i)->header, false);
-        json_array_append_new(loops, json_pack("{sIsI}", "starts", (json_int_t)starts, "trips",
-                                               (json_int_t)trips));
+        json_array_append_new(
+            loops, json_pack("{sIsI}", "starts", (json_int_t)starts, "trips", (json_int_t)trips));
     }
     json_put_int(kernel->facts, "counters", (int64_t)kernel->n_counters);
 }

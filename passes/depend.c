@@ -132,7 +132,8 @@ static unsigned ids_of_call(LLVMValueRef call)
 static bool add_lane(Kernel *kernel, Bits *set, LLVMValueRef instruction)
 {
     int64_t lane = 0;
-    if (!LLVMIsAExtractElementInst(instruction) || !ir_constant(LLVMGetOperand(instruction, 1), &lane))
+    if (!LLVMIsAExtractElementInst(instruction) ||
+        !ir_constant(LLVMGetOperand(instruction, 1), &lane))
         return false;
     for (unsigned i = 0; i < kernel->signature->n_args; i++) {
         if (LLVMGetParam(kernel->function, i) == LLVMGetOperand(instruction, 0)) {

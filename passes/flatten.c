@@ -9,7 +9,8 @@ static void mark_for_inlining(Kernel *kernel)
 {
     static const char *const obstacles[] = {"optnone", "noinline"};
     LLVMAttributeRef always = LLVMCreateEnumAttribute(
-        kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")), 0);
+        kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")),
+        0);
     LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
 
     FOR_FUNCTIONS (function, kernel->module) {
@@ -83,7 +84,8 @@ static LLVMValueRef overrun_variable(const Kernel *kernel, const Access *access)
             offset += ir_gep_terms(kernel->layout, base, terms);
 
     int64_t count = 1;
-    if (!LLVMIsAAllocaInst(base) || terms->len || (access->count && !ir_constant(access->count, &count)))
+    if (!LLVMIsAAllocaInst(base) || terms->len ||
+        (access->count && !ir_constant(access->count, &count)))
         return NULL;
     uint64_t size = LLVMABISizeOfType(kernel->layout, LLVMGetAllocatedType(base));
     return offset > size || access->size * count > size - offset ? base : NULL;

@@ -54,7 +54,8 @@ static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const
 void fuel_insert(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
-    g_autofree Bits *divergent = kernel->barriers == BARRIERS_UNIFORM ? divergent_blocks(kernel, cfg) : NULL;
+    g_autofree Bits *divergent =
+        kernel->barriers == BARRIERS_UNIFORM ? divergent_blocks(kernel, cfg) : NULL;
     for (size_t i = 0; i < cfg->loops->len; i++)
         burn_in_loop(kernel, cfg, cfg_loop(cfg, i), divergent);
 }

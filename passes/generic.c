@@ -48,14 +48,16 @@ static LLVMValueRef rebuild_in(Kernel *kernel, LLVMValueRef pointer, Space space
         g_hash_table_insert(built, pointer, copy);
         for (unsigned i = 0; i < LLVMCountIncoming(pointer); i++) {
             LLVMValueRef value = rebuild_in(kernel, LLVMGetIncomingValue(pointer, i), space, built);
-            LLVMAddIncoming(copy, &value, &(LLVMBasicBlockRef){LLVMGetIncomingBlock(pointer, i)}, 1);
+            LLVMAddIncoming(copy, &value, &(LLVMBasicBlockRef){LLVMGetIncomingBlock(pointer, i)},
+                            1);
         }
         return copy;
     }
 
     copy = rebuild_in(kernel, ir_pointer_source(pointer, 0), space, built);
-    LLVMValueRef other =
-        opcode == LLVMSelect ? rebuild_in(kernel, ir_pointer_source(pointer, 1), space, built) : NULL;
+    LLVMValueRef other = opcode == LLVMSelect
+                             ? rebuild_in(kernel, ir_pointer_source(pointer, 1), space, built)
+                             : NULL;
     if (LLVMIsAInstruction(pointer))
         LLVMPositionBuilderBefore(builder, pointer);
     if (opcode == LLVMSelect) {
@@ -65,7 +67,8 @@ static LLVMValueRef rebuild_in(Kernel *kernel, LLVMValueRef pointer, Space space
         g_autofree LLVMValueRef *indices = g_new(LLVMValueRef, count + 1);
         for (unsigned i = 0; i < count; i++)
             indices[i] = LLVMGetOperand(pointer, i + 1);
-        copy = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(pointer), copy, indices, count, "");
+        copy =
+            LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(pointer), copy, indices, count, "");
     }
     g_hash_table_insert(built, pointer, copy);
     return copy;
@@ -116,9 +119,9 @@ static LLVMValueRef build_use(Kernel *kernel, LLVMValueRef user, unsigned operan
 /* The next operand from `first` on whose true space `user` needs, or -1. */
 static int generic_operand(const Kernel *kernel, LLVMValueRef user, int first)
 {
-    int operand = kernel_is_call(user, "oc_tally_at")                                     ? 2
+    int operand = kernel_is_call(user, "oc_tally_at")                                        ? 2
                   : builtin_kind(user) == BUILTIN_TO_SPACE || LLVMIsAAddrSpaceCastInst(user) ? 0
-                                                                                          : -1;
+                                                                                             : -1;
     if (operand >= first && is_generic(LLVMGetOperand(user, operand)))
         return operand;
     Accesses accesses = accesses_of(kernel->layout, user);
@@ -180,8 +183,8 @@ static void dispatch(Kernel *kernel, LLVMValueRef user)
     for (Space space = SPACE_PRIVATE; space < SPACE_GENERIC; space++) {
         if (!(spaces & 1U << space))
             continue;
-        LLVMValueRef there = kernel_call(kernel, "oc_points_to", kernel_int_type(kernel, 1), pointer,
-                                         kernel_int(kernel, 32, space));
+        LLVMValueRef there = kernel_call(kernel, "oc_points_to", kernel_int_type(kernel, 1),
+                                         pointer, kernel_int(kernel, 32, space));
         LLVMValueRef earlier = g_hash_table_lookup(kernel->conditions, user);
         LLVMValueRef wanted = earlier ? LLVMBuildAnd(builder, earlier, there, "") : there;
         LLVMValueRef named =

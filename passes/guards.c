@@ -12,7 +12,8 @@ typedef struct {
     bool has_loose_pointers; /* some access goes through a pointer from memory or an integer */
 } Guards;
 
-static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow, LLVMValueRef bytes)
+static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow,
+                                LLVMValueRef bytes)
 {
     return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, shadow.object,
                        shadow.offset, bytes, shadow.extent);
@@ -21,7 +22,8 @@ static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow
 static LLVMValueRef build_expect(Kernel *kernel, LLVMValueRef site, LLVMValueRef holds,
                                  LLVMValueRef object, LLVMValueRef offset)
 {
-    return kernel_call(kernel, "oc_expect", kernel_int_type(kernel, 1), site, holds, object, offset);
+    return kernel_call(kernel, "oc_expect", kernel_int_type(kernel, 1), site, holds, object,
+                       offset);
 }
 
 static LLVMValueRef build_span(Kernel *kernel, const Access *access)
@@ -43,16 +45,18 @@ static bool fits_for_certain(Shadow shadow, LLVMValueRef bytes)
     int64_t size = 0;
     int64_t extent = 0;
     return ir_constant(shadow.offset, &offset) && ir_constant(bytes, &size) &&
-           ir_constant(shadow.extent, &extent) && offset >= 0 && size >= 0 && size <= extent - offset;
+           ir_constant(shadow.extent, &extent) && offset >= 0 && size >= 0 &&
+           size <= extent - offset;
 }
 
 /* The access goes to the very address that was checked, even after a jump out of a loop. */
 static LLVMValueRef build_checked_pointer(Kernel *kernel, LLVMValueRef pointer, Shadow shadow)
 {
     const Object *sole = kernel_object(kernel, object_sole(kernel, pointer));
-    LLVMValueRef base = sole->value && sole->space == ir_space(pointer)
-                            ? sole->value
-                            : LLVMBuildIntToPtr(kernel->builder, shadow.base, LLVMTypeOf(pointer), "");
+    LLVMValueRef base =
+        sole->value && sole->space == ir_space(pointer)
+            ? sole->value
+            : LLVMBuildIntToPtr(kernel->builder, shadow.base, LLVMTypeOf(pointer), "");
     return LLVMBuildGEP2(kernel->builder, kernel_int_type(kernel, 8), base, &shadow.offset, 1, "");
 }
 
@@ -79,17 +83,19 @@ static void guard_access(Guards *guards, LLVMValueRef instruction, const Access 
     LLVMValueRef bytes = build_span(kernel, access);
     if (!fits_for_certain(shadow, bytes)) {
         SiteKind kind = access->writes ? SITE_WRITE : SITE_READ;
-        g_ptr_array_add(checks, build_check(kernel, kernel_add_site(kernel, kind, place, access->pointer),
-                                            shadow, bytes));
+        g_ptr_array_add(checks,
+                        build_check(kernel, kernel_add_site(kernel, kind, place, access->pointer),
+                                    shadow, bytes));
     }
     if (!alignment_holds(guards->alignments, shadow.offset, access->alignment)) {
-        LLVMValueRef low = LLVMBuildAnd(builder, shadow.offset,
-                                        kernel_int(kernel, 64, access->alignment - 1), "");
+        LLVMValueRef low =
+            LLVMBuildAnd(builder, shadow.offset, kernel_int(kernel, 64, access->alignment - 1), "");
         LLVMValueRef site = kernel_add_site(kernel, SITE_ALIGNMENT, place, access->pointer);
         g_ptr_array_add(checks, build_expect(kernel, site, LLVMBuildIsNull(builder, low, ""),
                                              shadow.object, shadow.offset));
     }
-    LLVMSetOperand(instruction, access->operand, build_checked_pointer(kernel, access->pointer, shadow));
+    LLVMSetOperand(instruction, access->operand,
+                   build_checked_pointer(kernel, access->pointer, shadow));
 }
 
 static void guard_accesses(Guards *guards, LLVMValueRef instruction)
@@ -124,7 +130,8 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
     LLVMValueRef sampler = sampler_bits(guards, access->sampler);
     LLVMPositionBuilderBefore(builder, call);
     LLVMValueRef unclamped = LLVMBuildIsNull(
-        builder, LLVMBuildAnd(builder, sampler, kernel_int(kernel, 64, SAMPLER_ADDRESS_MASK), ""), "");
+        builder, LLVMBuildAnd(builder, sampler, kernel_int(kernel, 64, SAMPLER_ADDRESS_MASK), ""),
+        "");
     if (LLVMIsNull(unclamped))
         return;
 
@@ -176,7 +183,8 @@ static void guard_dead_end(Kernel *kernel, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(kernel->builder, instruction);
     build_expect(kernel, kernel_add_site(kernel, SITE_UNREACHABLE, ir_place(instruction), NULL),
-                 kernel_int(kernel, 1, 0), kernel_int(kernel, 32, NO_OBJECT), kernel_int(kernel, 64, 0));
+                 kernel_int(kernel, 1, 0), kernel_int(kernel, 32, NO_OBJECT),
+                 kernel_int(kernel, 64, 0));
 }
 
 /* Once in memory, a pointer past the end of a short buffer could pass for one into the next. */
@@ -189,8 +197,8 @@ static void guard_escape(Guards *guards, LLVMValueRef instruction)
     Shadow shadow = shadow_for_access(guards, pointer);
     LLVMPositionBuilderBefore(kernel->builder, instruction);
     if (!LLVMIsAConstant(shadow.extent))
-        build_check(kernel, kernel_add_site(kernel, SITE_ESCAPE, ir_place(instruction), NULL), shadow,
-                    kernel_int(kernel, 64, 0));
+        build_check(kernel, kernel_add_site(kernel, SITE_ESCAPE, ir_place(instruction), NULL),
+                    shadow, kernel_int(kernel, 64, 0));
 }
 
 static void watch_local_load(Kernel *kernel, LLVMValueRef load)

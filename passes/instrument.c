@@ -33,8 +33,10 @@ static json_t *metadata_to_json(LLVMValueRef operand)
 static json_t *describe_kernel(const Kernel *kernel, LLVMValueRef function)
 {
     static const char *const keys[][2] = {
-        {"kernel_arg_name", "name"},          {"kernel_arg_type", "type"},
-        {"kernel_arg_addr_space", "space"},   {"kernel_arg_access_qual", "access"},
+        {"kernel_arg_name", "name"},
+        {"kernel_arg_type", "type"},
+        {"kernel_arg_addr_space", "space"},
+        {"kernel_arg_access_qual", "access"},
         {"kernel_arg_type_qual", "qualifiers"},
     };
     json_t *json = json_pack("{sos[]}", "name", json_text(ir_name(function)), "args");
@@ -44,11 +46,13 @@ static json_t *describe_kernel(const Kernel *kernel, LLVMValueRef function)
     for (size_t key = 0; key < G_N_ELEMENTS(keys); key++) {
         g_autoptr(GPtrArray) operands = kernel_metadata(kernel, function, keys[key][0]);
         for (size_t i = 0; i < operands->len; i++)
-            json_object_set_new(json_array_get(args, i), keys[key][1], metadata_to_json(operands->pdata[i]));
+            json_object_set_new(json_array_get(args, i), keys[key][1],
+                                metadata_to_json(operands->pdata[i]));
     }
     g_autoptr(GPtrArray) required = kernel_metadata(kernel, function, "reqd_work_group_size");
     for (size_t i = 0; i < required->len; i++)
-        json_array_append_new(json_put_array(json, "required_local"), metadata_to_json(required->pdata[i]));
+        json_array_append_new(json_put_array(json, "required_local"),
+                              metadata_to_json(required->pdata[i]));
     return json;
 }
 
@@ -64,7 +68,8 @@ bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error)
     }
     json_t *kernels = json_put_array(description, "kernels");
     FOR_FUNCTIONS (function, kernel->module)
-        if (!LLVMIsDeclaration(function) && LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
+        if (!LLVMIsDeclaration(function) &&
+            LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
             json_array_append_new(kernels, describe_kernel(kernel, function));
     return true;
 }

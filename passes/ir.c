@@ -40,7 +40,8 @@ const char *ir_callee_name(LLVMValueRef value)
 
 LLVMValueRef ir_defined_callee(LLVMValueRef value)
 {
-    LLVMValueRef callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+    LLVMValueRef callee =
+        LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
     return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
 }
 
@@ -70,8 +71,10 @@ unsigned ir_argument_alignment(LLVMValueRef call, unsigned index)
 
 LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned index, unsigned *alignment)
 {
-    LLVMAttributeRef byval = LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
-    LLVMAttributeRef align = LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("align"));
+    LLVMAttributeRef byval =
+        LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
+    LLVMAttributeRef align =
+        LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("align"));
     *alignment = align ? LLVMGetEnumAttributeValue(align) : 1;
     return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
 }
@@ -181,7 +184,8 @@ LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block)
 
 /* Moves a phi's entries for the blocks in `from` to a phi in `middle`, or without that drops them.
  * The C API cannot change a phi, so it is built anew. */
-static void rebuild_phi(LLVMBuilderRef builder, LLVMValueRef phi, GPtrArray *from, LLVMBasicBlockRef middle)
+static void rebuild_phi(LLVMBuilderRef builder, LLVMValueRef phi, GPtrArray *from,
+                        LLVMBasicBlockRef middle)
 {
     LLVMPositionBuilderBefore(builder, phi);
     LLVMValueRef copy = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
@@ -202,7 +206,8 @@ static void rebuild_phi(LLVMBuilderRef builder, LLVMValueRef phi, GPtrArray *fro
     LLVMInstructionEraseFromParent(phi);
 }
 
-static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, GPtrArray *from, LLVMBasicBlockRef middle)
+static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, GPtrArray *from,
+                         LLVMBasicBlockRef middle)
 {
     for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);) {
         LLVMValueRef next = LLVMGetNextInstruction(phi);
@@ -239,13 +244,15 @@ LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMB
             if (LLVMGetSuccessor(branch, k) == to)
                 LLVMSetSuccessor(branch, k, middle);
         /* A loop's line is on its branch back. */
-        LLVMInstructionSetDebugLoc(LLVMGetBasicBlockTerminator(middle), LLVMInstructionGetDebugLoc(branch));
+        LLVMInstructionSetDebugLoc(LLVMGetBasicBlockTerminator(middle),
+                                   LLVMInstructionGetDebugLoc(branch));
     }
     rebuild_phis(builder, to, from, middle);
     return middle;
 }
 
-LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,
+                                LLVMBasicBlockRef to)
 {
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     g_ptr_array_add(one, from);

@@ -13,7 +13,9 @@
     for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(function); b; (b) = LLVMGetNextBasicBlock(b))
 #define FOR_INSTRUCTIONS(i, block)                                                                 \
     for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; (i) = LLVMGetNextInstruction(i))
-#define FOR_ALL_INSTRUCTIONS(i, function) FOR_BLOCKS(i##_block, function) FOR_INSTRUCTIONS(i, i##_block)
+#define FOR_ALL_INSTRUCTIONS(i, function)                                                          \
+    FOR_BLOCKS (i##_block, function)                                                               \
+        FOR_INSTRUCTIONS (i, i##_block)
 
 /* A snapshot, for passes that add or erase instructions as they go. */
 GPtrArray *ir_instructions(LLVMValueRef function);

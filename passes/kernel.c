@@ -30,7 +30,8 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
     size_t size = 0;
     const char *data = g_bytes_get_data(bitcode, &size);
     g_autoptr(GString) reason = g_string_new(NULL);
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "counted.bc");
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "counted.bc");
     LLVMContextSetDiagnosticHandler(kernel->context, note_diagnostic, reason);
     bool failed = LLVMParseBitcodeInContext2(kernel->context, buffer, &kernel->module);
     LLVMContextSetDiagnosticHandler(kernel->context, note_diagnostic, NULL);
@@ -83,12 +84,13 @@ LLVMValueRef kernel_call_with(Kernel *kernel, const char *name, LLVMTypeRef resu
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(args[i]);
-    LLVMTypeRef type =
-        LLVMFunctionType(result ? result : LLVMVoidTypeInContext(kernel->context), types, count, false);
+    LLVMTypeRef type = LLVMFunctionType(result ? result : LLVMVoidTypeInContext(kernel->context),
+                                        types, count, false);
 
     /* One name may be needed with several types; what follows a '.' is not printed. */
     for (unsigned variant = 0;; variant++) {
-        g_autofree char *symbol = g_strdup_printf("%.*s.%u", (int)strcspn(name, "."), name, variant);
+        g_autofree char *symbol =
+            g_strdup_printf("%.*s.%u", (int)strcspn(name, "."), name, variant);
         LLVMValueRef callee = LLVMGetNamedFunction(kernel->module, symbol);
         if (!callee)
             callee = LLVMAddFunction(kernel->module, symbol, type);

@@ -43,7 +43,7 @@ typedef struct {
     GHashTable *conditions; /* instruction -> i1; it runs only if true, and else gives zero */
     GHashTable *escapes;    /* i1 instruction -> block to jump to if true; NULL for the exit */
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
-    GHashTable *meetings;   /* barrier -> its site, for BARRIERS_MEET */
+    GHashTable *meetings; /* barrier -> its site, for BARRIERS_MEET */
     size_t n_counters;
 } Kernel;
 

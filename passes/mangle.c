@@ -18,10 +18,10 @@ static const struct {
     unsigned size;
     bool is_signed;
 } scalars[] = {
-    {"v", "void", 0, false},   {"b", "bool", 1, false},  {"c", "char", 1, true},
-    {"a", "char", 1, true},    {"h", "uchar", 1, false}, {"s", "short", 2, true},
-    {"t", "ushort", 2, false}, {"i", "int", 4, true},    {"j", "uint", 4, false},
-    {"l", "long", 8, true},    {"m", "ulong", 8, false}, {"Dh", "half", 2, false},
+    {"v", "void", 0, false},   {"b", "bool", 1, false},   {"c", "char", 1, true},
+    {"a", "char", 1, true},    {"h", "uchar", 1, false},  {"s", "short", 2, true},
+    {"t", "ushort", 2, false}, {"i", "int", 4, true},     {"j", "uint", 4, false},
+    {"l", "long", 8, true},    {"m", "ulong", 8, false},  {"Dh", "half", 2, false},
     {"f", "float", 4, false},  {"d", "double", 8, false},
 };
 

@@ -10,7 +10,8 @@ size_t object_id(const Kernel *kernel, LLVMValueRef value)
 static void add_object(Kernel *kernel, Object object)
 {
     if (!g_hash_table_contains(kernel->object_ids, object.value))
-        g_hash_table_insert(kernel->object_ids, object.value, GSIZE_TO_POINTER(kernel->objects->len));
+        g_hash_table_insert(kernel->object_ids, object.value,
+                            GSIZE_TO_POINTER(kernel->objects->len));
     g_array_append_val(kernel->objects, object);
 }
 
@@ -18,7 +19,8 @@ static void add_arguments(Kernel *kernel)
 {
     for (unsigned i = 0; i < kernel->signature->n_args; i++) {
         const Arg *arg = &kernel->signature->args[i];
-        Object object = {.value = LLVMGetParam(kernel->function, i), .space = arg->space, .arg = (int)i};
+        Object object = {
+            .value = LLVMGetParam(kernel->function, i), .space = arg->space, .arg = (int)i};
         LLVMTypeRef by_value = ir_byval_type(kernel->function, i, &object.alignment);
         object.sized_by_host = !by_value;
         if (by_value)

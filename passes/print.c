@@ -60,7 +60,8 @@ static void declare_values(Flow *flow)
     size_t count = 0;
     FOR_ALL_INSTRUCTIONS (instruction, printer->kernel->function) {
         LLVMTypeRef type = LLVMTypeOf(instruction);
-        if (!g_hash_table_contains(flow->live, instruction) || LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+        if (!g_hash_table_contains(flow->live, instruction) ||
+            LLVMGetTypeKind(type) == LLVMVoidTypeKind)
             continue;
         printer->current = instruction;
         const char *name = text(printer, "v%zu", count++);
@@ -83,7 +84,9 @@ static const char *jump_text(const Flow *flow, size_t from, size_t to)
     /* Only a `ret` has counts worth flushing, and any other way to oc_exit would make it a join. */
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow->cfg->nodes[from].block);
     if (to == flow->cfg->exit)
-        return flow->is_machine ? "oc_at = OC_FINISHED; goto oc_meeting;" : LLVMIsAReturnInst(branch) ? "goto oc_exit;" : "return;";
+        return flow->is_machine            ? "oc_at = OC_FINISHED; goto oc_meeting;"
+               : LLVMIsAReturnInst(branch) ? "goto oc_exit;"
+                                           : "return;";
     if (to <= from && bits_has(flow->dispatched, to))
         return text(flow->printer, "oc_at = %zu; goto oc_dispatch;", header_case(flow, to));
     return text(flow->printer, "goto b%zu;", to);
@@ -99,9 +102,11 @@ static const char *edge_text(const Flow *flow, size_t from, LLVMBasicBlockRef ta
         while (LLVMGetIncomingBlock(phi, i) != flow->cfg->nodes[from].block)
             i++;
         if (g_hash_table_contains(flow->live, phi))
-            g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi), operand_text(printer, phi, i));
+            g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
+                                   operand_text(printer, phi, i));
     }
-    return text(printer, "{ %s%s }", copies->str, jump_text(flow, from, cfg_index(flow->cfg, target)));
+    return text(printer, "{ %s%s }", copies->str,
+                jump_text(flow, from, cfg_index(flow->cfg, target)));
 }
 
 static void print_terminator(const Flow *flow, size_t node, LLVMValueRef branch)
@@ -164,12 +169,13 @@ static void print_instruction(const Flow *flow, size_t node, LLVMValueRef instru
     else if (!result)
         emit(printer, "    if (%s) { %s }\n", value_text(printer, condition), statement);
     else
-        emit(printer, "    if (%s) { %s } else %s = %s;\n", value_text(printer, condition), statement,
-             result, zero_text(printer, LLVMTypeOf(instruction)));
+        emit(printer, "    if (%s) { %s } else %s = %s;\n", value_text(printer, condition),
+             statement, result, zero_text(printer, LLVMTypeOf(instruction)));
 
     void *escape = NULL;
     if (g_hash_table_lookup_extended(kernel->escapes, instruction, NULL, &escape))
-        emit(printer, "    if (%s) { %s }\n", result, jump_text(flow, node, cfg_index(flow->cfg, escape)));
+        emit(printer, "    if (%s) { %s }\n", result,
+             jump_text(flow, node, cfg_index(flow->cfg, escape)));
 }
 
 static void print_blocks(Flow *flow)
@@ -181,7 +187,8 @@ static void print_blocks(Flow *flow)
         size_t header = cfg_loop(cfg, i)->header;
         if (cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises)) {
             bits_add(flow->dispatched, header);
-            g_string_append_printf(flow->cases, "    case %zu: goto b%zu;\n", header_case(flow, header), header);
+            g_string_append_printf(flow->cases, "    case %zu: goto b%zu;\n",
+                                   header_case(flow, header), header);
         }
     }
     for (size_t node = 0; node < cfg->exit; node++) {
@@ -220,7 +227,8 @@ static const char *parameter_text(Printer *printer, unsigned index)
         type = text(printer, "oc_%s_arg%u", kernel->signature->name, index);
         use = text(printer, "((__private uchar *)&%s)", name);
         g_string_append_printf(printer->globals,
-                               "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64 "]; } %s;\n",
+                               "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64
+                               "]; } %s;\n",
                                alignment, MAX(object->size, 1), type);
     } else if (arg->kind != ARG_SAMPLER) {
         type = type_text(printer, LLVMTypeOf(value));
@@ -235,32 +243,49 @@ static const char *heading_text(Printer *printer, Form form)
     g_autoptr(GString) heading = g_string_new("__kernel ");
     const json_t *required = json_object_get(signature->json, "required_local");
     if (required)
-        g_string_append_printf(heading, "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
-                               json_at_int(required, 0), json_at_int(required, 1), json_at_int(required, 2));
+        g_string_append_printf(
+            heading,
+            "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
+            json_at_int(required, 0), json_at_int(required, 1), json_at_int(required, 2));
     g_string_append_printf(heading, "void %s(", signature->name);
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
     if (form != FORM_PLAIN)
-        g_string_append_printf(heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
-                               signature->n_args ? ",\n    " : "");
+        g_string_append_printf(
+            heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
+            signature->n_args ? ",\n    " : "");
     return text(printer, "%s)\n", heading->str);
 }
 
 static void append_layout(GString *source, const Kernel *kernel, Form form)
 {
-    StateLayout layout = state_layout(kernel->objects->len,
-                                      json_array_size(json_object_get(kernel->facts, "sites")), kernel->n_counters);
+    StateLayout layout =
+        state_layout(kernel->objects->len, json_array_size(json_object_get(kernel->facts, "sites")),
+                     kernel->n_counters);
     const struct {
         const char *name;
         size_t value;
     } macros[] = {
-        {"FUEL", CONTROL_FUEL}, {"PROBE_SHIFT", CONTROL_PROBE_SHIFT}, {"OBJECTS", CONTROL_OBJECTS},
-        {"EXTENT", OBJECT_EXTENT}, {"CAPACITY", OBJECT_CAPACITY}, {"OBJECT_WORDS", OBJECT_WORDS},
-        {"OUT_OF_FUEL", STATE_OUT_OF_FUEL}, {"UNWRITTEN_LOCAL", STATE_UNWRITTEN_LOCAL}, {"REACH", STATE_REACH},
-        {"SITES", layout.sites}, {"DISTANCE", SITE_DISTANCE}, {"WITNESS", SITE_WITNESS},
-        {"SITE_WORDS", SITE_WORDS}, {"OFFSET_BITS", WITNESS_OFFSET_BITS}, {"DISTANCE_SHIFT", DISTANCE_SHIFT},
-        {"COUNTERS", layout.counters}, {"SHARDS", COUNTER_SHARDS}, {"SHARD_WORDS", layout.shard_words},
-        {"VARIABLES", layout.variables}, {"NORMALIZED", SAMPLER_NORMALIZED},
+        {"FUEL", CONTROL_FUEL},
+        {"PROBE_SHIFT", CONTROL_PROBE_SHIFT},
+        {"OBJECTS", CONTROL_OBJECTS},
+        {"EXTENT", OBJECT_EXTENT},
+        {"CAPACITY", OBJECT_CAPACITY},
+        {"OBJECT_WORDS", OBJECT_WORDS},
+        {"OUT_OF_FUEL", STATE_OUT_OF_FUEL},
+        {"UNWRITTEN_LOCAL", STATE_UNWRITTEN_LOCAL},
+        {"REACH", STATE_REACH},
+        {"SITES", layout.sites},
+        {"DISTANCE", SITE_DISTANCE},
+        {"WITNESS", SITE_WITNESS},
+        {"SITE_WORDS", SITE_WORDS},
+        {"OFFSET_BITS", WITNESS_OFFSET_BITS},
+        {"DISTANCE_SHIFT", DISTANCE_SHIFT},
+        {"COUNTERS", layout.counters},
+        {"SHARDS", COUNTER_SHARDS},
+        {"SHARD_WORDS", layout.shard_words},
+        {"VARIABLES", layout.variables},
+        {"NORMALIZED", SAMPLER_NORMALIZED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
@@ -283,7 +308,8 @@ static void append_extensions(GString *source, const Printer *printer)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
         if (extensions[i].wanted)
-            g_string_append_printf(source, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n",
+            g_string_append_printf(source,
+                                   "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n",
                                    extensions[i].name, extensions[i].name);
 }
 
@@ -292,30 +318,35 @@ static void append_body(GString *source, const Flow *flow, Form form)
     const Printer *printer = flow->printer;
     g_string_append_printf(source, "{\n%s", printer->locals->str);
     if (form != FORM_PLAIN)
-        g_string_append_printf(source, "    ulong oc_counter[%zu] = {1};\n", printer->kernel->n_counters);
+        g_string_append_printf(source, "    ulong oc_counter[%zu] = {1};\n",
+                               printer->kernel->n_counters);
     if (flow->is_machine)
-        g_string_append(source, "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
+        g_string_append(source,
+                        "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
     if (form == FORM_GUARDED && flow->cfg->loops->len)
-        g_string_append(source, "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
+        g_string_append(source,
+                        "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
     if (form == FORM_GUARDED)
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
 
     if (flow->is_machine)
-        g_string_append_printf(source,
-                               "    if (oc_item() == 0)\n        oc_apart = 0;\n"
-                               "oc_resume:\n    oc_barrier();\n"
-                               "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
-                               "%s"
-                               "oc_meeting:\n    oc_meet();\n"
-                               "    if (!oc_apart && oc_leader != OC_FINISHED)\n        goto oc_resume;\n",
-                               flow->cases->str, printer->body->str);
+        g_string_append_printf(
+            source,
+            "    if (oc_item() == 0)\n        oc_apart = 0;\n"
+            "oc_resume:\n    oc_barrier();\n"
+            "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
+            "%s"
+            "oc_meeting:\n    oc_meet();\n"
+            "    if (!oc_apart && oc_leader != OC_FINISHED)\n        goto oc_resume;\n",
+            flow->cases->str, printer->body->str);
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     size_t n_counters = printer->kernel->n_counters;
     for (size_t k = 0; n_counters <= MAX_REGISTER_COUNTERS && k < n_counters; k++)
         g_string_append_printf(source, "    oc_flush(%zu);\n", k);
     if (n_counters > MAX_REGISTER_COUNTERS)
-        g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n", n_counters);
+        g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n",
+                               n_counters);
     if (form == FORM_GUARDED && printer->kernel->barriers != BARRIERS_NONE)
         g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");
@@ -333,8 +364,8 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
     g_autoptr(GHashTable) live = find_live(kernel);
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autofree Bits *dispatched = g_new0(Bits, bits_words(cfg->exit + 1));
-    Printer printer = {kernel, globals, locals, body, texts, names, declared,
-                       .uses_int64_atomics = int64_atomics};
+    Printer printer = {kernel, globals, locals,   body,
+                       texts,  names,   declared, .uses_int64_atomics = int64_atomics};
     Flow flow = {&printer, cfg, live, dispatched, cases, kernel->barriers == BARRIERS_MEET};
 
     const char *heading = heading_text(&printer, form);
@@ -353,6 +384,7 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
     g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
     append_body(source, &flow, form);
     json_put_text(kernel->facts, "source", source->str);
-    json_object_set_new(kernel->facts, "needs_newer_language", json_boolean(printer.needs_newer_language));
+    json_object_set_new(kernel->facts, "needs_newer_language",
+                        json_boolean(printer.needs_newer_language));
     return true;
 }

@@ -25,7 +25,8 @@ static const char *sampler_name(Printer *printer, LLVMValueRef sampler)
         return value_text(printer, sampler);
     const char *name = text(printer, "oc_sampler_%" PRId64, bits);
     if (first_mention(printer, name)) {
-        g_autofree char *parts = sampler_text(bits & SAMPLER_FILTER_MASK ? bits : bits | SAMPLER_NEAREST);
+        g_autofree char *parts =
+            sampler_text(bits & SAMPLER_FILTER_MASK ? bits : bits | SAMPLER_NEAREST);
         g_string_append_printf(printer->locals, "    const sampler_t %s = %s;\n", name, parts);
     }
     return name;
@@ -42,10 +43,12 @@ static const char *argument_text(Printer *printer, LLVMValueRef operand, const P
     printer->uses_double |= g_str_has_prefix(param->type, "double");
     if (param->is_pointer)
         return text(printer, "(%s%s%s %s *)%s", param->is_volatile ? "volatile " : "",
-                    param->is_const ? "const " : "", space_text(ir_space(operand)), param->type, value);
+                    param->is_const ? "const " : "", space_text(ir_space(operand)), param->type,
+                    value);
     if (param->size > 0 && !param->is_signed)
         return value;
-    return text(printer, ir_is_vector(LLVMTypeOf(operand)) ? "as_%s(%s)" : "(%s)%s", param->type, value);
+    return text(printer, ir_is_vector(LLVMTypeOf(operand)) ? "as_%s(%s)" : "(%s)%s", param->type,
+                value);
 }
 
 static const char *fence_flags(Printer *printer, LLVMValueRef flags)
@@ -69,13 +72,16 @@ static const char *builtin_text(Printer *printer, LLVMValueRef call, const Built
         return text(printer, "mem_fence(%s)", fence_flags(printer, LLVMGetOperand(call, 0)));
     if (g_str_equal(name, "ctz"))
         return intrinsic_text(printer, call, "cttz");
-    printer->needs_newer_language |= builtin->kind == BUILTIN_COLLECTIVE || builtin->kind == BUILTIN_VARYING;
-    printer->uses_int64_atomics |= builtin->kind == BUILTIN_ATOMIC && builtin->call.params[0].size == 8;
+    printer->needs_newer_language |=
+        builtin->kind == BUILTIN_COLLECTIVE || builtin->kind == BUILTIN_VARYING;
+    printer->uses_int64_atomics |=
+        builtin->kind == BUILTIN_ATOMIC && builtin->call.params[0].size == 8;
 
     g_autoptr(GString) args = g_string_new(NULL);
     for (unsigned i = 0; i < builtin->call.n_params; i++)
-        g_string_append_printf(args, "%s%s", i ? ", " : "",
-                               argument_text(printer, LLVMGetOperand(call, i), &builtin->call.params[i]));
+        g_string_append_printf(
+            args, "%s%s", i ? ", " : "",
+            argument_text(printer, LLVMGetOperand(call, i), &builtin->call.params[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
         if (g_str_equal(name, renamed[i].name))
             return text(printer, "%s(%s(%s))", renamed[i].around, renamed[i].printed, args->str);
@@ -89,18 +95,23 @@ static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, con
     const Param *target = &builtin->call.params[0];
     const char *operation = builtin->call.name + strlen("atomic_");
     const char *prefix = target->size == 8 ? "atom" : "atomic";
-    const char *type = text(printer, "%s%s", target->is_signed ? "" : "u", target->size == 8 ? "long" : "int");
-    const char *object = text(printer, "(volatile %s %s *)%s", space_text(ir_space(LLVMGetOperand(call, 0))),
-                              type, operand_text(printer, call, 0));
+    const char *type =
+        text(printer, "%s%s", target->is_signed ? "" : "u", target->size == 8 ? "long" : "int");
+    const char *object =
+        text(printer, "(volatile %s %s *)%s", space_text(ir_space(LLVMGetOperand(call, 0))), type,
+             operand_text(printer, call, 0));
     printer->uses_int64_atomics |= target->size == 8;
 
     const char *effect = NULL;
-    const char *value = result ? text(printer, "as_%s(old)", type_text(printer, LLVMTypeOf(call))) : NULL;
+    const char *value =
+        result ? text(printer, "as_%s(old)", type_text(printer, LLVMTypeOf(call))) : NULL;
     if (g_str_has_prefix(operation, "compare_exchange")) {
-        const char *expected = text(printer, "*(%s %s *)%s", space_text(ir_space(LLVMGetOperand(call, 1))),
-                                    type, operand_text(printer, call, 1));
-        effect = text(printer, "%s_cmpxchg(%s, %s, as_%s(%s)); uchar same = old == %s; if (!same) %s = old",
-                      prefix, object, expected, type, operand_text(printer, call, 2), expected, expected);
+        const char *expected =
+            text(printer, "*(%s %s *)%s", space_text(ir_space(LLVMGetOperand(call, 1))), type,
+                 operand_text(printer, call, 1));
+        effect = text(
+            printer, "%s_cmpxchg(%s, %s, as_%s(%s)); uchar same = old == %s; if (!same) %s = old",
+            prefix, object, expected, type, operand_text(printer, call, 2), expected, expected);
         value = "same";
     } else if (g_str_has_prefix(operation, "flag_")) {
         effect = text(printer, "atomic_xchg(%s, %d)", object, builtin->kind == BUILTIN_ATOMIC);
@@ -112,8 +123,8 @@ static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, con
         operation = fetches ? operation + strlen("fetch_") : "xchg";
         if (fetches && ir_is_float(LLVMTypeOf(call)))
             return refuse(printer, "atomic arithmetic on floating-point numbers");
-        effect = text(printer, "%s_%.*s(%s, as_%s(%s))", prefix, (int)strcspn(operation, "_"), operation,
-                      object, type, operand_text(printer, call, 1));
+        effect = text(printer, "%s_%.*s(%s, as_%s(%s))", prefix, (int)strcspn(operation, "_"),
+                      operation, object, type, operand_text(printer, call, 1));
     }
     const char *fence = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
     return text(printer, "{ %s %s old = %s; %s %s }", fence, type, effect, fence,
@@ -123,10 +134,12 @@ static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, con
 /* printf takes its format, and what %s prints, as literals only. */
 static const char *string_literal(Printer *printer, LLVMValueRef pointer)
 {
-    LLVMValueRef variable = kernel_object(printer->kernel, object_sole(printer->kernel, pointer))->value;
+    LLVMValueRef variable =
+        kernel_object(printer->kernel, object_sole(printer->kernel, pointer))->value;
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(GepTerm));
     while (ir_opcode(pointer) == LLVMBitCast ||
-           (ir_opcode(pointer) == LLVMGetElementPtr && ir_gep_terms(printer->kernel->layout, pointer, terms) == 0))
+           (ir_opcode(pointer) == LLVMGetElementPtr &&
+            ir_gep_terms(printer->kernel->layout, pointer, terms) == 0))
         pointer = LLVMGetOperand(pointer, 0);
     if (pointer != variable || terms->len || !LLVMIsAGlobalVariable(variable))
         return NULL;
@@ -151,7 +164,8 @@ static const char *plain_call_text(Printer *printer, LLVMValueRef call, const Bu
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef operand = LLVMGetOperand(call, i);
         const char *arg = value_text(printer, operand);
-        if (builtin->kind == BUILTIN_PRINTF && ir_is_pointer(operand) && ir_space(operand) == SPACE_CONSTANT) {
+        if (builtin->kind == BUILTIN_PRINTF && ir_is_pointer(operand) &&
+            ir_space(operand) == SPACE_CONSTANT) {
             const char *literal = string_literal(printer, operand);
             arg = literal ? literal : text(printer, "(__constant char *)%s", arg);
         }
@@ -169,17 +183,20 @@ const char *call_statement(Printer *printer, LLVMValueRef call, const char *resu
         return refuse(printer, text(printer, "the call to '%s'", ir_callee_name(call)));
     if (builtin->kind == BUILTIN_HINT || builtin->kind == BUILTIN_TRAP)
         return ";";
-    if (builtin->kind == BUILTIN_MEMCPY || builtin->kind == BUILTIN_MEMSET || builtin->kind == BUILTIN_ASYNC_COPY)
+    if (builtin->kind == BUILTIN_MEMCPY || builtin->kind == BUILTIN_MEMSET ||
+        builtin->kind == BUILTIN_ASYNC_COPY)
         return copy_statement(printer, call);
     if (g_str_has_prefix(builtin->call.params[0].type, "atomic_"))
         return c11_atomic_statement(printer, call, builtin, result);
     if (g_str_equal(name, "llvm.fmuladd"))
-        return text(printer, "{\n#pragma OPENCL FP_CONTRACT ON\n        %s = %s * %s + %s; }", result,
-                    operand_text(printer, call, 0), operand_text(printer, call, 1), operand_text(printer, call, 2));
+        return text(printer, "{\n#pragma OPENCL FP_CONTRACT ON\n        %s = %s * %s + %s; }",
+                    result, operand_text(printer, call, 0), operand_text(printer, call, 1),
+                    operand_text(printer, call, 2));
 
-    const char *value = g_str_has_prefix(name, "llvm.") ? intrinsic_text(printer, call, name + strlen("llvm."))
-                        : builtin->call.has_params      ? builtin_text(printer, call, builtin)
-                                                        : plain_call_text(printer, call, builtin);
+    const char *value = g_str_has_prefix(name, "llvm.")
+                            ? intrinsic_text(printer, call, name + strlen("llvm."))
+                        : builtin->call.has_params ? builtin_text(printer, call, builtin)
+                                                   : plain_call_text(printer, call, builtin);
     if (!result)
         return text(printer, "%s;", value);
     if (ir_is_vector(type) && !ir_is_float(type))

@@ -10,22 +10,38 @@ static const struct {
     Operands operands;
     bool any_width; /* right also when the type has spare bits */
 } direct[] = {
-    {"smax", "max", 2, ON_SIGNED, true},           {"smin", "min", 2, ON_SIGNED, true},
-    {"umax", "max", 2, ON_UNSIGNED, true},         {"umin", "min", 2, ON_UNSIGNED, true},
-    {"abs", "abs", 1, ON_SIGNED, true},            {"ctpop", "popcount", 1, ON_UNSIGNED, true},
-    {"ctlz", "clz", 1, ON_UNSIGNED, false},        {"usub.sat", "sub_sat", 2, ON_UNSIGNED, true},
-    {"uadd.sat", "add_sat", 2, ON_UNSIGNED, false}, {"sadd.sat", "add_sat", 2, ON_SIGNED, false},
-    {"ssub.sat", "sub_sat", 2, ON_SIGNED, false},  {"expect", "", 1, ON_UNSIGNED, true},
-    {"fma", "fma", 3, ON_FLOATS, true},            {"fabs", "fabs", 1, ON_FLOATS, true},
-    {"sqrt", "sqrt", 1, ON_FLOATS, true},          {"copysign", "copysign", 2, ON_FLOATS, true},
-    {"minnum", "fmin", 2, ON_FLOATS, true},        {"maxnum", "fmax", 2, ON_FLOATS, true},
-    {"floor", "floor", 1, ON_FLOATS, true},        {"ceil", "ceil", 1, ON_FLOATS, true},
-    {"trunc", "trunc", 1, ON_FLOATS, true},        {"rint", "rint", 1, ON_FLOATS, true},
-    {"nearbyint", "rint", 1, ON_FLOATS, true},     {"round", "round", 1, ON_FLOATS, true},
-    {"sin", "sin", 1, ON_FLOATS, true},            {"cos", "cos", 1, ON_FLOATS, true},
-    {"exp", "exp", 1, ON_FLOATS, true},            {"exp2", "exp2", 1, ON_FLOATS, true},
-    {"log", "log", 1, ON_FLOATS, true},            {"log2", "log2", 1, ON_FLOATS, true},
-    {"log10", "log10", 1, ON_FLOATS, true},        {"pow", "pow", 2, ON_FLOATS, true},
+    {"smax", "max", 2, ON_SIGNED, true},
+    {"smin", "min", 2, ON_SIGNED, true},
+    {"umax", "max", 2, ON_UNSIGNED, true},
+    {"umin", "min", 2, ON_UNSIGNED, true},
+    {"abs", "abs", 1, ON_SIGNED, true},
+    {"ctpop", "popcount", 1, ON_UNSIGNED, true},
+    {"ctlz", "clz", 1, ON_UNSIGNED, false},
+    {"usub.sat", "sub_sat", 2, ON_UNSIGNED, true},
+    {"uadd.sat", "add_sat", 2, ON_UNSIGNED, false},
+    {"sadd.sat", "add_sat", 2, ON_SIGNED, false},
+    {"ssub.sat", "sub_sat", 2, ON_SIGNED, false},
+    {"expect", "", 1, ON_UNSIGNED, true},
+    {"fma", "fma", 3, ON_FLOATS, true},
+    {"fabs", "fabs", 1, ON_FLOATS, true},
+    {"sqrt", "sqrt", 1, ON_FLOATS, true},
+    {"copysign", "copysign", 2, ON_FLOATS, true},
+    {"minnum", "fmin", 2, ON_FLOATS, true},
+    {"maxnum", "fmax", 2, ON_FLOATS, true},
+    {"floor", "floor", 1, ON_FLOATS, true},
+    {"ceil", "ceil", 1, ON_FLOATS, true},
+    {"trunc", "trunc", 1, ON_FLOATS, true},
+    {"rint", "rint", 1, ON_FLOATS, true},
+    {"nearbyint", "rint", 1, ON_FLOATS, true},
+    {"round", "round", 1, ON_FLOATS, true},
+    {"sin", "sin", 1, ON_FLOATS, true},
+    {"cos", "cos", 1, ON_FLOATS, true},
+    {"exp", "exp", 1, ON_FLOATS, true},
+    {"exp2", "exp2", 1, ON_FLOATS, true},
+    {"log", "log", 1, ON_FLOATS, true},
+    {"log2", "log2", 1, ON_FLOATS, true},
+    {"log10", "log10", 1, ON_FLOATS, true},
+    {"pow", "pow", 2, ON_FLOATS, true},
     {"canonicalize", "", 1, ON_FLOATS, true},
 };
 
@@ -33,12 +49,14 @@ static const char *direct_text(Printer *printer, LLVMValueRef call, size_t row)
 {
     const char *args = NULL;
     for (unsigned i = 0; i < direct[row].arity; i++) {
-        const char *arg = direct[row].operands == ON_SIGNED ? signed_text(printer, LLVMGetOperand(call, i))
-                                                            : operand_text(printer, call, i);
+        const char *arg = direct[row].operands == ON_SIGNED
+                              ? signed_text(printer, LLVMGetOperand(call, i))
+                              : operand_text(printer, call, i);
         args = args ? text(printer, "%s, %s", args, arg) : arg;
     }
     const char *result = text(printer, "%s(%s)", direct[row].builtin, args);
-    return direct[row].operands == ON_FLOATS ? result : wrapped_text(printer, LLVMTypeOf(call), result);
+    return direct[row].operands == ON_FLOATS ? result
+                                             : wrapped_text(printer, LLVMTypeOf(call), result);
 }
 
 /* Reverses the order of the groups of `group` bits. */
@@ -47,8 +65,9 @@ static const char *reversed_text(Printer *printer, LLVMValueRef call, unsigned g
     LLVMTypeRef type = LLVMTypeOf(call);
     const char *result = literal_text(printer, type, 0);
     for (unsigned at = 0; at < width_of(type); at += group)
-        result = text(printer, "%s | (%s >> %u & %s) << %u", result, operand_text(printer, call, 0), at,
-                      literal_text(printer, type, (1U << group) - 1), width_of(type) - group - at);
+        result =
+            text(printer, "%s | (%s >> %u & %s) << %u", result, operand_text(printer, call, 0), at,
+                 literal_text(printer, type, (1U << group) - 1), width_of(type) - group - at);
     return wrapped_text(printer, type, result);
 }
 
@@ -59,7 +78,8 @@ static const char *funnel_text(Printer *printer, LLVMValueRef call, bool left)
     const char *low = operand_text(printer, call, 1);
     const char *by = text(printer, "(%s %% %s)", operand_text(printer, call, 2),
                           literal_text(printer, type, width_of(type)));
-    const char *rest = text(printer, "(%s - %s)", literal_text(printer, type, width_of(type) - 1), by);
+    const char *rest =
+        text(printer, "(%s - %s)", literal_text(printer, type, width_of(type) - 1), by);
     return wrapped_text(printer, type,
                         left ? text(printer, "%s << %s | %s >> 1 >> %s", high, by, low, rest)
                              : text(printer, "%s << 1 << %s | %s >> %s", high, rest, low, by));
@@ -82,11 +102,15 @@ static const char *overflow_text(Printer *printer, LLVMValueRef call, const char
     const char *held = is_signed ? signed_type_text(printer, type) : type_text(printer, type);
     const char *a = operand_text(printer, call, 0);
     const char *b = operand_text(printer, call, 1);
-    const char *result = text(printer, "(%s)((ulong)%s %s %s)", held, a, product ? "*" : name[1] == 'a' ? "+" : "-", b);
+    const char *result = text(printer, "(%s)((ulong)%s %s %s)", held, a,
+                              product          ? "*"
+                              : name[1] == 'a' ? "+"
+                                               : "-",
+                              b);
     const char *args = text(printer, "(%s)%s, (%s)%s", held, a, held, b);
-    const char *overflowed =
-        product ? text(printer, "mul_hi(%s) != (%s < 0 ? -1 : 0)", args, result)
-                : text(printer, "%.3s_sat(%s) != %s", name + 1, args, result);
+    const char *overflowed = product
+                                 ? text(printer, "mul_hi(%s) != (%s < 0 ? -1 : 0)", args, result)
+                                 : text(printer, "%.3s_sat(%s) != %s", name + 1, args, result);
     return text(printer, "(%s)(%s, %s)", type_text(printer, LLVMTypeOf(call)), result, overflowed);
 }
 

@@ -50,7 +50,8 @@ static void declare_constant(Printer *printer, size_t id)
         const Relocation *at = &g_array_index(pointers, Relocation, i);
         declare_constant(printer, object_sole(kernel, at->pointer));
         append_bytes(members, values, bytes, done, at->offset);
-        g_string_append_printf(members, " %s p%zu;", type_text(printer, LLVMTypeOf(at->pointer)), i);
+        g_string_append_printf(members, " %s p%zu;", type_text(printer, LLVMTypeOf(at->pointer)),
+                               i);
         g_string_append_printf(values, "%s,", value_text(printer, at->pointer));
         done = at->offset + sizeof(uint64_t);
     }
@@ -77,9 +78,9 @@ void declare_objects(Printer *printer)
             name = text(printer, "((__global uchar *)(oc_state + OC_VARIABLES) + %" PRIu64 ")",
                         object->state_offset);
         else
-            g_string_append_printf(printer->locals,
-                                   "    %s uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n",
-                                   space_text(object->space), name, padded_size(object), object->alignment);
+            g_string_append_printf(
+                printer->locals, "    %s uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n",
+                space_text(object->space), name, padded_size(object), object->alignment);
         g_hash_table_insert(printer->names, object->value, (char *)name);
     }
 }
@@ -91,8 +92,9 @@ static const char *typed_pointer(Printer *printer, LLVMValueRef pointer, const c
     char *alias = (char *)text(printer, "oc_%s_%u", type, alignment);
     g_strcanon(alias, G_CSET_a_2_z G_CSET_DIGITS, '_');
     if (first_mention(printer, alias))
-        g_string_append_printf(printer->locals, "    typedef %s %s __attribute__((may_alias, aligned(%u)));\n",
-                               type, alias, alignment);
+        g_string_append_printf(printer->locals,
+                               "    typedef %s %s __attribute__((may_alias, aligned(%u)));\n", type,
+                               alias, alignment);
     return text(printer, "((%s%s %s *)%s)", is_volatile ? "volatile " : "",
                 space_text(ir_space(pointer)), alias, value_text(printer, pointer));
 }
@@ -118,8 +120,8 @@ static const char *piecewise(Printer *printer, LLVMValueRef instruction, LLVMTyp
     for (unsigned i = 0; i < access.size / piece; i++)
         moves = access.writes ? text(printer, "%s %s[%u] = u.s[%u];", moves, memory, i, i)
                               : text(printer, "%s u.s[%u] = %s[%u];", moves, i, memory, i);
-    return text(printer, "{ union { %s v; %s s[%" PRIu64 "]; } u; u.v = %s;%s %s}", type_text(printer, type),
-                piece_type, access.size / piece, before, moves, after);
+    return text(printer, "{ union { %s v; %s s[%" PRIu64 "]; } u; u.v = %s;%s %s}",
+                type_text(printer, type), piece_type, access.size / piece, before, moves, after);
 }
 
 static const char *place_text(Printer *printer, LLVMValueRef instruction, LLVMTypeRef type)
@@ -127,8 +129,9 @@ static const char *place_text(Printer *printer, LLVMValueRef instruction, LLVMTy
     Access access = accesses_of(printer->kernel->layout, instruction).at[0];
     if (!fills_its_type(type, access.size))
         return NULL;
-    return text(printer, "*%s", typed_pointer(printer, access.pointer, type_text(printer, type),
-                                              access.alignment, LLVMGetVolatile(instruction)));
+    return text(printer, "*%s",
+                typed_pointer(printer, access.pointer, type_text(printer, type), access.alignment,
+                              LLVMGetVolatile(instruction)));
 }
 
 const char *load_statement(Printer *printer, LLVMValueRef load, const char *result)
@@ -139,7 +142,8 @@ const char *load_statement(Printer *printer, LLVMValueRef load, const char *resu
     if (held_width(type) != width_of(type))
         value = wrapped_text(printer, type, value);
     const char *assignment = text(printer, "%s = %s;", result, value);
-    return place ? assignment : piecewise(printer, load, type, zero_text(printer, type), assignment);
+    return place ? assignment
+                 : piecewise(printer, load, type, zero_text(printer, type), assignment);
 }
 
 const char *store_statement(Printer *printer, LLVMValueRef store)
@@ -147,7 +151,8 @@ const char *store_statement(Printer *printer, LLVMValueRef store)
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
     const char *place = place_text(printer, store, type);
     const char *value = operand_text(printer, store, 0);
-    return place ? text(printer, "%s = %s;", place, value) : piecewise(printer, store, type, value, "");
+    return place ? text(printer, "%s = %s;", place, value)
+                 : piecewise(printer, store, type, value, "");
 }
 
 static const char *async_statement(Printer *printer, const Access *to, const Access *from)
@@ -155,7 +160,8 @@ static const char *async_statement(Printer *printer, const Access *to, const Acc
     unsigned lanes = MAX(to->size / 8, 1);
     LLVMTypeRef piece = kernel_int_type(printer->kernel, 8 * to->size / lanes);
     const char *type = type_text(printer, lanes > 1 ? LLVMVectorType(piece, lanes) : piece);
-    return text(printer, "for (ulong i = oc_item(); i < %s; i += oc_items()) %s[i * %s] = %s[i * %s];",
+    return text(printer,
+                "for (ulong i = oc_item(); i < %s; i += oc_items()) %s[i * %s] = %s[i * %s];",
                 value_text(printer, to->count),
                 typed_pointer(printer, to->pointer, type, to->alignment, false),
                 to->stride ? value_text(printer, to->stride) : "1",
@@ -179,13 +185,16 @@ const char *copy_statement(Printer *printer, LLVMValueRef call)
     const char *count = text(printer, "%s / %u", value_text(printer, to->count), piece);
     const char *target = typed_pointer(printer, to->pointer, type, piece, false);
     if (builtin_kind(call) == BUILTIN_MEMSET)
-        return text(printer, "for (ulong i = 0; i < %s; i++) %s[i] = (%s)(%s * 0x0101010101010101UL);",
+        return text(printer,
+                    "for (ulong i = 0; i < %s; i++) %s[i] = (%s)(%s * 0x0101010101010101UL);",
                     count, target, type, operand_text(printer, call, 1));
 
     const char *source = typed_pointer(printer, from->pointer, type, piece, false);
-    const char *forwards = text(printer, "for (ulong i = 0; i < %s; i++) %s[i] = %s[i];", count, target, source);
-    if (!g_str_equal(builtin_of(call)->call.name, "llvm.memmove") || ir_space(to->pointer) != ir_space(from->pointer))
+    const char *forwards =
+        text(printer, "for (ulong i = 0; i < %s; i++) %s[i] = %s[i];", count, target, source);
+    if (!g_str_equal(builtin_of(call)->call.name, "llvm.memmove") ||
+        ir_space(to->pointer) != ir_space(from->pointer))
         return forwards;
-    return text(printer, "if (%s <= %s) %s else for (ulong i = %s; i-- > 0;) %s[i] = %s[i];", target,
-                source, forwards, count, target, source);
+    return text(printer, "if (%s <= %s) %s else for (ulong i = %s; i-- > 0;) %s[i] = %s[i];",
+                target, source, forwards, count, target, source);
 }

@@ -17,10 +17,12 @@ static const struct {
 
 static const char *refuse_opcode(Printer *printer, LLVMValueRef value)
 {
-    return refuse(printer, text(printer, "this '%s' instruction", ir_opcode_name(ir_opcode(value))));
+    return refuse(printer,
+                  text(printer, "this '%s' instruction", ir_opcode_name(ir_opcode(value))));
 }
 
-static const char *integer_operand(Printer *printer, LLVMValueRef user, unsigned index, bool is_signed)
+static const char *integer_operand(Printer *printer, LLVMValueRef user, unsigned index,
+                                   bool is_signed)
 {
     LLVMValueRef operand = LLVMGetOperand(user, index);
     return is_signed ? signed_text(printer, operand) : value_text(printer, operand);
@@ -37,11 +39,13 @@ static const char *binary_text(Printer *printer, LLVMValueRef value)
     if (ir_is_float(type))
         return text(printer, "(%s %s %s)", a, operators[opcode].symbol, b);
     if (is_wide(type))
-        return wrapped_text(printer, type, text(printer, "oc_wide_%s(%s, %s)", ir_opcode_name(opcode), a, b));
+        return wrapped_text(printer, type,
+                            text(printer, "oc_wide_%s(%s, %s)", ir_opcode_name(opcode), a, b));
     /* C would widen a short to int, whose product can overflow. */
     bool widen = !ir_is_vector(type) && held_width(type) < 32 && !operators[opcode].is_signed;
-    return wrapped_text(printer, type,
-                        text(printer, "%s%s %s %s", widen ? "(uint)" : "", a, operators[opcode].symbol, b));
+    return wrapped_text(
+        printer, type,
+        text(printer, "%s%s %s %s", widen ? "(uint)" : "", a, operators[opcode].symbol, b));
 }
 
 /* Converts by value to a type with as many lanes. */
@@ -67,7 +71,8 @@ static const char *integer_comparison(Printer *printer, LLVMValueRef value)
     const char *a = integer_operand(printer, value, 0, is_signed);
     const char *b = integer_operand(printer, value, 1, is_signed);
     if (is_wide(LLVMTypeOf(first)))
-        return text(printer, "%s.y == %s.y ? %s.x %s %s.x : %s.y %s %s.y", a, b, a, symbol, b, a, symbol, b);
+        return text(printer, "%s.y == %s.y ? %s.x %s %s.x : %s.y %s %s.y", a, b, a, symbol, b, a,
+                    symbol, b);
     return text(printer, "%s %s %s", a, symbol, b);
 }
 
@@ -122,8 +127,9 @@ static const char *cast_text(Printer *printer, LLVMValueRef value)
         return refuse_opcode(printer, value);
     if (opcode == LLVMIntToPtr || opcode == LLVMPtrToInt)
         source = text(printer, "(ulong)%s", source);
-    source = converted(printer, to,
-                       opcode == LLVMFPToSI ? signed_type_text(printer, to) : type_text(printer, to), source);
+    source = converted(
+        printer, to, opcode == LLVMFPToSI ? signed_type_text(printer, to) : type_text(printer, to),
+        source);
     return ir_is_float(to) || opcode == LLVMIntToPtr ? source : wrapped_text(printer, to, source);
 }
 
@@ -134,10 +140,11 @@ static const char *address_text(Printer *printer, LLVMValueRef gep)
     int64_t constant = ir_gep_terms(printer->kernel->layout, gep, terms);
     for (size_t i = 0; i < terms->len; i++) {
         const GepTerm *term = &g_array_index(terms, GepTerm, i);
-        g_string_append_printf(offset, "(long)%s * %" PRId64 "L + ", signed_text(printer, term->index),
-                               term->stride);
+        g_string_append_printf(offset, "(long)%s * %" PRId64 "L + ",
+                               signed_text(printer, term->index), term->stride);
     }
-    return text(printer, "(%s + (%s%" PRId64 "L))", operand_text(printer, gep, 0), offset->str, constant);
+    return text(printer, "(%s + (%s%" PRId64 "L))", operand_text(printer, gep, 0), offset->str,
+                constant);
 }
 
 static const char *select_text(Printer *printer, LLVMValueRef value)
@@ -165,7 +172,8 @@ static const char *rearranged_text(Printer *printer, LLVMValueRef value)
             continue;
         }
         int from = MAX(LLVMGetMaskValue(value, i), 0);
-        lanes[i] = lane_text(printer, LLVMGetOperand(value, from / source_lanes), from % source_lanes);
+        lanes[i] =
+            lane_text(printer, LLVMGetOperand(value, from / source_lanes), from % source_lanes);
     }
     return vector_text(printer, type, lanes);
 }
@@ -187,8 +195,9 @@ static const char *mask_cast_text(Printer *printer, LLVMValueRef value)
     if (ir_is_vector(to)) {
         g_autofree const char **lanes = g_new(const char *, ir_lanes(to));
         for (unsigned i = 0; i < ir_lanes(to); i++)
-            lanes[i] = wrapped_text(printer, ir_scalar(to),
-                                    text(printer, "%s >> %u", value_text(printer, source), i * width_of(to)));
+            lanes[i] = wrapped_text(
+                printer, ir_scalar(to),
+                text(printer, "%s >> %u", value_text(printer, source), i * width_of(to)));
         return vector_text(printer, to, lanes);
     }
     const char *bits = "0UL";
@@ -225,7 +234,8 @@ static const char *expression_text(Printer *printer, LLVMValueRef value)
         return binary_text(printer, value);
     switch (opcode) {
     case LLVMFRem:
-        return text(printer, "fmod(%s, %s)", operand_text(printer, value, 0), operand_text(printer, value, 1));
+        return text(printer, "fmod(%s, %s)", operand_text(printer, value, 0),
+                    operand_text(printer, value, 1));
     case LLVMFNeg:
         return text(printer, "(-%s)", operand_text(printer, value, 0));
     case LLVMFreeze:
@@ -258,11 +268,14 @@ static const char *expression_text(Printer *printer, LLVMValueRef value)
     case LLVMExtractElement:
         if (!LLVMIsAConstantInt(LLVMGetOperand(value, 1)))
             return NULL;
-        return lane_text(printer, LLVMGetOperand(value, 0), LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1)));
+        return lane_text(printer, LLVMGetOperand(value, 0),
+                         LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1)));
     case LLVMInsertElement:
-        return LLVMIsAConstantInt(LLVMGetOperand(value, 2)) ? rearranged_text(printer, value) : NULL;
+        return LLVMIsAConstantInt(LLVMGetOperand(value, 2)) ? rearranged_text(printer, value)
+                                                            : NULL;
     case LLVMShuffleVector:
-        return LLVMIsAInstruction(value) ? rearranged_text(printer, value) : refuse_opcode(printer, value);
+        return LLVMIsAInstruction(value) ? rearranged_text(printer, value)
+                                         : refuse_opcode(printer, value);
     case LLVMExtractValue:
         return text(printer, "%s.s%u", operand_text(printer, value, 0), LLVMGetIndices(value)[0]);
     default:
@@ -276,15 +289,18 @@ const char *operation_text(Printer *printer, LLVMValueRef value)
     return expression ? expression : refuse_opcode(printer, value);
 }
 
-static const char *indexed_lane_statement(Printer *printer, LLVMValueRef instruction, const char *result)
+static const char *indexed_lane_statement(Printer *printer, LLVMValueRef instruction,
+                                          const char *result)
 {
     LLVMTypeRef vector = LLVMTypeOf(LLVMGetOperand(instruction, 0));
     bool inserts = ir_opcode(instruction) == LLVMInsertElement;
-    const char *lane = text(printer, "u.s[%s %% %u]", operand_text(printer, instruction, 1 + inserts),
-                            ir_lanes(vector));
-    return text(printer, "{ union { %s v; %s s[%u]; } u; u.v = %s; %s }", type_text(printer, vector),
-                type_text(printer, ir_scalar(vector)), ir_lanes(vector), operand_text(printer, instruction, 0),
-                inserts ? text(printer, "%s = %s; %s = u.v;", lane, operand_text(printer, instruction, 1), result)
+    const char *lane = text(printer, "u.s[%s %% %u]",
+                            operand_text(printer, instruction, 1 + inserts), ir_lanes(vector));
+    return text(printer, "{ union { %s v; %s s[%u]; } u; u.v = %s; %s }",
+                type_text(printer, vector), type_text(printer, ir_scalar(vector)), ir_lanes(vector),
+                operand_text(printer, instruction, 0),
+                inserts ? text(printer, "%s = %s; %s = u.v;", lane,
+                               operand_text(printer, instruction, 1), result)
                         : text(printer, "%s = %s;", result, lane));
 }
 
@@ -299,7 +315,8 @@ const char *operation_statement(Printer *printer, LLVMValueRef instruction, cons
     LLVMTypeRef to = LLVMTypeOf(instruction);
     bool is_integer = LLVMGetTypeKind(to) == LLVMIntegerTypeKind;
     return text(printer, "{ union { %s from; %s to; } u; u.to = %s; u.from = %s; %s = %s; }",
-                type_text(printer, LLVMTypeOf(LLVMGetOperand(instruction, 0))), type_text(printer, to),
-                zero_text(printer, to), operand_text(printer, instruction, 0), result,
+                type_text(printer, LLVMTypeOf(LLVMGetOperand(instruction, 0))),
+                type_text(printer, to), zero_text(printer, to),
+                operand_text(printer, instruction, 0), result,
                 is_integer ? wrapped_text(printer, to, "u.to") : "u.to");
 }

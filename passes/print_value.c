@@ -16,7 +16,8 @@ const char *text(Printer *printer, const char *format, ...)
 
 const char *refuse(Printer *printer, const char *what)
 {
-    Place place = printer->current ? ir_place(printer->current) : ir_own_place(printer->kernel->function);
+    Place place =
+        printer->current ? ir_place(printer->current) : ir_own_place(printer->kernel->function);
     if (!printer->error)
         (void)fail_in(&printer->error, STATUS_UNSUPPORTED, place,
                       "oclude cannot print %s as OpenCL C; another -O level may avoid it", what);
@@ -210,8 +211,9 @@ const char *value_text(Printer *printer, LLVMValueRef value)
     const char *name = g_hash_table_lookup(printer->names, value);
     if (name)
         return name;
-    return LLVMIsAConstant(value) ? constant_text(printer, value)
-                                  : refuse(printer, "an image, sampler or array chosen at run time");
+    return LLVMIsAConstant(value)
+               ? constant_text(printer, value)
+               : refuse(printer, "an image, sampler or array chosen at run time");
 }
 
 const char *operand_text(Printer *printer, LLVMValueRef user, unsigned index)

@@ -2,13 +2,15 @@
 #include "depend.h"
 #include "passes.h"
 
-#define MAX_CONSTANTS 12
+#include <math.h>
+
+#define MAX_CONSTANTS 16
 
 typedef struct {
     unsigned roles;
     unsigned bound_ids;  /* the ids that it is compared with */
     unsigned stride_ids; /* the ids that it multiplies */
-    json_t *constants;   /* what it is compared with */
+    json_t *constants;   /* values that decide a comparison one way or the other */
 } Use;
 
 typedef struct {
@@ -47,14 +49,9 @@ static void give(Roles *roles, const Bits *set, unsigned role)
             roles->uses[input].roles |= role;
 }
 
-static void note_constant(Roles *roles, const Bits *set, LLVMValueRef value)
+static void note_value(Roles *roles, const Bits *set, double value)
 {
-    int64_t whole = 0;
-    LLVMBool inexact = false;
-    if (!is_plain(roles, set) || !(ir_constant(value, &whole) || LLVMIsAConstantFP(value)))
-        return;
-    g_autoptr(json_t) constant = json_real(
-        LLVMIsAConstantFP(value) ? LLVMConstRealGetDouble(value, &inexact) : (double)whole);
+    g_autoptr(json_t) constant = is_plain(roles, set) ? json_real(value) : NULL;
     for (size_t input = 0; constant && input < roles->dependences->n_inputs; input++) {
         json_t *known = roles->uses[input].constants;
         bool is_new = has_input(roles, set, input) && json_array_size(known) < MAX_CONSTANTS;
@@ -65,9 +62,37 @@ static void note_constant(Roles *roles, const Bits *set, LLVMValueRef value)
     }
 }
 
+static void note_constant(Roles *roles, const Bits *set, LLVMValueRef value)
+{
+    int64_t whole = 0;
+    if (ir_constant(value, &whole))
+        note_value(roles, set, (double)whole);
+}
+
+/* A value that makes the comparison true, then one that makes it false. */
+static void note_outcomes(Roles *roles, LLVMValueRef comparison)
+{
+    /* When it holds, as fcmp's predicates encode that: 1 for equal, 2 for above, 4 for below. */
+    static const unsigned integer_cases[] = {1, 6, 2, 3, 4, 5, 2, 3, 4, 5};
+    LLVMValueRef constant = LLVMGetOperand(comparison, 1);
+    int64_t whole = 0;
+    LLVMBool inexact = false;
+    bool is_real = LLVMIsAConstantFP(constant);
+    if (!is_real && !ir_constant(constant, &whole))
+        return;
+    double value = is_real ? LLVMConstRealGetDouble(constant, &inexact) : (double)whole;
+    double step = is_real && value != 0 ? fabs(value) / 2 : 1;
+    unsigned holds = is_real ? LLVMGetFCmpPredicate(comparison)
+                             : integer_cases[LLVMGetICmpPredicate(comparison) - LLVMIntEQ];
+    for (int outcome = 0; outcome < 2; outcome++, holds = ~holds)
+        note_value(roles, operand_set(roles, comparison, 0),
+                   holds & 1   ? value
+                   : holds & 2 ? value + step
+                               : value - step);
+}
+
 static void note_comparison(Roles *roles, const Bits *bound, LLVMValueRef other)
 {
-    note_constant(roles, bound, other);
     unsigned ids = dependences_ids(set_of(roles, other));
     /* A loop that starts at the local id walks through all of the data, not through the group. */
     bool walks = !(ids >> 3) && dependences_any_loop(roles->dependences, set_of(roles, other));
@@ -83,7 +108,8 @@ static void note_comparison(Roles *roles, const Bits *bound, LLVMValueRef other)
         if (linear && (use->roles & ROLE_ID_BOUND) && !was_linear)
             continue;
         use->bound_ids = (was_linear && !linear ? 0 : use->bound_ids) | ids;
-        use->roles = (use->roles & ~ROLE_LINEAR_BOUND) | ROLE_ID_BOUND | (linear ? ROLE_LINEAR_BOUND : 0);
+        use->roles =
+            (use->roles & ~ROLE_LINEAR_BOUND) | ROLE_ID_BOUND | (linear ? ROLE_LINEAR_BOUND : 0);
     }
 }
 
@@ -153,11 +179,13 @@ static void note_instruction(Roles *roles, LLVMValueRef instruction)
         for (int i = 2; opcode == LLVMSwitch && i < n_operands; i += 2)
             note_constant(roles, first, LLVMGetOperand(instruction, i));
     } else if (opcode == LLVMICmp || opcode == LLVMFCmp) {
+        note_outcomes(roles, instruction);
         note_comparison(roles, first, LLVMGetOperand(instruction, 1));
         note_comparison(roles, second, LLVMGetOperand(instruction, 0));
     } else if (builtin_kind(instruction) == BUILTIN_COMPARING) {
         note_comparison(roles, first, LLVMGetOperand(instruction, 1));
-        note_comparison(roles, operand_set(roles, instruction, LLVMGetNumArgOperands(instruction) - 1),
+        note_comparison(roles,
+                        operand_set(roles, instruction, LLVMGetNumArgOperands(instruction) - 1),
                         LLVMGetOperand(instruction, 0));
     } else if (is_integer_product(instruction)) {
         note_product(roles, first, second);
@@ -174,7 +202,8 @@ static void note_instruction(Roles *roles, LLVMValueRef instruction)
 }
 
 /* The inputs that end a loop, from one of the conditions that leave it. */
-static void collect_bounds(Roles *roles, size_t loop, LLVMValueRef condition, Bits *bounds, int depth)
+static void collect_bounds(Roles *roles, size_t loop, LLVMValueRef condition, Bits *bounds,
+                           int depth)
 {
     LLVMOpcode opcode = ir_opcode(condition);
     if (depth < 4 &&
@@ -192,7 +221,8 @@ static void collect_bounds(Roles *roles, size_t loop, LLVMValueRef condition, Bi
     }
     if (!dependences_on_loop(counter, loop))
         return;
-    bool counts_down = !dependences_any_input(roles->dependences, limit) && !dependences_ids(counter);
+    bool counts_down =
+        !dependences_any_input(roles->dependences, limit) && !dependences_ids(counter);
     bits_merge(bounds, counts_down ? counter : limit, roles->dependences->words);
     for (size_t input = 0; input < roles->dependences->n_inputs; input++)
         if (has_input(roles, counter, input) && has_input(roles, limit, input))
@@ -208,7 +238,8 @@ static void note_steps(Roles *roles, size_t loop)
             if (ir_opcode(next) != LLVMAdd && ir_opcode(next) != LLVMGetElementPtr)
                 continue;
             for (unsigned side = 0; side < 2; side++)
-                if (LLVMGetOperand(next, side) == phi && is_plain(roles, operand_set(roles, next, !side)))
+                if (LLVMGetOperand(next, side) == phi &&
+                    is_plain(roles, operand_set(roles, next, !side)))
                     give(roles, operand_set(roles, next, !side), ROLE_LOOP_STEP);
         }
     }

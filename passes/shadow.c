@@ -93,7 +93,8 @@ static Shadow shadow_of_unknown(Shadows *shadows, LLVMValueRef pointer)
         Shadow candidate = shadow_of(shadows, value);
         LLVMPositionBuilderBefore(builder, anchor);
         LLVMValueRef start = LLVMBuildPointerCast(builder, value, LLVMTypeOf(pointer), "");
-        candidate.offset = LLVMBuildSub(builder, address, LLVMBuildPtrToInt(builder, start, word, ""), "");
+        candidate.offset =
+            LLVMBuildSub(builder, address, LLVMBuildPtrToInt(builder, start, word, ""), "");
         LLVMValueRef gap = kernel_call(kernel, "oc_gap", word, candidate.object, candidate.offset);
         LLVMValueRef nearer = LLVMBuildICmp(builder, LLVMIntULT, gap, least, "");
         least = LLVMBuildSelect(builder, nearer, gap, least, "");
@@ -161,7 +162,8 @@ static Shadow build_shadow(Shadows *shadows, LLVMValueRef pointer)
         return shadow_of_unknown(shadows, pointer);
 
     Shadow shadow = shadow_of(shadows, ir_pointer_source(pointer, 0));
-    Shadow other = opcode == LLVMSelect ? shadow_of(shadows, ir_pointer_source(pointer, 1)) : shadow;
+    Shadow other =
+        opcode == LLVMSelect ? shadow_of(shadows, ir_pointer_source(pointer, 1)) : shadow;
     move_after(kernel, pointer);
     if (opcode == LLVMGetElementPtr)
         shadow.offset = build_gep_offset(kernel, pointer, shadow.offset);

@@ -47,7 +47,8 @@ static void add_access(const Kernel *kernel, json_t *row, LLVMValueRef instructi
         add_amount(row, "in_helpers", opcode, 1);
 }
 
-static LLVMValueRef build_piece_count(Kernel *kernel, LLVMValueRef instruction, const Access *access)
+static LLVMValueRef build_piece_count(Kernel *kernel, LLVMValueRef instruction,
+                                      const Access *access)
 {
     LLVMTypeRef word = kernel_int_type(kernel, 64);
     if (!access->count)

@@ -42,7 +42,8 @@ static bool varies(const Divergence *divergence, LLVMValueRef instruction, size_
         kind == BUILTIN_COLLECTIVE || kind == BUILTIN_PRINTF)
         return true;
     /* Private addresses differ, though offsets within private objects need not. */
-    if (LLVMIsAPtrToIntInst(instruction) && ir_space(LLVMGetOperand(instruction, 0)) != SPACE_GLOBAL)
+    if (LLVMIsAPtrToIntInst(instruction) &&
+        ir_space(LLVMGetOperand(instruction, 0)) != SPACE_GLOBAL)
         return true;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (g_hash_table_contains(divergence->values, LLVMGetOperand(instruction, i)))

@@ -31,11 +31,10 @@ static void describe_objects(Kernel *kernel)
     json_t *objects = json_put_array(kernel->facts, "objects");
     for (size_t id = 0; id < kernel->objects->len; id++) {
         const Object *object = kernel_object(kernel, id);
-        json_t *json =
-            json_pack("{sisisisIsbsbsb}", "space", object->space, "arg", object->arg, "axis",
-                      (int)(id - object_id(kernel, object->value)), "size", (json_int_t)object->size,
-                      "sized_by_host", object->sized_by_host, "read", object->read, "written",
-                      object->written);
+        json_t *json = json_pack("{sisisisIsbsbsb}", "space", object->space, "arg", object->arg,
+                                 "axis", (int)(id - object_id(kernel, object->value)), "size",
+                                 (json_int_t)object->size, "sized_by_host", object->sized_by_host,
+                                 "read", object->read, "written", object->written);
         if (object->value && object->arg < 0)
             describe_variable(kernel, object, json);
         json_array_append_new(objects, json);
@@ -92,8 +91,8 @@ static bool describe_image_access(Kernel *kernel, LLVMValueRef call, const Image
     if (!json_object_get(image, "pixels"))
         json_put_int(image, "pixels", pixels);
 
-    g_autofree char *key = g_strdup_printf("%s.%d", access->writes ? "pixels_written" : "pixels_read",
-                                           kernel_object(kernel, id)->arg);
+    g_autofree char *key = g_strdup_printf(
+        "%s.%d", access->writes ? "pixels_written" : "pixels_read", kernel_object(kernel, id)->arg);
     LLVMPositionBuilderBefore(kernel->builder, call);
     kernel_call(kernel, "oc_tally", NULL, tables_add_row(kernel, key), kernel_int(kernel, 64, 1));
     return true;

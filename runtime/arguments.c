@@ -41,8 +41,8 @@ void arguments_free(Arguments *arguments)
     g_free(arguments);
 }
 
-static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding, size_t bytes,
-                           cl_int *code)
+static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding,
+                           size_t bytes, cl_int *code)
 {
     static const cl_mem_object_type types[IMAGE_SHAPES] = {
         [IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
@@ -63,7 +63,9 @@ static cl_mem create_image(const Device *device, const Arg *arg, const Binding *
     };
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         shape.buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, code);
-    cl_mem image = *code ? NULL : clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &shape, NULL, code);
+    cl_mem image =
+        *code ? NULL
+              : clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &shape, NULL, code);
     if (shape.buffer)
         clReleaseMemObject(shape.buffer);
     return image;
@@ -78,7 +80,8 @@ static cl_sampler create_sampler(const Device *device, unsigned bits, cl_int *co
         [SAMPLER_REPEAT] = CL_ADDRESS_REPEAT,
         [SAMPLER_MIRRORED_REPEAT] = CL_ADDRESS_MIRRORED_REPEAT,
     };
-    return clCreateSampler(device->context, bits & SAMPLER_NORMALIZED, modes[bits & SAMPLER_ADDRESS_MASK],
+    return clCreateSampler(device->context, bits & SAMPLER_NORMALIZED,
+                           modes[bits & SAMPLER_ADDRESS_MASK],
                            bits & SAMPLER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, code);
 }
 
@@ -86,7 +89,8 @@ static cl_mem create_buffer(const Device *device, const Arg *arg, uint64_t size,
 {
     cl_mem buffer = NULL;
     if (arg->space == SPACE_GLOBAL)
-        buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, size + BUFFER_PADDING, NULL, code);
+        buffer =
+            clCreateBuffer(device->context, CL_MEM_READ_WRITE, size + BUFFER_PADDING, NULL, code);
     return buffer ? buffer : clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, code);
 }
 
@@ -101,7 +105,8 @@ static bool slot_make(Arguments *arguments, size_t index, GError **error)
     if (arg->kind == ARG_SAMPLER)
         slot->sampler = create_sampler(arguments->device, launch->bindings[index].sampler, &code);
     else if (arg->kind == ARG_IMAGE)
-        slot->memory = create_image(arguments->device, arg, &launch->bindings[index], slot->size, &code);
+        slot->memory =
+            create_image(arguments->device, arg, &launch->bindings[index], slot->size, &code);
     else if (arg->kind == ARG_BUFFER)
         slot->memory = create_buffer(arguments->device, arg, slot->size, &code);
     g_autofree char *action = g_strdup_printf("create the argument '%s'", arg->name);
@@ -114,7 +119,8 @@ static bool slot_make(Arguments *arguments, size_t index, GError **error)
     slot->contents = g_try_malloc0(slot->size);
     slot->output = g_try_malloc0(slot->size);
     if (!slot->contents || !slot->output)
-        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %" PRIu64 " bytes for '%s'", slot->size, arg->name);
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %" PRIu64 " bytes for '%s'",
+                    slot->size, arg->name);
     return launch_contents(launch, index, slot->contents, error);
 }
 
@@ -154,8 +160,8 @@ bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel
     return true;
 }
 
-static bool transfer(Arguments *arguments, size_t index, bool to_device, uint64_t bytes, cl_event *event,
-                     GError **error)
+static bool transfer(Arguments *arguments, size_t index, bool to_device, uint64_t bytes,
+                     cl_event *event, GError **error)
 {
     Slot *slot = &arguments->slots[index];
     cl_command_queue queue = arguments->device->queue;
@@ -163,11 +169,15 @@ static bool transfer(Arguments *arguments, size_t index, bool to_device, uint64_
     const size_t *region = arguments->launch->bindings[index].extent;
     cl_int code = CL_SUCCESS;
     if (arguments->signature->args[index].kind == ARG_IMAGE)
-        code = to_device ? clEnqueueWriteImage(queue, slot->memory, !event, origin, region, 0, 0, slot->contents, 0, NULL, event)
-                         : clEnqueueReadImage(queue, slot->memory, !event, origin, region, 0, 0, slot->output, 0, NULL, event);
+        code = to_device ? clEnqueueWriteImage(queue, slot->memory, !event, origin, region, 0, 0,
+                                               slot->contents, 0, NULL, event)
+                         : clEnqueueReadImage(queue, slot->memory, !event, origin, region, 0, 0,
+                                              slot->output, 0, NULL, event);
     else
-        code = to_device ? clEnqueueWriteBuffer(queue, slot->memory, !event, 0, bytes, slot->contents, 0, NULL, event)
-                         : clEnqueueReadBuffer(queue, slot->memory, !event, 0, bytes, slot->output, 0, NULL, event);
+        code = to_device ? clEnqueueWriteBuffer(queue, slot->memory, !event, 0, bytes,
+                                                slot->contents, 0, NULL, event)
+                         : clEnqueueReadBuffer(queue, slot->memory, !event, 0, bytes, slot->output,
+                                               0, NULL, event);
     if (to_device)
         slot->intact = MAX(slot->intact, bytes);
     return opencl_check(code, to_device ? "write an argument" : "read an argument back", error);
@@ -177,7 +187,8 @@ bool arguments_restore(Arguments *arguments, size_t arg, GError **error)
 {
     uint64_t bytes = launch_capacity_bytes(arguments->launch, arg);
     const Slot *slot = &arguments->slots[arg];
-    return !slot->memory || slot->intact >= bytes || transfer(arguments, arg, true, bytes, NULL, error);
+    return !slot->memory || slot->intact >= bytes ||
+           transfer(arguments, arg, true, bytes, NULL, error);
 }
 
 void arguments_note_launch(Arguments *arguments)

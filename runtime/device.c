@@ -41,10 +41,10 @@ static json_t *named_versions(const cl_name_version *entries, size_t count, Shap
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, shape == AS_NAMES
-                                        ? json_text(entries[i].name)
-                                        : json_sprintf("CL%u.%u", CL_VERSION_MAJOR(entries[i].version),
-                                                       CL_VERSION_MINOR(entries[i].version)));
+        json_array_append_new(
+            list, shape == AS_NAMES ? json_text(entries[i].name)
+                                    : json_sprintf("CL%u.%u", CL_VERSION_MAJOR(entries[i].version),
+                                                   CL_VERSION_MINOR(entries[i].version)));
     return list;
 }
 
@@ -80,18 +80,22 @@ static json_t *describe(cl_platform_id platform, cl_device_id device)
 
     json_t *json = json_object();
     json_put_text(json, "platform", platform_name);
-    json_put_text(json, "type", type & CL_DEVICE_TYPE_GPU   ? "gpu"
-                                : type & CL_DEVICE_TYPE_CPU ? "cpu"
-                                                            : "accelerator");
+    json_put_text(json, "type",
+                  type & CL_DEVICE_TYPE_GPU   ? "gpu"
+                  : type & CL_DEVICE_TYPE_CPU ? "cpu"
+                                              : "accelerator");
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
-        json_object_set_new(json, properties[i].key, query(device, properties[i].query, properties[i].shape));
+        json_object_set_new(json, properties[i].key,
+                            query(device, properties[i].query, properties[i].shape));
     return json;
 }
 
 static unsigned list_platforms(cl_platform_id *platforms)
 {
     cl_uint count = 0;
-    return clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) == CL_SUCCESS ? MIN(count, MAX_PLATFORMS) : 0;
+    return clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) == CL_SUCCESS
+               ? MIN(count, MAX_PLATFORMS)
+               : 0;
 }
 
 static unsigned list_devices(cl_platform_id platform, cl_device_id *devices)
@@ -123,15 +127,18 @@ bool device_open(Device *device, unsigned platform, unsigned index, GError **err
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_device_id devices[MAX_DEVICES];
-    if (platform >= list_platforms(platforms) || index >= list_devices(platforms[platform], devices))
+    if (platform >= list_platforms(platforms) ||
+        index >= list_devices(platforms[platform], devices))
         return fail(error, STATUS_INPUT_ERROR, "device %u of platform %u is gone", index, platform);
 
     cl_int code = CL_SUCCESS;
-    cl_context_properties options[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platforms[platform], 0};
+    cl_context_properties options[] = {CL_CONTEXT_PLATFORM,
+                                       (cl_context_properties)platforms[platform], 0};
     device->id = devices[index];
     device->context = clCreateContext(options, 1, &device->id, NULL, NULL, &code);
     if (code == CL_SUCCESS)
-        device->queue = clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+        device->queue =
+            clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
     return opencl_check(code, "open the device", error);
 }
 

@@ -11,17 +11,18 @@ static bool enqueue_kernel(Arguments *arguments, cl_kernel kernel, cl_event *eve
 {
     const Geometry *geometry = &arguments->launch->geometry;
     arguments_note_launch(arguments);
-    return opencl_check(clEnqueueNDRangeKernel(arguments->device->queue, kernel, geometry->dims, NULL,
-                                               geometry->global, geometry->local, 0, NULL, event),
+    return opencl_check(clEnqueueNDRangeKernel(arguments->device->queue, kernel, geometry->dims,
+                                               NULL, geometry->global, geometry->local, 0, NULL,
+                                               event),
                         "launch the kernel with this work-group size and local memory", error);
 }
 
-static cl_mem bind_hidden(const Device *device, cl_kernel kernel, size_t index, void *data, size_t size,
-                          GError **error)
+static cl_mem bind_hidden(const Device *device, cl_kernel kernel, size_t index, void *data,
+                          size_t size, GError **error)
 {
     cl_int code = CL_SUCCESS;
-    g_autoptr(Memory) memory =
-        clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, data, &code);
+    g_autoptr(Memory) memory = clCreateBuffer(
+        device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, data, &code);
     if (code == CL_SUCCESS)
         code = clSetKernelArg(kernel, index, sizeof(cl_mem), &memory);
     return opencl_check(code, "add the hidden arguments", error) ? g_steal_pointer(&memory) : NULL;
@@ -34,7 +35,8 @@ static void report_state(const json_t *request, StateLayout layout, uint64_t *st
     for (size_t shard = 1; shard < COUNTER_SHARDS; shard++)
         for (size_t k = 0; k < n_counters; k++)
             totals[k] += totals[shard * layout.shard_words + k];
-    json_object_set_new(reply, "state", json_blob(state, (layout.counters + n_counters) * sizeof *state));
+    json_object_set_new(reply, "state",
+                        json_blob(state, (layout.counters + n_counters) * sizeof *state));
 }
 
 bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *request, json_t *reply,
@@ -46,8 +48,9 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
         if (!arguments_restore(arguments, i, error))
             return false;
 
-    StateLayout layout = state_layout(json_get_int(request, "objects"), json_get_int(request, "sites"),
-                                      json_get_int(request, "counters"));
+    StateLayout layout =
+        state_layout(json_get_int(request, "objects"), json_get_int(request, "sites"),
+                     json_get_int(request, "counters"));
     g_autoptr(GBytes) control = json_blob_value(json_object_get(request, "control"));
     g_autoptr(GBytes) variables = json_blob_value(json_object_get(request, "variables"));
     size_t state_size = layout.variables * sizeof(uint64_t);
@@ -56,15 +59,19 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
     if (variables_size)
         memcpy(state + layout.variables, g_bytes_get_data(variables, NULL), variables_size);
 
-    g_autoptr(Memory) control_memory = bind_hidden(
-        device, kernel, n_args, (void *)g_bytes_get_data(control, NULL), g_bytes_get_size(control), error);
+    g_autoptr(Memory) control_memory =
+        bind_hidden(device, kernel, n_args, (void *)g_bytes_get_data(control, NULL),
+                    g_bytes_get_size(control), error);
     g_autoptr(Memory) state_memory =
-        control_memory ? bind_hidden(device, kernel, n_args + 1, state, state_size + variables_size, error) : NULL;
+        control_memory
+            ? bind_hidden(device, kernel, n_args + 1, state, state_size + variables_size, error)
+            : NULL;
     cl_event event = NULL;
     double device_ms = 0;
     if (!state_memory || !enqueue_kernel(arguments, kernel, &event, error) ||
         !opencl_finish_event(event, &device_ms, error) ||
-        !opencl_check(clEnqueueReadBuffer(device->queue, state_memory, true, 0, state_size, state, 0, NULL, NULL),
+        !opencl_check(clEnqueueReadBuffer(device->queue, state_memory, true, 0, state_size, state,
+                                          0, NULL, NULL),
                       "read the counters", error))
         return false;
     report_state(request, layout, state, reply);
@@ -80,17 +87,20 @@ static double now_ms(void)
 }
 
 /* `events` has room for each argument's write and read, and the kernel's event comes first. */
-static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, cl_event *events, GError **error)
+static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, cl_event *events,
+                               GError **error)
 {
     size_t n_args = arguments->signature->n_args;
     const Slot *slots = arguments->slots;
     for (size_t i = 0; i < n_args; i++)
-        if (slots[i].memory && slots[i].read && !arguments_write(arguments, i, &events[1 + i], error))
+        if (slots[i].memory && slots[i].read &&
+            !arguments_write(arguments, i, &events[1 + i], error))
             return false;
     if (!enqueue_kernel(arguments, kernel, &events[0], error))
         return false;
     for (size_t i = 0; i < n_args; i++)
-        if (slots[i].memory && slots[i].written && !arguments_read(arguments, i, &events[1 + n_args + i], error))
+        if (slots[i].memory && slots[i].written &&
+            !arguments_read(arguments, i, &events[1 + n_args + i], error))
             return false;
     return true;
 }
@@ -111,8 +121,10 @@ bool launch_timed(Arguments *arguments, cl_kernel kernel, json_t *reply, GError 
     double device_ms = 0;
     double transfer_ms = 0;
     for (size_t i = 0; i <= 2 * n_args; i++)
-        if (events[i] && !opencl_finish_event(events[i], i ? &transfer_ms : &device_ms, done ? error : NULL))
+        if (events[i] &&
+            !opencl_finish_event(events[i], i ? &transfer_ms : &device_ms, done ? error : NULL))
             done = false;
-    json_object_update_new(reply, json_pack("{sfsfsf}", "device", device_ms, "host", host_ms, "transfer", transfer_ms));
+    json_object_update_new(reply, json_pack("{sfsfsf}", "device", device_ms, "host", host_ms,
+                                            "transfer", transfer_ms));
     return done;
 }

@@ -14,17 +14,19 @@ typedef struct {
     cl_kernel kernels[2]; /* the instrumented one, and the user's own */
 } Server;
 
-static bool handle_devices(void *state G_GNUC_UNUSED, const json_t *request G_GNUC_UNUSED, json_t *reply,
-                           GError **error G_GNUC_UNUSED)
+static bool handle_devices(void *state G_GNUC_UNUSED, const json_t *request G_GNUC_UNUSED,
+                           json_t *reply, GError **error G_GNUC_UNUSED)
 {
     json_object_set_new(reply, "devices", device_list());
     return true;
 }
 
-static bool handle_open(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED, GError **error)
+static bool handle_open(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
+                        GError **error)
 {
     Server *server = state;
-    return device_open(&server->device, json_get_int(request, "platform"), json_get_int(request, "device"), error);
+    return device_open(&server->device, json_get_int(request, "platform"),
+                       json_get_int(request, "device"), error);
 }
 
 static void forget_kernel(Server *server)
@@ -83,17 +85,20 @@ static bool handle_time(void *state, const json_t *request, json_t *reply, GErro
 {
     Server *server = state;
     cl_kernel kernel = server->kernels[1];
-    bool done = arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
-                launch_timed(server->arguments, kernel, reply, error);
+    bool done =
+        arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
+        launch_timed(server->arguments, kernel, reply, error);
     g_string_free(take_printed(), true);
     return done;
 }
 
-static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED, GError **error)
+static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
+                        GError **error)
 {
     Server *server = state;
     g_autofree char *folder = json_raw_value(json_object_get(request, "folder"));
-    return arguments_bind(server->arguments, json_object_get(request, "launch"), server->kernels[0], error) &&
+    return arguments_bind(server->arguments, json_object_get(request, "launch"), server->kernels[0],
+                          error) &&
            outputs_save(server->arguments, folder, error);
 }
 

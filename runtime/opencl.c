@@ -1,6 +1,9 @@
 #include "opencl.h"
 
-#define CODE(name, status) {#name, name, status}
+#define CODE(name, status)                                                                         \
+    {                                                                                              \
+        #name, name, status                                                                        \
+    }
 
 static const struct {
     const char *name;
@@ -47,9 +50,11 @@ bool opencl_finish_event(cl_event event, double *total_ms, GError **error)
     cl_ulong end_ns = 0;
     cl_int code = clWaitForEvents(1, &event);
     if (code == CL_SUCCESS)
-        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start_ns, &start_ns, NULL);
+        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start_ns,
+                                       &start_ns, NULL);
     if (code == CL_SUCCESS)
-        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
+        code =
+            clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
     clReleaseEvent(event);
     *total_ms += (double)(end_ns - start_ns) / 1e6;
     /* NVIDIA reports a faulting kernel as a lack of resources. */

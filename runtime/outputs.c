@@ -69,7 +69,8 @@ bool outputs_save(Arguments *arguments, const char *folder, GError **error)
 {
     for (size_t i = 0; i < arguments->signature->n_args; i++) {
         const Slot *slot = &arguments->slots[i];
-        const void *initial = slot->sampler ? (void *)&arguments->launch->bindings[i].sampler : slot->contents;
+        const void *initial =
+            slot->sampler ? (void *)&arguments->launch->bindings[i].sampler : slot->contents;
         if (initial && !save_one(arguments, i, folder, "in", initial, error))
             return false;
         if (slot->memory && !(arguments_read(arguments, i, NULL, error) &&

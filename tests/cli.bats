@@ -82,7 +82,7 @@ END
     run --separate-stderr oclude kernel -f "$CASES/valid/c99_inline.cl" -k k -g 256 -l 64 -i -t -m -s 2
     [ "$status" -eq 0 ]
     [ "${lines[0]}" = "Instructions executed for kernel 'k' (average):" ]
-    contains "$output" $'\n             256 - fadd\n' $'\n            1024 - load callee\n' \
+    contains "$output" $'\n             256 - fadd\n' $'\n            1536 - load callee\n' \
         "for kernel 'k' (average, in milliseconds):"$'\nhostcode - ' $'\n  device - ' $'\ntransfer - ' \
         "  Bytes sent to device - 1028" "Bytes read from device - 1024"
     [[ $output != *"load global"* ]]

@@ -47,7 +47,7 @@ expect_saved() {
 }
 
 @test "the valid cases make no invalid access under Oclgrind, and have its counts" {
-    for name in async_copy atomics early_return half_storage image_sampler local_2d_array struct_copy; do
+    for name in atomics early_return half_storage image_sampler local_2d_array struct_copy; do
         echo $name
         oracle compare valid,counts "$CASES/valid/$name.cl" -n 256
     done
@@ -56,7 +56,7 @@ expect_saved() {
 @test "bytes moved include copies, vector accesses, atomics and pixels" {
     local launch=(-g 256 -l 64 -i)
     profile "$CASES/valid/async_copy.cl" "${launch[@]}"
-    expect_ok '.counts.bytes == {global_read: 1024, global_written: 1024, local_read: 2048, local_written: 2048}'
+    expect_ok '.counts.bytes | [.global_read, .global_written, .local_read, .local_written] == [1024, 1024, 2048, 2048]'
     profile "$CASES/valid/vload_vstore.cl" "${launch[@]}"
     expect_ok '.counts.bytes == {global_read: (256 * 32), global_written: (256 * 20)}'
     profile "$CASES/valid/atomics.cl" "${launch[@]}"

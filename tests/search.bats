@@ -33,7 +33,7 @@ load helpers
 
 @test "scalars, struct fields and index buffers are searched until all is in bounds and runs" {
     for kernel in fixed_array margin parameters_in_buffer struct_fields vector_size small_table \
-        divisors modes rectangle linked_list; do
+        divisors modes rectangle linked_list sentinel; do
         echo "$kernel"
         profile "$KERNELS/search.cl" -k $kernel -i
         expect_ok '.counts.blocks.executed == .counts.blocks.total, .counts.lines_never_run == {},

@@ -18,8 +18,14 @@ struct Child {
 
 Deadline deadline_in(double seconds)
 {
-    return (Deadline){seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : NO_DEADLINE,
+    return (Deadline){seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC)
+                                  : NO_DEADLINE,
                       seconds};
+}
+
+double deadline_left_s(const Deadline *deadline)
+{
+    return (double)(deadline->at - g_get_monotonic_time()) / G_USEC_PER_SEC;
 }
 
 char *child_path(const char *name)
@@ -58,8 +64,9 @@ Child *child_start(const char *name, const char *culprit, GError **error)
     *child = (Child){.socket = ends[0], .output = memory_file_new("", 0), .culprit = culprit};
     g_autofree char *path = child_path(name);
     bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *[]){path, NULL}, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1,
-        child->output, child->output, &ends[1], (int[]){CHANNEL_FD}, 1, &child->pid, NULL, NULL, NULL, error);
+        NULL, (const char *[]){path, NULL}, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL,
+        -1, child->output, child->output, &ends[1], (int[]){CHANNEL_FD}, 1, &child->pid, NULL, NULL,
+        NULL, error);
     close(ends[1]);
     return started ? g_steal_pointer(&child) : NULL;
 }
@@ -86,7 +93,8 @@ void child_free(Child *child)
     g_free(child);
 }
 
-static bool fail_silent_child(Child *child, const Deadline *deadline, const char *activity, GError **error)
+static bool fail_silent_child(Child *child, const Deadline *deadline, const char *activity,
+                              GError **error)
 {
     bool late = g_get_monotonic_time() >= deadline->at;
     int status = stop(child);
@@ -95,12 +103,13 @@ static bool fail_silent_child(Child *child, const Deadline *deadline, const char
                     "the time limit of %g s ran out while %s; raise it with -x, or launch less",
                     deadline->seconds, activity);
 
-    g_autofree char *cause = WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
-                                                 : g_strdup_printf("exit status %d", WEXITSTATUS(status));
+    g_autofree char *cause = WIFSIGNALED(status)
+                                 ? g_strdup(g_strsignal(WTERMSIG(status)))
+                                 : g_strdup_printf("exit status %d", WEXITSTATUS(status));
     g_autoptr(GString) output = memory_file_take(child->output);
     const char *tail = g_strstrip(output->str + output->len - MIN(output->len, SHOWN_OUTPUT_BYTES));
-    return fail(error, STATUS_CRASH, "%s crashed while %s (%s)%s%s", child->culprit, activity, cause,
-                *tail ? ":\n" : "", tail);
+    return fail(error, STATUS_CRASH, "%s crashed while %s (%s)%s%s", child->culprit, activity,
+                cause, *tail ? ":\n" : "", tail);
 }
 
 bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,

@@ -11,6 +11,7 @@ typedef struct {
 } Deadline;
 
 Deadline deadline_in(double seconds);
+double deadline_left_s(const Deadline *deadline);
 
 /* Stack of each thread in a helper: PoCL keeps a whole work-group's private memory on one. */
 #define CHILD_STACK_BYTES (512UL << 20)

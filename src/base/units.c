@@ -24,7 +24,8 @@ Quantity in_bytes(double bytes)
     for (; bytes >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
         bytes /= 1024;
     Quantity result;
-    g_snprintf(result.text, sizeof result.text, bytes == floor(bytes) ? "%.0f %s" : "%.1f %s", bytes, units[unit]);
+    g_snprintf(result.text, sizeof result.text, bytes == floor(bytes) ? "%.0f %s" : "%.1f %s",
+               bytes, units[unit]);
     return result;
 }
 

@@ -33,7 +33,8 @@ json_t *command_kernel(const Options *options, GString *out, Status *status)
     json_t *result = profile_run(&options->job, &observer, status);
     const json_t *names = json_object_get(result, "kernels");
     Job chosen = options->job;
-    if (options->classic && names && isatty(STDIN_FILENO) && (chosen.kernel = ask_for_kernel(names))) {
+    if (options->classic && names && isatty(STDIN_FILENO) &&
+        (chosen.kernel = ask_for_kernel(names))) {
         g_autoptr(json_t) first = result;
         result = profile_run(&chosen, &observer, status);
     }

@@ -1,4 +1,5 @@
-/* oclude: parses the command line, runs one command, prints its result and picks the exit status. */
+/* oclude: parses the command line, runs one command, prints its result and picks the exit status.
+ */
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "compile/cache.h"
@@ -14,7 +15,8 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
         return command_device(options, out, status);
     if (options->job.files->len == 0)
         return NULL;
-    return (options->command == COMMAND_INSPECT ? command_inspect : command_kernel)(options, out, status);
+    return (options->command == COMMAND_INSPECT ? command_inspect : command_kernel)(options, out,
+                                                                                    status);
 }
 
 static void apply_machine_format(GString *out, const json_t *result, Format format)

@@ -54,7 +54,8 @@ static bool take_setting(Options *options, const Option *option, const char *tex
 /* A line break would let the value add lines of its own to the source that the driver gets. */
 static bool take_definition(Options *options, const Option *option, const char *text)
 {
-    return !strpbrk(text, "\r\n") && !g_str_has_suffix(text, "\\") && *text != '=' && take_item(options, option, text);
+    return !strpbrk(text, "\r\n") && !g_str_has_suffix(text, "\\") && *text != '=' &&
+           take_item(options, option, text);
 }
 
 static bool take_classic_file(Options *options, const Option *option, const char *text)
@@ -110,7 +111,8 @@ static bool take_seconds(Options *options, const Option *option G_GNUC_UNUSED, c
     char *end = NULL;
     options->job.time_limit = g_ascii_strtod(text, &end);
     options->job.time_limit_given = true;
-    return end != text && !*end && options->job.time_limit >= 0 && options->job.time_limit <= MAX_SECONDS;
+    return end != text && !*end && options->job.time_limit >= 0 &&
+           options->job.time_limit <= MAX_SECONDS;
 }
 
 static int index_in(const char *const *names, const char *text)
@@ -157,36 +159,53 @@ static bool take_cl_option(Options *options, const Option *option G_GNUC_UNUSED,
 #define ALL (COMMAND_KERNEL | COMMAND_INSPECT | COMMAND_DEVICE)
 
 static const Option table[] = {
-    {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel), "the kernel, if the file has several"},
-    {'g', "gsize", "X[,Y[,Z]]", RUN, take_global, 0, "global size, up to 2^40 work-items; 64x64 works too"},
+    {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel),
+     "the kernel, if the file has several"},
+    {'g', "gsize", "X[,Y[,Z]]", RUN, take_global, 0,
+     "global size, up to 2^40 work-items; 64x64 works too"},
     {'l', "lsize", "X[,Y[,Z]]", RUN, take_local, 0, "local size; chosen for you if left out"},
-    {'n', "items", "N", RUN, take_items, 0, "about N work-items, shaped to suit the kernel (default 4096)"},
+    {'n', "items", "N", RUN, take_items, 0,
+     "about N work-items, shaped to suit the kernel (default 4096)"},
     {0, "pad", NULL, RUN, take_switch, AT(job.pad), "round -g up to a multiple of the local size"},
     {'p', "platform", "INDEX", ALL, take_platform, 0, "the platform"},
-    {'d', "device", "DEVICE", ALL, take_text, AT(job.device), "an index, gpu, cpu or part of a name (default: the first GPU)"},
-    {'O', NULL, "0|1|2|3", SOURCE, take_level, 0, "the optimisation level that is counted (default 2)"},
+    {'d', "device", "DEVICE", ALL, take_text, AT(job.device),
+     "an index, gpu, cpu or part of a name (default: the first GPU)"},
+    {'O', NULL, "0|1|2|3", SOURCE, take_level, 0,
+     "the optimisation level that is counted (default 2)"},
     {'D', NULL, "NAME[=VALUE]", SOURCE, take_definition, AT(job.definitions), "define a macro"},
     {'I', NULL, "FOLDER", SOURCE, take_item, AT(job.include_folders), "look for headers here too"},
-    {'c', NULL, "l-OPTION", SOURCE, take_cl_option, 0, "a build option; -cl-std= takes CL1.0 to CL3.0 (default CL1.2)"},
-    {0, "arg", "NAME=VALUE", RUN, take_setting, AT(job.values), "a number, 1,2,3,4, FILE.npy, zeros, ones, iota or random:LO:HI"},
-    {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes), "elements of a buffer, or WxH[xD] of an image"},
+    {'c', NULL, "l-OPTION", SOURCE, take_cl_option, 0,
+     "a build option; -cl-std= takes CL1.0 to CL3.0 (default CL1.2)"},
+    {0, "arg", "NAME=VALUE", RUN, take_setting, AT(job.values),
+     "a number, 1,2,3,4, FILE.npy, zeros, ones, iota or random:LO:HI"},
+    {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes),
+     "elements of a buffer, or WxH[xD] of an image"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), "for the random contents (default 0)"},
     {'i', "inst-counts", NULL, RUN, take_switch, AT(job.counts), "only count instructions"},
     {'t', "time-it", NULL, RUN, take_switch, AT(job.times), "only measure times"},
-    {'s', "samples", "N", RUN, take_samples, 0, "N samples, each with fresh buffer contents; up to a million"},
-    {'x', "timeout", "SECONDS", SOURCE, take_seconds, 0, "limit on all the work (default 30; 0 for none)"},
+    {'s', "samples", "N", RUN, take_samples, 0,
+     "N samples, each with fresh buffer contents; up to a million"},
+    {'x', "timeout", "SECONDS", SOURCE, take_seconds, 0,
+     "limit on all the work (default 30; 0 for none)"},
     {0, "unchecked", NULL, SOURCE, take_switch, AT(job.unchecked), "no guards and no search"},
     {0, "format", "text|classic|json|csv", ALL, take_format, 0, "what goes to stdout"},
-    {0, "save", "FOLDER", RUN, take_text, AT(job.save_folder), "write the arguments as .npy files, before and after"},
-    {0, "keep", "FOLDER", RUN, take_text, AT(job.keep_folder), "write the bitcode, the instrumented source and build logs"},
-    {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0, "print preprocessed, ast, ir, instrumented or printed"},
+    {0, "save", "FOLDER", RUN, take_text, AT(job.save_folder),
+     "write the arguments as .npy files, before and after"},
+    {0, "keep", "FOLDER", RUN, take_text, AT(job.keep_folder),
+     "write the bitcode, the instrumented source and build logs"},
+    {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0,
+     "print preprocessed, ast, ir, instrumented or printed"},
     {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},
-    {0, "ignore-cache", NULL, SOURCE, take_switch, AT(job.ignore_cache), "compile even if the cache has the kernel"},
-    {'f', "file", "FILE", RUN, take_classic_file, AT(job.files), "behave as the original oclude does"},
-    {'m', "fine_mem_handling", NULL, RUN, take_switch, AT(transfers), "in the classic format, show the bytes transferred"},
-    {0, "no-cache-warnings", NULL, RUN, take_switch, AT(ignored), "accepted for the original's sake"},
+    {0, "ignore-cache", NULL, SOURCE, take_switch, AT(job.ignore_cache),
+     "compile even if the cache has the kernel"},
+    {'f', "file", "FILE", RUN, take_classic_file, AT(job.files),
+     "behave as the original oclude does"},
+    {'m', "fine_mem_handling", NULL, RUN, take_switch, AT(transfers),
+     "in the classic format, show the bytes transferred"},
+    {0, "no-cache-warnings", NULL, RUN, take_switch, AT(ignored),
+     "accepted for the original's sake"},
     {'v', "verbose", NULL, ALL, take_switch, AT(verbose), "name each stage on stderr"},
     {'h', "help", NULL, ALL, take_switch, AT(help), "show this"},
     {0, "version", NULL, ALL, take_switch, AT(version), "show the version"},
@@ -213,11 +232,13 @@ static char *spelling(const Option *option)
 
 void options_append_help(GString *out, Command command)
 {
-    g_string_append(out, "Usage: oclude FILE... [-k NAME] [-g SIZE]   count a kernel's instructions and time it\n"
-                         "       oclude inspect FILE...               kernels, arguments and static counts\n"
-                         "       oclude device --list                 the OpenCL devices\n\n"
-                         "What you leave out, oclude chooses, and checks that the kernel stays in bounds.\n"
-                         "FILE may be - for the standard input. See also: man oclude\n\n");
+    g_string_append(
+        out,
+        "Usage: oclude FILE... [-k NAME] [-g SIZE]   count a kernel's instructions and time it\n"
+        "       oclude inspect FILE...               kernels, arguments and static counts\n"
+        "       oclude device --list                 the OpenCL devices\n\n"
+        "What you leave out, oclude chooses, and checks that the kernel stays in bounds.\n"
+        "FILE may be - for the standard input. See also: man oclude\n\n");
     for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
         g_autofree char *left = spelling(option);
         if (option->commands & command)
@@ -231,7 +252,8 @@ static bool take_option(Options *options, int key, const char *word, GError **er
     while (option < table + G_N_ELEMENTS(table) && key_of(option) != (key == ':' ? optopt : key))
         option++;
     if (option == table + G_N_ELEMENTS(table) || !(option->commands & options->command))
-        return fail(error, STATUS_USAGE, "this command has no option '%s'; see oclude --help", word);
+        return fail(error, STATUS_USAGE, "this command has no option '%s'; see oclude --help",
+                    word);
     g_autofree char *usage = spelling(option);
     if (key == ':')
         return fail(error, STATUS_USAGE, "'%s' needs a value: %s", word, usage);
@@ -241,7 +263,8 @@ static bool take_option(Options *options, int key, const char *word, GError **er
 
 static bool read_words(Options *options, int argc, char **argv, GError **error)
 {
-    /* '-' hands over file names in their place, and ':' tells a missing value from a wrong option. */
+    /* '-' hands over file names in their place, and ':' tells a missing value from a wrong option.
+     */
     g_autoptr(GString) letters = g_string_new("-:");
     struct option names[G_N_ELEMENTS(table) + 1] = {0};
     size_t n_names = 0;
@@ -249,11 +272,13 @@ static bool read_words(Options *options, int argc, char **argv, GError **error)
         if (option->letter)
             g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
         if (option->name)
-            names[n_names++] = (struct option){option->name, option->value != NULL, NULL, key_of(option)};
+            names[n_names++] =
+                (struct option){option->name, option->value != NULL, NULL, key_of(option)};
     }
 
     bool valid = true;
-    for (int key = 0, at = 1; (key = getopt_long(argc, argv, letters->str, names, NULL)) != -1; at = optind) {
+    for (int key = 0, at = 1; (key = getopt_long(argc, argv, letters->str, names, NULL)) != -1;
+         at = optind) {
         /* The original also takes its command after the options. */
         if (key == 1 && options->classic && g_str_equal(optarg, "kernel"))
             continue;
@@ -280,7 +305,9 @@ static bool check_sizes(const Job *job, GError **error)
         return fail(error, STATUS_USAGE, "-l %s has more dimensions than -g %s", local, global);
     for (unsigned d = 0; d < geometry->dims; d++)
         if (!job->pad && geometry->global[d] % geometry->local[d] != 0)
-            return fail(error, STATUS_USAGE, "-l %s does not divide -g %s; change one, or round -g up with --pad", local, global);
+            return fail(error, STATUS_USAGE,
+                        "-l %s does not divide -g %s; change one, or round -g up with --pad", local,
+                        global);
     return true;
 }
 
@@ -303,12 +330,15 @@ static bool check(const Options *options, GError **error)
     const Job *job = &options->job;
     if (options->help || options->version)
         return true;
-    if (options->command != COMMAND_KERNEL && options->format != FORMAT_TEXT && options->format != FORMAT_JSON)
+    if (options->command != COMMAND_KERNEL && options->format != FORMAT_TEXT &&
+        options->format != FORMAT_JSON)
         return fail(error, STATUS_USAGE, "this command prints --format text or json");
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
     if (job->files->len == 0 && !options->clear_cache)
-        return fail(error, STATUS_USAGE, "name a kernel file, as in: oclude kernel.cl -k name -g 1024; see oclude --help");
+        return fail(
+            error, STATUS_USAGE,
+            "name a kernel file, as in: oclude kernel.cl -k name -g 1024; see oclude --help");
     return check_sizes(job, error);
 }
 
@@ -321,11 +351,19 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
 {
     *options = (Options){
         .command = COMMAND_KERNEL,
-        .job = {.files = list_new(NULL), .definitions = list_new(NULL), .include_folders = list_new(NULL),
-                .cl_options = list_new(g_free), .values = list_new(NULL), .sizes = list_new(NULL),
-                .language = "CL1.2", .level = 2, .platform = -1, .time_limit = DEFAULT_TIME_LIMIT},
+        .job = {.files = list_new(NULL),
+                .definitions = list_new(NULL),
+                .include_folders = list_new(NULL),
+                .cl_options = list_new(g_free),
+                .values = list_new(NULL),
+                .sizes = list_new(NULL),
+                .language = "CL1.2",
+                .level = 2,
+                .platform = -1,
+                .time_limit = DEFAULT_TIME_LIMIT},
     };
-    int named = argc > 1 ? index_in((const char *[]){"kernel", "inspect", "device", NULL}, argv[1]) : -1;
+    int named =
+        argc > 1 ? index_in((const char *[]){"kernel", "inspect", "device", NULL}, argv[1]) : -1;
     if (named >= 0)
         options->command = (Command)(1 << named);
     bool valid = read_words(options, argc - (named >= 0), argv + (named >= 0), error);
@@ -336,7 +374,8 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
 void options_clear(Options *options)
 {
     const Job *job = &options->job;
-    GPtrArray *lists[] = {job->files, job->definitions, job->include_folders, job->cl_options, job->values, job->sizes};
+    GPtrArray *lists[] = {job->files,      job->definitions, job->include_folders,
+                          job->cl_options, job->values,      job->sizes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
 }

@@ -18,7 +18,8 @@ Style output_style(void)
 static void print_message(const char *label, const char *colour, const char *text)
 {
     bool coloured = wants_colour(STDERR_FILENO);
-    (void)fprintf(stderr, "oclude: %s%s:%s %s\n", coloured ? colour : "", label, coloured ? "\033[0m" : "", text);
+    (void)fprintf(stderr, "oclude: %s%s:%s %s\n", coloured ? colour : "", label,
+                  coloured ? "\033[0m" : "", text);
 }
 
 bool output_write(const void *data, size_t size)
@@ -37,7 +38,8 @@ void output_messages(const json_t *result)
         print_message("warning", "\033[1;33m", json_string_value(warning));
     const json_t *error = json_object_get(result, "error");
     if (error)
-        print_message(json_get_text(result, "status"), "\033[1;31m", json_get_text(error, "message"));
+        print_message(json_get_text(result, "status"), "\033[1;31m",
+                      json_get_text(error, "message"));
 }
 
 void output_note(const char *text)

@@ -35,7 +35,8 @@ json_t *cache_lookup(const char *key)
         return NULL;
     const char *text = contents + CHECKSUM_LENGTH;
     size -= CHECKSUM_LENGTH;
-    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, (gssize)size);
+    g_autofree char *checksum =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, (gssize)size);
     if (memcmp(checksum, contents, CHECKSUM_LENGTH) != 0)
         return NULL;
     utimensat(AT_FDCWD, path, NULL, 0);

@@ -3,19 +3,34 @@
 #include "base/status.h"
 
 static const char *const common_extensions[] = {
-    "cl_khr_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",
-    "cl_khr_3d_image_writes", "cl_khr_subgroups", "cl_khr_byte_addressable_store",
-    "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
-    "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
-    "__opencl_c_fp64", "__opencl_c_int64", "__opencl_c_images", "__opencl_c_3d_image_writes",
-    "__opencl_c_read_write_images", "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions",
+    "cl_khr_fp64",
+    "cl_khr_fp16",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+    "cl_khr_3d_image_writes",
+    "cl_khr_subgroups",
+    "cl_khr_byte_addressable_store",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "__opencl_c_fp64",
+    "__opencl_c_int64",
+    "__opencl_c_images",
+    "__opencl_c_3d_image_writes",
+    "__opencl_c_read_write_images",
+    "__opencl_c_subgroups",
+    "__opencl_c_work_group_collective_functions",
     NULL,
 };
 
 static const char *const emulated_features[] = {
-    "__opencl_c_generic_address_space",    "__opencl_c_program_scope_global_variables",
-    "__opencl_c_atomic_order_acq_rel",     "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_device",      "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_atomic_scope_all_devices",
     NULL,
 };
 
@@ -89,7 +104,8 @@ static void add_printf(GStrvBuilder *builder, const char *format, ...)
 }
 
 /* Left alone, spir64 claims every extension, and clang's header adds more when it sees __SPIR__. */
-static void add_device_options(GStrvBuilder *builder, const Job *job, const json_t *device, Allowance allowance)
+static void add_device_options(GStrvBuilder *builder, const Job *job, const json_t *device,
+                               Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
     g_autoptr(GString) enabled = g_string_new("-cl-ext=-all");
@@ -99,8 +115,8 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const json
         if (!g_str_has_prefix(name, "__opencl_c_") || g_str_equal(job->language, "CL3.0"))
             add_printf(builder, "-D%s=1", name);
     }
-    g_strv_builder_add_many(builder, "-Xclang", enabled->str, "-U__SPIR__", "-U__SPIR64__", "-U__SPIR",
-                            "-U__SPIR64", NULL);
+    g_strv_builder_add_many(builder, "-Xclang", enabled->str, "-U__SPIR__", "-U__SPIR64__",
+                            "-U__SPIR", "-U__SPIR64", NULL);
     add_printf(builder, "-D__OPENCL_VERSION__=%d", platform_version(device));
     if (!device || json_get_bool(device, "images"))
         g_strv_builder_add(builder, "-D__IMAGE_SUPPORT__=1");
@@ -123,7 +139,8 @@ GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowanc
     const char *wanted = job->clang ? job->clang : CLANG_PROGRAM;
     g_autofree char *clang = g_find_program_in_path(wanted);
     if (!clang) {
-        error_set(error, STATUS_INPUT_ERROR, NULL, 0, "cannot find the program '%s'; install it, or name another with --clang", wanted);
+        error_set(error, STATUS_INPUT_ERROR, NULL, 0,
+                  "cannot find the program '%s'; install it, or name another with --clang", wanted);
         return NULL;
     }
 
@@ -135,6 +152,9 @@ GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowanc
     add_printf(builder, "-cl-std=%s", job->language);
     add_printf(builder, "-O%d", job->level);
     add_device_options(builder, job, device, allowance);
+    /* clang 14 declares vload_half only with cl_khr_fp16, except in its slow full header. */
+    if (job->clang && allowance >= ALLOW_EMULATED)
+        g_strv_builder_add_many(builder, "-include", "opencl-c.h", NULL);
     for (size_t i = 0; i < job->cl_options->len; i++)
         if (!g_str_has_prefix(job->cl_options->pdata[i], "-cl-nv-"))
             g_strv_builder_add(builder, job->cl_options->pdata[i]);

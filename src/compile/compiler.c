@@ -26,7 +26,8 @@ static json_t *ask_helper(Compiler *compiler, const char *op, json_t *request, G
     g_autoptr(GError) failure = NULL;
     if (!compiler->helper)
         return NULL;
-    if (child_call(compiler->helper, op, json_incref(request), compiler->deadline, "compiling", &reply, &failure))
+    if (child_call(compiler->helper, op, json_incref(request), compiler->deadline, "compiling",
+                   &reply, &failure))
         return g_steal_pointer(&reply);
     if (!reply)
         g_clear_pointer(&compiler->helper, child_free);
@@ -110,8 +111,10 @@ static bool unit_is_current(const Job *job, const json_t *unit)
 /* clang's errors cannot tell a mistake from a feature that the device lacks; a second try can. */
 static json_t *compile_allowing_more(Compiler *compiler, GError **error)
 {
-    for (Allowance allowance = ALLOW_EMULATED; compiler->device && allowance <= ALLOW_ALL; allowance++) {
-        if (allowance == ALLOW_EMULATED && !g_str_equal(compiler->job->language, "CL3.0"))
+    for (Allowance allowance = ALLOW_EMULATED; compiler->device && allowance <= ALLOW_ALL;
+         allowance++) {
+        if (allowance == ALLOW_EMULATED && !g_str_equal(compiler->job->language, "CL3.0") &&
+            !compiler->job->clang)
             continue;
         g_autoptr(json_t) request = clang_request(compiler, allowance, NULL);
         g_autoptr(json_t) unit = ask_helper(compiler, "compile", request, NULL);
@@ -155,7 +158,8 @@ static bool compile(Compiler *compiler, GError **error)
     return true;
 }
 
-Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline, GError **error)
+Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline,
+                       GError **error)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
     *compiler = (Compiler){job, device, deadline, .source = source_read(job->files, error)};
@@ -176,19 +180,23 @@ json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError 
     }
     if (names->len == 0)
         error_set(error, STATUS_INPUT_ERROR, file, 0,
-                  "%s: the file defines no kernel; a kernel starts with __kernel, and an #if may need a -D", file);
+                  "%s: the file defines no kernel; a kernel starts with __kernel, and an #if may "
+                  "need a -D",
+                  file);
     else if (name)
-        error_set(error, STATUS_INPUT_ERROR, file, 0, "%s: no kernel '%s'; this file defines: %s", file, name, names->str);
+        error_set(error, STATUS_INPUT_ERROR, file, 0, "%s: no kernel '%s'; this file defines: %s",
+                  file, name, names->str);
     else
-        error_set(error, STATUS_INPUT_ERROR, file, 0, "%s: choose a kernel with -k; this file defines: %s", file, names->str);
+        error_set(error, STATUS_INPUT_ERROR, file, 0,
+                  "%s: choose a kernel with -k; this file defines: %s", file, names->str);
     return NULL;
 }
 
 json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, GError **error)
 {
-    g_autoptr(json_t) request =
-        json_pack("{sOsOsssb}", "bitcode", json_object_get(compiler->unit, "bitcode"), "signature", signature,
-                  "form", form, "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
+    g_autoptr(json_t) request = json_pack(
+        "{sOsOsssb}", "bitcode", json_object_get(compiler->unit, "bitcode"), "signature", signature,
+        "form", form, "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
     g_autofree char *key = request_key(request);
     json_t *facts = compiler->job->ignore_cache ? NULL : cache_lookup(key);
     if (!facts) {
@@ -224,6 +232,7 @@ GBytes *compiler_dump_ast(Compiler *compiler, GError **error)
 
 GBytes *compiler_disassemble(Compiler *compiler, GError **error)
 {
-    g_autoptr(json_t) request = json_pack("{sO}", "bitcode", json_object_get(compiler->unit, "bitcode"));
+    g_autoptr(json_t) request =
+        json_pack("{sO}", "bitcode", json_object_get(compiler->unit, "bitcode"));
     return ask_for_output(compiler, "disassemble", request, error);
 }

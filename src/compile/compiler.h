@@ -15,14 +15,16 @@ typedef struct {
 } Compiler;
 
 /* Reads and compiles the job's files. */
-Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline, GError **error);
+Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline,
+                       GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 /* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
 json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
 /* The facts about a kernel, in one of the forms that passes/instrument.h lists. */
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, GError **error);
+json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form,
+                            GError **error);
 
 /* Intermediate forms, as text. The first two leave out what clang's own header declares. */
 GBytes *compiler_preprocess(Compiler *compiler, GError **error);

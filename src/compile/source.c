@@ -22,7 +22,8 @@ static bool read_file(const char *path, GString *text, GError **error)
     int failure = ferror(file) ? errno : 0;
     if (file != stdin)
         (void)fclose(file);
-    return !failure || fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(failure));
+    return !failure ||
+           fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(failure));
 }
 
 static bool append_file(GString *source, const char *path, GError **error)
@@ -38,7 +39,8 @@ static bool append_file(GString *source, const char *path, GError **error)
                        name, MAX_SOURCE_BYTES >> 20);
     if (strlen(text->str) != text->len)
         return fail_at(error, STATUS_INPUT_ERROR, name, 0,
-                       "%s: the file has NUL bytes, so it is binary or UTF-16; save it as UTF-8", name);
+                       "%s: the file has NUL bytes, so it is binary or UTF-16; save it as UTF-8",
+                       name);
 
     g_autofree char *escaped = g_strescape(name, NULL);
     g_autoptr(GString) quoted = g_string_new(escaped);

@@ -20,8 +20,9 @@ bool clang_start(ClangRun *run, GStrv command, const char *action, GBytes *sourc
 
     int input = memory_file_new(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     *run = (ClangRun){.output = memory_file_new("", 0), .messages = memory_file_new("", 0)};
-    bool started = g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
-                                          NULL, &run->pid, input, run->output, run->messages, error);
+    bool started =
+        g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent, NULL,
+                               &run->pid, input, run->output, run->messages, error);
     close(input);
     if (!started) {
         close(run->output);

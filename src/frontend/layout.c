@@ -19,7 +19,8 @@ static enum CXVisitorResult add_field(CXCursor field, void *data)
     return CXVisit_Continue;
 }
 
-static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *type)
+static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                              void *type)
 {
     if (clang_getCursorKind(cursor) == CXCursor_EnumConstantDecl) {
         int64_t value = clang_getEnumConstantDeclValue(cursor);
@@ -111,7 +112,8 @@ static ArgKind describe(CXType type, json_t *arg)
         return ARG_SAMPLER;
     if (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW)
         return describe_image(type, arg);
-    if (type.kind == CXType_Pipe || (type.kind >= CXType_OCLEvent && type.kind <= CXType_OCLReserveID))
+    if (type.kind == CXType_Pipe ||
+        (type.kind >= CXType_OCLEvent && type.kind <= CXType_OCLReserveID))
         return ARG_UNSUPPORTED;
 
     /* A parameter written as an array is a pointer all the same. */

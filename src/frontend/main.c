@@ -16,12 +16,14 @@ static GBytes *run_clang(const json_t *request, const char *action, GError **err
     g_auto(GStrv) command = json_raw_list_value(json_object_get(request, "command"));
     g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
     ClangRun run;
-    return clang_start(&run, command, action, source, error) ? clang_finish(&run, NULL, error) : NULL;
+    return clang_start(&run, command, action, source, error) ? clang_finish(&run, NULL, error)
+                                                             : NULL;
 }
 
 static void put_bytes(json_t *reply, const char *key, GBytes *bytes)
 {
-    json_object_set_new(reply, key, json_blob(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    json_object_set_new(reply, key,
+                        json_blob(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
 }
 
 static void scan_text(json_t *reply, GBytes *text)
@@ -41,8 +43,9 @@ static void note_include(void *reply, const char *name, const char *includer, co
 {
     g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
     json_array_append_new(json_put_array(reply, "includes"),
-                          json_pack("{soso*soss}", "name", json_raw(name), "includer", json_raw(includer),
-                                    "path", json_raw(path), "checksum", checksum));
+                          json_pack("{soso*soss}", "name", json_raw(name), "includer",
+                                    json_raw(includer), "path", json_raw(path), "checksum",
+                                    checksum));
     scan_text(reply, contents);
 }
 
@@ -59,13 +62,15 @@ static bool add_original(const Parse *parse, const json_t *request, json_t *repl
     if (!expanded)
         return false;
     g_auto(GStrv) definitions = json_raw_list_value(json_object_get(request, "definitions"));
-    g_autoptr(GBytes) original = original_assemble(expanded, definitions, json_object_get(reply, "vendor_macros"));
+    g_autoptr(GBytes) original =
+        original_assemble(expanded, definitions, json_object_get(reply, "vendor_macros"));
     put_bytes(reply, "original", original);
     return true;
 }
 
 /* clang and libclang work side by side. */
-static bool handle_compile(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply, GError **error)
+static bool handle_compile(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply,
+                           GError **error)
 {
     g_auto(GStrv) command = json_raw_list_value(json_object_get(request, "command"));
     g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
@@ -92,7 +97,8 @@ static bool handle_compile(void *state G_GNUC_UNUSED, const json_t *request, jso
     return add_original(parse, request, reply, error);
 }
 
-static bool handle_preprocess(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply, GError **error)
+static bool handle_preprocess(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply,
+                              GError **error)
 {
     g_autoptr(GBytes) output = run_clang(request, "-E -w", error);
     g_autoptr(GBytes) own = output ? clang_skip_builtins(output) : NULL;
@@ -101,7 +107,8 @@ static bool handle_preprocess(void *state G_GNUC_UNUSED, const json_t *request, 
     return own;
 }
 
-static bool handle_dump(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply, GError **error)
+static bool handle_dump(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply,
+                        GError **error)
 {
     g_auto(GStrv) command = json_raw_list_value(json_object_get(request, "command"));
     g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
@@ -111,7 +118,8 @@ static bool handle_dump(void *state G_GNUC_UNUSED, const json_t *request, json_t
     return tree;
 }
 
-static bool handle_disassemble(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply, GError **error)
+static bool handle_disassemble(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply,
+                               GError **error)
 {
     g_autoptr(GBytes) bitcode = json_blob_value(json_object_get(request, "bitcode"));
     g_autofree char *text = bitcode_text(bitcode, error);
@@ -119,12 +127,13 @@ static bool handle_disassemble(void *state G_GNUC_UNUSED, const json_t *request,
     return text;
 }
 
-static bool handle_instrument(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply, GError **error)
+static bool handle_instrument(void *state G_GNUC_UNUSED, const json_t *request, json_t *reply,
+                              GError **error)
 {
     g_autoptr(GBytes) bitcode = json_blob_value(json_object_get(request, "bitcode"));
-    g_autoptr(json_t) facts = instrument(bitcode, json_object_get(request, "signature"),
-                                         json_get_text(request, "form"),
-                                         json_get_bool(request, "int64_atomics"), error);
+    g_autoptr(json_t) facts =
+        instrument(bitcode, json_object_get(request, "signature"), json_get_text(request, "form"),
+                   json_get_bool(request, "int64_atomics"), error);
     json_object_update(reply, facts);
     return facts;
 }

@@ -4,7 +4,8 @@
 #include "frontend/clang.h"
 
 static const char vendor_test[] =
-    "^[ \\t]*#[ \\t]*(?:if|elif).*?\\b(__NV_CL_C_VERSION|__NVPTX__|__CUDA_ARCH__|__AMD__|__AMDGCN__|"
+    "^[ \\t]*#[ "
+    "\\t]*(?:if|elif).*?\\b(__NV_CL_C_VERSION|__NVPTX__|__CUDA_ARCH__|__AMD__|__AMDGCN__|"
     "__AMDGPU__|__GPU__|__CPU__|__x86_64__|__aarch64__|__APPLE__|__linux__|__SSE\\w*|__AVX\\w*|"
     "POCL_\\w+|FP_FAST_FMAF?)\\b";
 
@@ -30,9 +31,9 @@ GBytes *original_assemble(GBytes *expanded, GStrv definitions, const json_t *ven
         g_string_append_printf(text, "#undef %s\n", name);
     for (char **definition = definitions; *definition; definition++) {
         const char *equals = strchr(*definition, '=');
-        g_string_append_printf(text, "#undef %.*s\n#define %.*s %s\n", (int)strcspn(*definition, "(="),
-                               *definition, (int)strcspn(*definition, "="), *definition,
-                               equals ? equals + 1 : "1");
+        g_string_append_printf(
+            text, "#undef %.*s\n#define %.*s %s\n", (int)strcspn(*definition, "(="), *definition,
+            (int)strcspn(*definition, "="), *definition, equals ? equals + 1 : "1");
     }
 
     g_autoptr(GBytes) own = clang_skip_builtins(expanded);

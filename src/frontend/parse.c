@@ -17,14 +17,15 @@ Parse *parse_new(GStrv options, GBytes *source, GError **error)
     g_strv_builder_add_many(builder, "-isystem", CLANG_RESOURCE_DIR "/include", NULL);
     g_auto(GStrv) args = g_strv_builder_end(builder);
 
-    struct CXUnsavedFile file = {UNSAVED_NAME, g_bytes_get_data(source, NULL), g_bytes_get_size(source)};
+    struct CXUnsavedFile file = {UNSAVED_NAME, g_bytes_get_data(source, NULL),
+                                 g_bytes_get_size(source)};
     g_autoptr(Parse) parse = g_new0(Parse, 1);
     parse->index = clang_createIndex(false, false);
-    if (clang_parseTranslationUnit2(parse->index, UNSAVED_NAME, (const char *const *)args,
-                                    (int)g_strv_length(args), &file, 1,
-                                    CXTranslationUnit_DetailedPreprocessingRecord,
-                                    &parse->unit) != CXError_Success) {
-        error_set(error, STATUS_COMPILE_ERROR, NULL, 0, "libclang cannot parse the source with these options");
+    if (clang_parseTranslationUnit2(
+            parse->index, UNSAVED_NAME, (const char *const *)args, (int)g_strv_length(args), &file,
+            1, CXTranslationUnit_DetailedPreprocessingRecord, &parse->unit) != CXError_Success) {
+        error_set(error, STATUS_COMPILE_ERROR, NULL, 0,
+                  "libclang cannot parse the source with these options");
         return NULL;
     }
     return g_steal_pointer(&parse);
@@ -91,7 +92,8 @@ typedef struct {
     json_t *sorted;
 } KernelVisit;
 
-static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                            void *data)
 {
     KernelVisit *visit = data;
     if (clang_getCursorKind(cursor) != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
@@ -121,9 +123,11 @@ static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_G
 bool parse_describe_kernels(const Parse *parse, json_t *kernels, GError **error)
 {
     g_autoptr(json_t) sorted = json_array();
-    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_kernel, &(KernelVisit){kernels, sorted});
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_kernel,
+                        &(KernelVisit){kernels, sorted});
     if (json_array_size(kernels))
-        return fail(error, STATUS_UNSUPPORTED, "libclang does not find the kernel '%s' that clang compiled",
+        return fail(error, STATUS_UNSUPPORTED,
+                    "libclang does not find the kernel '%s' that clang compiled",
                     json_get_text(json_array_get(kernels, 0), "name"));
     json_array_extend(kernels, sorted);
     return true;
@@ -135,7 +139,8 @@ typedef struct {
     void *data;
 } IncludeVisit;
 
-static enum CXChildVisitResult visit_include(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+static enum CXChildVisitResult visit_include(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                             void *data)
 {
     IncludeVisit *visit = data;
     if (clang_getCursorKind(cursor) != CXCursor_InclusionDirective)
@@ -153,7 +158,8 @@ static enum CXChildVisitResult visit_include(CXCursor cursor, CXCursor parent G_
     size_t size = 0;
     const char *text = clang_getFileContents(visit->unit, found, &size);
     g_autoptr(GBytes) contents = g_bytes_new_static(text, text ? size : 0);
-    visit->visitor(visit->data, name, g_str_equal(includer, UNSAVED_NAME) ? NULL : includer, path, contents);
+    visit->visitor(visit->data, name, g_str_equal(includer, UNSAVED_NAME) ? NULL : includer, path,
+                   contents);
     return CXChildVisit_Continue;
 }
 
@@ -173,10 +179,12 @@ static bool is_the_users(CXCursor cursor)
     CXSourceLocation location = clang_getCursorLocation(cursor);
     int line = 0;
     g_autofree char *file = presumed_file(location, &line);
-    return line > 0 && !clang_Location_isInSystemHeader(location) && !clang_isPreprocessing(cursor.kind);
+    return line > 0 && !clang_Location_isInSystemHeader(location) &&
+           !clang_isPreprocessing(cursor.kind);
 }
 
-static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                          void *data)
 {
     DumpVisit *visit = data;
     if (visit->depth == 0 && !is_the_users(cursor))
@@ -186,7 +194,8 @@ static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNU
     g_autofree char *kind = take_string(clang_getCursorKindSpelling(cursor.kind));
     g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
     g_autofree char *type = take_string(clang_getTypeSpelling(clang_getCursorType(cursor)));
-    g_string_append_printf(visit->text, "%*s%s%s%s", 2 * visit->depth, "", kind, *name ? " " : "", name);
+    g_string_append_printf(visit->text, "%*s%s%s%s", 2 * visit->depth, "", kind, *name ? " " : "",
+                           name);
     if (*type)
         g_string_append_printf(visit->text, " '%s'", type);
     g_string_append_printf(visit->text, " <%s:%d>\n", visit->depth ? "line" : file, line);
@@ -197,6 +206,7 @@ static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNU
 char *parse_dump(const Parse *parse)
 {
     GString *text = g_string_new(NULL);
-    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_node, &(DumpVisit){text, 0});
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_node,
+                        &(DumpVisit){text, 0});
     return g_string_free(text, false);
 }

@@ -10,7 +10,8 @@ Parse *parse_new(GStrv options, GBytes *source, GError **error);
 void parse_free(Parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
 
-/* Gives a compile error the place of the first diagnostic, and a hint when a macro seems missing. */
+/* Gives a compile error the place of the first diagnostic, and a hint when a macro seems missing.
+ */
 void parse_explain(const Parse *parse, GError **error);
 
 /* Adds "file" and "line" to each kernel, and "kind", "layout" and "image" to its arguments; and

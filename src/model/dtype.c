@@ -176,7 +176,8 @@ Type *dtype_from_descr(const json_t *descr)
     json_array_foreach (descr, i, field) {
         const json_t *label = json_array_get(field, 0);
         /* A field with a title is (title, name). */
-        const char *name = json_string_value(json_is_array(label) ? json_array_get(label, 1) : label);
+        const char *name =
+            json_string_value(json_is_array(label) ? json_array_get(label, 1) : label);
         g_autoptr(Type) type = field_from_descr(field);
         if (!name || !type || record->size + type->size > MAX_ITEM_BYTES)
             return NULL;

@@ -23,7 +23,8 @@ typedef enum {
     ROLE_ID_BOUND = 1 << 2,     /* is compared with a work-item's id */
     ROLE_LINEAR_BOUND = 1 << 3, /* ...which is made of several dimensions */
     ROLE_LOOP_BOUND = 1 << 4,
-    ROLE_SWEEP = 1 << 5,   /* ...of a loop that walks through a buffer, and no other such loop nests */
+    ROLE_SWEEP =
+        1 << 5, /* ...of a loop that walks through a buffer, and no other such loop nests */
     ROLE_OFFSETS = 1 << 6, /* gives both the start and the end of a loop */
     ROLE_STRIDE = 1 << 7,  /* multiplies an id or a loop's counter */
     ROLE_FACTOR = 1 << 8,  /* multiplies another input */
@@ -31,7 +32,7 @@ typedef enum {
     ROLE_SHIFT = 1 << 10,
     ROLE_SUBTRACTED = 1 << 11,
     ROLE_LOOP_STEP = 1 << 12,
-    ROLE_INDEXED = 1 << 13, /* is read at a varying index, unlike a parameter kept in a buffer */
+    ROLE_INDEXED = 1 << 13,   /* is read at a varying index, unlike a parameter kept in a buffer */
     ROLE_ROW_PITCH = 1 << 14, /* is a stride in an address that a loop moves along */
 } Role;
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const Type widest_signed = {.kind = TYPE_INT, .size = sizeof(int64_t)};
+
 static bool parse_number(const Type *scalar, const char *text, bool bound, Number *number,
                          GError **error)
 {
@@ -14,11 +16,14 @@ static bool parse_range(const Type *scalar, char **parts, Fill *fill, GError **e
 {
     Number low = {0};
     Number high = {0};
+    /* An unsigned range may start below zero and wrap, to mix -1 with small numbers. */
+    if (scalar->kind == TYPE_UINT && *parts[0] == '-')
+        scalar = &widest_signed;
     if (!parse_number(scalar, parts[0], false, &low, error) ||
         !parse_number(scalar, parts[1], true, &high, error))
         return false;
-    bool ordered = scalar->kind == TYPE_FLOAT ? low.real <= high.real &&
-                                                    isfinite(high.real - low.real)
+    bool ordered = scalar->kind == TYPE_FLOAT
+                       ? low.real <= high.real && isfinite(high.real - low.real)
                    : scalar->kind == TYPE_INT ? low.whole <= high.whole
                                               : (uint64_t)low.whole <= (uint64_t)high.whole;
     *fill = low.whole == high.whole ? fill_constant(low) : fill_random(low, high);
@@ -54,6 +59,9 @@ void fill_append(GString *text, const Type *scalar, const Fill *fill)
     g_string_append(text, fill->kind == FILL_IOTA     ? "iota:"
                           : fill->kind == FILL_RANDOM ? "random:"
                                                       : "");
+    if (fill->kind == FILL_RANDOM && scalar->kind == TYPE_UINT &&
+        (uint64_t)fill->values[0].whole > (uint64_t)fill->values[1].whole)
+        scalar = &widest_signed;
     for (int64_t i = 0; i < fill->n_values; i++) {
         if (i > 0)
             g_string_append_c(text, fill->kind == FILL_RANDOM ? ':' : ',');

@@ -63,7 +63,8 @@ static inline StateLayout state_layout(size_t n_objects, size_t n_sites, size_t 
     return layout;
 }
 
-/* The choice moves on by one in each run of 2^shift groups, so that it is not one column of a grid. */
+/* The choice moves on by one in each run of 2^shift groups, so that it is not one column of a grid.
+ */
 static inline uint64_t probe_group_count(uint64_t groups, unsigned shift)
 {
     if (shift == 0)

@@ -93,7 +93,9 @@ static GStrv split_names(const char *text)
     GStrv names = g_strsplit_set(upper, ",|+", -1);
     for (char **name = names; *name; name++) {
         g_strstrip(*name);
-        size_t prefix = g_str_has_prefix(*name, "CLK_") ? 4 : g_str_has_prefix(*name, "CL_") ? 3 : 0;
+        size_t prefix = g_str_has_prefix(*name, "CLK_")  ? 4
+                        : g_str_has_prefix(*name, "CL_") ? 3
+                                                         : 0;
         memmove(*name, *name + prefix, strlen(*name + prefix) + 1);
     }
     return names;

@@ -74,7 +74,8 @@ Launch *launch_from_json(const Signature *signature, const json_t *json)
     read_structs(json, "bindings", launch->bindings, signature->n_args * sizeof(Binding));
     read_structs(json, "fills", launch->fills, signature->n_inputs * sizeof(Fill));
     for (size_t i = 0; i < signature->n_args; i++)
-        launch->bindings[i].file = json_raw_value(json_array_get(json_object_get(json, "files"), i));
+        launch->bindings[i].file =
+            json_raw_value(json_array_get(json_object_get(json, "files"), i));
     return launch;
 }
 

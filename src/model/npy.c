@@ -240,8 +240,9 @@ bool npy_read(const Npy *npy, const Type *type, uint8_t *data, size_t count, GEr
     }
     for (size_t i = 0; i < count * mapping.to->len; i++) {
         const Slot *from = slot_at(mapping.from, i);
-        const uint8_t *source =
-            npy->data + stored_position(npy, i / mapping.from->len) * npy->item->size + from->offset;
+        const uint8_t *source = npy->data +
+                                stored_position(npy, i / mapping.from->len) * npy->item->size +
+                                from->offset;
         uint8_t *target = data + i / mapping.to->len * type->size + slot_at(mapping.to, i)->offset;
         size_t size = from->scalar->size;
         for (size_t byte = 0; byte < size; byte++)

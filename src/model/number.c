@@ -41,7 +41,7 @@ static int64_t smallest(const Type *scalar)
     return scalar->kind == TYPE_INT ? -(int64_t)largest(scalar) - 1 : 0;
 }
 
-static Number rounded(const Type *scalar, Number number)
+Number number_wrapped(const Type *scalar, Number number)
 {
     uint64_t bytes = 0;
     number_store(scalar, number, &bytes);
@@ -51,7 +51,7 @@ static Number rounded(const Type *scalar, Number number)
 Number number_from_double(const Type *scalar, double value)
 {
     if (scalar->kind == TYPE_FLOAT)
-        return rounded(scalar, (Number){.real = value});
+        return number_wrapped(scalar, (Number){.real = value});
     double most = fmin((double)largest(scalar), 0x1p62);
     return (Number){.whole = (int64_t)fmin(fmax(value, (double)smallest(scalar)), most)};
 }

@@ -11,6 +11,8 @@ typedef union {
 
 /* The nearest value of the type. */
 Number number_from_double(const Type *scalar, double value);
+/* What is left of a number once it is stored in the type. */
+Number number_wrapped(const Type *scalar, Number number);
 /* False when the text is no number of the type. `bound` also admits one past the largest. */
 bool number_parse(const Type *scalar, const char *text, bool bound, Number *number);
 /* The shortest text that parses to the same value. */

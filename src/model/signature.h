@@ -17,7 +17,15 @@ typedef struct {
     bool layered;
 } ImageShape;
 
-enum { IMAGE_1D, IMAGE_1D_BUFFER, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, IMAGE_SHAPES };
+enum {
+    IMAGE_1D,
+    IMAGE_1D_BUFFER,
+    IMAGE_1D_ARRAY,
+    IMAGE_2D,
+    IMAGE_2D_ARRAY,
+    IMAGE_3D,
+    IMAGE_SHAPES
+};
 extern const ImageShape image_shapes[IMAGE_SHAPES];
 
 typedef struct {

@@ -49,14 +49,16 @@ static int larger_first(const void *first, const void *second)
 
 static json_t *totals_to_json(Totals *totals, size_t samples)
 {
-    json_t *json = json_pack("{sis{}s{}sis{}}", "total", 0, "instructions", "calls", "flops", 0, "bytes");
+    json_t *json =
+        json_pack("{sis{}s{}sis{}}", "total", 0, "instructions", "calls", "flops", 0, "bytes");
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(totals), larger_first);
     for (const GList *item = sorted; item; item = item->next) {
         const Total *total = item->data;
         g_auto(GStrv) path = g_strsplit(total->key, ".", 2);
         json_t *mean = total->sum % samples ? json_real((double)total->sum / (double)samples)
                                             : json_count((uint64_t)(total->sum / samples));
-        json_object_set_new(path[1] ? json_put_object(json, path[0]) : json, path[1] ? path[1] : path[0], mean);
+        json_object_set_new(path[1] ? json_put_object(json, path[0]) : json,
+                            path[1] ? path[1] : path[0], mean);
     }
     return json;
 }
@@ -64,7 +66,8 @@ static json_t *totals_to_json(Totals *totals, size_t samples)
 Counts *counts_new(const Program *program)
 {
     Counts *counts = g_new0(Counts, 1);
-    *counts = (Counts){program, totals_new(), json_array(), g_new0(bool, json_array_size(program->rows)), 0};
+    *counts = (Counts){program, totals_new(), json_array(),
+                       g_new0(bool, json_array_size(program->rows)), 0};
     return counts;
 }
 
@@ -82,7 +85,9 @@ static void add_amount(Totals *totals, const Launch *launch, const char *key, Su
 {
     if (g_str_has_prefix(key, "pixels_")) {
         size_t arg = g_ascii_strtoull(strchr(key, '.') + 1, NULL, 10);
-        totals_add(totals, g_str_has_prefix(key, "pixels_read") ? "bytes.global_read" : "bytes.global_written",
+        totals_add(totals,
+                   g_str_has_prefix(key, "pixels_read") ? "bytes.global_read"
+                                                        : "bytes.global_written",
                    amount * launch_element_size(launch, arg));
     } else if (!g_str_has_prefix(key, "unresolved.")) {
         totals_add(totals, key, amount);
@@ -98,8 +103,10 @@ static void add_trial(Totals *totals, const Program *program, const Trial *trial
         json_t *amount = NULL;
         Sum executions = trial->outcome->rows[row];
         if (executions)
-            json_object_foreach (json_object_get(json_array_get(program->rows, row), "amounts"), key, amount)
-                add_amount(totals, trial->launch, key, executions * (uint64_t)json_integer_value(amount));
+            json_object_foreach (json_object_get(json_array_get(program->rows, row), "amounts"),
+                                 key, amount)
+                add_amount(totals, trial->launch, key,
+                           executions * (uint64_t)json_integer_value(amount));
     }
     totals_add(totals, "bytes.global_read", 0);
     totals_add(totals, "bytes.global_written", 0);
@@ -131,7 +138,9 @@ static int by_place_then_ran(const void *first, const void *second)
     const Line *a = first;
     const Line *b = second;
     int order = strcmp(a->file, b->file);
-    return order ? order : a->line != b->line ? (a->line > b->line) - (a->line < b->line) : b->ran - a->ran;
+    return order                ? order
+           : a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                                : b->ran - a->ran;
 }
 
 /* File -> the lines that have code, none of which ran. */
@@ -141,7 +150,8 @@ static json_t *lines_never_run(const Counts *counts)
     for (size_t row = 0; row < json_array_size(counts->program->rows); row++) {
         const char *file = NULL;
         json_t *lines = NULL;
-        json_object_foreach (json_object_get(json_array_get(counts->program->rows, row), "lines"), file, lines)
+        json_object_foreach (json_object_get(json_array_get(counts->program->rows, row), "lines"),
+                             file, lines)
             for (size_t i = 0; i < json_array_size(lines); i++)
                 g_array_append_val(all, ((Line){file, json_at_int(lines, i), counts->ran[row]}));
     }
@@ -150,7 +160,8 @@ static json_t *lines_never_run(const Counts *counts)
     json_t *never = json_object();
     for (size_t i = 0; i < all->len; i++) {
         const Line *line = &g_array_index(all, Line, i);
-        bool is_first = i == 0 || line[-1].line != line->line || !g_str_equal(line[-1].file, line->file);
+        bool is_first =
+            i == 0 || line[-1].line != line->line || !g_str_equal(line[-1].file, line->file);
         if (is_first && !line->ran)
             json_array_append_new(json_put_array(never, line->file), json_integer(line->line));
     }
@@ -168,9 +179,9 @@ json_t *counts_to_json(const Counts *counts, bool list_samples)
         total += is_block;
         executed += is_block && counts->ran[row];
     }
-    json_object_update_new(json, json_pack("{s{sisi}sosf}", "blocks", "executed", executed, "total", total,
-                                           "lines_never_run", lines_never_run(counts), "device_ms",
-                                           counts->device_ms / (double)n_samples));
+    json_object_update_new(json, json_pack("{s{sisi}sosf}", "blocks", "executed", executed, "total",
+                                           total, "lines_never_run", lines_never_run(counts),
+                                           "device_ms", counts->device_ms / (double)n_samples));
     if (list_samples)
         json_object_set(json, "samples", counts->samples);
     return json;

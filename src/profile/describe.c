@@ -4,7 +4,8 @@
 
 json_t *describe_device(const json_t *device)
 {
-    static const char *const keys[] = {"name", "type", "vendor", "platform", "version", "driver", "platform_index", "index"};
+    static const char *const keys[] = {"name",    "type",   "vendor",         "platform",
+                                       "version", "driver", "platform_index", "index"};
     json_t *json = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_object_set(json, keys[i], json_object_get(device, keys[i]));
@@ -78,7 +79,8 @@ static json_t *contents_of(const Launch *launch, size_t index)
             g_string_assign(text, "zeros");
         json_put_text(contents, leaf->path, text->str);
         common = common ? common : g_string_new(text->str);
-        all_alike = all_alike && g_string_equal(common, text) && !leaf->overlaid && !strchr(text->str, ',');
+        all_alike =
+            all_alike && g_string_equal(common, text) && !leaf->overlaid && !strchr(text->str, ',');
     }
     if (all_alike && common) {
         json_object_clear(contents);
@@ -87,13 +89,15 @@ static json_t *contents_of(const Launch *launch, size_t index)
     return contents;
 }
 
-static void append_setting(json_t *repeat, const char *option, const char *name, const char *path, const char *value)
+static void append_setting(json_t *repeat, const char *option, const char *name, const char *path,
+                           const char *value)
 {
     append_word(repeat, "%s", option);
     append_word(repeat, "%s%s=%s", name, path, value);
 }
 
-static void describe_contents(json_t *json, json_t *repeat, const Launch *launch, size_t index, bool is_read)
+static void describe_contents(json_t *json, json_t *repeat, const Launch *launch, size_t index,
+                              bool is_read)
 {
     const Arg *arg = &launch->signature->args[index];
     g_autoptr(json_t) contents = contents_of(launch, index);
@@ -108,7 +112,8 @@ static void describe_contents(json_t *json, json_t *repeat, const Launch *launch
             json_object_set(is_whole ? json : json_put_object(json, "contents"),
                             is_whole ? "contents" : path + (*path == '.'), text);
     }
-    g_autofree uint8_t *bytes = arg->kind == ARG_VALUE ? g_malloc0(launch_capacity_bytes(launch, index)) : NULL;
+    g_autofree uint8_t *bytes =
+        arg->kind == ARG_VALUE ? g_malloc0(launch_capacity_bytes(launch, index)) : NULL;
     if (bytes && launch_contents(launch, index, bytes, NULL))
         json_object_set_new(json, "value", value_to_json(arg->type, bytes));
 }
@@ -129,12 +134,14 @@ static void describe_size(json_t *json, json_t *repeat, const Launch *launch, si
     append_setting(repeat, "--arg", arg->name, "", format);
 }
 
-static json_t *describe_argument(json_t *repeat, const Program *program, const Given *given, const Launch *launch, size_t index)
+static json_t *describe_argument(json_t *repeat, const Program *program, const Given *given,
+                                 const Launch *launch, size_t index)
 {
     const Arg *arg = &launch->signature->args[index];
     const ArgUsage *usage = &program->args[index];
-    json_t *json = json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
-                             space_name(arg->space), "source", given->touched[index] ? "user" : "search");
+    json_t *json =
+        json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
+                  space_name(arg->space), "source", given->touched[index] ? "user" : "search");
     if (arg->kind == ARG_SAMPLER) {
         g_autofree char *sampler = sampler_text(launch->bindings[index].sampler);
         json_put_text(json, "value", sampler);
@@ -145,19 +152,21 @@ static json_t *describe_argument(json_t *repeat, const Program *program, const G
         json_put_int(json, "bytes", (int64_t)arg->type->size);
     } else {
         describe_size(json, repeat, launch, index);
-        json_object_update_new(json, json_pack("{sbsb}", "read", usage->read, "written", usage->written));
+        json_object_update_new(json,
+                               json_pack("{sbsb}", "read", usage->read, "written", usage->written));
     }
     if (arg->kind != ARG_LOCAL)
         describe_contents(json, repeat, launch, index, usage->read);
     return json;
 }
 
-void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given, const Launch *launch)
+void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given,
+                     const Launch *launch)
 {
     const Geometry *geometry = &launch->geometry;
     json_object_set_new(result, "launch",
-                        json_pack("{sososs}", "global", json_ints(geometry->global, geometry->dims), "local",
-                                  json_ints(geometry->local, geometry->dims), "source",
+                        json_pack("{sososs}", "global", json_ints(geometry->global, geometry->dims),
+                                  "local", json_ints(geometry->local, geometry->dims), "source",
                                   job->geometry.dims && job->local_dims ? "user" : "search"));
     g_autofree char *global = size_text(geometry->global, geometry->dims);
     g_autofree char *local = size_text(geometry->local, geometry->dims);

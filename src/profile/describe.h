@@ -7,4 +7,5 @@ json_t *describe_device(const json_t *device);
 /* Adds "options", "seed" and "checked". */
 void describe_options(json_t *result, const Job *job);
 /* Adds "launch", "args" and "repeat". */
-void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given, const Launch *launch);
+void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given,
+                     const Launch *launch);

@@ -16,7 +16,8 @@ static void describe_type(json_t *json, const Type *type)
         type = type->element;
     for (size_t i = 0; i < type->fields->len; i++) {
         const Field *field = type_field(type, i);
-        json_t *inner = json_pack("{sssI}", "name", field->name, "offset", (json_int_t)field->offset);
+        json_t *inner =
+            json_pack("{sssI}", "name", field->name, "offset", (json_int_t)field->offset);
         describe_type(inner, field->type);
         json_array_append_new(json_put_array(json, "fields"), inner);
     }
@@ -25,10 +26,12 @@ static void describe_type(json_t *json, const Type *type)
 static json_t *describe_argument(const Program *program, size_t index)
 {
     const Arg *arg = &program->signature->args[index];
-    const json_t *declared = json_array_get(json_object_get(program->signature->json, "args"), index);
+    const json_t *declared =
+        json_array_get(json_object_get(program->signature->json, "args"), index);
     json_t *json = json_pack("{sssssss[]}", "name", arg->name, "type", arg->type_name, "space",
                              space_name(arg->space), "qualifiers");
-    g_autofree char *words = g_strjoin(" ", json_get_text(declared, "qualifiers"), arg->image ? arg->access : "", NULL);
+    g_autofree char *words =
+        g_strjoin(" ", json_get_text(declared, "qualifiers"), arg->image ? arg->access : "", NULL);
     g_auto(GStrv) qualifiers = g_strsplit(words, " ", -1);
     for (char **qualifier = qualifiers; *qualifier; qualifier++)
         if (**qualifier)
@@ -36,8 +39,8 @@ static json_t *describe_argument(const Program *program, size_t index)
     if (json_object_get(declared, "layout"))
         describe_type(json, arg->type);
     if (arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
-        json_object_update_new(json, json_pack("{sbsb}", "read", program->args[index].read, "written",
-                                               program->args[index].written));
+        json_object_update_new(json, json_pack("{sbsb}", "read", program->args[index].read,
+                                               "written", program->args[index].written));
     return json;
 }
 
@@ -51,12 +54,14 @@ static void describe_code(json_t *json, const Program *program)
         if (!row_is_block(row))
             continue;
         total += json_get_int(row, "size");
-        json_array_append_new(blocks, json_pack("{sOsO*sOso}", "function", json_object_get(row, "function"), "lines",
-                                                json_object_get(row, "lines"), "total", json_object_get(row, "size"),
-                                                "static_counts", counts_static(program, row)));
+        json_array_append_new(
+            blocks, json_pack("{sOsO*sOso}", "function", json_object_get(row, "function"), "lines",
+                              json_object_get(row, "lines"), "total", json_object_get(row, "size"),
+                              "static_counts", counts_static(program, row)));
     }
-    json_object_update_new(json, json_pack("{sOsIsIsoso}", "dimensions", json_object_get(program->facts, "dims"),
-                                           "local_memory", (json_int_t)program->declared_bytes[SPACE_LOCAL],
+    json_object_update_new(json, json_pack("{sOsIsIsoso}", "dimensions",
+                                           json_object_get(program->facts, "dims"), "local_memory",
+                                           (json_int_t)program->declared_bytes[SPACE_LOCAL],
                                            "static_total", (json_int_t)total, "static_counts",
                                            counts_static(program, NULL), "blocks", blocks));
 }
@@ -98,8 +103,9 @@ bool inspect_kernels(const Job *job, const json_t *device, json_t *result, GErro
         return false;
     json_object_set(result, "compiler", json_object_get(compiler->unit, "compiler"));
     if (json_get_text(compiler->unit, "warnings"))
-        json_array_append_new(json_put_array(result, "warnings"),
-                              json_sprintf("from clang:\n%s", json_get_text(compiler->unit, "warnings")));
+        json_array_append_new(
+            json_put_array(result, "warnings"),
+            json_sprintf("from clang:\n%s", json_get_text(compiler->unit, "warnings")));
     g_autoptr(json_t) kernels = json_array();
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         deadline = deadline_in(job->time_limit);
@@ -112,14 +118,16 @@ bool inspect_kernels(const Job *job, const json_t *device, json_t *result, GErro
 
 static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
 {
-    /* Each instrumented kernel has its own layout of the hidden arguments, so only one fits a file. */
+    /* Each instrumented kernel has its own layout of the hidden arguments, so only one fits a file.
+     */
     g_autoptr(json_t) signatures =
         plain ? chosen_kernels(compiler, error)
               : json_pack("[O]", compiler_find_kernel(compiler, compiler->job->kernel, error));
     g_autoptr(GString) source = g_string_new(NULL);
     const char *form = plain ? "plain" : compiler->job->unchecked ? "counted" : "guarded";
     for (size_t i = 0; i < json_array_size(signatures); i++) {
-        g_autoptr(json_t) facts = compiler_instrument(compiler, json_array_get(signatures, i), form, error);
+        g_autoptr(json_t) facts =
+            compiler_instrument(compiler, json_array_get(signatures, i), form, error);
         if (!facts)
             return NULL;
         g_string_append(source, json_get_text(facts, "source"));

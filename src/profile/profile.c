@@ -55,7 +55,8 @@ static void warn(Profile *profile, const char *format, ...)
     json_array_append_new(json_put_array(profile->result, "warnings"), json_text(text));
 }
 
-static bool keep(const Profile *profile, const char *name, const void *data, size_t size, GError **error)
+static bool keep(const Profile *profile, const char *name, const void *data, size_t size,
+                 GError **error)
 {
     const char *folder = profile->job->keep_folder;
     if (!folder)
@@ -79,6 +80,7 @@ static bool keep_blob(const Profile *profile, const char *name, const json_t *bl
 
 static bool choose_device(Profile *profile, GError **error)
 {
+    profile->bench.deadline = &profile->deadline;
     profile->bench.runner = runner_new(&profile->deadline);
     profile->bench.device = runner_choose_device(profile->bench.runner, profile->job, error);
     if (profile->bench.device)
@@ -89,7 +91,8 @@ static bool choose_device(Profile *profile, GError **error)
 static bool compile(Profile *profile, GError **error)
 {
     announce(profile, "compiling");
-    profile->compiler = compiler_new(profile->job, profile->bench.device, &profile->deadline, error);
+    profile->compiler =
+        compiler_new(profile->job, profile->bench.device, &profile->deadline, error);
     if (!profile->compiler)
         return false;
     const json_t *unit = profile->compiler->unit;
@@ -100,8 +103,10 @@ static bool compile(Profile *profile, GError **error)
     const char *macro = NULL;
     json_t *unused = NULL;
     json_object_foreach (json_object_get(unit, "vendor_macros"), macro, unused)
-        warn(profile, "the source tests %s, which only some drivers define; oclude counts and times it "
-             "as undefined, unless you pass -D%s", macro, macro);
+        warn(profile,
+             "the source tests %s, which only some drivers define; oclude counts and times it "
+             "as undefined, unless you pass -D%s",
+             macro, macro);
     return keep_blob(profile, "counted.bc", json_object_get(unit, "bitcode"), error) &&
            keep_blob(profile, "original.cl", json_object_get(unit, "original"), error) &&
            keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
@@ -113,12 +118,13 @@ static bool instrument(Profile *profile, GError **error)
     if (!signature) {
         const json_t *kernels = json_object_get(profile->compiler->unit, "kernels");
         for (size_t i = 0; i < json_array_size(kernels); i++)
-            json_array_append(json_put_array(profile->result, "kernels"), json_object_get(json_array_get(kernels, i), "name"));
+            json_array_append(json_put_array(profile->result, "kernels"),
+                              json_object_get(json_array_get(kernels, i), "name"));
         return false;
     }
     json_object_set(profile->result, "kernel", json_object_get(signature, "name"));
-    g_autoptr(json_t) facts =
-        compiler_instrument(profile->compiler, signature, profile->job->unchecked ? "counted" : "guarded", error);
+    g_autoptr(json_t) facts = compiler_instrument(
+        profile->compiler, signature, profile->job->unchecked ? "counted" : "guarded", error);
     if (!facts)
         return false;
     profile->bench.program = profile->program = program_new(signature, facts);
@@ -130,14 +136,16 @@ static bool instrument(Profile *profile, GError **error)
 }
 
 /* The driver's log goes into the error, and to --keep. */
-static json_t *build(Profile *profile, bool original, json_t *source, const char *options, GError **error)
+static json_t *build(Profile *profile, bool original, json_t *source, const char *options,
+                     GError **error)
 {
     g_autoptr(json_t) reply = NULL;
     bool built = runner_build(profile->bench.runner, original, source, options, &reply, error);
     const char *log = json_get_text(reply, "log");
     if (!built && log && *log)
         error_append(error, ":\n%.2000s", log);
-    bool kept = keep_text(profile, original ? "original.log" : "instrumented.log", log, built ? error : NULL);
+    bool kept = keep_text(profile, original ? "original.log" : "instrumented.log", log,
+                          built ? error : NULL);
     return built && kept ? g_steal_pointer(&reply) : NULL;
 }
 
@@ -147,7 +155,8 @@ static bool build_instrumented(Profile *profile, GError **error)
     const json_t *facts = profile->program->facts;
     const json_t *device = profile->bench.device;
     g_autoptr(json_t) source = json_raw(json_get_text(facts, "source"));
-    g_autofree char *options = command_for_printed(profile->job, device, json_get_bool(facts, "needs_newer_language"));
+    g_autofree char *options =
+        command_for_printed(profile->job, device, json_get_bool(facts, "needs_newer_language"));
     runner_declare(profile->bench.runner, profile->program);
     g_autoptr(json_t) built = build(profile, false, source, options, error);
     return built && shaper_init(&profile->shaper, profile->job, profile->program, device,
@@ -159,12 +168,19 @@ static void warn_about_launch(Profile *profile)
     const Outcome *outcome = profile->trial->outcome;
     const json_t *nonfinite = json_object_get(outcome->reply, "nonfinite");
     for (size_t i = 0; i < json_array_size(nonfinite); i++)
-        warn(profile, "the output '%s' holds NaNs or infinities, which can distort the times; set other "
-             "ranges with --arg NAME=random:LO:HI", profile->program->signature->args[json_at_int(nonfinite, i)].name);
+        warn(profile,
+             "the output '%s' holds NaNs or infinities, which can distort the times; set other "
+             "ranges with --arg NAME=random:LO:HI",
+             profile->program->signature->args[json_at_int(nonfinite, i)].name);
+    if (profile->bench.ran_short_of_time)
+        warn(profile, "the search stopped early to keep to the time limit; with a larger -x it may "
+                      "choose otherwise");
     if (outcome->read_unwritten_local)
-        warn(profile, "the kernel reads local memory that no work-item has written; its -l may have to be another");
+        warn(profile, "the kernel reads local memory that no work-item has written; its -l may "
+                      "have to be another");
     if (outcome->busy_items == 0)
-        warn(profile, "no work-item wrote to global memory or an image, so these figures say little about the kernel");
+        warn(profile, "no work-item wrote to global memory or an image, so these figures say "
+                      "little about the kernel");
 }
 
 static bool find_launch(Profile *profile, GError **error)
@@ -173,13 +189,17 @@ static bool find_launch(Profile *profile, GError **error)
     unsigned used = json_get_int(profile->program->facts, "dims");
     unsigned given = profile->job->geometry.dims;
     if (given && given < used)
-        warn(profile, "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude shape the launch",
+        warn(profile,
+             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
+             "shape the launch",
              used, given, used == 2 ? "64x64" : "16x16x16");
-    profile->trial = search_launch(&profile->bench, &profile->shaper, json_put_array(profile->result, "warnings"), error);
+    profile->trial = search_launch(&profile->bench, &profile->shaper,
+                                   json_put_array(profile->result, "warnings"), error);
     if (!profile->trial)
         return false;
     warn_about_launch(profile);
-    g_autoptr(GBytes) printed = json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
+    g_autoptr(GBytes) printed =
+        json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
     if (profile->observer->printed)
         profile->observer->printed(printed);
     return true;
@@ -199,7 +219,8 @@ static bool build_original(Profile *profile, GError **error)
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");
     else
-        built = build(profile, true, json_object_get(profile->compiler->unit, "original"), options, &failure);
+        built = build(profile, true, json_object_get(profile->compiler->unit, "original"), options,
+                      &failure);
 
     if (built) {
         profile->timing = timing_new(profile->bench.runner, &profile->deadline);
@@ -221,8 +242,11 @@ static bool take_sample(Profile *profile, const Trial *trial, GError **error)
     for (size_t i = 0; i < launch->signature->n_args; i++)
         if (launch->signature->args[i].kind == ARG_LOCAL)
             launch->bindings[i].capacity = launch->bindings[i].extent[0];
-    return profile->job->samples ? timing_take_one(profile->timing, launch, error)
-                                 : timing_take_until_settled(profile->timing, launch, error);
+    bool timed = (profile->job->samples ? timing_take_one : timing_take_until_settled)(
+        profile->timing, launch, error);
+    if (!timed && profile->job->counts)
+        error_append(error, "\nThe instrumented kernel did finish, so -i gives the counts.");
+    return timed;
 }
 
 static bool measure(Profile *profile, GError **error)
@@ -232,7 +256,8 @@ static bool measure(Profile *profile, GError **error)
     profile->counts = counts_new(profile->program);
     describe_launch(profile->result, job, profile->program, profile->given, profile->trial->launch);
     if (!take_sample(profile, profile->trial, error) ||
-        (job->save_folder && !runner_save(profile->bench.runner, profile->trial->launch, job->save_folder, error)))
+        (job->save_folder &&
+         !runner_save(profile->bench.runner, profile->trial->launch, job->save_folder, error)))
         return false;
     for (uint64_t sample = 1; sample < job->samples; sample++) {
         g_autoptr(Trial) trial = search_resample(&profile->bench, profile->trial, sample, error);
@@ -240,7 +265,8 @@ static bool measure(Profile *profile, GError **error)
             return false;
     }
     if (job->counts)
-        json_object_set_new(profile->result, "counts", counts_to_json(profile->counts, job->samples > 0));
+        json_object_set_new(profile->result, "counts",
+                            counts_to_json(profile->counts, job->samples > 0));
     if (profile->timing)
         timing_describe(profile->timing, profile->result);
     return true;
@@ -248,11 +274,13 @@ static bool measure(Profile *profile, GError **error)
 
 json_t *result_new(const Job *job)
 {
-    json_t *result = json_pack("{sissss}", "schema", RESULT_SCHEMA, "status", "", "oclude", VERSION);
+    json_t *result =
+        json_pack("{sissss}", "schema", RESULT_SCHEMA, "status", "", "oclude", VERSION);
     if (job->files->len > 0)
         json_put_text(result, "file", source_name(job->files->pdata[0]));
     for (size_t i = 0; job->files->len > 1 && i < job->files->len; i++)
-        json_array_append_new(json_put_array(result, "files"), json_text(source_name(job->files->pdata[i])));
+        json_array_append_new(json_put_array(result, "files"),
+                              json_text(source_name(job->files->pdata[i])));
     json_put_text(result, "kernel", job->kernel);
     return result;
 }
@@ -271,12 +299,16 @@ Status result_finish(json_t *result, Status status, const GError *error)
 
 json_t *profile_run(const Job *job, const Observer *observer, Status *status)
 {
-    g_auto(Profile) profile = {job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
+    g_auto(Profile)
+        profile = {job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
     describe_options(profile.result, job);
     g_autoptr(GError) error = NULL;
-    bool done = choose_device(&profile, &error) && compile(&profile, &error) && instrument(&profile, &error) &&
-                build_instrumented(&profile, &error) && find_launch(&profile, &error) &&
-                build_original(&profile, &error) && measure(&profile, &error);
-    *status = result_finish(profile.result, done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
+    bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
+                instrument(&profile, &error) && build_instrumented(&profile, &error) &&
+                find_launch(&profile, &error) && build_original(&profile, &error) &&
+                measure(&profile, &error);
+    *status =
+        result_finish(profile.result,
+                      done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
     return profile.result;
 }

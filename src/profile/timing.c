@@ -80,7 +80,8 @@ static bool warm_up(Timing *timing, const Launch *launch, GError **error)
 
 bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
 {
-    g_autoptr(json_t) times = warm_up(timing, launch, error) ? runner_time(timing->runner, launch, error) : NULL;
+    g_autoptr(json_t) times =
+        warm_up(timing, launch, error) ? runner_time(timing->runner, launch, error) : NULL;
     for (size_t i = 0; times && i < G_N_ELEMENTS(clocks); i++) {
         double ms = json_get_number(times, clocks[i]);
         g_array_append_val(timing->samples[i], ms);
@@ -91,7 +92,8 @@ bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
 static bool has_settled(const GArray *samples)
 {
     Summary summary = summarise(samples);
-    return samples->len >= MIN_SAMPLES && summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median;
+    return samples->len >= MIN_SAMPLES &&
+           summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median;
 }
 
 bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **error)
@@ -106,7 +108,8 @@ bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **er
         int64_t now = g_get_monotonic_time();
         int64_t budget = samples->len < MIN_SAMPLES ? 4 * BUDGET_US : BUDGET_US;
         bool may_overrun = timing->deadline->at - now < 3 * (now - start) / samples->len;
-        if (has_settled(samples) || now - start > budget || samples->len >= MAX_SAMPLES || may_overrun)
+        if (has_settled(samples) || now - start > budget || samples->len >= MAX_SAMPLES ||
+            may_overrun)
             return true;
     }
 }
@@ -117,12 +120,13 @@ void timing_describe(const Timing *timing, json_t *result)
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const GArray *samples = timing->samples[i];
         Summary summary = summarise(samples);
-        json_t *json = json_pack("{sfsfsfsf}", "median", summary.median, "mean", summary.mean, "min",
-                                 summary.min, "max", summary.max);
+        json_t *json = json_pack("{sfsfsfsf}", "median", summary.median, "mean", summary.mean,
+                                 "min", summary.min, "max", summary.max);
         if (samples->len > 1)
             json_object_set_new(json, "spread", json_real(summary.spread));
         for (size_t k = 0; k < samples->len; k++)
-            json_array_append_new(json_put_array(json, "samples"), json_real(g_array_index(samples, double, k)));
+            json_array_append_new(json_put_array(json, "samples"),
+                                  json_real(g_array_index(samples, double, k)));
         json_object_set_new(times, clocks[i], json);
     }
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 static int larger_first(const void *a, const void *b)
 {
-    return (((const Line *)a)->count < ((const Line *)b)->count) - (((const Line *)a)->count > ((const Line *)b)->count);
+    return (((const Line *)a)->count < ((const Line *)b)->count) -
+           (((const Line *)a)->count > ((const Line *)b)->count);
 }
 
 static void print_counts(GString *out, const json_t *counts)
@@ -22,7 +23,8 @@ static void print_counts(GString *out, const json_t *counts)
     const char *name = NULL;
     json_t *count = NULL;
     json_object_foreach (json_object_get(counts, "instructions"), name, count) {
-        long double in_helpers = report_count(json_object_get(json_object_get(counts, "in_helpers"), name));
+        long double in_helpers =
+            report_count(json_object_get(json_object_get(counts, "in_helpers"), name));
         (*name == 'l' ? &loads : &stores)->count += in_helpers;
         g_array_append_val(lines, ((Line){name, report_count(count) - in_helpers}));
     }
@@ -45,12 +47,15 @@ static void print_transfers(GString *out, const json_t *result)
     json_array_foreach (json_object_get(result, "args"), i, arg) {
         if (g_str_equal(json_get_text(arg, "space"), "local"))
             continue;
-        sent += json_get_bool(arg, "read") || json_object_get(arg, "value") ? json_get_int(arg, "bytes") : 0;
+        sent += json_get_bool(arg, "read") || json_object_get(arg, "value")
+                    ? json_get_int(arg, "bytes")
+                    : 0;
         read_back += json_get_bool(arg, "written") ? json_get_int(arg, "bytes") : 0;
     }
     g_string_append_printf(out,
                            "Data transfer info regarding the execution for kernel '%s':\n"
-                           "  Bytes sent to device - %" PRId64 "\nBytes read from device - %" PRId64 "\n",
+                           "  Bytes sent to device - %" PRId64 "\nBytes read from device - %" PRId64
+                           "\n",
                            json_get_text(result, "kernel"), sent, read_back);
 }
 
@@ -59,16 +64,18 @@ void report_classic(GString *out, const json_t *result, bool transfers)
     const char *kernel = json_get_text(result, "kernel");
     bool averaged = json_get_int(result, "samples") > 1;
     if (json_object_get(result, "counts")) {
-        g_string_append_printf(out, "Instructions executed for kernel '%s'%s:\n", kernel, averaged ? " (average)" : "");
+        g_string_append_printf(out, "Instructions executed for kernel '%s'%s:\n", kernel,
+                               averaged ? " (average)" : "");
         print_counts(out, json_object_get(result, "counts"));
     }
     if (json_object_get(result, "time_ms")) {
         double host = json_number_value(json_find(result, "time_ms.host.mean"));
         double device = json_number_value(json_find(result, "time_ms.device.mean"));
-        g_string_append_printf(out,
-                               "Time measurement info regarding the execution for kernel '%s' (%sin milliseconds):\n"
-                               "hostcode - %.6f\n  device - %.6f\ntransfer - %.6f\n",
-                               kernel, averaged ? "average, " : "", host, device, host - device);
+        g_string_append_printf(
+            out,
+            "Time measurement info regarding the execution for kernel '%s' (%sin milliseconds):\n"
+            "hostcode - %.6f\n  device - %.6f\ntransfer - %.6f\n",
+            kernel, averaged ? "average, " : "", host, device, host - device);
     }
     if (transfers)
         print_transfers(out, result);

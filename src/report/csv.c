@@ -2,48 +2,63 @@
 #include "model/opcodes.h"
 #include "report/report.h"
 
-#define COUNTED(name) {name, "counts.instructions." name, "counts"}
+#define COUNTED(name)                                                                              \
+    {                                                                                              \
+        name, "counts.instructions." name, "counts"                                                \
+    }
 #define OPCODE_COLUMN(id, name) COUNTED(name),
-#define BYTES(name) {name "_bytes", "counts.bytes." name, "counts"}
+#define BYTES(name)                                                                                \
+    {                                                                                              \
+        name "_bytes", "counts.bytes." name, "counts"                                              \
+    }
 
 static const struct {
     const char *name;
     const char *path;
     const char *zero_within; /* where an absent value is zero, provided that this part is there */
-} columns[] = {
-    {"schema", "schema", NULL},
-    {"file", "file", NULL},
-    {"kernel", "kernel", NULL},
-    {"status", "status", NULL},
-    {"message", "error.message", NULL},
-    {"device", "device.name", NULL},
-    {"driver", "device.driver", NULL},
-    {"options", "options", NULL},
-    {"global", "launch.global", NULL},
-    {"local", "launch.local", NULL},
-    {"seed", "seed", NULL},
-    {"checked", "checked", NULL},
-    {"repeat", "repeat", NULL},
-    {"device_ms", "time_ms.device.median", NULL},
-    {"host_ms", "time_ms.host.median", NULL},
-    {"transfer_ms", "time_ms.transfer.median", NULL},
-    {"work_items", "counts.work_items.total", NULL},
-    {"work_items_wrote", "counts.work_items.wrote", NULL},
-    {"blocks_executed", "counts.blocks.executed", NULL},
-    {"blocks_total", "counts.blocks.total", NULL},
-    {"flops", "counts.flops", NULL},
-    BYTES("global_read"), BYTES("global_written"), BYTES("local_read"), BYTES("local_written"),
-    BYTES("constant_read"), BYTES("private_read"), BYTES("private_written"),
-    {"total", "counts.total", NULL},
-    COUNTED("load private"), COUNTED("load global"), COUNTED("load constant"), COUNTED("load local"),
-    COUNTED("store private"), COUNTED("store global"), COUNTED("store local"),
-    OPCODES(OPCODE_COLUMN)
-};
+} columns[] = {{"schema", "schema", NULL},
+               {"file", "file", NULL},
+               {"kernel", "kernel", NULL},
+               {"status", "status", NULL},
+               {"message", "error.message", NULL},
+               {"device", "device.name", NULL},
+               {"driver", "device.driver", NULL},
+               {"options", "options", NULL},
+               {"global", "launch.global", NULL},
+               {"local", "launch.local", NULL},
+               {"seed", "seed", NULL},
+               {"checked", "checked", NULL},
+               {"repeat", "repeat", NULL},
+               {"device_ms", "time_ms.device.median", NULL},
+               {"host_ms", "time_ms.host.median", NULL},
+               {"transfer_ms", "time_ms.transfer.median", NULL},
+               {"work_items", "counts.work_items.total", NULL},
+               {"work_items_wrote", "counts.work_items.wrote", NULL},
+               {"blocks_executed", "counts.blocks.executed", NULL},
+               {"blocks_total", "counts.blocks.total", NULL},
+               {"flops", "counts.flops", NULL},
+               BYTES("global_read"),
+               BYTES("global_written"),
+               BYTES("local_read"),
+               BYTES("local_written"),
+               BYTES("constant_read"),
+               BYTES("private_read"),
+               BYTES("private_written"),
+               {"total", "counts.total", NULL},
+               COUNTED("load private"),
+               COUNTED("load global"),
+               COUNTED("load constant"),
+               COUNTED("load local"),
+               COUNTED("store private"),
+               COUNTED("store global"),
+               COUNTED("store local"),
+               OPCODES(OPCODE_COLUMN)};
 
 /* Loads and stores have a column per address space instead. */
 static bool is_shown(size_t column)
 {
-    return !g_str_equal(columns[column].name, "load") && !g_str_equal(columns[column].name, "store");
+    return !g_str_equal(columns[column].name, "load") &&
+           !g_str_equal(columns[column].name, "store");
 }
 
 void report_csv_header(GString *out)

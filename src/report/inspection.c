@@ -9,7 +9,8 @@ static void add_fields(Table *table, const json_t *parent, const char *path, int
     json_array_foreach (json_object_get(parent, "fields"), i, field) {
         g_autofree char *inner = g_strconcat(path, ".", json_get_text(field, "name"), NULL);
         int64_t offset = base + json_get_int(field, "offset");
-        table_add(table, "%s\t\tat offset %d\t%d B\t%s", inner, (int)offset, (int)json_get_int(field, "size"),
+        table_add(table, "%s\t\tat offset %d\t%d B\t%s", inner, (int)offset,
+                  (int)json_get_int(field, "size"),
                   json_object_get(field, "fields") ? "" : json_get_text(field, "layout"));
         add_fields(table, field, inner, offset);
     }
@@ -27,7 +28,8 @@ static void print_arguments(GString *out, const json_t *kernel)
         const char *name = json_get_text(arg, "name");
         const char *space = json_get_text(arg, "space");
         if (json_object_get(arg, "size"))
-            table_add(table, "%s\t%s\t%s\t%d B\t%s", name, space, type->str, (int)json_get_int(arg, "size"),
+            table_add(table, "%s\t%s\t%s\t%d B\t%s", name, space, type->str,
+                      (int)json_get_int(arg, "size"),
                       json_object_get(arg, "fields") ? "" : json_get_text(arg, "layout"));
         else
             table_add(table, "%s\t%s\t%s", name, space, type->str);
@@ -63,7 +65,8 @@ static void print_blocks(GString *out, const json_t *blocks)
         const char *name = NULL;
         json_t *count = NULL;
         json_object_foreach (json_object_get(block, "static_counts"), name, count)
-            g_string_append_printf(opcodes, "%s%d %s", opcodes->len ? ", " : "", (int)json_integer_value(count), name);
+            g_string_append_printf(opcodes, "%s%d %s", opcodes->len ? ", " : "",
+                                   (int)json_integer_value(count), name);
         table_add(table, "%s\t%d\t%s", place->str, (int)json_get_int(block, "total"), opcodes->str);
     }
     table_finish(table, out);
@@ -72,8 +75,9 @@ static void print_blocks(GString *out, const json_t *blocks)
 static void print_kernel(GString *out, const json_t *kernel, Style style)
 {
     print_title(out, style, "kernel");
-    g_string_append_printf(out, "%s at %s:%d, %d-D", json_get_text(kernel, "name"), json_get_text(kernel, "file"),
-                           (int)json_get_int(kernel, "line"), (int)json_get_int(kernel, "dimensions"));
+    g_string_append_printf(out, "%s at %s:%d, %d-D", json_get_text(kernel, "name"),
+                           json_get_text(kernel, "file"), (int)json_get_int(kernel, "line"),
+                           (int)json_get_int(kernel, "dimensions"));
     if (json_object_get(kernel, "required_local")) {
         g_string_append(out, ", in groups of ");
         report_join(out, json_object_get(kernel, "required_local"), "x", false);
@@ -81,7 +85,8 @@ static void print_kernel(GString *out, const json_t *kernel, Style style)
     g_string_append_c(out, '\n');
     print_arguments(out, kernel);
     print_title(out, style, "local memory");
-    g_string_append_printf(out, "%s declared\n", in_bytes(json_get_number(kernel, "local_memory")).text);
+    g_string_append_printf(out, "%s declared\n",
+                           in_bytes(json_get_number(kernel, "local_memory")).text);
     print_title(out, style, "instructions");
     long double total = report_count(json_object_get(kernel, "static_total"));
     g_string_append_printf(out, "%s in the code, helpers included\n", grouped(total).text);

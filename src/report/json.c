@@ -15,7 +15,8 @@ long double report_count(const json_t *count)
 {
     if (json_is_string(count))
         return (long double)g_ascii_strtoull(json_string_value(count), NULL, 10);
-    return json_is_integer(count) ? (long double)json_integer_value(count) : json_number_value(count);
+    return json_is_integer(count) ? (long double)json_integer_value(count)
+                                  : json_number_value(count);
 }
 
 void report_join(GString *out, const json_t *array, const char *separator, bool quote)

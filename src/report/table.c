@@ -43,7 +43,8 @@ void table_finish(Table *table, GString *out)
         for (size_t i = 0; cells[i]; i++) {
             int gap = (int)MAX(table->widths[i] - g_utf8_strlen(cells[i], -1), 0);
             bool right = table->alignments[i] == 'r';
-            g_string_append_printf(out, "  %*s%s%*s", right ? gap : 0, "", cells[i], right ? 0 : gap, "");
+            g_string_append_printf(out, "  %*s%s%*s", right ? gap : 0, "", cells[i],
+                                   right ? 0 : gap, "");
         }
         while (out->len && out->str[out->len - 1] == ' ')
             g_string_truncate(out, out->len - 1);
@@ -80,7 +81,8 @@ void print_histogram(GString *out, Style style, const json_t *counts, long doubl
         largest = MAX(largest, count);
         g_autoptr(GString) bar = g_string_new(NULL);
         append_bar(bar, style, (double)(BAR_WIDTH * count / largest));
-        table_add(table, "%s\t%s\t%.1Lf%%\t%s", name, grouped(count).text, 100 * count / total, bar->str);
+        table_add(table, "%s\t%s\t%.1Lf%%\t%s", name, grouped(count).text, 100 * count / total,
+                  bar->str);
     }
     table_finish(table, out);
 }

@@ -12,17 +12,20 @@ static long double count_at(const json_t *result, const char *path)
 static void print_heading(GString *out, const json_t *result, Style style)
 {
     print_title(out, style, "kernel");
-    g_string_append_printf(out, "%s in %s, with ", json_get_text(result, "kernel"), json_get_text(result, "file"));
+    g_string_append_printf(out, "%s in %s, with ", json_get_text(result, "kernel"),
+                           json_get_text(result, "file"));
     report_join(out, json_object_get(result, "options"), " ", true);
     g_string_append_c(out, '\n');
     print_title(out, style, "device");
     const json_t *device = json_object_get(result, "device");
-    g_string_append_printf(out, "%s (%s)\n", json_get_text(device, "name"), json_get_text(device, "platform"));
+    g_string_append_printf(out, "%s (%s)\n", json_get_text(device, "name"),
+                           json_get_text(device, "platform"));
     print_title(out, style, "launch");
     report_join(out, json_find(result, "launch.global"), "x", false);
     g_string_append(out, " work-items in groups of ");
     report_join(out, json_find(result, "launch.local"), "x", false);
-    g_string_append(out, json_get_bool(result, "checked") ? ", every access in bounds\n" : ", unchecked\n");
+    g_string_append(out, json_get_bool(result, "checked") ? ", every access in bounds\n"
+                                                          : ", unchecked\n");
 }
 
 static void append_value(GString *out, const json_t *value)
@@ -56,7 +59,10 @@ static void add_argument(Table *table, const json_t *arg)
     g_autoptr(GString) contents = g_string_new(NULL);
     append_value(contents, value ? value : json_object_get(arg, "contents"));
     if (g_utf8_strlen(contents->str, -1) > SHOWN_VALUE_CHARS)
-        g_string_append(g_string_truncate(contents, g_utf8_offset_to_pointer(contents->str, SHOWN_VALUE_CHARS) - contents->str), "...");
+        g_string_append(
+            g_string_truncate(contents, g_utf8_offset_to_pointer(contents->str, SHOWN_VALUE_CHARS) -
+                                            contents->str),
+            "...");
     if (json_object_get(arg, "size")) {
         report_join(size, json_object_get(arg, "size"), "x", false);
         g_string_append_printf(contents, " as %s", json_get_text(arg, "format"));
@@ -71,9 +77,13 @@ static void add_argument(Table *table, const json_t *arg)
     if (value)
         table_add(table, "%s\t%s\t= %s", name, type, contents->str);
     else
-        table_add(table, "%s\t%s %s\t[%s]\t%s\t%s\t%s", name, json_get_text(arg, "space"), type, size->str,
-                  in_bytes((double)count_at(arg, "bytes")).text,
-                  read && written ? "in, out" : read ? "in" : written ? "out" : "unused", contents->str);
+        table_add(table, "%s\t%s %s\t[%s]\t%s\t%s\t%s", name, json_get_text(arg, "space"), type,
+                  size->str, in_bytes((double)count_at(arg, "bytes")).text,
+                  read && written ? "in, out"
+                  : read          ? "in"
+                  : written       ? "out"
+                                  : "unused",
+                  contents->str);
 }
 
 static void print_arguments(GString *out, const json_t *result)
@@ -93,8 +103,9 @@ static void print_calls(GString *out, const json_t *counts, Style style)
     const char *name = NULL;
     json_t *count = NULL;
     json_object_foreach (calls, name, count)
-        g_ptr_array_add(words, g_strdup_printf("%s %s%s", name, grouped(report_count(count)).text,
-                                               words->len + 1 < json_object_size(calls) ? ";" : ""));
+        g_ptr_array_add(words,
+                        g_strdup_printf("%s %s%s", name, grouped(report_count(count)).text,
+                                        words->len + 1 < json_object_size(calls) ? ";" : ""));
     if (words->len) {
         print_title(out, style, "calls");
         print_wrapped(out, words, "");
@@ -112,8 +123,9 @@ static void print_work(GString *out, const json_t *counts, Style style)
     print_title(out, style, "flops");
     g_string_append(out, grouped(count_at(counts, "flops")).text);
     if (global_bytes(counts) > 0 && count_at(counts, "flops") > 0)
-        g_string_append_printf(out, ", or %s per byte of global memory",
-                               rounded((double)(count_at(counts, "flops") / global_bytes(counts))).text);
+        g_string_append_printf(
+            out, ", or %s per byte of global memory",
+            rounded((double)(count_at(counts, "flops") / global_bytes(counts))).text);
     g_string_append_c(out, '\n');
     for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++) {
         g_autofree char *read_path = g_strdup_printf("bytes.%s_read", spaces[i]);
@@ -121,7 +133,8 @@ static void print_work(GString *out, const json_t *counts, Style style)
         if (!json_find(counts, read_path) && !json_find(counts, written_path))
             continue;
         print_title(out, style, i == 0 ? "bytes moved" : "");
-        g_string_append_printf(out, "%s: %s read, %s written\n", spaces[i], in_bytes((double)count_at(counts, read_path)).text,
+        g_string_append_printf(out, "%s: %s read, %s written\n", spaces[i],
+                               in_bytes((double)count_at(counts, read_path)).text,
                                in_bytes((double)count_at(counts, written_path)).text);
     }
 }
@@ -129,9 +142,10 @@ static void print_work(GString *out, const json_t *counts, Style style)
 static void print_coverage(GString *out, const json_t *counts, Style style)
 {
     print_title(out, style, "coverage");
-    g_string_append_printf(out, "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something\n",
-                           count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
-                           100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
+    g_string_append_printf(
+        out, "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something\n",
+        count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
+        100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
     if (json_object_size(json_object_get(counts, "lines_never_run"))) {
         print_title(out, style, "never ran");
         print_lines(out, json_object_get(counts, "lines_never_run"));
@@ -160,9 +174,11 @@ static void append_rates(GString *note, const json_t *counts, double device_ms)
 {
     if (!counts || device_ms <= 0)
         return;
-    g_string_append_printf(note, ": %s GB/s", rounded((double)global_bytes(counts) / device_ms / 1e6).text);
+    g_string_append_printf(note, ": %s GB/s",
+                           rounded((double)global_bytes(counts) / device_ms / 1e6).text);
     if (count_at(counts, "flops") > 0)
-        g_string_append_printf(note, ", %s GFLOP/s", rounded((double)count_at(counts, "flops") / device_ms / 1e6).text);
+        g_string_append_printf(note, ", %s GFLOP/s",
+                               rounded((double)count_at(counts, "flops") / device_ms / 1e6).text);
 }
 
 static void print_times(GString *out, const json_t *result, Style style)
@@ -175,7 +191,9 @@ static void print_times(GString *out, const json_t *result, Style style)
     size_t samples = json_array_size(json_find(result, "time_ms.device.samples"));
     g_string_append_c(out, '\n');
     print_title(out, style, "time");
-    g_string_append_printf(out, samples > 1 ? "measured, median of %zu launches\n" : "measured, %zu launch\n", samples);
+    g_string_append_printf(
+        out, samples > 1 ? "measured, median of %zu launches\n" : "measured, %zu launch\n",
+        samples);
     Table *table = table_new("lrrl");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const json_t *time = json_object_get(json_object_get(result, "time_ms"), clocks[i][0]);
@@ -183,10 +201,12 @@ static void print_times(GString *out, const json_t *result, Style style)
         g_autoptr(GString) spread = g_string_new(NULL);
         g_autoptr(GString) note = g_string_new(clocks[i][1]);
         if (json_object_get(time, "spread") && median > 0)
-            g_string_printf(spread, "%s%.1f%%", style.unicode ? "±" : "+-", 100 * json_get_number(time, "spread") / median);
+            g_string_printf(spread, "%s%.1f%%", style.unicode ? "±" : "+-",
+                            100 * json_get_number(time, "spread") / median);
         if (i == 0)
             append_rates(note, json_object_get(result, "counts"), median);
-        table_add(table, "%s\t%s ms\t%s\t%s", clocks[i][0], rounded(median).text, spread->str, note->str);
+        table_add(table, "%s\t%s ms\t%s\t%s", clocks[i][0], rounded(median).text, spread->str,
+                  note->str);
     }
     table_finish(table, out);
 }
@@ -196,7 +216,8 @@ static void print_repeat(GString *out, const json_t *result, Style style)
     const json_t *repeat = json_object_get(result, "repeat");
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < json_array_size(repeat); i += 2) {
-        g_autoptr(json_t) pair = json_pack("[OO*]", json_array_get(repeat, i), json_array_get(repeat, i + 1));
+        g_autoptr(json_t) pair =
+            json_pack("[OO*]", json_array_get(repeat, i), json_array_get(repeat, i + 1));
         GString *option = g_string_new(NULL);
         report_join(option, pair, " ", true);
         g_ptr_array_add(options, g_string_free(option, false));

@@ -2,7 +2,8 @@
 
 void device_append_line(GString *text, const json_t *device)
 {
-    g_string_append_printf(text, "-p %d -d %d  %s  %s (%s)", (int)json_get_int(device, "platform_index"),
+    g_string_append_printf(text, "-p %d -d %d  %s  %s (%s)",
+                           (int)json_get_int(device, "platform_index"),
                            (int)json_get_int(device, "index"), json_get_text(device, "type"),
                            json_get_text(device, "name"), json_get_text(device, "platform"));
 }
@@ -42,9 +43,12 @@ json_t *device_choose(const json_t *devices, const Job *job, GError **error)
             g_string_append(list, "\n  ");
             device_append_line(list, json_array_get(devices, i));
         }
-        error_set(error, STATUS_INPUT_ERROR, NULL, 0, "no device matches -p and -d; there are:%s", list->str);
-    } else if (json_get_int(device, "address_bits") != 64 || !json_get_bool(device, "little_endian")) {
-        error_set(error, STATUS_UNSUPPORTED, NULL, 0, "%s is not a 64-bit little-endian device; choose another with -d",
+        error_set(error, STATUS_INPUT_ERROR, NULL, 0, "no device matches -p and -d; there are:%s",
+                  list->str);
+    } else if (json_get_int(device, "address_bits") != 64 ||
+               !json_get_bool(device, "little_endian")) {
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "%s is not a 64-bit little-endian device; choose another with -d",
                   json_get_text(device, "name"));
         return NULL;
     }

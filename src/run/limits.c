@@ -6,10 +6,11 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static bool fail_size(GError **error, const char *what, uint64_t needed, uint64_t offered, const char *remedy)
+static bool fail_size(GError **error, const char *what, uint64_t needed, uint64_t offered,
+                      const char *remedy)
 {
-    return fail(error, STATUS_DEVICE_LIMIT, "the launch needs %s of %s, and the limit is %s; %s", in_bytes((double)needed).text,
-                what, in_bytes((double)offered).text, remedy);
+    return fail(error, STATUS_DEVICE_LIMIT, "the launch needs %s of %s, and the limit is %s; %s",
+                in_bytes((double)needed).text, what, in_bytes((double)offered).text, remedy);
 }
 
 static bool check_size(const json_t *device, const char *key, const char *what, uint64_t needed,
@@ -21,7 +22,8 @@ static bool check_size(const json_t *device, const char *key, const char *what, 
 
 static bool check_local_memory(const json_t *device, uint64_t bytes, GError **error)
 {
-    return check_size(device, "local_bytes", "local memory", bytes, "use smaller arrays or work-groups", error);
+    return check_size(device, "local_bytes", "local memory", bytes,
+                      "use smaller arrays or work-groups", error);
 }
 
 bool limits_check_program(const Program *program, const json_t *device, GError **error)
@@ -30,19 +32,26 @@ bool limits_check_program(const Program *program, const json_t *device, GError *
     for (size_t i = 0; i < program->signature->n_args; i++) {
         const Arg *arg = &program->signature->args[i];
         if (arg->kind == ARG_UNSUPPORTED)
-            return fail(error, STATUS_UNSUPPORTED, "oclude cannot make the argument '%s' of type %s", arg->name, arg->type_name);
-        if ((arg->kind == ARG_IMAGE || arg->kind == ARG_SAMPLER) && !json_get_bool(device, "images"))
-            return fail(error, STATUS_UNSUPPORTED, "'%s' needs images, which %s lacks", arg->name, json_get_text(device, "name"));
+            return fail(error, STATUS_UNSUPPORTED,
+                        "oclude cannot make the argument '%s' of type %s", arg->name,
+                        arg->type_name);
+        if ((arg->kind == ARG_IMAGE || arg->kind == ARG_SAMPLER) &&
+            !json_get_bool(device, "images"))
+            return fail(error, STATUS_UNSUPPORTED, "'%s' needs images, which %s lacks", arg->name,
+                        json_get_text(device, "name"));
         argument_bytes += arg->kind == ARG_VALUE ? arg->type->size : sizeof(void *);
     }
     /* PoCL states the least that the standard allows, and takes any amount. */
     bool is_cpu = g_str_equal(json_get_text(device, "type"), "cpu");
-    return (is_cpu || check_size(device, "max_argument_bytes", "arguments, with the two hidden ones",
-                                 argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer", error)) &&
+    return (is_cpu ||
+            check_size(device, "max_argument_bytes", "arguments, with the two hidden ones",
+                       argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer",
+                       error)) &&
            check_local_memory(device, program->declared_bytes[SPACE_LOCAL], error);
 }
 
-bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3], GError **error)
+bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3],
+                        GError **error)
 {
     uint64_t edges[3];
     json_ints_value(json_object_get(device, "max_local_size"), edges, 3);
@@ -51,7 +60,8 @@ bool limits_check_group(const Program *program, const json_t *device, const uint
         g_autofree char *edges_text = size_text(edges, 3);
         return fail(error, STATUS_DEVICE_LIMIT,
                     "a work-group of %" PRIu64 " is too large; the device allows %" PRIu64
-                    " work-items, within %s; use a smaller -l", volume(local), most, edges_text);
+                    " work-items, within %s; use a smaller -l",
+                    volume(local), most, edges_text);
     }
     uint64_t private_bytes = program->declared_bytes[SPACE_PRIVATE] * volume(local);
     return private_bytes <= CHILD_STACK_BYTES / 4 ||
@@ -61,10 +71,10 @@ bool limits_check_group(const Program *program, const json_t *device, const uint
 
 uint64_t limits_image_edge(const json_t *device, const ImageShape *shape, unsigned axis)
 {
-    return json_get_int(device, shape->layered && axis + 1 == shape->axes    ? "max_image_layers"
-                                : shape == &image_shapes[IMAGE_3D]           ? "max_image3d_edge"
+    return json_get_int(device, shape->layered && axis + 1 == shape->axes ? "max_image_layers"
+                                : shape == &image_shapes[IMAGE_3D]        ? "max_image3d_edge"
                                 : shape == &image_shapes[IMAGE_1D_BUFFER] ? "max_image_buffer"
-                                                                             : "max_image2d_edge");
+                                                                          : "max_image2d_edge");
 }
 
 static bool check_argument(const json_t *device, const Launch *launch, size_t index, GError **error)
@@ -74,13 +84,16 @@ static bool check_argument(const json_t *device, const Launch *launch, size_t in
         uint64_t most = limits_image_edge(device, arg->image, axis);
         if (launch->bindings[index].extent[axis] > most)
             return fail(error, STATUS_DEVICE_LIMIT,
-                        "the image '%s' would be %" PRIu64 " pixels along one axis, and the device allows %" PRIu64,
+                        "the image '%s' would be %" PRIu64
+                        " pixels along one axis, and the device allows %" PRIu64,
                         arg->name, launch->bindings[index].extent[axis], most);
     }
     bool constant = arg->space == SPACE_CONSTANT;
-    g_autofree char *what = g_strdup_printf("%s memory for '%s'", space_name(arg->space), arg->name);
-    return !arg_is_transferred(arg) || check_size(device, constant ? "constant_bytes" : "max_buffer_bytes", what,
-                                                  launch_capacity_bytes(launch, index), "launch less", error);
+    g_autofree char *what =
+        g_strdup_printf("%s memory for '%s'", space_name(arg->space), arg->name);
+    return !arg_is_transferred(arg) ||
+           check_size(device, constant ? "constant_bytes" : "max_buffer_bytes", what,
+                      launch_capacity_bytes(launch, index), "launch less", error);
 }
 
 static uint64_t bytes_of_kind(const Launch *launch, ArgKind kind)
@@ -97,7 +110,8 @@ uint64_t limits_global_bytes(const Launch *launch)
     return bytes_of_kind(launch, ARG_BUFFER) + bytes_of_kind(launch, ARG_IMAGE);
 }
 
-bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch, GError **error)
+bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch,
+                         GError **error)
 {
     for (size_t i = 0; i < launch->signature->n_args; i++)
         if (!check_argument(device, launch, i, error))
@@ -106,7 +120,10 @@ bool limits_check_memory(const Program *program, const json_t *device, const Lau
     uint64_t bytes = limits_global_bytes(launch);
     uint64_t host_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     uint64_t host_limit = host_bytes / (g_str_equal(json_get_text(device, "type"), "cpu") ? 3 : 2);
-    return check_local_memory(device, program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL), error) &&
+    return check_local_memory(
+               device, program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL),
+               error) &&
            check_size(device, "global_bytes", "global memory", bytes, "launch less", error) &&
-           (bytes <= host_limit || fail_size(error, "buffers, which the host must hold too", bytes, host_limit, "launch less"));
+           (bytes <= host_limit || fail_size(error, "buffers, which the host must hold too", bytes,
+                                             host_limit, "launch less"));
 }

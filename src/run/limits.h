@@ -6,8 +6,10 @@
 
 /* What does not depend on the launch: kinds of argument, and the kernel's own variables. */
 bool limits_check_program(const Program *program, const json_t *device, GError **error);
-bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3], GError **error);
-bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch, GError **error);
+bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3],
+                        GError **error);
+bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch,
+                         GError **error);
 
 /* Of all buffers and images, at their capacities. */
 uint64_t limits_global_bytes(const Launch *launch);

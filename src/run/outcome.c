@@ -25,7 +25,8 @@ static void work_out_counts(Outcome *outcome, const Program *program, const uint
     outcome->busy_items = outcome->items - counters[0];
     outcome->rows = g_new(uint64_t, json_array_size(program->rows));
     for (size_t i = 0; i < json_array_size(program->rows); i++)
-        outcome->rows[i] = sum_terms(json_object_get(json_array_get(program->rows, i), "terms"), outcome->values);
+        outcome->rows[i] =
+            sum_terms(json_object_get(json_array_get(program->rows, i), "terms"), outcome->values);
 }
 
 /* Reads and writes rank the same: the earlier one is the likelier cause. */
@@ -33,7 +34,8 @@ static int likelier_first(const void *a, const void *b)
 {
     SiteKind first = ((const Fault *)a)->kind;
     SiteKind second = ((const Fault *)b)->kind;
-    return (int)(first == SITE_WRITE ? SITE_READ : first) - (int)(second == SITE_WRITE ? SITE_READ : second);
+    return (int)(first == SITE_WRITE ? SITE_READ : first) -
+           (int)(second == SITE_WRITE ? SITE_READ : second);
 }
 
 static void collect_faults(Outcome *outcome, const Program *program, const uint64_t *records)
@@ -43,7 +45,8 @@ static void collect_faults(Outcome *outcome, const Program *program, const uint6
     for (size_t site = 0; site < json_array_size(program->sites); site++) {
         uint64_t witness = records[site * SITE_WORDS + SITE_WITNESS];
         Fault fault = {site, (SiteKind)json_get_int(json_array_get(program->sites, site), "kind"),
-                       witness >> WITNESS_OFFSET_BITS, (int64_t)(witness << object_bits) >> object_bits};
+                       witness >> WITNESS_OFFSET_BITS,
+                       (int64_t)(witness << object_bits) >> object_bits};
         if (records[site * SITE_WORDS + SITE_DISTANCE])
             g_array_append_val(outcome->faults, fault);
     }
@@ -53,7 +56,8 @@ static void collect_faults(Outcome *outcome, const Program *program, const uint6
 Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply)
 {
     size_t n_objects = json_array_size(program->objects);
-    StateLayout layout = state_layout(n_objects, json_array_size(program->sites), program->n_counters);
+    StateLayout layout =
+        state_layout(n_objects, json_array_size(program->sites), program->n_counters);
     g_autoptr(GBytes) bytes = json_blob_value(json_object_get(reply, "state"));
     const uint64_t *state = g_bytes_get_data(bytes, NULL);
 

@@ -28,9 +28,12 @@ static void read_inputs(Program *program)
         for (size_t leaf = 0; leaf < arg->leaves->len; leaf++) {
             size_t input = arg->first_input + leaf;
             const json_t *use = json_array_get(json_object_get(program->facts, "inputs"), input);
-            program->inputs[input] = (Input){json_get_int(use, "roles"), json_get_int(use, "bound_ids"),
-                                             json_get_int(use, "stride_ids"), json_object_get(use, "constants"),
-                                             i, arg_leaf(arg, leaf)};
+            program->inputs[input] = (Input){json_get_int(use, "roles"),
+                                             json_get_int(use, "bound_ids"),
+                                             json_get_int(use, "stride_ids"),
+                                             json_object_get(use, "constants"),
+                                             i,
+                                             arg_leaf(arg, leaf)};
         }
     }
 }

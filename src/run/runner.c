@@ -49,8 +49,8 @@ void runner_free(Runner *runner)
     g_free(runner);
 }
 
-static bool call(Runner *runner, const char *op, json_t *request, const char *activity, json_t **reply,
-                 GError **error)
+static bool call(Runner *runner, const char *op, json_t *request, const char *activity,
+                 json_t **reply, GError **error)
 {
     g_autoptr(json_t) owned = request;
     if (!runner->child)
@@ -58,7 +58,8 @@ static bool call(Runner *runner, const char *op, json_t *request, const char *ac
     if (!runner->child)
         return false;
     g_autoptr(GError) failure = NULL;
-    if (child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply, &failure))
+    if (child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply,
+                   &failure))
         return true;
     /* A build that the driver turns down leaves the device as it was. */
     if (!g_str_equal(op, "build") || status_of(failure) != STATUS_UNSUPPORTED)
@@ -74,9 +75,10 @@ json_t *runner_list_devices(Runner *runner, GError **error)
     json_t *devices = json_object_get(reply, "devices");
     if (json_array_size(devices) > 0)
         return json_incref(devices);
-    error_set(error, STATUS_INPUT_ERROR, NULL, 0,
-              "no OpenCL platform has a device; install your GPU's OpenCL driver, or PoCL to run on "
-              "the CPU (apt install pocl-opencl-icd)");
+    error_set(
+        error, STATUS_INPUT_ERROR, NULL, 0,
+        "no OpenCL platform has a device; install your GPU's OpenCL driver, or PoCL to run on "
+        "the CPU (apt install pocl-opencl-icd)");
     return NULL;
 }
 
@@ -91,7 +93,8 @@ static json_t *declaration(const Program *program)
 {
     json_t *usage = json_array();
     for (size_t i = 0; i < program->signature->n_args; i++)
-        json_array_append_new(usage, json_pack("[bb]", program->args[i].read, program->args[i].written));
+        json_array_append_new(usage,
+                              json_pack("[bb]", program->args[i].read, program->args[i].written));
     return json_pack("{sOso}", "signature", program->signature->json, "usage", usage);
 }
 
@@ -99,26 +102,29 @@ static bool prepare(Runner *runner, bool original, json_t **build_reply, GError 
 {
     if (!runner->is_open &&
         !call(runner, "open",
-              json_pack("{sOsO}", "platform", json_object_get(runner->device, "platform_index"), "device",
-                        json_object_get(runner->device, "index")),
+              json_pack("{sOsO}", "platform", json_object_get(runner->device, "platform_index"),
+                        "device", json_object_get(runner->device, "index")),
               "opening the device", NULL, error))
         return false;
     runner->is_open = true;
-    if (!runner->is_declared && !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
+    if (!runner->is_declared &&
+        !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
         return false;
     runner->is_declared = true;
     if (!runner->is_built[original])
         runner->is_built[original] =
             call(runner, "build", json_incref(runner->builds[original]),
-                 original ? "building the kernel" : "building the instrumented kernel", build_reply, error);
+                 original ? "building the kernel" : "building the instrumented kernel", build_reply,
+                 error);
     return runner->is_built[original];
 }
 
-bool runner_build(Runner *runner, bool original, json_t *source, const char *options, json_t **reply,
-                  GError **error)
+bool runner_build(Runner *runner, bool original, json_t *source, const char *options,
+                  json_t **reply, GError **error)
 {
     json_decref(runner->builds[original]);
-    runner->builds[original] = json_pack("{sbsOss}", "original", original, "source", source, "options", options);
+    runner->builds[original] =
+        json_pack("{sbsOss}", "original", original, "source", source, "options", options);
     runner->is_built[original] = false;
     return prepare(runner, original, reply, error);
 }
@@ -144,7 +150,8 @@ static json_t *control_words(const Program *program, const Launch *launch, Count
         words[OBJECT_EXTENT] = in_bytes            ? launch_bytes(launch, arg)
                                : kind == ARG_IMAGE ? binding->extent[json_get_int(object, "axis")]
                                                    : binding->sampler;
-        words[OBJECT_CAPACITY] = in_bytes ? launch_capacity_bytes(launch, arg) : words[OBJECT_EXTENT];
+        words[OBJECT_CAPACITY] =
+            in_bytes ? launch_capacity_bytes(launch, arg) : words[OBJECT_EXTENT];
     }
     return json_blob(control, n_words * sizeof *control);
 }
@@ -171,26 +178,34 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
     runner->is_despecialised |= any_local_size;
 
     json_t *request = json_pack(
-        "{sososIsIsIsO*sbsbsb}", "launch", launch_to_json(launch), "control", control_words(program, launch, options),
-        "objects", (json_int_t)json_array_size(program->objects), "sites", (json_int_t)json_array_size(program->sites),
-        "counters", (json_int_t)program->n_counters, "variables", json_object_get(program->facts, "variables"),
-        "any_local_size", any_local_size, "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
+        "{sososIsIsIsO*sbsbsb}", "launch", launch_to_json(launch), "control",
+        control_words(program, launch, options), "objects",
+        (json_int_t)json_array_size(program->objects), "sites",
+        (json_int_t)json_array_size(program->sites), "counters", (json_int_t)program->n_counters,
+        "variables", json_object_get(program->facts, "variables"), "any_local_size", any_local_size,
+        "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
     g_autoptr(json_t) reply = NULL;
     if (!call(runner, "count", request, "running the instrumented kernel", &reply, error))
         return NULL;
     uint64_t group_size = volume(geometry->local);
-    return outcome_new(program, group_size * probe_group_count(volume(geometry->global) / group_size, options.probe_shift), reply);
+    return outcome_new(
+        program,
+        group_size * probe_group_count(volume(geometry->global) / group_size, options.probe_shift),
+        reply);
 }
 
 json_t *runner_time(Runner *runner, const Launch *launch, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
     bool done = prepare(runner, true, NULL, error) &&
-                call(runner, "time", json_pack("{so}", "launch", launch_to_json(launch)), "timing the kernel", &reply, error);
+                call(runner, "time", json_pack("{so}", "launch", launch_to_json(launch)),
+                     "timing the kernel", &reply, error);
     return done ? g_steal_pointer(&reply) : NULL;
 }
 
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error)
 {
-    return call(runner, "save", json_pack("{soso}", "launch", launch_to_json(launch), "folder", json_raw(folder)), "saving the arguments", NULL, error);
+    return call(runner, "save",
+                json_pack("{soso}", "launch", launch_to_json(launch), "folder", json_raw(folder)),
+                "saving the arguments", NULL, error);
 }

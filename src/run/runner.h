@@ -20,8 +20,8 @@ const json_t *runner_choose_device(Runner *runner, const Job *job, GError **erro
 /* Starts on a new kernel; `program` is borrowed. */
 void runner_declare(Runner *runner, const Program *program);
 /* `source` is a blob. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
-bool runner_build(Runner *runner, bool original, json_t *source, const char *options, json_t **reply,
-                  GError **error);
+bool runner_build(Runner *runner, bool original, json_t *source, const char *options,
+                  json_t **reply, GError **error);
 
 #define UNLIMITED_FUEL (UINT64_C(1) << 62)
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MIN_GAIN 0.005
+#define MIN_GAIN 0.001
 /* A rule that fits its role is only given up for more coverage, or for a clear gain. */
 #define CLEAR_GAIN 0.25
 #define MAX_SWEEPS 3
@@ -13,6 +13,8 @@
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
 #define POLISH_SHARE 0.25
+/* Of the time limit, for the launches that count. */
+#define TIME_RESERVE 0.45
 
 /* What a fault costs: little at first, so that a busy launch gets mended and not just silenced. */
 typedef enum { LENIENT = 2, STRICT = 12 } Severity;
@@ -62,8 +64,9 @@ Candidate *candidate_guess(const Bench *bench, const Shaper *shaper, Guess guess
     Candidate *candidate = candidate_new(bench, NULL, shaper->local);
     for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
         g_autoptr(Type) owner = NULL;
-        candidate->rules[input] = rules_guess(bench->program, input, input_scalar(bench, input, &owner),
-                                              shaper->dims, bench->job->seed, guess);
+        candidate->rules[input] =
+            rules_guess(bench->program, input, input_scalar(bench, input, &owner), shaper->dims,
+                        bench->job->seed, guess);
     }
     return candidate;
 }
@@ -75,7 +78,8 @@ Launch *candidate_launch(const Bench *bench, const Candidate *candidate, Geometr
     for (size_t input = 0; input < launch->signature->n_inputs; input++) {
         g_autoptr(Type) owner = NULL;
         if (!bench->given->inputs[input])
-            launch->fills[input] = rule_fill(&candidate->rules[input], input_scalar(bench, input, &owner), &geometry);
+            launch->fills[input] =
+                rule_fill(&candidate->rules[input], input_scalar(bench, input, &owner), &geometry);
     }
     trial_start_sizes(bench, launch);
     return launch;
@@ -122,7 +126,8 @@ static bool is_valid(const Candidate *candidate)
 
 static bool is_perfect(const Candidate *candidate)
 {
-    return candidate && is_valid(candidate) && candidate->cost == 0 && quality_is_perfect(&candidate->quality);
+    return candidate && is_valid(candidate) && candidate->cost == 0 &&
+           quality_is_perfect(&candidate->quality);
 }
 
 static bool is_good(const Candidate *candidate)
@@ -133,7 +138,13 @@ static bool is_good(const Candidate *candidate)
 static bool must_stop(const Search *search)
 {
     double budget = search->stage->budget * (is_good(search->best) ? POLISH_SHARE : 1);
-    return search->fatal || is_perfect(search->best) || search->bench->work - search->work_before > budget;
+    if (search->fatal || is_perfect(search->best) ||
+        search->bench->work - search->work_before > budget)
+        return true;
+    const Deadline *deadline = search->bench->deadline;
+    search->bench->ran_short_of_time |=
+        deadline_left_s(deadline) < deadline->seconds * TIME_RESERVE;
+    return search->bench->ran_short_of_time;
 }
 
 static bool lacks_only_resources(const Trial *trial)
@@ -143,7 +154,8 @@ static bool lacks_only_resources(const Trial *trial)
     for (size_t i = 0; i < trial->outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(trial->outcome, i);
         /* A work-item that runs dry leaves the others alone at the next barrier. */
-        bool from_fuel = trial->outcome->out_of_fuel && (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER);
+        bool from_fuel = trial->outcome->out_of_fuel &&
+                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER);
         bool from_memory = trial->oversize && fault->offset > 0 && fault->kind <= SITE_WRITE;
         if (!from_fuel && !from_memory)
             return false;
@@ -160,17 +172,21 @@ static void judge(const Search *search, Candidate *candidate)
     candidate->quality = quality_of(program, trial->outcome);
     if (trial->outcome->out_of_fuel)
         return;
-    double instructions = quality_instructions(program, trial->outcome) / (double)trial->outcome->items;
-    double bytes = (double)limits_global_bytes(trial->launch) / (double)volume(trial->launch->geometry.global);
+    double instructions =
+        quality_instructions(program, trial->outcome) / (double)trial->outcome->items;
+    double bytes =
+        (double)limits_global_bytes(trial->launch) / (double)volume(trial->launch->geometry.global);
     candidate->cost = 0.5 * (log2(fmax(instructions / search->stage->reasonable_instructions, 1)) +
                              log2(fmax(bytes / search->stage->reasonable_bytes, 1)));
 }
 
 static void try_with(Search *search, Candidate *candidate, Allowances allowances)
 {
-    Geometry geometry = search->stage->reference ? shaper_reference(search->shaper, candidate->local)
-                                                 : shaper_real(search->shaper, candidate->local);
-    candidate->trial = trial_run(search->bench, candidate_launch(search->bench, candidate, geometry), allowances);
+    Geometry geometry = search->stage->reference
+                            ? shaper_reference(search->shaper, candidate->local)
+                            : shaper_real(search->shaper, candidate->local);
+    candidate->trial =
+        trial_run(search->bench, candidate_launch(search->bench, candidate, geometry), allowances);
     judge(search, candidate);
     const Trial *trial = candidate->trial;
     if (trial->error && status_of(trial->error) != STATUS_DEVICE_LIMIT)
@@ -186,7 +202,10 @@ static double penalty(const Candidate *candidate, Severity severity)
         return 100;
     if (outcome->faults->len == 0)
         return 0;
-    return severity * (1 + log2(outcome->faults->len) / 4);
+    /* Running dry in a later loop means that an earlier one was got past. */
+    double progress =
+        outcome->out_of_fuel ? 0.1 * log2(2 + (double)outcome_fault(outcome, 0)->site) : 0;
+    return severity * (1 + log2(outcome->faults->len) / 4) - progress;
 }
 
 static double promise(const Candidate *candidate, Severity severity)
@@ -202,10 +221,11 @@ static double structural_promise(const Candidate *candidate, Severity severity)
 static bool improves(const Candidate *next, const Candidate *current, Severity severity)
 {
     bool structural = structural_promise(next, severity) > structural_promise(current, severity);
-    return promise(next, severity) > promise(current, severity) + (structural ? MIN_GAIN : CLEAR_GAIN);
+    return promise(next, severity) >
+           promise(current, severity) + (structural ? MIN_GAIN : CLEAR_GAIN);
 }
 
-static void  consider(Search *search, Candidate *candidate)
+static void consider(Search *search, Candidate *candidate)
 {
     if (is_valid(candidate) && (!search->best || improves(candidate, search->best, STRICT)))
         candidate_keep(&search->best, candidate);
@@ -222,7 +242,8 @@ static void vary_input(Search *search, Candidate **current, size_t input, Severi
     const Bench *bench = search->bench;
     g_autoptr(Type) owner = NULL;
     const Type *scalar = input_scalar(bench, input, &owner);
-    g_autoptr(GArray) rules = rules_alternatives(bench->program, input, scalar, search->shaper->dims);
+    g_autoptr(GArray) rules =
+        rules_alternatives(bench->program, input, scalar, search->shaper->dims);
     g_autoptr(GArray) seen = g_array_new(false, false, sizeof(Fill));
     Geometry geometry = (*current)->trial->launch->geometry;
     g_array_append_val(seen, (*current)->trial->launch->fills[input]);
@@ -245,7 +266,8 @@ static bool is_sound(const Search *search, const Candidate *candidate)
 {
     bool is_large = json_array_size(search->bench->program->sites) > LARGE_KERNEL_SITES;
     const Quality *quality = &candidate->quality;
-    return is_valid(candidate) && (is_large ? quality->wrote : quality->coverage == 1) && !quality->read_unwritten_local;
+    return is_valid(candidate) && (is_large ? quality->wrote : quality->coverage == 1) &&
+           !quality->read_unwritten_local;
 }
 
 static void vary_local(Search *search, Candidate **current, Severity severity)
@@ -257,7 +279,8 @@ static void vary_local(Search *search, Candidate **current, Severity severity)
             continue;
         g_autoptr(Candidate) next = candidate_new(search->bench, (*current)->rules, local);
         try_with(search, next, search->usual);
-        if (structural_promise(next, severity) > structural_promise(*current, severity) + MIN_GAIN) {
+        if (structural_promise(next, severity) >
+            structural_promise(*current, severity) + MIN_GAIN) {
             candidate_keep(current, next);
             consider(search, next);
         } else if (!search->best) {
@@ -274,7 +297,8 @@ static bool suspects_local_size(const Search *search, const Candidate *candidate
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(outcome, i);
         if (json_get_int(json_array_get(program->objects, fault->object), "space") == SPACE_LOCAL &&
-            json_array_size(json_object_get(json_array_get(program->sites, fault->site), "inputs")) == 0)
+            json_array_size(
+                json_object_get(json_array_get(program->sites, fault->site), "inputs")) == 0)
             return true;
     }
     return !outcome;
@@ -287,7 +311,8 @@ static size_t next_input(const Search *search, const Candidate *current, const b
     const Program *program = bench->program;
     const Outcome *outcome = current->trial->outcome;
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
-        const json_t *inputs = json_object_get(json_array_get(program->sites, outcome_fault(outcome, i)->site), "inputs");
+        const json_t *inputs = json_object_get(
+            json_array_get(program->sites, outcome_fault(outcome, i)->site), "inputs");
         for (size_t k = 0; k < json_array_size(inputs); k++)
             if (!done[json_at_int(inputs, k)] && is_open(bench, json_at_int(inputs, k)))
                 return json_at_int(inputs, k);
@@ -297,8 +322,10 @@ static size_t next_input(const Search *search, const Candidate *current, const b
             const Input *at = &program->inputs[input];
             bool is_real = at->leaf->scalar->kind == TYPE_FLOAT;
             /* Any number that the kernel reads may be why its output is not finite. */
-            bool feeds_output = is_real && current->quality.nonfinite && !bench->given->inputs[input] && !at->leaf->overlaid &&
-                                (program->args[at->arg].read || program->signature->args[at->arg].kind == ARG_VALUE);
+            bool feeds_output = is_real && current->quality.nonfinite &&
+                                !bench->given->inputs[input] && !at->leaf->overlaid &&
+                                (program->args[at->arg].read ||
+                                 program->signature->args[at->arg].kind == ARG_VALUE);
             if (!done[input] && is_real == reals && (is_open(bench, input) || feeds_output))
                 return input;
         }
@@ -341,7 +368,8 @@ static void climb(Search *search, Candidate *start)
 
 static bool wants_restart(const Search *search)
 {
-    return !must_stop(search) && !is_good(search->best) && candidate_has_choices(search->bench, search->shaper);
+    return !must_stop(search) && !is_good(search->best) &&
+           candidate_has_choices(search->bench, search->shaper);
 }
 
 static void keep_if_more_promising(Search *search, Candidate **leader, Candidate *candidate)
@@ -375,9 +403,10 @@ static void restart_at_random(Search *search, const Candidate *base, GRand *rand
             if (!is_open(bench, input) || g_rand_boolean(random))
                 continue;
             g_autoptr(Type) owner = NULL;
-            g_autoptr(GArray) rules =
-                rules_alternatives(bench->program, input, input_scalar(bench, input, &owner), search->shaper->dims);
-            candidate->rules[input] = g_array_index(rules, Rule, g_rand_int_range(random, 0, (int)rules->len));
+            g_autoptr(GArray) rules = rules_alternatives(
+                bench->program, input, input_scalar(bench, input, &owner), search->shaper->dims);
+            candidate->rules[input] =
+                g_array_index(rules, Rule, g_rand_int_range(random, 0, (int)rules->len));
         }
         keep_if_more_promising(search, &leader, candidate);
     }
@@ -391,7 +420,7 @@ static Candidate *feed(Search *search, const Candidate *starved)
     Allowances allowances = search->stage->generous;
     /* With a launch in hand, a loop gets only a little more time. */
     if (search->best && search->best->quality.wrote)
-        allowances.most_fuel = MIN(allowances.most_fuel, 64 * search->usual.fuel);
+        allowances.most_fuel = MIN(allowances.most_fuel / 64, search->usual.most_fuel) * 64;
     try_with(search, fed, allowances);
     consider(search, fed);
     return fed;
@@ -403,7 +432,8 @@ static void search_on(Search *search, Candidate *first)
     restart_from_guesses(search);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < RANDOM_ROUNDS; round++) {
-        g_autoptr(Candidate) base = g_rc_box_acquire(search->best && round % 2 ? search->best : first);
+        g_autoptr(Candidate) base =
+            g_rc_box_acquire(search->best && round % 2 ? search->best : first);
         restart_at_random(search, base, random);
     }
     if (search->best && !is_good(search->best))
@@ -414,9 +444,10 @@ static void search_on(Search *search, Candidate *first)
 static bool needs_fuel_regardless(const Search *search, const Candidate *candidate)
 {
     const Outcome *outcome = candidate->trial->outcome;
-    if (!outcome || !outcome->out_of_fuel)
+    if (!outcome || !outcome->out_of_fuel || !search->starved)
         return false;
-    const json_t *site = json_array_get(search->bench->program->sites, outcome_fault(outcome, 0)->site);
+    const json_t *site =
+        json_array_get(search->bench->program->sites, outcome_fault(outcome, 0)->site);
     return json_array_size(json_object_get(site, "inputs")) == 0;
 }
 
@@ -431,12 +462,14 @@ Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const
         g_autoptr(Candidate) fed = feed(&search, first);
         candidate_keep(&first, fed);
         if (fed->trial->outcome && !fed->trial->outcome->out_of_fuel)
-            search.usual.fuel = search.usual.most_fuel = fed->trial->fuel;
+            search.usual.fuel = search.usual.most_fuel =
+                MAX(fed->trial->fuel, stage->usual.most_fuel);
     }
     if (!search.best || candidate_score(first) < stage->good_enough)
         search_on(&search, first);
 
-    bool wants_more = !search.best || !search.best->quality.wrote || (first_starved && !is_good(search.best));
+    bool wants_more =
+        !search.best || !search.best->quality.wrote || (first_starved && !is_good(search.best));
     if (search.starved && !search.fatal && wants_more && !(is_fed && first_starved)) {
         g_autoptr(Candidate) fed = feed(&search, search.starved);
         if (first_starved)
@@ -449,7 +482,8 @@ Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const
     Candidate *failure = fatal ? fatal : first;
     /* A launch that is valid only because it does nothing would hide the kernel's fault. */
     bool hides_fault = best && !best->quality.wrote && !is_valid(failure) &&
-                       (failure->quality.wrote || !failure->trial->outcome || failure->trial->outcome->out_of_fuel ||
+                       (failure->quality.wrote || !failure->trial->outcome ||
+                        failure->trial->outcome->out_of_fuel ||
                         failure->quality.coverage > best->quality.coverage);
     return g_rc_box_acquire(best && !hides_fault ? best : failure);
 }

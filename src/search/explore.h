@@ -1,6 +1,6 @@
 /* The search at one size: from a first guess, change one rule at a time while that helps; if the
- * result is poor, start again from other guesses. It is bounded by work done, never by the clock,
- * so the same command finds the same launch. */
+ * result is poor, start again from other guesses. It is bounded by work done, so the same command
+ * finds the same launch; the clock only ends it, with a warning, when the time limit is near. */
 #pragma once
 
 #include "search/geometry.h"
@@ -29,7 +29,7 @@ bool candidate_has_choices(const Bench *bench, const Shaper *shaper);
 typedef struct {
     bool reference; /* at the reference size, not the real one */
     Allowances usual;
-    Allowances generous; /* for a candidate that only lacks fuel or memory */
+    Allowances generous;            /* for a candidate that only lacks fuel or memory */
     double reasonable_instructions; /* per work-item */
     double reasonable_bytes;
     double good_enough; /* a score at which the first candidate is taken as it is */

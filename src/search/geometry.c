@@ -59,7 +59,8 @@ Geometry shaper_reference(const Shaper *shaper, const uint64_t local[3])
     for (unsigned d = 0; d < shaper->dims; d++) {
         /* Unequal edges stay unequal, so that a width is not taken for a height. */
         uint64_t edge = edges[spanned] / (global_is_given(shaper) && given[d] < longest ? 2 : 1);
-        geometry.global[d] = global_is_given(shaper) && given[d] == 1 ? local[d] : round_up(edge, local[d]);
+        geometry.global[d] =
+            global_is_given(shaper) && given[d] == 1 ? local[d] : round_up(edge, local[d]);
     }
     return geometry;
 }
@@ -77,12 +78,14 @@ static bool fits(const Shaper *shaper, const uint64_t local[3])
     return shaper->job->pad || volume(real.global) == volume(shaper->job->geometry.global);
 }
 
-/* Large, in whole warps and about square; in -n's case also close to the size that was asked for. */
+/* Large, in whole warps and about square; in -n's case also close to the size that was asked for.
+ */
 static double merit(const Shaper *shaper, const uint64_t local[3])
 {
     Geometry real = shaper_real(shaper, local);
     uint64_t size = volume(local);
-    double asked = (double)(global_is_given(shaper) ? volume(shaper->job->geometry.global) : wanted_items(shaper));
+    double asked = (double)(global_is_given(shaper) ? volume(shaper->job->geometry.global)
+                                                    : wanted_items(shaper));
     double miss = fabs(log2((double)volume(real.global) / asked));
     double skew = 0;
     for (unsigned d = 1; d < shaper->dims; d++)
@@ -95,9 +98,11 @@ static double merit(const Shaper *shaper, const uint64_t local[3])
 static uint64_t largest_useful_group(const Shaper *shaper, uint64_t kernel_limit)
 {
     uint64_t largest = MIN(USUAL_GROUP, MAX(kernel_limit, 1));
-    uint64_t items = global_is_given(shaper) ? volume(shaper->job->geometry.global) : wanted_items(shaper);
+    uint64_t items =
+        global_is_given(shaper) ? volume(shaper->job->geometry.global) : wanted_items(shaper);
     uint64_t units = json_get_int(shaper->device, "compute_units");
-    while (!json_get_bool(shaper->program->facts, "knows_groups") && largest > 64 && items / largest < units)
+    while (!json_get_bool(shaper->program->facts, "knows_groups") && largest > 64 &&
+           items / largest < units)
         largest /= 2;
     return largest;
 }
@@ -127,12 +132,16 @@ static bool take_required(Shaper *shaper, const json_t *required, GError **error
     g_autofree char *text = size_text(shaper->local, shaper->dims);
     const char *name = shaper->program->signature->name;
     if (job->local_dims && memcmp(shaper->local, job->geometry.local, sizeof shaper->local) != 0)
-        return fail(error, STATUS_INPUT_ERROR, "'%s' requires a local size of %s (reqd_work_group_size); leave -l out", name, text);
+        return fail(error, STATUS_INPUT_ERROR,
+                    "'%s' requires a local size of %s (reqd_work_group_size); leave -l out", name,
+                    text);
     if (global_is_given(shaper) && !job->pad &&
         volume(shaper_real(shaper, shaper->local).global) != volume(job->geometry.global))
-        return fail(error, STATUS_INPUT_ERROR,
-                    "'%s' requires a local size of %s (reqd_work_group_size), which does not divide -g; "
-                    "change -g, or round it up with --pad", name, text);
+        return fail(
+            error, STATUS_INPUT_ERROR,
+            "'%s' requires a local size of %s (reqd_work_group_size), which does not divide -g; "
+            "change -g, or round it up with --pad",
+            name, text);
     return true;
 }
 
@@ -140,7 +149,8 @@ bool shaper_init(Shaper *shaper, const Job *job, const Program *program, const j
                  uint64_t kernel_limit, GError **error)
 {
     const json_t *required = json_object_get(program->signature->json, "required_local");
-    *shaper = (Shaper){job, program, device, job->geometry.dims, {1, 1, 1}, required || job->local_dims};
+    *shaper =
+        (Shaper){job, program, device, job->geometry.dims, {1, 1, 1}, required || job->local_dims};
     if (!global_is_given(shaper))
         shaper->dims = MAX(json_get_int(program->facts, "dims"), job->local_dims);
     if (required && !take_required(shaper, required, error))
@@ -186,7 +196,8 @@ GArray *shaper_alternatives(const Shaper *shaper)
     size_t id = 0;
     json_t *object = NULL;
     json_array_foreach (shaper->program->objects, id, object)
-        if (json_get_int(object, "space") == SPACE_LOCAL && json_array_size(json_object_get(object, "shape")))
+        if (json_get_int(object, "space") == SPACE_LOCAL &&
+            json_array_size(json_object_get(object, "shape")))
             offer_for_array(shaper, sizes, json_object_get(object, "shape"));
     for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
         offer(shaper, sizes, edges[i], edges[i], 1);

@@ -1,4 +1,5 @@
-/* Global and local sizes: what the user gave, what suits the kernel, and what else could be tried. */
+/* Global and local sizes: what the user gave, what suits the kernel, and what else could be tried.
+ */
 #pragma once
 
 #include "base/status.h"

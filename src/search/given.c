@@ -44,8 +44,8 @@ static bool find_argument(Setting *setting, const char *name, GError **error)
         }
         g_string_append_printf(names, "%s%s", i ? ", " : "", arg->name);
     }
-    return fail(error, STATUS_INPUT_ERROR, "'%s' has no argument '%.*s'; it takes: %s", signature->name,
-                (int)length, name, names->len ? names->str : "none");
+    return fail(error, STATUS_INPUT_ERROR, "'%s' has no argument '%.*s'; it takes: %s",
+                signature->name, (int)length, name, names->len ? names->str : "none");
 }
 
 static bool set_size(Setting *setting, const uint64_t size[3], GError **error)
@@ -53,8 +53,10 @@ static bool set_size(Setting *setting, const uint64_t size[3], GError **error)
     Binding *binding = setting->binding;
     if (setting->given->sizes[setting->index] && binding->file &&
         memcmp(binding->extent, size, sizeof binding->extent) != 0) {
-        g_autofree char *held = size_text(binding->extent, setting->arg->image ? setting->arg->image->axes : 1);
-        return fail(error, STATUS_INPUT_ERROR, "%s has the size %s; leave --size out", binding->file, held);
+        g_autofree char *held =
+            size_text(binding->extent, setting->arg->image ? setting->arg->image->axes : 1);
+        return fail(error, STATUS_INPUT_ERROR, "%s has the size %s; leave --size out",
+                    binding->file, held);
     }
     memcpy(binding->extent, size, sizeof binding->extent);
     binding->capacity = size[0];
@@ -67,10 +69,12 @@ static bool apply_size(Setting *setting, GError **error)
     const Arg *arg = setting->arg;
     uint64_t size[3];
     if (arg->kind == ARG_VALUE || arg->kind == ARG_SAMPLER || *setting->path)
-        return fail(error, STATUS_INPUT_ERROR, "only buffers and images have a size; give a value with --arg");
+        return fail(error, STATUS_INPUT_ERROR,
+                    "only buffers and images have a size; give a value with --arg");
     unsigned axes = size_parse(setting->value, size);
     if (arg->image && axes != arg->image->axes)
-        return fail(error, STATUS_INPUT_ERROR, "an %s_t takes %u numbers, as in 640x480", arg->image->name, arg->image->axes);
+        return fail(error, STATUS_INPUT_ERROR, "an %s_t takes %u numbers, as in 640x480",
+                    arg->image->name, arg->image->axes);
     if (axes == 0)
         return fail(error, STATUS_INPUT_ERROR, "the size is a number of elements, from 1 to 2^40");
     return set_size(setting, arg->image ? size : (uint64_t[]){volume(size), 1, 1}, error);
@@ -86,15 +90,17 @@ static bool take_image_shape(Setting *setting, const Npy *npy, uint64_t size[3],
     ImageFormat format;
     if (!image_format_holding(npy->item, channels, pixels, &format)) {
         g_autofree char *held = dtype_text(npy->item);
-        return fail(error, STATUS_INPUT_ERROR,
-                    "%s holds %s in %u axes, but the kernel takes an %s_t of %s pixels: %u axes, and "
-                    "maybe one more for 1, 2 or 4 channels",
-                    npy->path, held, npy->shape->len, setting->arg->image->name,
-                    scalar_name(&(Type){.kind = pixels, .size = 4}), axes);
+        return fail(
+            error, STATUS_INPUT_ERROR,
+            "%s holds %s in %u axes, but the kernel takes an %s_t of %s pixels: %u axes, and "
+            "maybe one more for 1, 2 or 4 channels",
+            npy->path, held, npy->shape->len, setting->arg->image->name,
+            scalar_name(&(Type){.kind = pixels, .size = 4}), axes);
     }
     /* An order that the user named, such as BGRA, stands if it has as many channels. */
     ImageFormat named = {setting->binding->format.order, format.channel};
-    setting->binding->format = image_format_size(named) == image_format_size(format) ? named : format;
+    setting->binding->format =
+        image_format_size(named) == image_format_size(format) ? named : format;
     for (unsigned axis = 0; axis < axes; axis++)
         size[axis] = shape[axes - 1 - axis];
     return true;
@@ -106,7 +112,8 @@ static bool take_sampler(Setting *setting, const char *text, GError **error)
     if (!sampler_parse(text, bits, error))
         return false;
     if ((*bits & SAMPLER_ADDRESS_MASK) >= SAMPLER_REPEAT && !(*bits & SAMPLER_NORMALIZED))
-        return fail(error, STATUS_INPUT_ERROR, "a repeating sampler needs CLK_NORMALIZED_COORDS_TRUE");
+        return fail(error, STATUS_INPUT_ERROR,
+                    "a repeating sampler needs CLK_NORMALIZED_COORDS_TRUE");
     return true;
 }
 
@@ -137,7 +144,8 @@ static bool apply_file(Setting *setting, GError **error)
     if (!npy_count(npy, type, &count, error))
         return false;
     if (arg->kind == ARG_VALUE && count != 1)
-        return fail(error, STATUS_INPUT_ERROR, "%s holds %zu values, and the kernel takes one", npy->path, count);
+        return fail(error, STATUS_INPUT_ERROR, "%s holds %zu values, and the kernel takes one",
+                    npy->path, count);
     g_clear_pointer(&setting->binding->file, g_free);
     set_size(setting, arg->image ? size : (uint64_t[]){count, 1, 1}, error);
     setting->binding->file = g_strdup(setting->value);
@@ -160,18 +168,22 @@ static bool fail_field(const Setting *setting, const GArray *leaves, GError **er
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < leaves->len; i++)
-        g_string_append_printf(names, "%s%s%s", i ? ", " : "", setting->arg->name, g_array_index(leaves, Leaf, i).path);
+        g_string_append_printf(names, "%s%s%s", i ? ", " : "", setting->arg->name,
+                               g_array_index(leaves, Leaf, i).path);
     return fail(error, STATUS_INPUT_ERROR, "there is no such field; there are: %s", names->str);
 }
 
 static bool take_numbers(const Leaf *leaf, char ***words, Fill *fill, GError **error)
 {
     if (leaf->offsets->len > FILL_MAX_VALUES)
-        return fail(error, STATUS_INPUT_ERROR, "a list fills at most %d numbers of one field; use a .npy file", FILL_MAX_VALUES);
+        return fail(error, STATUS_INPUT_ERROR,
+                    "a list fills at most %d numbers of one field; use a .npy file",
+                    FILL_MAX_VALUES);
     *fill = (Fill){.kind = FILL_VALUES, .n_values = leaf->offsets->len};
     for (int64_t i = 0; i < fill->n_values; i++, (*words)++)
         if (!number_parse(leaf->scalar, g_strstrip(**words), false, &fill->values[i]))
-            return fail(error, STATUS_INPUT_ERROR, "'%s' is not a value of type %s", **words, scalar_name(leaf->scalar));
+            return fail(error, STATUS_INPUT_ERROR, "'%s' is not a value of type %s", **words,
+                        scalar_name(leaf->scalar));
     return true;
 }
 
@@ -189,8 +201,9 @@ static bool apply_fill(Setting *setting, GError **error)
     if (n_scalars == 0)
         return fail_field(setting, leaves, error);
     if (is_list && g_strv_length(words) != n_scalars)
-        return fail(error, STATUS_INPUT_ERROR, "the list has %u numbers, and one %s takes %zu", g_strv_length(words),
-                    setting->arg->kind == ARG_VALUE ? "value" : "element", n_scalars);
+        return fail(error, STATUS_INPUT_ERROR, "the list has %u numbers, and one %s takes %zu",
+                    g_strv_length(words), setting->arg->kind == ARG_VALUE ? "value" : "element",
+                    n_scalars);
 
     char **next = words;
     for (size_t i = 0; i < leaves->len; i++) {
@@ -199,7 +212,8 @@ static bool apply_fill(Setting *setting, GError **error)
         Fill *fill = &setting->given->launch->fills[input];
         if (!leaf_is_meant(leaf, setting->path))
             continue;
-        if (!(is_list ? take_numbers(leaf, &next, fill, error) : fill_parse(leaf->scalar, setting->value, fill, error)))
+        if (!(is_list ? take_numbers(leaf, &next, fill, error)
+                      : fill_parse(leaf->scalar, setting->value, fill, error)))
             return false;
         setting->given->inputs[input] = true;
     }
@@ -220,7 +234,8 @@ static bool apply_format(Setting *setting, GError **error)
     TypeKind pixels = setting->program->args[setting->index].pixels;
     return image_format_parse(setting->value, format, error) &&
            (image_format_pixels(*format) == pixels ||
-            fail(error, STATUS_INPUT_ERROR, "the kernel takes the pixels as %s, which this format does not give",
+            fail(error, STATUS_INPUT_ERROR,
+                 "the kernel takes the pixels as %s, which this format does not give",
                  scalar_name(&(Type){.kind = pixels, .size = 4})));
 }
 
@@ -228,7 +243,8 @@ static bool apply_value(Setting *setting, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(setting->value, -1);
     if (setting->arg->kind == ARG_LOCAL)
-        return fail(error, STATUS_INPUT_ERROR, "local memory has no contents; give its size with --size");
+        return fail(error, STATUS_INPUT_ERROR,
+                    "local memory has no contents; give its size with --size");
     if (g_str_has_suffix(lower, ".npy"))
         return apply_file(setting, error);
     if (setting->arg->kind == ARG_SAMPLER)
@@ -236,8 +252,8 @@ static bool apply_value(Setting *setting, GError **error)
     return names_format(setting) || apply_fill(setting, error);
 }
 
-static bool apply_all(Given *given, const Program *program, const char *option, const GPtrArray *texts,
-                      bool (*apply)(Setting *, GError **), GError **error)
+static bool apply_all(Given *given, const Program *program, const char *option,
+                      const GPtrArray *texts, bool (*apply)(Setting *, GError **), GError **error)
 {
     for (size_t i = 0; i < texts->len; i++) {
         g_auto(GStrv) halves = g_strsplit(texts->pdata[i], "=", 2);
@@ -276,8 +292,10 @@ void given_append_missing(const Given *given, const Program *program, GString *o
         const Arg *arg = &program->signature->args[i];
         bool is_open = arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER && !given->sizes[i];
         for (size_t leaf = 0; arg->kind == ARG_VALUE && leaf < arg->leaves->len; leaf++)
-            is_open = is_open || !(given->inputs[arg->first_input + leaf] || arg_leaf(arg, leaf)->overlaid);
+            is_open = is_open ||
+                      !(given->inputs[arg->first_input + leaf] || arg_leaf(arg, leaf)->overlaid);
         if (is_open)
-            g_string_append_printf(options, " %s %s=", arg->kind == ARG_VALUE ? "--arg" : "--size", arg->name);
+            g_string_append_printf(options, " %s %s=", arg->kind == ARG_VALUE ? "--arg" : "--size",
+                                   arg->name);
     }
 }

@@ -11,7 +11,8 @@ double quality_instructions(const Program *program, const Outcome *outcome)
 {
     double total = 0;
     for (size_t i = 0; i < json_array_size(program->rows); i++)
-        total += (double)outcome->rows[i] * (double)json_get_int(json_array_get(program->rows, i), "size");
+        total += (double)outcome->rows[i] *
+                 (double)json_get_int(json_array_get(program->rows, i), "size");
     return total;
 }
 
@@ -65,8 +66,8 @@ double quality_score(const Quality *quality)
 
 bool quality_is_perfect(const Quality *quality)
 {
-    return quality->coverage == 1 && quality->busy == 1 && quality->loops > 0.95 && quality->spread > 0.8 &&
-           !quality->read_unwritten_local && !quality->nonfinite;
+    return quality->coverage == 1 && quality->busy == 1 && quality->loops > 0.95 &&
+           quality->spread > 0.8 && !quality->read_unwritten_local && !quality->nonfinite;
 }
 
 bool quality_is_good(const Quality *quality)

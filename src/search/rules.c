@@ -8,8 +8,8 @@
 
 bool rule_equal(const Rule *a, const Rule *b)
 {
-    return a->kind == b->kind && a->base == b->base && a->factor == b->factor && a->offset == b->offset &&
-           a->low == b->low;
+    return a->kind == b->kind && a->base == b->base && a->factor == b->factor &&
+           a->offset == b->offset && a->low == b->low;
 }
 
 static uint64_t base_value(Base base, const Geometry *geometry)
@@ -31,16 +31,26 @@ static uint64_t base_value(Base base, const Geometry *geometry)
     return values[base];
 }
 
+/* -1 stays -1 for an unsigned type, where it is the usual mark for "none". */
+static Number nearest(const Type *scalar, double value)
+{
+    Type as_signed = {.kind = TYPE_INT, .size = scalar->size};
+    return number_from_double(value < 0 && scalar->kind == TYPE_UINT ? &as_signed : scalar, value);
+}
+
 Fill rule_fill(const Rule *rule, const Type *scalar, const Geometry *geometry)
 {
     double quantity = (double)base_value(rule->base, geometry) * rule->factor + rule->offset;
     if (rule->kind != FILL_RANDOM)
-        return (Fill){rule->kind, rule->kind != FILL_NONE, {number_from_double(scalar, quantity)}};
-    Number low = number_from_double(scalar, rule->low);
+        return (Fill){rule->kind,
+                      rule->kind != FILL_NONE,
+                      {number_wrapped(scalar, nearest(scalar, quantity))}};
+    Number low = nearest(scalar, rule->low);
     if (scalar->kind == TYPE_FLOAT)
-        return fill_random(low, number_from_double(scalar, quantity));
-    int64_t last = number_from_double(scalar, quantity - 1).whole;
-    return last > low.whole ? fill_random(low, (Number){.whole = last + 1}) : fill_constant(low);
+        return fill_random(low, nearest(scalar, quantity));
+    int64_t last = nearest(scalar, fmax(quantity, 1) - 1).whole;
+    return last > low.whole ? fill_random(low, (Number){.whole = last + 1})
+                            : fill_constant(number_wrapped(scalar, low));
 }
 
 static Rule tied(Base base, double factor, double offset)
@@ -78,7 +88,8 @@ bool rules_is_parameter(const Program *program, size_t input)
 
 bool rules_matter(const Program *program, size_t input)
 {
-    const unsigned telling = ROLE_BRANCH | ROLE_ADDRESS | ROLE_LOOP_BOUND | ROLE_DIVISOR | ROLE_LOOP_STEP;
+    const unsigned telling =
+        ROLE_BRANCH | ROLE_ADDRESS | ROLE_LOOP_BOUND | ROLE_DIVISOR | ROLE_LOOP_STEP;
     const Input *at = &program->inputs[input];
     return (at->roles & telling) && !at->leaf->overlaid && at->leaf->scalar->kind != TYPE_POINTER;
 }
@@ -90,10 +101,13 @@ static Base extent_of_ids(unsigned ids, bool linear)
     bool local = ids & 7;
     bool group = ids >> 3;
     if (dimensions & (dimensions - 1))
-        return !group ? (linear ? BASE_GROUP_SIZE : BASE_LOCAL)
+        return !group   ? (linear ? BASE_GROUP_SIZE : BASE_LOCAL)
                : !local ? (linear ? BASE_GROUPS : BASE_GROUPS_ALONG)
                         : (linear ? BASE_ITEMS : BASE_LONGEST_EDGE);
-    return (!group ? BASE_LOCAL : !local ? BASE_GROUPS_ALONG : BASE_GLOBAL) + __builtin_ctz(dimensions);
+    return (!group   ? BASE_LOCAL
+            : !local ? BASE_GROUPS_ALONG
+                     : BASE_GLOBAL) +
+           __builtin_ctz(dimensions);
 }
 
 static Rule guess_bound(const Input *input, unsigned dims)
@@ -168,21 +182,23 @@ static Rule guess_integers(const Input *input)
         return range(1, ROW_LENGTH);
     if ((roles & (ROLE_ADDRESS | ROLE_ID_BOUND)) && !lowest)
         return indices_below(BASE_ITEMS);
-    if ((roles & ROLE_BRANCH) && largest_constant(input) >= 0 && largest_constant(input) < SMALL_TRIPS)
-        return range(lowest, largest_constant(input) + 2);
+    if ((roles & ROLE_BRANCH) && largest_constant(input) >= 0 &&
+        largest_constant(input) < SMALL_TRIPS)
+        return range(lowest, fmax(largest_constant(input), 1) + 1);
     return range(lowest, DATA_RANGE);
 }
 
 /* Positive and near 1, so that roots, logarithms and quotients stay finite. */
 static Rule guess_real(bool is_parameter, size_t input, uint64_t seed)
 {
-    return is_parameter ? constant(0.5 + (double)(fill_mix(fill_mix(seed + 1) + input) % 50) / 100) : range(0.01, 1);
+    return is_parameter ? constant(0.5 + (double)(fill_mix(fill_mix(seed + 1) + input) % 50) / 100)
+                        : range(0.01, 1);
 }
 
 static Rule plainer_guess(const Input *input, bool is_parameter, Rule best, Guess guess)
 {
     if (!is_parameter)
-        return guess == GUESS_ZEROS ? constant((input->roles & ROLE_DIVISOR) != 0)
+        return guess == GUESS_ZEROS  ? constant((input->roles & ROLE_DIVISOR) != 0)
                : guess == GUESS_ONES ? constant(1)
                                      : range(1, guess == GUESS_SMALL ? 4 : SMALL_TRIPS);
     if (guess == GUESS_ROOTS)
@@ -193,7 +209,8 @@ static Rule plainer_guess(const Input *input, bool is_parameter, Rule best, Gues
     return constant(guess == GUESS_SMALL ? 4 : guess == GUESS_ONES || must_move);
 }
 
-Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsigned dims, uint64_t seed, Guess guess)
+Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsigned dims,
+                 uint64_t seed, Guess guess)
 {
     const Input *at = &program->inputs[input];
     const Arg *arg = &program->signature->args[at->arg];
@@ -202,17 +219,28 @@ Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsig
         return (Rule){FILL_NONE};
     if (scalar->kind == TYPE_POINTER || (arg->kind != ARG_VALUE && !program->args[at->arg].read))
         return constant(0);
+    if (guess >= GUESS_ALL_TRUE) {
+        const json_t *decisive = json_array_get(at->constants, guess - GUESS_ALL_TRUE);
+        if (decisive && is_parameter && at->roles == ROLE_BRANCH)
+            return constant(json_number_value(decisive));
+        guess = GUESS_BEST;
+    }
     if (scalar->kind == TYPE_FLOAT)
         return guess_real(is_parameter, input, seed);
     if (scalar->kind == TYPE_BOOL)
         return is_parameter ? constant(1) : range(0, 2);
     if (scalar->enumerators->len) {
         double first = (double)g_array_index(scalar->enumerators, int64_t, 0);
-        double last = (double)g_array_index(scalar->enumerators, int64_t, scalar->enumerators->len - 1);
-        return is_parameter || last - first + 1 != scalar->enumerators->len ? constant(first) : range(first, last + 1);
+        double last =
+            (double)g_array_index(scalar->enumerators, int64_t, scalar->enumerators->len - 1);
+        return is_parameter || last - first + 1 != scalar->enumerators->len
+                   ? constant(first)
+                   : range(first, last + 1);
     }
     Rule best = is_parameter ? guess_integer(at, dims) : guess_integers(at);
-    return guess == GUESS_BEST || !rules_matter(program, input) ? best : plainer_guess(at, is_parameter, best, guess);
+    return guess == GUESS_BEST || !rules_matter(program, input)
+               ? best
+               : plainer_guess(at, is_parameter, best, guess);
 }
 
 static void offer(GArray *rules, Rule rule)
@@ -254,10 +282,8 @@ static void offer_for_integer(GArray *rules, const Input *input, unsigned dims)
     if (input->roles & ROLE_ID_BOUND)
         offer_tied(rules, dims);
     offer_constants(rules, small, G_N_ELEMENTS(small));
-    for (size_t i = 0; i < json_array_size(input->constants); i++) {
-        double value = json_number_value(json_array_get(input->constants, i));
-        offer_constants(rules, (double[]){value, value + 1, value - 1}, 3);
-    }
+    for (size_t i = 0; i < json_array_size(input->constants); i++)
+        offer(rules, constant(json_number_value(json_array_get(input->constants, i))));
     if (input->roles & ~(ROLE_BRANCH | ROLE_SHIFT))
         offer_tied(rules, dims);
 }
@@ -265,10 +291,24 @@ static void offer_for_integer(GArray *rules, const Input *input, unsigned dims)
 static void offer_for_integers(GArray *rules, const Input *input)
 {
     const Rule usual[] = {
-        range(0, DATA_RANGE), indices_below(BASE_ITEMS), indices_below(BASE_GROUP_SIZE), range(0, 64),
-        range(0, SMALL_TRIPS), range(1, SMALL_TRIPS), range(0, 4), range(0, 2), range(-1, ROW_LENGTH),
-        ascending(1), ascending(ROW_LENGTH), ascending(DATA_RANGE), range(DATA_RANGE, 4 * DATA_RANGE),
-        range(0, 0x1p31), constant(SMALL_TRIPS), constant(1), constant(0), tied(BASE_ITEMS, 1, 0),
+        range(0, DATA_RANGE),
+        indices_below(BASE_ITEMS),
+        indices_below(BASE_GROUP_SIZE),
+        range(0, 64),
+        range(0, SMALL_TRIPS),
+        range(1, SMALL_TRIPS),
+        range(0, 4),
+        range(0, 2),
+        range(-1, ROW_LENGTH),
+        ascending(1),
+        ascending(ROW_LENGTH),
+        ascending(DATA_RANGE),
+        range(DATA_RANGE, 4 * DATA_RANGE),
+        range(0, 0x1p31),
+        constant(SMALL_TRIPS),
+        constant(1),
+        constant(0),
+        tied(BASE_ITEMS, 1, 0),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
         offer(rules, usual[i]);
@@ -287,8 +327,9 @@ static void offer_for_reals(GArray *rules, const Input *input, bool is_parameter
             offer(rules, constant(json_number_value(json_array_get(input->constants, i))));
         return;
     }
-    const Rule spreads[] = {range(0.01, 1), range(-1, 1), range(0, 2), range(1, 2), range(0, 100),
-                            range(-100, 100), ascending(0.001), constant(1), constant(0)};
+    const Rule spreads[] = {range(0.01, 1),   range(-1, 1),  range(0, 2),
+                            range(1, 2),      range(0, 100), range(-100, 100),
+                            ascending(0.001), constant(1),   constant(0)};
     for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++)
         offer(rules, spreads[i]);
 }

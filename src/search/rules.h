@@ -18,7 +18,8 @@ typedef enum {
     BASE_GROUPS_ALONG = BASE_LOCAL + 3,
 } Base;
 
-/* Its quantity, base * factor + offset, is the value, the step of an iota, or the end of a range. */
+/* Its quantity, base * factor + offset, is the value, the step of an iota, or the end of a range.
+ */
 typedef struct {
     FillKind kind;
     Base base;
@@ -35,9 +36,19 @@ bool rules_is_parameter(const Program *program, size_t input);
 /* Whether the contents of an input can change what the kernel does. */
 bool rules_matter(const Program *program, size_t input);
 
-typedef enum { GUESS_BEST, GUESS_SMALL, GUESS_ONES, GUESS_ROOTS, GUESS_ZEROS, N_GUESSES } Guess;
+typedef enum {
+    GUESS_BEST,
+    GUESS_SMALL,
+    GUESS_ONES,
+    GUESS_ROOTS,
+    GUESS_ZEROS,
+    GUESS_ALL_TRUE,
+    GUESS_ALL_FALSE,
+    N_GUESSES
+} Guess;
 
 /* `scalar` differs from the leaf's for an image. */
-Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsigned dims, uint64_t seed, Guess guess);
+Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsigned dims,
+                 uint64_t seed, Guess guess);
 /* What else to try, in order of preference: an array of Rule. */
 GArray *rules_alternatives(const Program *program, size_t input, const Type *scalar, unsigned dims);

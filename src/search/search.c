@@ -56,15 +56,16 @@ static Stage real_stage(const Bench *bench, const Shaper *shaper)
     const Job *job = bench->job;
     double items = (double)volume(shaper_real(shaper, shaper->local).global);
     bool is_cpu = g_str_equal(json_get_text(bench->device, "type"), "cpu");
-    double affordable = (is_cpu ? CPU_UNIT_WORK : GPU_UNIT_WORK) * (double)json_get_int(bench->device, "compute_units") *
-                        (job->time_limit > 0 ? fmax(job->time_limit / DEFAULT_TIME_LIMIT, 1) : 1e6) / items;
+    double affordable =
+        (is_cpu ? CPU_UNIT_WORK : GPU_UNIT_WORK) *
+        (double)json_get_int(bench->device, "compute_units") *
+        (job->time_limit > 0 ? fmax(job->time_limit / DEFAULT_TIME_LIMIT, 1) : 1e6) / items;
     uint64_t fuel = (uint64_t)fmin(fmax(affordable / 4, REFERENCE_FUEL), 256.0 * REFERENCE_FUEL);
     uint64_t memory = (uint64_t)fmax(items * 1024, 32.0 * REFERENCE_MEMORY);
-    if (fixes_everything(bench))
-        fuel = UNLIMITED_FUEL;
+    uint64_t first_fuel = fixes_everything(bench) ? UNLIMITED_FUEL : REFERENCE_FUEL;
     return (Stage){
-        .usual = {fuel, fuel, memory},
-        .generous = {fuel, UNLIMITED_FUEL, UINT64_MAX},
+        .usual = {first_fuel, fuel, memory},
+        .generous = {first_fuel, UNLIMITED_FUEL, UINT64_MAX},
         .reasonable_instructions = fmax(affordable, 1000),
         .reasonable_bytes = INFINITY,
         .good_enough = INFINITY,
@@ -94,7 +95,9 @@ static void settle_extents(const Bench *bench, Launch *launch)
 
 static Trial *run_whole(Bench *bench, Launch *launch, uint64_t fuel)
 {
-    Trial *trial = trial_run(bench, launch, (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .whole = true, .final = true});
+    Trial *trial =
+        trial_run(bench, launch,
+                  (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .whole = true, .final = true});
     settle_extents(bench, trial->launch);
     return trial;
 }
@@ -106,14 +109,17 @@ static Trial *confirm(Bench *bench, const Trial *found)
     for (size_t i = 0; i < launch->signature->n_args; i++)
         if (is_sized_by_search(bench, i))
             launch->bindings[i].extent[0] = 0;
-    g_autoptr(Trial) measured = trial_run(bench, launch, (Allowances){found->fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true});
+    g_autoptr(Trial) measured = trial_run(
+        bench, launch, (Allowances){found->fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true});
     if (!trial_is_valid(measured))
         return g_steal_pointer(&measured);
     settle_extents(bench, measured->launch);
-    return run_whole(bench, launch_copy(measured->launch), MIN(measured->fuel, UNLIMITED_FUEL / 16) * 16);
+    return run_whole(bench, launch_copy(measured->launch),
+                     MIN(measured->fuel, UNLIMITED_FUEL / 16) * 16);
 }
 
-static void warn_about_changed_rules(const Bench *bench, const Candidate *small, const Candidate *real, json_t *warnings)
+static void warn_about_changed_rules(const Bench *bench, const Candidate *small,
+                                     const Candidate *real, json_t *warnings)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
@@ -122,8 +128,11 @@ static void warn_about_changed_rules(const Bench *bench, const Candidate *small,
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     }
     if (names->len)
-        json_array_append_new(warnings, json_sprintf("at this size the search chose %s by another rule than at others, "
-                                                     "so counts may not grow smoothly with the launch", names->str));
+        json_array_append_new(
+            warnings,
+            json_sprintf("at this size the search chose %s by another rule than at others, "
+                         "so counts may not grow smoothly with the launch",
+                         names->str));
 }
 
 static Trial *run_unchecked(Bench *bench, const Shaper *shaper, json_t *warnings)
@@ -139,14 +148,19 @@ static Trial *run_unchecked(Bench *bench, const Shaper *shaper, json_t *warnings
     g_autoptr(GString) missing = g_string_new(NULL);
     given_append_missing(bench->given, bench->program, missing);
     if (missing->len)
-        json_array_append_new(warnings, json_sprintf("--unchecked runs on guesses that may go out of bounds; give%s", missing->str));
-    g_autoptr(Trial) warm_up = trial_run(bench, launch, (Allowances){.whole = true, .warm_up = true});
-    return warm_up->error ? g_steal_pointer(&warm_up) : run_whole(bench, launch_copy(warm_up->launch), 0);
+        json_array_append_new(
+            warnings, json_sprintf("--unchecked runs on guesses that may go out of bounds; give%s",
+                                   missing->str));
+    g_autoptr(Trial) warm_up =
+        trial_run(bench, launch, (Allowances){.whole = true, .warm_up = true});
+    return warm_up->error ? g_steal_pointer(&warm_up)
+                          : run_whole(bench, launch_copy(warm_up->launch), 0);
 }
 
 static Trial *take_trial(Bench *bench, Candidate *candidate)
 {
-    return trial_is_valid(candidate->trial) ? confirm(bench, candidate->trial) : g_steal_pointer(&candidate->trial);
+    return trial_is_valid(candidate->trial) ? confirm(bench, candidate->trial)
+                                            : g_steal_pointer(&candidate->trial);
 }
 
 static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
@@ -162,7 +176,7 @@ static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
             return g_steal_pointer(&small->trial);
         if (trial_is_valid(small->trial)) {
             stage.good_enough = quality_score(&small->quality) - PROBE_SLACK;
-            stage.usual.fuel = stage.usual.most_fuel = MAX(stage.usual.fuel, small->trial->fuel);
+            stage.usual.fuel = MAX(stage.usual.fuel, small->trial->fuel);
         } else {
             g_clear_pointer(&small, candidate_unref);
         }
@@ -170,7 +184,8 @@ static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
     }
 
     g_autoptr(Candidate) real = explore(bench, shaper, &stage, small ? small : guess);
-    bool probed = trial_is_valid(real->trial) && real->trial->outcome->items < volume(real->trial->launch->geometry.global);
+    bool probed = trial_is_valid(real->trial) &&
+                  real->trial->outcome->items < volume(real->trial->launch->geometry.global);
     g_autoptr(Trial) trial = take_trial(bench, real);
     /* A work-group that the probes left out has a fault. */
     if (probed && has_choices && !trial->error && !trial_is_valid(trial)) {
@@ -197,7 +212,9 @@ static Trial *valid_or_error(const Bench *bench, Trial *trial, GError **error)
 
 Trial *search_launch(Bench *bench, const Shaper *shaper, json_t *warnings, GError **error)
 {
-    return valid_or_error(bench, (bench->job->unchecked ? run_unchecked : run_checked)(bench, shaper, warnings), error);
+    return valid_or_error(
+        bench, (bench->job->unchecked ? run_unchecked : run_checked)(bench, shaper, warnings),
+        error);
 }
 
 Trial *search_resample(Bench *bench, const Trial *first, uint64_t sample, GError **error)

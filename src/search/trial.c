@@ -16,18 +16,21 @@
 
 double trial_patience_s(const Job *job)
 {
-    return !job->time_limit_given ? DEFAULT_PATIENCE_S : job->time_limit > 0 ? job->time_limit : INFINITY;
+    return !job->time_limit_given ? DEFAULT_PATIENCE_S
+           : job->time_limit > 0  ? job->time_limit
+                                  : INFINITY;
 }
 
-static void start_image(const Bench *bench, const ImageShape *shape, const Geometry *geometry, Binding *binding)
+static void start_image(const Bench *bench, const ImageShape *shape, const Geometry *geometry,
+                        Binding *binding)
 {
     unsigned planar_axes = shape->axes - shape->layered;
     uint64_t edge = (uint64_t)ceil(pow((double)volume(geometry->global), 1.0 / planar_axes) - 1e-9);
     for (unsigned axis = 0; axis < shape->axes; axis++) {
-        uint64_t size = axis >= planar_axes                  ? 4
-                        : geometry->dims == 1                ? edge
+        uint64_t size = axis >= planar_axes     ? 4
+                        : geometry->dims == 1   ? edge
                         : axis < geometry->dims ? geometry->global[axis]
-                                                             : 4;
+                                                : 4;
         binding->extent[axis] = MIN(size, limits_image_edge(bench->device, shape, axis));
     }
 }
@@ -47,8 +50,11 @@ void trial_start_sizes(const Bench *bench, Launch *launch)
         }
         /* Scarce memory starts with a small share, so that whichever needs it can grow. */
         uint64_t room = arg->space == SPACE_GLOBAL ? SMALL_BYTES : 8192 / n_args;
-        uint64_t wanted = arg->kind == ARG_LOCAL ? volume(geometry->local) : MIN(4 * volume(geometry->global), START_ELEMENTS);
-        binding->extent[0] = binding->capacity = MAX(MIN(wanted, room / launch_element_size(launch, i)), 1);
+        uint64_t wanted = arg->kind == ARG_LOCAL
+                              ? volume(geometry->local)
+                              : MIN(4 * volume(geometry->global), START_ELEMENTS);
+        binding->extent[0] = binding->capacity =
+            MAX(MIN(wanted, room / launch_element_size(launch, i)), 1);
     }
 }
 
@@ -66,7 +72,8 @@ static bool fits(const Bench *bench, const Launch *launch, uint64_t memory, GErr
 {
     return limits_check_memory(bench->program, bench->device, launch, error) &&
            (limits_global_bytes(launch) <= memory ||
-            fail(error, STATUS_DEVICE_LIMIT, "the buffers would grow past what the search allows; give their --size"));
+            fail(error, STATUS_DEVICE_LIMIT,
+                 "the buffers would grow past what the search allows; give their --size"));
 }
 
 /* Spare room saves a round when other work-groups, or the next data, reach a little further. */
@@ -78,7 +85,8 @@ static uint64_t with_room(const Launch *launch, size_t arg, uint64_t needed, int
     return small || round >= 3 ? 2 * needed : needed + needed / 64;
 }
 
-static bool grow_argument(const Bench *bench, Trial *trial, size_t index, uint64_t memory, int round)
+static bool grow_argument(const Bench *bench, Trial *trial, size_t index, uint64_t memory,
+                          int round)
 {
     Launch *launch = trial->launch;
     const Arg *arg = &launch->signature->args[index];
@@ -123,11 +131,11 @@ static bool refuel(const Bench *bench, Trial *trial, uint64_t most_fuel)
 {
     if (trial->fuel >= most_fuel)
         return false;
-    double left_ms = 1000 * trial_patience_s(bench->job) - trial->device_ms;
-    double growth = fmin(FUEL_GROWTH, left_ms / fmax(json_get_number(trial->outcome->reply, "device_ms"), 1e-3));
-    /* With -x, the last try is cut off by that limit: stop while the loop can still be named. */
-    if (bench->job->time_limit_given)
-        growth = fmin(FUEL_GROWTH, growth / 2);
+    /* Stop well before the time limit, while the loop can still be named. */
+    double left_ms = fmin(1000 * trial_patience_s(bench->job) - trial->device_ms,
+                          1000 * deadline_left_s(bench->deadline) / 2);
+    double growth = fmin(FUEL_GROWTH,
+                         left_ms / fmax(json_get_number(trial->outcome->reply, "device_ms"), 1e-3));
     if (growth < 1.5)
         return false;
     trial->fuel = (uint64_t)fmin((double)trial->fuel * growth, (double)most_fuel);
@@ -138,10 +146,11 @@ static bool refuel(const Bench *bench, Trial *trial, uint64_t most_fuel)
 static double kernel_work(const Program *program, const Trial *trial)
 {
     const Outcome *outcome = trial->outcome;
-    /* The counts are lost then; with barriers, a whole group has burnt its fuel. */
-    double burners = json_get_bool(program->facts, "barriers") ? (double)volume(trial->launch->geometry.local) : 4;
-    double instructions = outcome->out_of_fuel ? 32 * burners * (double)trial->fuel : quality_instructions(program, outcome);
-    return instructions * (outcome->faults->len > outcome->out_of_fuel ? 3 : 1) * (json_get_bool(program->facts, "state_machine") ? 4 : 1);
+    /* The counts are lost then. With barriers, anything from one work-item to a group ran dry. */
+    if (outcome->out_of_fuel)
+        return (json_get_bool(program->facts, "barriers") ? 1024 : 128) * (double)trial->fuel;
+    return quality_instructions(program, outcome) * (outcome->faults->len ? 3 : 1) *
+           (json_get_bool(program->facts, "state_machine") ? 4 : 1);
 }
 
 static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
@@ -162,9 +171,12 @@ static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
         return false;
     }
     trial->device_ms += json_get_number(trial->outcome->reply, "device_ms");
-    g_debug("launch: %u faults%s, %.3f ms, %" G_GUINT64_FORMAT " bytes, local size %" G_GUINT64_FORMAT, trial->outcome->faults->len,
-            trial->outcome->out_of_fuel ? " (out of fuel)" : "", json_get_number(trial->outcome->reply, "device_ms"), bytes, volume(launch->geometry.local));
-    bench->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) + kernel_work(bench->program, trial);
+    g_debug(
+        "launch: %u faults%s, %.3f ms, %" G_GUINT64_FORMAT " bytes, local size %" G_GUINT64_FORMAT,
+        trial->outcome->faults->len, trial->outcome->out_of_fuel ? " (out of fuel)" : "",
+        json_get_number(trial->outcome->reply, "device_ms"), bytes, volume(launch->geometry.local));
+    bench->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) +
+                   kernel_work(bench->program, trial);
     return true;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
     const json_t *device;
     const Given *given;
     Runner *runner;
-    double work; /* spent so far, in instructions; bounds the search without a clock */
+    const Deadline *deadline;
+    bool ran_short_of_time; /* the search was cut short by the clock */
+    double work;            /* spent so far, in instructions; bounds the search without a clock */
 } Bench;
 
 typedef struct {

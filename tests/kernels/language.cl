@@ -4,11 +4,11 @@
 #define ID get_global_id(0)
 
 // The optimiser sums this loop in closed form, with 65-bit integers.
-__kernel void wide_integers(__global const uint *in, __global ulong *out)
+__kernel void wide_integers(__global const ulong *in, __global ulong *out)
 {
     ulong sum = 0;
-    for (ulong i = 0; i < in[ID] % 64; i++)
-        sum += i * i + (i << 40);
+    for (ulong i = 0; i < in[ID] * 1000; i++)
+        sum += i;
     out[ID] = sum;
 }
 

@@ -108,3 +108,10 @@ __kernel void volume(__global float *out, int nx, int ny, int nz)
     if (ID < nx && y < ny && z < nz)
         out[(z * ny + y) * nx + ID] = 1;
 }
+
+__kernel void sentinel(__global uint *levels, __global const uint *edges, __global uint *out, uint level)
+{
+    if (levels[ID] == level && levels[edges[ID]] == UINT_MAX)
+        levels[edges[ID]] = level + 1;
+    out[ID] = 1;
+}

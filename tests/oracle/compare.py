@@ -19,6 +19,8 @@ from pathlib import Path
 import numpy as np
 
 REPLAY = Path(__file__).with_name("replay.py")
+REPLAY_SECONDS = 60
+OCLUDE = os.environ.get("OCLUDE", "oclude")
 # Oclgrind's defaults are those of a small device.
 OCLGRIND = [
     *("oclgrind", "--local-mem-size", str(1 << 21), "--constant-mem-size", str(1 << 21)),
@@ -37,10 +39,10 @@ class OracleError(Exception):
 class Run:
     """One run of oclude, with what it kept and saved."""
 
-    def __init__(self, folder, arguments, oclude="oclude", cwd=None, timeout=None):
-        self.folder, self.timeout = Path(folder), timeout
-        command = [oclude, *arguments, "-i", "--format", "json", "--save", folder, "--keep", folder]
-        done = subprocess.run(command, cwd=cwd, capture_output=True, check=False)
+    def __init__(self, folder, arguments):
+        self.folder = Path(folder)
+        command = [OCLUDE, *arguments, "-i", "--format", "json", "--save", folder, "--keep", folder]
+        done = subprocess.run(command, capture_output=True, check=False)
         self.result = json.loads(done.stdout)
         (self.folder / "result.json").write_bytes(done.stdout)
 
@@ -53,7 +55,7 @@ class Run:
                 capture_output=True,
                 text=True,
                 errors="replace",
-                timeout=self.timeout,
+                timeout=REPLAY_SECONDS,
                 check=False,
                 env=os.environ | {"LC_ALL": "C"},
             )
@@ -67,7 +69,9 @@ class Run:
 
 def check_valid(run):
     errors = run.replay("original.cl", OCLGRIND).stderr
-    found = re.search(r"(Invalid (read|write|memory|image)|Index \(|Work-group divergence).*", errors)
+    found = re.search(
+        r"(Invalid (read|write|memory|image)|Index \(|Work-group divergence).*", errors
+    )
     if found:
         raise MismatchError(errors[found.start() : found.start() + 600])
 
@@ -76,11 +80,20 @@ def check_counts(run):
     """Needs bitcode from clang-14, the only kind that Oclgrind reads."""
     report = run.replay("counted.bc", [*OCLGRIND, "--inst-counts"]).stdout
     theirs = Counter()
-    for count, name in re.findall(r"^ *([\d,]+) - (.*)$", report.partition("Instructions ex")[2], re.M):
+    for count, name in re.findall(
+        r"^ *([\d,]+) - (.*)$", report.partition("Instructions ex")[2], re.M
+    ):
         opcode = "call" if name.startswith("call ") else re.sub(r" \(.* bytes\)", "", name)
         theirs[opcode] += int(count.replace(",", ""))
     ours = run.result["counts"]["instructions"]
-    differences = {k: (ours.get(k), theirs[k]) for k in {*ours, *theirs} if ours.get(k) != theirs[k]}
+    differences = {
+        k: (ours.get(k), theirs[k]) for k in {*ours, *theirs} if ours.get(k) != theirs[k]
+    }
+    # Its table of callees has room only for as many as one work-group calls.
+    if set(differences) == {"call"} and report.count(" - call ") < len(
+        run.result["counts"]["calls"]
+    ):
+        raise OracleError("Oclgrind lost a callee")
     if differences:
         raise MismatchError(f"(oclude, Oclgrind): {differences}")
 
@@ -112,15 +125,26 @@ def check_outputs(run, simulator=()):
 CHECKS = {"counts": check_counts, "valid": check_valid, "outputs": check_outputs}
 
 
+def verdict(name, run):
+    if run.result["status"] != "ok":
+        return f"{name} not ok: {run.result['status']} {run.result.get('error', '')}"
+    try:
+        CHECKS[name](run)
+    except OracleError as error:
+        return f"{name} left out: {str(error)!r}"
+    except MismatchError as error:
+        return f"{name} DIFFERS: {str(error)!r}"
+    return f"{name} agrees"
+
+
 def main():
     names = sys.argv[1].split(",")
     clang = ["--clang", "clang-14"] if "counts" in names else []
     with tempfile.TemporaryDirectory() as folder:
         run = Run(folder, [*sys.argv[2:], *clang, "-d", "cpu"])
-        if run.result["status"] != "ok":
-            sys.exit(f"oclude says {run.result}")
-        for name in names:
-            CHECKS[name](run)
+        verdicts = [verdict(name, run) for name in names]
+    print(*verdicts, sep="\n")
+    sys.exit(not all(text.endswith("agrees") for text in verdicts))
 
 
 if __name__ == "__main__":

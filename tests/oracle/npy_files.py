@@ -1,6 +1,6 @@
 """Gives oclude files that NumPy wrote, and NumPy the files that oclude wrote.
 
-    npy_files.py DATA.cl
+npy_files.py DATA.cl
 """
 
 import json

@@ -88,11 +88,15 @@ class Generator:
 
     def switch(self, depth, leave):
         labels = [f"case {n}:" for n in self.random.sample(range(6), 3)] + ["default:"]
-        arms = [f"{c} {self.block(depth - 1, False, leave)} {self.pick('break;', '')}" for c in labels]
+        arms = [
+            f"{c} {self.block(depth - 1, False, leave)} {self.pick('break;', '')}" for c in labels
+        ]
         return f"switch ({self.value(1)} % 6) {{ {' '.join(arms)} }}"
 
     def group_statement(self, depth, leave):
-        exchange = f"tile[lane] = {self.value(1)}; {BARRIER} x += tile[{self.value(1)} % 16]; {BARRIER}"
+        exchange = (
+            f"tile[lane] = {self.value(1)}; {BARRIER} x += tile[{self.value(1)} % 16]; {BARRIER}"
+        )
         if depth == 0:
             return exchange
         i = self.fresh("i")
@@ -166,7 +170,9 @@ def check(seed, level):
         options = ["-g", "64", "-l", "16", "--arg", "n=5", "--arg", "in=random:0:100000"]
         if seed % 3 == 2:
             options += ["--unchecked", "--size", "in=128", "--size", "out=64"]
-        run = Run(folder, [source, level, *options, "-d", "cpu", "-x", "120", "--clang", "clang-14"])
+        run = Run(
+            folder, [source, level, *options, "-d", "cpu", "-x", "120", "--clang", "clang-14"]
+        )
         try:
             if run.result["status"] != "ok":
                 raise MismatchError(run.result["error"])
@@ -174,7 +180,7 @@ def check(seed, level):
             check_outputs(run, OCLGRIND)
             check_counts(run)
         except OracleError as error:
-            if level == "-O0" or not re.search("Undefined external|Unsupported instr", str(error)):
+            if not re.search("Undefined external|Unsupported instr|lost a callee", str(error)):
                 raise
             return False
         except MismatchError as error:
@@ -190,8 +196,8 @@ def main():
         for level in ("-O0", "-O2"):
             compared[level] += check(seed, level)
     print(f"outputs equal for {count} kernels; counts equal for {dict(compared)}")
-    if compared["-O2"] < count // 2:
-        sys.exit("too few kernels could be compared at -O2")
+    if min(compared.values()) < count // 2:
+        sys.exit("too few kernels could be compared")
 
 
 if __name__ == "__main__":

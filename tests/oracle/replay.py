@@ -16,12 +16,23 @@ import pyopencl as cl
 warnings.simplefilter("ignore")
 
 
+def region(arg):
+    return (*arg["size"], 1, 1)[:3]
+
+
 def make_image(context, arg, data):
     order, channel = (name.removeprefix("CL_") for name in arg["format"].split(","))
-    image_format = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel))
-    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-    is_array = "array" in arg["type"]
-    return cl.Image(context, flags, image_format, tuple(arg["size"]), None, data, is_array)
+    image_format = cl.ImageFormat(
+        getattr(cl.channel_order, order), getattr(cl.channel_type, channel)
+    )
+    behind = cl.Buffer(context, 0, data.nbytes) if "buffer" in arg["type"] else None
+    shape = tuple(arg["size"])
+    image = cl.Image(
+        context, 0, image_format, shape, is_array="array" in arg["type"], buffer=behind
+    )
+    # enqueue_copy refuses images that are not 2-D or 3-D.
+    cl._cl._enqueue_write_image(cl.CommandQueue(context), image, (0, 0, 0), region(arg), data)
+    return image
 
 
 def make_sampler(context, names):
@@ -56,7 +67,7 @@ def make_argument(context, arg, saved):
 def read_back(queue, arg, memory):
     data = np.zeros(arg["bytes"], np.uint8)
     if "format" in arg:
-        cl.enqueue_copy(queue, data, memory, origin=(0, 0, 0), region=(*arg["size"], 1, 1)[:3])
+        cl._cl._enqueue_read_image(queue, memory, (0, 0, 0), region(arg), data)
     else:
         cl.enqueue_copy(queue, data, memory)
     return data

@@ -1,4 +1,5 @@
-/* Unit tests of what is easier to check from the inside. GLib prints the seed of its random tests. */
+/* Unit tests of what is easier to check from the inside. GLib prints the seed of its random tests.
+ */
 #include "base/units.h"
 #include "mangle.h"
 #include "model/fill.h"
@@ -14,7 +15,8 @@ static void test_demangle(void)
     g_assert_cmpstr(call.name, ==, "remquo");
     g_assert_cmpuint(call.n_params, ==, 3);
     g_assert_cmpstr(call.params[1].type, ==, "float4");
-    g_assert_true(call.params[2].is_pointer && call.params[2].is_signed && call.params[2].size == 16);
+    g_assert_true(call.params[2].is_pointer && call.params[2].is_signed &&
+                  call.params[2].size == 16);
 
     call = demangle("_Z25atomic_fetch_add_explicitPU3AS4VU7_Atomicjj12memory_order.2");
     g_assert_cmpstr(call.params[0].type, ==, "atomic_uint");
@@ -80,7 +82,8 @@ static void test_probe_group_count(void)
         for (unsigned shift = 0; shift < 6; shift++) {
             uint64_t running = 0;
             for (uint64_t group = 0; group < groups; group++)
-                running += ((group ^ group >> shift) & ((1U << shift) - 1)) == 0 || group == groups - 1;
+                running +=
+                    ((group ^ group >> shift) & ((1U << shift) - 1)) == 0 || group == groups - 1;
             g_assert_cmpuint(probe_group_count(groups, shift), ==, running);
         }
     }
@@ -90,7 +93,8 @@ static void test_literals(void)
 {
     const char *text = "{'descr': [('a', '<f4', (2L,))], \"order\": False, }";
     g_autoptr(json_t) parsed = literal_parse(text, strlen(text));
-    g_autoptr(json_t) expected = json_loads("{\"descr\": [[\"a\", \"<f4\", [2]]], \"order\": false}", 0, NULL);
+    g_autoptr(json_t) expected =
+        json_loads("{\"descr\": [[\"a\", \"<f4\", [2]]], \"order\": false}", 0, NULL);
     g_assert_true(json_equal(parsed, expected));
     for (size_t cut = 0; cut < strlen(text); cut++)
         g_assert_null(literal_parse(text, cut));
