@@ -29,12 +29,19 @@ expect_saved() {
 
 @test "corners of the language give the original's outputs at -O3" {
     same_outputs "$KERNELS/language.cl" -O3
-    contains "$(oclude inspect "$KERNELS/language.cl" --emit ir)" i65 llvm.memset llvm.fshl
+    # The kernels are there to make the optimiser produce these.
+    contains "$(oclude inspect "$KERNELS/language.cl" -O3 --emit ir | grep -oE 'i65|<64 x i8>|llvm\.[a-z.]+' | sort -u)" \
+        i65 "<64 x i8>" llvm.memmove llvm.fshl llvm.umul.with.overflow
 }
 
 @test "images and samplers give the original's outputs" {
-    same_outputs "$KERNELS/images.cl" -O0
-    same_outputs "$KERNELS/images.cl" -O2
+    for kernel in samplers buffers volumes queries; do
+        oracle compare outputs "$KERNELS/images.cl" -k $kernel -n 256 -O0
+        oracle compare outputs "$KERNELS/images.cl" -k $kernel -n 256 -O2
+    done
+    # The independent host cannot make arrays of 1-D images.
+    profile "$KERNELS/images.cl" -k lines -g 64 -i --save saved
+    expect_saved '(out == np.load("saved/in/in.npy")[(i + 1) % 64] - np.load("saved/in/layers.npy")[i % 6, i])[:63]'
 }
 
 @test "samplers are printed by name, since drivers number them differently" {

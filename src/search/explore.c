@@ -202,10 +202,7 @@ static double penalty(const Candidate *candidate, Severity severity)
         return 100;
     if (outcome->faults->len == 0)
         return 0;
-    /* Running dry in a later loop means that an earlier one was got past. */
-    double progress =
-        outcome->out_of_fuel ? 0.1 * log2(2 + (double)outcome_fault(outcome, 0)->site) : 0;
-    return severity * (1 + log2(outcome->faults->len) / 4) - progress;
+    return severity * (1 + log2(outcome->faults->len) / 4);
 }
 
 static double promise(const Candidate *candidate, Severity severity)

@@ -6,8 +6,8 @@
 // The optimiser sums this loop in closed form, with 65-bit integers.
 __kernel void wide_integers(__global const ulong *in, __global ulong *out)
 {
-    ulong sum = 0;
-    for (ulong i = 0; i < in[ID] * 1000; i++)
+    ulong sum = 0, end = in[ID];
+    for (ulong i = 0; i < end; i++)
         sum += i;
     out[ID] = sum;
 }
