@@ -111,17 +111,24 @@ void barriers_secure(Kernel *kernel)
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
     bool may_diverge = cfg->has_dead_ends;
+    bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        size_t node = cfg_index_of(cfg, instruction);
         if (builtin_synchronises(instruction)) {
             g_ptr_array_add(barriers, instruction);
-            bits_add(has_barrier, cfg_index_of(cfg, instruction));
-            may_diverge = may_diverge || bits_has(divergent, cfg_index_of(cfg, instruction));
+            may_diverge = may_diverge || bits_has(divergent, node);
+        } else if (builtin_kind(instruction) != BUILTIN_SUB_GROUP || bits_has(divergent, node)) {
+            continue;
         }
+        /* PoCL builds sub-group functions from barriers, so their joins need seals too. */
+        bits_add(has_barrier, node);
+        has_any = true;
     }
     Joins joins = {cfg, divergent, has_barrier};
-    kernel->barriers = barriers->len == 0                           ? BARRIERS_NONE
-                       : may_diverge || has_unsealable_join(&joins) ? BARRIERS_MEET
-                                                                    : BARRIERS_UNIFORM;
+    kernel->barriers = !has_any ? BARRIERS_NONE
+                       : barriers->len && (may_diverge || has_unsealable_join(&joins))
+                           ? BARRIERS_MEET
+                           : BARRIERS_UNIFORM;
 
     for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
         g_hash_table_insert(

@@ -15,8 +15,9 @@ typedef enum {
     BUILTIN_LOCAL_ID,
     BUILTIN_GROUP_ID,
     BUILTIN_GLOBAL_SIZE,
-    BUILTIN_GROUP_SIZE, /* and the number of groups */
-    BUILTIN_VARYING,    /* differs between work-items whatever its operands */
+    BUILTIN_GROUP_SIZE,   /* and the number of groups */
+    BUILTIN_SUB_GROUP_ID, /* and the sizes of sub-groups */
+    BUILTIN_SUB_GROUP,    /* all of a sub-group must call it together */
     BUILTIN_BARRIER,
     BUILTIN_COLLECTIVE, /* all of the work-group must call it together */
     BUILTIN_WAIT,

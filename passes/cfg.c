@@ -140,15 +140,16 @@ Cfg *cfg_new(LLVMValueRef function)
     cfg->loops = g_array_new(false, false, sizeof(Loop));
     visit_block(LLVMGetEntryBasicBlock(function), cfg->indices, post_order);
     cfg->exit = post_order->len;
-    cfg->nodes = g_new0(Node, cfg->exit + 1);
+    GArray *nodes = g_array_new(false, false, sizeof(Node));
 
     for (size_t i = 0; i <= cfg->exit; i++) {
-        Node *node = &cfg->nodes[i];
-        node->block = i < cfg->exit ? post_order->pdata[cfg->exit - 1 - i] : NULL;
-        node->successors = g_array_new(false, false, sizeof(size_t));
-        node->predecessors = g_array_new(false, false, sizeof(size_t));
-        g_hash_table_insert(cfg->indices, node->block, GSIZE_TO_POINTER(i));
+        LLVMBasicBlockRef block = i < cfg->exit ? post_order->pdata[cfg->exit - 1 - i] : NULL;
+        Node node = {block, g_array_new(false, false, sizeof(size_t)),
+                     g_array_new(false, false, sizeof(size_t))};
+        g_array_append_val(nodes, node);
+        g_hash_table_insert(cfg->indices, block, GSIZE_TO_POINTER(i));
     }
+    cfg->nodes = (Node *)g_array_free(nodes, false);
     for (size_t i = 0; i < cfg->exit; i++) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[i].block);
         for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)

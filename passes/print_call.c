@@ -72,8 +72,9 @@ static const char *builtin_text(Printer *printer, LLVMValueRef call, const Built
         return text(printer, "mem_fence(%s)", fence_flags(printer, LLVMGetOperand(call, 0)));
     if (g_str_equal(name, "ctz"))
         return intrinsic_text(printer, call, "cttz");
-    printer->needs_newer_language |=
-        builtin->kind == BUILTIN_COLLECTIVE || builtin->kind == BUILTIN_VARYING;
+    printer->needs_newer_language |= builtin->kind == BUILTIN_COLLECTIVE ||
+                                     builtin->kind == BUILTIN_SUB_GROUP ||
+                                     builtin->kind == BUILTIN_SUB_GROUP_ID;
     printer->uses_int64_atomics |=
         builtin->kind == BUILTIN_ATOMIC && builtin->call.params[0].size == 8;
 

@@ -192,7 +192,7 @@ static const char *constant_text(Printer *printer, LLVMValueRef constant)
     if (LLVMIsUndef(constant) || LLVMIsNull(constant))
         return zero_text(printer, type);
     if (ir_is_vector(type)) {
-        g_autofree const char **lanes = g_new(const char *, ir_lanes(type));
+        g_autofree const char **lanes = g_new0(const char *, ir_lanes(type));
         for (unsigned i = 0; i < ir_lanes(type); i++)
             lanes[i] = value_text(printer, LLVMGetAggregateElement(constant, i));
         return vector_text(printer, type, lanes);

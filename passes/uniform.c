@@ -38,8 +38,8 @@ static bool varies(const Divergence *divergence, LLVMValueRef instruction, size_
     if (bits_has(divergence->blocks, node) ||
         (LLVMIsAPHINode(instruction) && bits_has(divergence->joins, node)))
         return true;
-    if (kind == BUILTIN_GLOBAL_ID || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_VARYING ||
-        kind == BUILTIN_COLLECTIVE || kind == BUILTIN_PRINTF)
+    if (kind == BUILTIN_GLOBAL_ID || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_SUB_GROUP_ID ||
+        kind == BUILTIN_SUB_GROUP || kind == BUILTIN_COLLECTIVE || kind == BUILTIN_PRINTF)
         return true;
     /* Private addresses differ, though offsets within private objects need not. */
     if (LLVMIsAPtrToIntInst(instruction) &&

@@ -114,7 +114,8 @@ bool usage_describe(Kernel *kernel, GError **error)
         if (is_id(kind) && ir_constant(LLVMGetOperand(instruction, 0), &dimension) && dimension < 3)
             dims = MAX(dims, dimension + 1);
         knows_groups = knows_groups || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID ||
-                       kind == BUILTIN_GROUP_SIZE || builtin_synchronises(instruction);
+                       kind == BUILTIN_GROUP_SIZE || kind == BUILTIN_SUB_GROUP_ID ||
+                       builtin_synchronises(instruction);
         ImageAccess access;
         if (image_access_of(instruction, &access) &&
             !describe_image_access(kernel, instruction, &access, error))

@@ -43,6 +43,7 @@ load helpers
     expect_ok '.counts == null and .time_ms != null'
 }
 
+# shellcheck disable=SC2016  # the variable is jq's
 @test "-s takes fresh contents each time, and reports their mean" {
     profile_source -g 64 -s 5 --arg in=random:0:2 <<'END'
 __kernel void k(__global const int *in, __global int *out)

@@ -129,3 +129,15 @@ END
     contains "$(oclude inspect "$file" --emit ir -O0)" "spir_kernel void @k" alloca
     contains "$(oclude inspect "$file" --emit instrumented)" "__kernel void k(" oc_check
 }
+
+@test "inspect goes on past a kernel that cannot be counted, and running it says why" {
+    cat >k.cl <<'END'
+__kernel void raw(__global int *a) { __asm__ volatile("nop"); *a = 1; }
+__kernel void plain(__global int *a) { *a = 1; }
+END
+    run oclude inspect k.cl --format json
+    expect '.kernels | (.[0] | .static_counts == null and .args[0].size == 4 and (.unsupported | contains("assembly"))),
+        .[1].static_counts == {ret: 1, "store global": 1}'
+    profile k.cl -k raw
+    expect_failure unsupported "k.cl:1" assembly
+}

@@ -140,15 +140,13 @@ END
     expect_failure unsupported "cannot build"
 }
 
-@test "half arithmetic runs where the device has it, and is unsupported elsewhere" {
-    cat >k.cl <<'END'
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-__kernel void k(__global half *out, half gain) { half x = out[get_global_id(0)]; out[get_global_id(0)] = x * gain + 0.5h; }
-END
-    OCLUDE_HIDE_EXTENSIONS=cl_khr_fp16 profile k.cl
+@test "half arithmetic and sub-groups are printed, and are unsupported on a device without them" {
+    oclude inspect "$KERNELS/optional.cl" -cl-std=CL3.0 --emit printed >printed.cl
+    contains "$(oclude inspect printed.cl -cl-std=CL3.0 --emit ir | grep -oE '@[_a-zA-Z0-9.]+|0xH3800' | sort -u)" \
+        llvm.fmuladd.f16 0xH3800 _Z20sub_group_reduce_addi _Z19sub_group_broadcastij
+    grep -v '^#[ie]' "$KERNELS/optional.cl" >k.cl
+    OCLUDE_HIDE_EXTENSIONS=cl_khr_fp16 profile k.cl -k half_arithmetic
     expect_failure unsupported cl_khr_fp16
-    oclude inspect k.cl --emit printed >printed.cl
-    contains "$(oclude inspect printed.cl --emit ir)" "llvm.fmuladd.f16" "half 0xH3800"
 }
 
 @test "a device without 64-bit atomics or doubles counts exactly, past 2^32" {
@@ -184,4 +182,21 @@ __kernel void k(__global int *out)
 END
     expect_ok 'arg("out").elements == 1, (.warnings[0] | contains("__x86_64__"))'
     expect_saved 'out == [121]'
+}
+
+@test "a total past 2^64 is exact, as a string" {
+    profile_source -g 1 -O0 -i --size out=1 <<'END'
+__kernel void k(__global ulong *out)
+{
+    ulong x = 0;
+    for (ulong i = 0; i < 1UL << 61; i++)
+        x += 3;
+    *out = x;
+}
+END
+    expect_ok 'count("add") == pow(2; 62), (.counts.total | type == "string")'
+    python -c '
+import json, sys
+counts = json.loads(sys.argv[1])["counts"]
+assert int(counts["total"]) == sum(map(int, counts["instructions"].values())) > 2**64' "$output"
 }

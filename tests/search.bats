@@ -58,7 +58,7 @@ load helpers
     profile "$SAMPLES/vecadd.cl" -g 1000 -i
     expect_ok '.launch.global == [1000], 1000 % .launch.local[0] == 0, .launch.local[0] >= 8'
     profile "$SAMPLES/vecadd.cl" -g 1021 -i
-    expect_ok '.launch.local == [1]'
+    expect_ok '.launch.local == [1], (.warnings[0] | contains("--pad"))'
     profile "$SAMPLES/vecadd.cl" -g 1021 --pad -i
     expect_ok '.launch.global == [1024], .launch.local[0] >= 64'
     profile "$SAMPLES/stencil.cl" -g 100,30 -l 16,16 --pad -i

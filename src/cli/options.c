@@ -76,7 +76,7 @@ static bool take_items(Options *options, const Option *option G_GNUC_UNUSED, con
 
 static bool take_samples(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
-    return g_ascii_string_to_unsigned(text, 10, 1, MAX_SAMPLES, &options->job.samples, NULL);
+    return g_ascii_string_to_unsigned(text, 10, 0, MAX_SAMPLES, &options->job.samples, NULL);
 }
 
 static bool take_platform(Options *options, const Option *option G_GNUC_UNUSED, const char *text)

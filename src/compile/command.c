@@ -2,6 +2,8 @@
 
 #include "base/status.h"
 
+#define NVIDIA_REGISTERS 65536 /* per work-group */
+
 static const char *const common_extensions[] = {
     "cl_khr_fp64",
     "cl_khr_fp16",
@@ -183,6 +185,12 @@ char *command_for_printed(const Job *job, const json_t *device, bool needs_newer
                              : job->language[2] < '2'          ? "CL1.2"
                              : platform_version(device) >= 300 ? "CL3.0"
                                                                : "CL2.0");
+    /* Guards and counters take registers, and NVIDIA would rather refuse a large group than spill.
+     */
+    uint64_t group = job->local_dims ? volume(job->geometry.local) : 1;
+    if (group > NVIDIA_REGISTERS / 256 && device_has(device, "cl_nv_compiler_options"))
+        g_string_append_printf(options, " -cl-nv-maxrregcount=%d",
+                               group > NVIDIA_REGISTERS / 128 ? 64 : 128);
     for (size_t i = 0; i < job->cl_options->len; i++) {
         const char *option = job->cl_options->pdata[i];
         if (strstr(option, "math") || strstr(option, "denorms") || strstr(option, "rounded"))

@@ -94,7 +94,7 @@ static const Field *field_named(const Type *record, const char *name)
 
 static bool same_field_names(const Type *a, const Type *b)
 {
-    if (!b || b->kind != TYPE_STRUCT || a->fields->len != b->fields->len)
+    if (b->kind != TYPE_STRUCT || a->fields->len != b->fields->len)
         return false;
     for (size_t i = 0; i < b->fields->len; i++)
         if (!field_named(a, type_field(b, i)->name))
@@ -115,7 +115,7 @@ static void list_slots(GArray *slots, const Type *type, const Type *like, size_t
             g_array_append_val(slots,
                                ((Slot){offset + 3 * type->element->size, type->element, true}));
     }
-    bool by_name = same_field_names(type, like);
+    bool by_name = like && same_field_names(type, like);
     for (size_t i = 0; i < type->fields->len; i++) {
         const Field *model = by_name ? type_field(like, i) : NULL;
         const Field *field = model ? field_named(type, model->name) : type_field(type, i);

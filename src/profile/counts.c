@@ -1,5 +1,7 @@
 #include "profile/counts.h"
 
+#include <inttypes.h>
+
 __extension__ typedef unsigned __int128 Sum;
 
 /* A key is a path under "counts", such as "instructions.fadd". */
@@ -47,6 +49,15 @@ static int larger_first(const void *first, const void *second)
     return a->sum != b->sum ? (a->sum < b->sum ? 1 : -1) : strcmp(a->key, b->key);
 }
 
+static json_t *sum_to_json(Sum sum)
+{
+    const uint64_t low_digits = 1000000000000000000;
+    if (sum <= UINT64_MAX)
+        return json_count((uint64_t)sum);
+    return json_sprintf("%" PRIu64 "%018" PRIu64, (uint64_t)(sum / low_digits),
+                        (uint64_t)(sum % low_digits));
+}
+
 static json_t *totals_to_json(Totals *totals, size_t samples)
 {
     json_t *json =
@@ -56,7 +67,7 @@ static json_t *totals_to_json(Totals *totals, size_t samples)
         const Total *total = item->data;
         g_auto(GStrv) path = g_strsplit(total->key, ".", 2);
         json_t *mean = total->sum % samples ? json_real((double)total->sum / (double)samples)
-                                            : json_count((uint64_t)(total->sum / samples));
+                                            : sum_to_json(total->sum / samples);
         json_object_set_new(path[1] ? json_put_object(json, path[0]) : json,
                             path[1] ? path[1] : path[0], mean);
     }

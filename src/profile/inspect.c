@@ -38,7 +38,7 @@ static json_t *describe_argument(const Program *program, size_t index)
             json_array_append_new(json_object_get(json, "qualifiers"), json_string(*qualifier));
     if (json_object_get(declared, "layout"))
         describe_type(json, arg->type);
-    if (arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
+    if (program->facts && arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
         json_object_update_new(json, json_pack("{sbsb}", "read", program->args[index].read,
                                                "written", program->args[index].written));
     return json;
@@ -68,9 +68,10 @@ static void describe_code(json_t *json, const Program *program)
 
 static bool describe_kernel(Compiler *compiler, json_t *signature, json_t *kernels, GError **error)
 {
-    g_autoptr(json_t) facts = compiler_instrument(compiler, signature, "tables", error);
-    if (!facts)
-        return false;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_t) facts = compiler_instrument(compiler, signature, "tables", &failure);
+    if (!facts && status_of(failure) != STATUS_UNSUPPORTED)
+        return fail_with(error, &failure);
     g_autoptr(Program) program = program_new(signature, facts);
     json_t *json = json_object();
     static const char *const copied[] = {"name", "file", "line", "required_local"};
@@ -79,7 +80,10 @@ static bool describe_kernel(Compiler *compiler, json_t *signature, json_t *kerne
     json_t *args = json_put_array(json, "args");
     for (size_t i = 0; i < program->signature->n_args; i++)
         json_array_append_new(args, describe_argument(program, i));
-    describe_code(json, program);
+    if (facts)
+        describe_code(json, program);
+    else
+        json_put_text(json, "unsupported", failure->message);
     json_array_append_new(kernels, json);
     return true;
 }

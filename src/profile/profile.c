@@ -11,6 +11,8 @@
 
 #include <errno.h>
 
+#define SMALL_GROUP 16
+
 typedef struct {
     const Job *job;
     const Observer *observer;
@@ -172,6 +174,12 @@ static void warn_about_launch(Profile *profile)
              "the output '%s' holds NaNs or infinities, which can distort the times; set other "
              "ranges with --arg NAME=random:LO:HI",
              profile->program->signature->args[json_at_int(nonfinite, i)].name);
+    const Geometry *geometry = &profile->trial->launch->geometry;
+    uint64_t awkward = profile->job->geometry.dims && !profile->shaper.local_is_fixed
+                           ? volume(profile->shaper.local)
+                           : UINT64_MAX;
+    if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
+        warn(profile, "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
     if (profile->bench.ran_short_of_time)
         warn(profile, "the search stopped early to keep to the time limit; with a larger -x it may "
                       "choose otherwise");

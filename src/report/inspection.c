@@ -75,15 +75,21 @@ static void print_blocks(GString *out, const json_t *blocks)
 static void print_kernel(GString *out, const json_t *kernel, Style style)
 {
     print_title(out, style, "kernel");
-    g_string_append_printf(out, "%s at %s:%d, %d-D", json_get_text(kernel, "name"),
-                           json_get_text(kernel, "file"), (int)json_get_int(kernel, "line"),
-                           (int)json_get_int(kernel, "dimensions"));
+    g_string_append_printf(out, "%s at %s:%d", json_get_text(kernel, "name"),
+                           json_get_text(kernel, "file"), (int)json_get_int(kernel, "line"));
+    if (json_object_get(kernel, "dimensions"))
+        g_string_append_printf(out, ", %d-D", (int)json_get_int(kernel, "dimensions"));
     if (json_object_get(kernel, "required_local")) {
         g_string_append(out, ", in groups of ");
         report_join(out, json_object_get(kernel, "required_local"), "x", false);
     }
     g_string_append_c(out, '\n');
     print_arguments(out, kernel);
+    if (json_object_get(kernel, "unsupported")) {
+        print_title(out, style, "unsupported");
+        g_string_append_printf(out, "%s\n", json_get_text(kernel, "unsupported"));
+        return;
+    }
     print_title(out, style, "local memory");
     g_string_append_printf(out, "%s declared\n",
                            in_bytes(json_get_number(kernel, "local_memory")).text);

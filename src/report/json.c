@@ -14,7 +14,7 @@ void report_json(GString *out, const json_t *result)
 long double report_count(const json_t *count)
 {
     if (json_is_string(count))
-        return (long double)g_ascii_strtoull(json_string_value(count), NULL, 10);
+        return strtold(json_string_value(count), NULL);
     return json_is_integer(count) ? (long double)json_integer_value(count)
                                   : json_number_value(count);
 }

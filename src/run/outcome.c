@@ -22,6 +22,9 @@ static void work_out_counts(Outcome *outcome, const Program *program, const uint
     for (size_t i = 0; i < json_array_size(sums); i++)
         outcome->values[first_sum + i] = sum_terms(json_array_get(sums, i), outcome->values);
 
+    for (size_t i = 0; i < first_sum + json_array_size(sums); i++)
+        outcome->is_contradictory |= outcome->values[i] > INT64_MAX;
+
     outcome->busy_items = outcome->items - counters[0];
     outcome->rows = g_new(uint64_t, json_array_size(program->rows));
     for (size_t i = 0; i < json_array_size(program->rows); i++)

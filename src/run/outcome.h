@@ -13,11 +13,12 @@ typedef struct {
 typedef struct {
     uint64_t items; /* that ran */
     uint64_t busy_items;
-    uint64_t *values; /* see passes/counters.c */
-    uint64_t *rows;   /* how often each table row applies */
-    uint64_t *reach;  /* per object: bytes that were needed; 0 when its extent was enough */
-    GArray *faults;   /* Fault, the likeliest cause first */
-    bool out_of_fuel; /* then the counts mean nothing */
+    uint64_t *values;      /* see passes/counters.c */
+    uint64_t *rows;        /* how often each table row applies */
+    uint64_t *reach;       /* per object: bytes that were needed; 0 when its extent was enough */
+    GArray *faults;        /* Fault, the likeliest cause first */
+    bool out_of_fuel;      /* then the counts mean nothing */
+    bool is_contradictory; /* some edge was taken fewer than zero times, or 2^63 and more */
     bool read_unwritten_local;
     json_t *reply; /* "device_ms", and "printed" and "nonfinite" if asked for */
 } Outcome;

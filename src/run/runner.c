@@ -185,8 +185,12 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
         "variables", json_object_get(program->facts, "variables"), "any_local_size", any_local_size,
         "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
     g_autoptr(json_t) reply = NULL;
-    if (!call(runner, "count", request, "running the instrumented kernel", &reply, error))
+    if (!call(runner, "count", request, "running the instrumented kernel", &reply, error)) {
+        if (error && status_of(*error) == STATUS_DEVICE_LIMIT)
+            error_append(error, "; this was the instrumented kernel, which needs more of the "
+                                "device than the original: try a smaller -l");
         return NULL;
+    }
     uint64_t group_size = volume(geometry->local);
     return outcome_new(
         program,

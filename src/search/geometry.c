@@ -26,6 +26,7 @@ static uint64_t round_up(uint64_t value, uint64_t step)
 static Geometry spread(unsigned dims, uint64_t items, const uint64_t local[3])
 {
     Geometry geometry = {dims, {1, 1, 1}, {local[0], local[1], local[2]}};
+    g_assert(dims <= 3);
     double left = (double)items;
     for (unsigned d = 0; d < dims; d++) {
         double groups = round(pow(left, 1.0 / (dims - d)) / (double)local[d]);
@@ -87,6 +88,7 @@ static double merit(const Shaper *shaper, const uint64_t local[3])
     double asked = (double)(global_is_given(shaper) ? volume(shaper->job->geometry.global)
                                                     : wanted_items(shaper));
     double miss = fabs(log2((double)volume(real.global) / asked));
+    g_assert(shaper->dims <= 3);
     double skew = 0;
     for (unsigned d = 1; d < shaper->dims; d++)
         skew += fabs(log2((double)local[d - 1] / (double)local[d]) - 0.1);

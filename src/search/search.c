@@ -12,6 +12,7 @@
 #define REFERENCE_INSTRUCTIONS 65536.0
 #define REFERENCE_BYTES 32768.0
 #define SEARCH_BUDGET 4e9
+#define LONG_PROBE_INSTRUCTIONS 1e9
 /* A probe sees fewer work-groups, and so a little less, than the reference launch did. */
 #define PROBE_SLACK 0.6
 /* Instructions that one compute unit gets through in a few seconds. */
@@ -102,20 +103,29 @@ static Trial *run_whole(Bench *bench, Launch *launch, uint64_t fuel)
     return trial;
 }
 
-/* A probe with empty extents finds how much of each buffer is used, and warms the driver up. */
+/* A probe with empty extents finds how much of each buffer is used, and warms the driver up. That
+ * takes every access down the slow path, so a long kernel starts from one element per work-item. */
 static Trial *confirm(Bench *bench, const Trial *found)
 {
-    Launch *launch = launch_copy(found->launch);
-    for (size_t i = 0; i < launch->signature->n_args; i++)
+    g_autoptr(Launch) launch = launch_copy(found->launch);
+    bool is_long = quality_instructions(bench->program, found->outcome) > LONG_PROBE_INSTRUCTIONS;
+    for (size_t i = 0; i < launch->signature->n_args; i++) {
+        Binding *binding = &launch->bindings[i];
         if (is_sized_by_search(bench, i))
-            launch->bindings[i].extent[0] = 0;
-    g_autoptr(Trial) measured = trial_run(
-        bench, launch, (Allowances){found->fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true});
+            binding->extent[0] =
+                is_long ? MIN(binding->extent[0], volume(launch->geometry.global)) : 0;
+    }
+    uint64_t fuel = MIN(found->fuel, UNLIMITED_FUEL / 16) * 16;
+    if (is_long)
+        return run_whole(bench, g_steal_pointer(&launch), fuel);
+
+    g_autoptr(Trial) measured =
+        trial_run(bench, g_steal_pointer(&launch),
+                  (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true});
     if (!trial_is_valid(measured))
         return g_steal_pointer(&measured);
     settle_extents(bench, measured->launch);
-    return run_whole(bench, launch_copy(measured->launch),
-                     MIN(measured->fuel, UNLIMITED_FUEL / 16) * 16);
+    return run_whole(bench, launch_copy(measured->launch), fuel);
 }
 
 static void warn_about_changed_rules(const Bench *bench, const Candidate *small,
@@ -203,9 +213,14 @@ static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
 
 static Trial *valid_or_error(const Bench *bench, Trial *trial, GError **error)
 {
-    if (trial_is_valid(trial))
+    if (!trial_is_valid(trial))
+        fail_trial(bench, trial, error);
+    else if (trial->outcome->is_contradictory)
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "the counters contradict each other: they passed 2^63, or the driver compiled "
+                  "the instrumented kernel wrongly; try another -O level or device");
+    else
         return trial;
-    fail_trial(bench, trial, error);
     trial_free(trial);
     return NULL;
 }

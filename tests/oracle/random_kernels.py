@@ -70,7 +70,7 @@ class Generator:
             f"{target} += {self.value()};",
             f"{target} ^= {self.value()};",
             f"own[{self.value(1)} % 4] += {self.value(1)};",
-            f"v = v.{self.pick('wzyx', 'yyxw')} {self.pick('+', '*', '^')} (uint4)({self.value(1)});",
+            f"v = v.{self.pick('wzyx', 'yyxw')} {self.pick(*'+*^')} (uint4)({self.value(1)});",
             f"v = select(v, v + {target}, v > (uint4)({self.value(1)}));",
             f"v.xz += convert_uint2(as_uchar4({target}).yw); {target} += any(v < 50u);",
             f"{target} += as_uint(convert_char4(as_int4(v) >> 2));",
@@ -140,7 +140,12 @@ class Generator:
         body = self.block(2, False, ["return x;"])
         self.helpers += 1
         return f"""uint helper{self.helpers - 1}(__global const uint *in, uint x, uint y)
-            {{ uint z = 1, id = x, own[4] = {{x, y, 3, 4}}; uint4 v = y; {body} return x + z + v.x; }}"""
+            {{
+                uint z = 1, id = x, own[4] = {{x, y, 3, 4}};
+                uint4 v = y;
+                {body}
+                return x + z + v.x;
+            }}"""
 
     def program(self):
         helpers = "\n".join(self.helper() for _ in range(self.random.randrange(3)))
