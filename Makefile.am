@@ -11,7 +11,8 @@ noinst_LIBRARIES = libcommon.a
 
 libcommon_a_SOURCES = \
 	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/json.c \
-	src/base/json.h src/base/status.c src/base/status.h src/base/units.c src/base/units.h \
+	src/base/json.h src/base/statistics.c src/base/statistics.h src/base/status.c \
+	src/base/status.h src/base/units.c src/base/units.h \
 	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
@@ -20,14 +21,15 @@ libcommon_a_SOURCES = \
 
 oclude_SOURCES = \
 	src/cli/commands.c src/cli/commands.h src/cli/main.c src/cli/options.c src/cli/options.h \
-	src/cli/output.c src/cli/output.h \
+	src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h \
-	src/report/classic.c src/report/csv.c src/report/inspection.c src/report/json.c \
-	src/report/report.h src/report/table.c src/report/table.h src/report/text.c \
+	src/report/classic.c src/report/csv.c src/report/device.c src/report/inspection.c \
+	src/report/json.c src/report/report.h src/report/table.c src/report/table.h \
+	src/report/text.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
 	src/search/explore.c src/search/explore.h src/search/faults.c src/search/faults.h \
@@ -53,25 +55,32 @@ oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 
 oclude_run_SOURCES = \
 	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/device.c \
-	runtime/device.h runtime/launch.c runtime/launch.h runtime/main.c runtime/opencl.c \
-	runtime/opencl.h runtime/outputs.c runtime/outputs.h
+	runtime/device.h runtime/flush.c runtime/flush.h runtime/launch.c runtime/launch.h \
+	runtime/main.c runtime/measure.c runtime/measure.h runtime/opencl.c runtime/opencl.h \
+	runtime/outputs.c runtime/outputs.h
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc
+BUILT_SOURCES = prelude.inc peaks.inc
+AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/prelude.cl
-	$(AM_V_GEN)$(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $(srcdir)/passes/prelude.cl >$@
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/prelude.cl >$@
+peaks.inc: $(srcdir)/runtime/peaks.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
 
 man1_MANS = oclude.1
 oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md LICENSE \
+	docs/architecture.md docs/arguments.md docs/results.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
 	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
 	samples/vecadd.cl
+profilesdir = $(pkgdatadir)/profiles
+dist_profiles_DATA =
 
 check_PROGRAMS = tests/unit/units
 tests_unit_units_SOURCES = passes/mangle.c \
@@ -89,6 +98,6 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = README passes/prelude.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+EXTRA_DIST = README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
 	tests/helpers.bash tests/cases tests/kernels tests/oracle
-CLEANFILES = prelude.inc oclude.1
+CLEANFILES = $(BUILT_SOURCES) oclude.1

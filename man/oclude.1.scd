@@ -10,7 +10,7 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 *oclude inspect* _file_... [*--emit* _form_] [_options_]
 
-*oclude device* *--list*
+*oclude device* [*--list*] [*-p* _index_] [*-d* _device_]
 
 *oclude* [*kernel*] *-f* _file_ *-k* _name_ *-g* _n_ [*-i*] [*-t*] [_options_]
 
@@ -23,11 +23,15 @@ host times. Counts come from an instrumented copy of the kernel. Times come from
 your own source, on the same inputs.
 
 Several files are compiled as one, in order; *-* is the standard input. Results go
-to stdout. Warnings, errors and the kernel's *printf* output go to stderr.
+to stdout. Warnings, errors and the kernel's *printf* output go to stderr, as does
+a progress bar on a terminal.
 
 *oclude inspect* shows kernels, arguments with their layouts and NumPy dtypes,
 static instruction counts and local memory. It needs no device, and without *-p*
 or *-d* assumes the common Khronos extensions.
+
+*oclude device* measures a device: launch latency, transfers over sizes, and peak
+memory bandwidth and flop rates. Its JSON is a device profile.
 
 # OPTIONS
 
@@ -67,7 +71,7 @@ or *-d* assumes the common Khronos extensions.
 	default is the first GPU, or else the first device.
 
 *--list*
-	For *oclude device*: list the devices with their *-p* and *-d*.
+	For *oclude device*: list the devices with their *-p* and *-d*, and measure none.
 
 ## Arguments
 
@@ -100,6 +104,9 @@ the options that repeat the launch.
 	Take _n_ samples, each with fresh buffer contents and each guarded. Counts are
 	their mean. Without *-s*, one input is timed until the median settles, for at
 	most a second.
+
+*--flush-cache*
+	Push the kernel's data out of the device's caches before each timed launch.
 
 *-x*, *--timeout* _seconds_
 	The limit on all the work: 30 by default, 0 for none. A loop that has not

@@ -1,8 +1,7 @@
 #include "launch.h"
 
+#include "base/statistics.h"
 #include "model/hidden.h"
-
-#include <time.h>
 
 typedef struct _cl_mem Memory;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, clReleaseMemObject)
@@ -79,16 +78,9 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
     return true;
 }
 
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 /* `events` has room for each argument's write and read, and the kernel's event comes first. */
-static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, cl_event *events,
-                               GError **error)
+static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, const Flusher *flusher,
+                               double *flush_ms, cl_event *events, GError **error)
 {
     size_t n_args = arguments->signature->n_args;
     const Slot *slots = arguments->slots;
@@ -96,7 +88,8 @@ static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, cl_event 
         if (slots[i].memory && slots[i].read &&
             !arguments_write(arguments, i, &events[1 + i], error))
             return false;
-    if (!enqueue_kernel(arguments, kernel, &events[0], error))
+    if (!flusher_run(flusher, arguments->device, flush_ms, error) ||
+        !enqueue_kernel(arguments, kernel, &events[0], error))
         return false;
     for (size_t i = 0; i < n_args; i++)
         if (slots[i].memory && slots[i].written &&
@@ -105,7 +98,8 @@ static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, cl_event 
     return true;
 }
 
-bool launch_timed(Arguments *arguments, cl_kernel kernel, json_t *reply, GError **error)
+bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, json_t *reply,
+                  GError **error)
 {
     size_t n_args = arguments->signature->n_args;
     for (size_t i = 0; i < n_args; i++)
@@ -114,9 +108,10 @@ bool launch_timed(Arguments *arguments, cl_kernel kernel, json_t *reply, GError 
 
     g_autofree cl_event *events = g_new0(cl_event, 2 * n_args + 1);
     double start_ms = now_ms();
-    bool done = enqueue_round_trip(arguments, kernel, events, error);
+    double flush_ms = 0;
+    bool done = enqueue_round_trip(arguments, kernel, flusher, &flush_ms, events, error);
     clFinish(arguments->device->queue);
-    double host_ms = now_ms() - start_ms;
+    double host_ms = now_ms() - start_ms - flush_ms;
 
     double device_ms = 0;
     double transfer_ms = 0;

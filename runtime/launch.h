@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arguments.h"
+#include "flush.h"
 
 /* Runs an instrumented kernel. The request has "control", the numbers of "objects", "sites" and
  * "counters", and maybe "variables"; the reply gets the state, with the counters summed. */
@@ -9,4 +10,5 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
                     GError **error);
 
 /* Writes the inputs, runs the user's own kernel and reads the outputs; replies with the times. */
-bool launch_timed(Arguments *arguments, cl_kernel kernel, json_t *reply, GError **error);
+bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, json_t *reply,
+                  GError **error);

@@ -3,6 +3,7 @@
 #include "base/channel.h"
 #include "build.h"
 #include "launch.h"
+#include "measure.h"
 #include "outputs.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@
 typedef struct {
     Device device;
     Arguments *arguments;
+    Flusher flusher;
     cl_kernel kernels[2]; /* the instrumented one, and the user's own */
 } Server;
 
@@ -25,8 +27,13 @@ static bool handle_open(void *state, const json_t *request, json_t *reply G_GNUC
                         GError **error)
 {
     Server *server = state;
-    return device_open(&server->device, json_get_int(request, "platform"),
-                       json_get_int(request, "device"), error);
+    return device_open(&server->device, json_get_int(request, "platform_index"),
+                       json_get_int(request, "index"), error);
+}
+
+static bool handle_measure(void *state, const json_t *request, json_t *reply, GError **error)
+{
+    return measure_device(&((Server *)state)->device, request, reply, error);
 }
 
 static void forget_kernel(Server *server)
@@ -87,7 +94,9 @@ static bool handle_time(void *state, const json_t *request, json_t *reply, GErro
     cl_kernel kernel = server->kernels[1];
     bool done =
         arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
-        launch_timed(server->arguments, kernel, reply, error);
+        flusher_prepare(&server->flusher, &server->device, json_get_int(request, "flush_bytes"),
+                        error) &&
+        launch_timed(server->arguments, kernel, &server->flusher, reply, error);
     g_string_free(take_printed(), true);
     return done;
 }
@@ -105,14 +114,15 @@ static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC
 int main(void)
 {
     static const Handler handlers[] = {
-        {"devices", handle_devices}, {"open", handle_open},   {"declare", handle_declare},
-        {"build", handle_build},     {"count", handle_count}, {"time", handle_time},
-        {"save", handle_save},
+        {"devices", handle_devices}, {"open", handle_open},       {"declare", handle_declare},
+        {"build", handle_build},     {"count", handle_count},     {"time", handle_time},
+        {"save", handle_save},       {"measure", handle_measure},
     };
     dup2(memory_file_new("", 0), STDOUT_FILENO);
     Server server = {0};
     channel_serve(handlers, G_N_ELEMENTS(handlers), &server);
     forget_kernel(&server);
+    flusher_clear(&server.flusher);
     device_close(&server.device);
     return 0;
 }

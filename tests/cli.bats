@@ -199,3 +199,38 @@ END
     [ "$status" -eq 1 ]
     contains "$output" "cannot write"
 }
+
+# shellcheck disable=SC2016  # the variable is jq's
+@test "device measures latencies, transfers and peaks" {
+    profile_device() { run --separate-stderr oclude device -d cpu -x 120 --format "$1"; }
+    profile_device json
+    expect_ok '.device_profile == 1, .device.compute_units >= 1,
+        (.peak | keys == ["double_gflops", "float_gflops", "global_gb_s", "local_gb_s"] and all(. > 0)),
+        (.latency_ms | del(.profiling_overhead) | length == 4 and all(. > 0)),
+        (.device.max_buffer_bytes as $most | .transfer_gb_s | length == 3,
+         (.[] | .[0].bytes == 64, .[1].bytes == 256, .[-1].bytes <= $most, all(.gb_s > 0)))'
+    # The shipped profile has the same keys.
+    diff <(jq -c '[., .peak, .latency_ms, .transfer_gb_s | keys]' <<<"$output") \
+        <(jq -c '[., .peak, .latency_ms, .transfer_gb_s | keys]' "$ROOT/profiles/h100.json")
+
+    POCL_MEMORY_LIMIT=1 profile_device classic
+    [ "${lines[0]}" = "Profiling info for selected OpenCL device:" ]
+    contains "$output" $'\n                  command latency - ' $'\n  host-to-device transfer latency - ' \
+        $'\ndevice-device bandwidth bandwidth @ 268435456 bytes - '
+    [[ $output != *"@ 1073741824 bytes"* ]]
+}
+
+@test "--flush-cache leaves the outputs alone" {
+    profile "$SAMPLES/stencil.cl" -s 1 --save warm
+    profile "$SAMPLES/stencil.cl" -s 3 --save cold --flush-cache
+    expect_ok '.flush_cache, (.time_ms.device.samples | length) == 3'
+    diff -r warm cold
+}
+
+@test "a terminal gets a progress bar for long work, and Ctrl-C ends it" {
+    export TERM=xterm
+    local command="oclude '$CASES/bad/endless_loop.cl' -g 1 --size out=1 -d cpu -x 600"
+    run script -qec "$command" /dev/null < <(sleep 4 && printf '\003')
+    [ "$status" -eq 130 ]
+    contains "$output" " s of at most 600: "
+}

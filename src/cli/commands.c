@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "profile/inspect.h"
 #include "profile/profile.h"
 #include "run/choose.h"
@@ -9,8 +10,18 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define DEVICE_PROFILE_VERSION 1
+
+static void name_stage(const char *stage)
+{
+    progress_wipe();
+    progress_stage(stage);
+    output_note(stage);
+}
+
 static void show_printed(GBytes *output)
 {
+    progress_wipe();
     if (g_bytes_get_size(output) > 0)
         (void)fwrite(g_bytes_get_data(output, NULL), 1, g_bytes_get_size(output), stderr);
 }
@@ -18,6 +29,7 @@ static void show_printed(GBytes *output)
 /* NULL when the user wants none. */
 static const char *ask_for_kernel(const json_t *names)
 {
+    progress_stop();
     for (size_t i = 0; i < json_array_size(names); i++)
         (void)fprintf(stderr, "%3zu. %s\n", i + 1, json_string_value(json_array_get(names, i)));
     (void)fputs("Type the number of the kernel to run, or just Enter to stop: ", stderr);
@@ -29,13 +41,14 @@ static const char *ask_for_kernel(const json_t *names)
 
 json_t *command_kernel(const Options *options, GString *out, Status *status)
 {
-    Observer observer = {options->verbose ? output_note : NULL, show_printed};
+    Observer observer = {options->verbose ? name_stage : progress_stage, show_printed};
     json_t *result = profile_run(&options->job, &observer, status);
     const json_t *names = json_object_get(result, "kernels");
     Job chosen = options->job;
     if (options->classic && names && isatty(STDIN_FILENO) &&
         (chosen.kernel = ask_for_kernel(names))) {
         g_autoptr(json_t) first = result;
+        progress_start(chosen.time_limit);
         result = profile_run(&chosen, &observer, status);
     }
 
@@ -54,6 +67,7 @@ static bool inspect(const Options *options, GString *out, json_t *result, GError
     Deadline deadline = deadline_in(job->time_limit);
     g_autoptr(Runner) runner = runner_new(&deadline);
     const json_t *device = NULL;
+    progress_stage("compiling");
     if ((job->device || job->platform >= 0) && !(device = runner_choose_device(runner, job, error)))
         return false;
     if (!options->emit) {
@@ -78,19 +92,44 @@ json_t *command_inspect(const Options *options, GString *out, Status *status)
     return result;
 }
 
-json_t *command_device(const Options *options, GString *out, Status *status)
+static void list_devices(Runner *runner, GString *out, json_t *result, GError **error)
 {
-    json_t *result = result_new(&options->job);
-    Deadline deadline = deadline_in(options->job.time_limit);
-    g_autoptr(Runner) runner = runner_new(&deadline);
-    g_autoptr(GError) error = NULL;
-    json_object_set_new(result, "devices", runner_list_devices(runner, &error));
+    json_object_set_new(result, "devices", runner_list_devices(runner, error));
     size_t i = 0;
     json_t *device = NULL;
     json_array_foreach (json_object_get(result, "devices"), i, device) {
         device_append_line(out, device);
         g_string_append_c(out, '\n');
     }
+}
+
+static void measure_device(const Options *options, Runner *runner, GString *out, json_t *result,
+                           GError **error)
+{
+    const json_t *device = runner_choose_device(runner, &options->job, error);
+    progress_stage("measuring the device");
+    g_autoptr(json_t) measured = device ? runner_measure_device(runner, error) : NULL;
+    if (!measured)
+        return;
+    json_put_int(result, "device_profile", DEVICE_PROFILE_VERSION);
+    json_object_set_new(result, "device", json_deep_copy(device));
+    json_object_update(result, measured);
+    if (options->format == FORMAT_CLASSIC)
+        report_device_classic(out, result);
+    else
+        report_device(out, result, output_style());
+}
+
+json_t *command_device(const Options *options, GString *out, Status *status)
+{
+    json_t *result = result_new(&options->job);
+    Deadline deadline = deadline_in(options->job.time_limit);
+    g_autoptr(Runner) runner = runner_new(&deadline);
+    g_autoptr(GError) error = NULL;
+    if (options->list)
+        list_devices(runner, out, result, &error);
+    else
+        measure_device(options, runner, out, result, &error);
     *status = result_finish(result, STATUS_OK, error);
     return result;
 }

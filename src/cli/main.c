@@ -2,6 +2,7 @@
  */
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "compile/cache.h"
 #include "profile/profile.h"
 
@@ -48,7 +49,9 @@ int main(int argc, char **argv)
     } else if (options.version) {
         g_string_append(out, PACKAGE_STRING " (LLVM " LLVM_VERSION ")\n");
     } else {
+        progress_start(options.job.time_limit);
         result = run_command(&options, out, &status);
+        progress_stop();
     }
     if (result)
         apply_machine_format(out, result, options.format);

@@ -185,7 +185,9 @@ static const Option table[] = {
     {'t', "time-it", NULL, RUN, take_switch, AT(job.times), "only measure times"},
     {'s', "samples", "N", RUN, take_samples, 0,
      "N samples, each with fresh buffer contents; up to a million"},
-    {'x', "timeout", "SECONDS", SOURCE, take_seconds, 0,
+    {0, "flush-cache", NULL, RUN, take_switch, AT(job.flush_cache),
+     "empty the device's caches before each timed launch"},
+    {'x', "timeout", "SECONDS", ALL, take_seconds, 0,
      "limit on all the work (default 30; 0 for none)"},
     {0, "unchecked", NULL, SOURCE, take_switch, AT(job.unchecked), "no guards and no search"},
     {0, "format", "text|classic|json|csv", ALL, take_format, 0, "what goes to stdout"},
@@ -195,7 +197,7 @@ static const Option table[] = {
      "write the bitcode, the instrumented source and build logs"},
     {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0,
      "print preprocessed, ast, ir, instrumented or printed"},
-    {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices"},
+    {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices, and measure none"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},
     {0, "ignore-cache", NULL, SOURCE, take_switch, AT(job.ignore_cache),
@@ -236,7 +238,7 @@ void options_append_help(GString *out, Command command)
         out,
         "Usage: oclude FILE... [-k NAME] [-g SIZE]   count a kernel's instructions and time it\n"
         "       oclude inspect FILE...               kernels, arguments and static counts\n"
-        "       oclude device --list                 the OpenCL devices\n\n"
+        "       oclude device [--list]               measure a device, or list them all\n\n"
         "What you leave out, oclude chooses, and checks that the kernel stays in bounds.\n"
         "FILE may be - for the standard input. See also: man oclude\n\n");
     for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
@@ -330,9 +332,9 @@ static bool check(const Options *options, GError **error)
     const Job *job = &options->job;
     if (options->help || options->version)
         return true;
-    if (options->command != COMMAND_KERNEL && options->format != FORMAT_TEXT &&
-        options->format != FORMAT_JSON)
-        return fail(error, STATUS_USAGE, "this command prints --format text or json");
+    if ((options->command != COMMAND_KERNEL && options->format == FORMAT_CSV) ||
+        (options->command == COMMAND_INSPECT && options->format == FORMAT_CLASSIC))
+        return fail(error, STATUS_USAGE, "this command has no such --format; use text or json");
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
     if (job->files->len == 0 && !options->clear_cache)

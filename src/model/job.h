@@ -35,6 +35,7 @@ typedef struct {
     bool counts;
     bool times;
     uint64_t samples;
+    bool flush_cache;
     double time_limit;
     bool time_limit_given;
     const char *save_folder;

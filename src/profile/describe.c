@@ -40,6 +40,8 @@ void describe_options(json_t *result, const Job *job)
     json_object_set_new(result, "seed", json_count(job->seed));
     if (job->samples)
         json_object_set_new(result, "samples", json_count(job->samples));
+    if (job->flush_cache)
+        json_object_set_new(result, "flush_cache", json_true());
     json_object_set_new(result, "checked", json_boolean(!job->unchecked));
 }
 

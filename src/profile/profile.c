@@ -42,8 +42,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 
 static void announce(const Profile *profile, const char *stage)
 {
-    if (profile->observer->stage)
-        profile->observer->stage(stage);
+    profile->observer->stage(stage);
 }
 
 static void warn(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -208,8 +207,7 @@ static bool find_launch(Profile *profile, GError **error)
     warn_about_launch(profile);
     g_autoptr(GBytes) printed =
         json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
-    if (profile->observer->printed)
-        profile->observer->printed(printed);
+    profile->observer->printed(printed);
     return true;
 }
 
@@ -231,7 +229,8 @@ static bool build_original(Profile *profile, GError **error)
                       &failure);
 
     if (built) {
-        profile->timing = timing_new(profile->bench.runner, &profile->deadline);
+        profile->timing =
+            timing_new(profile->bench.runner, &profile->deadline, profile->job->flush_cache);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
         json_put_text(profile->result, "no_times", failure->message);
         warn(profile, "there are no times: %s", failure->message);

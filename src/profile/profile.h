@@ -7,7 +7,6 @@
 #define RESULT_SCHEMA 1
 
 typedef struct {
-    /* Either may be NULL. */
     void (*stage)(const char *description);
     void (*printed)(GBytes *output); /* by the kernel's printf */
 } Observer;

@@ -1,5 +1,7 @@
 #include "profile/timing.h"
 
+#include "base/statistics.h"
+
 #include <math.h>
 
 #define MIN_SAMPLES 10
@@ -7,23 +9,23 @@
 #define BUDGET_US (G_USEC_PER_SEC / 4)
 /* Stop when the median is known this well. */
 #define SETTLED_ERROR 0.005
-/* Turns a median absolute deviation into the standard deviation of a normal distribution. */
-#define MAD_TO_DEVIATION 1.4826
 
 static const char *const clocks[] = {"device", "host", "transfer"};
 
 struct Timing {
     Runner *runner;
     const Deadline *deadline;
+    bool flush_cache;
     bool is_warm;
     GArray *samples[G_N_ELEMENTS(clocks)]; /* double */
 };
 
-Timing *timing_new(Runner *runner, const Deadline *deadline)
+Timing *timing_new(Runner *runner, const Deadline *deadline, bool flush_cache)
 {
     Timing *timing = g_new0(Timing, 1);
     timing->runner = runner;
     timing->deadline = deadline;
+    timing->flush_cache = flush_cache;
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++)
         timing->samples[i] = g_array_new(false, false, sizeof(double));
     return timing;
@@ -36,52 +38,24 @@ void timing_free(Timing *timing)
     g_free(timing);
 }
 
-static int ascending(const void *a, const void *b)
+static Summary summary_of(const GArray *samples)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Sorts the values. */
-static double median_of(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, ascending);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-typedef struct {
-    double median;
-    double mean;
-    double min;
-    double max;
-    double spread; /* a standard deviation that outliers do not move */
-} Summary;
-
-static Summary summarise(const GArray *samples)
-{
-    size_t count = samples->len;
-    g_autofree double *values = g_memdup2(samples->data, count * sizeof(double));
-    Summary summary = {.median = median_of(values, count)};
-    summary.min = values[0];
-    summary.max = values[count - 1];
-    for (size_t i = 0; i < count; i++) {
-        summary.mean += values[i] / (double)count;
-        values[i] = fabs(values[i] - summary.median);
-    }
-    summary.spread = MAD_TO_DEVIATION * median_of(values, count);
-    return summary;
+    return summarise((const double *)samples->data, samples->len);
 }
 
 static bool warm_up(Timing *timing, const Launch *launch, GError **error)
 {
-    g_autoptr(json_t) times = timing->is_warm ? NULL : runner_time(timing->runner, launch, error);
+    g_autoptr(json_t) times =
+        timing->is_warm ? NULL : runner_time(timing->runner, launch, timing->flush_cache, error);
     timing->is_warm = timing->is_warm || times;
     return timing->is_warm;
 }
 
 bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
 {
-    g_autoptr(json_t) times =
-        warm_up(timing, launch, error) ? runner_time(timing->runner, launch, error) : NULL;
+    g_autoptr(json_t) times = warm_up(timing, launch, error)
+                                  ? runner_time(timing->runner, launch, timing->flush_cache, error)
+                                  : NULL;
     for (size_t i = 0; times && i < G_N_ELEMENTS(clocks); i++) {
         double ms = json_get_number(times, clocks[i]);
         g_array_append_val(timing->samples[i], ms);
@@ -91,7 +65,7 @@ bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
 
 static bool has_settled(const GArray *samples)
 {
-    Summary summary = summarise(samples);
+    Summary summary = summary_of(samples);
     return samples->len >= MIN_SAMPLES &&
            summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median;
 }
@@ -119,11 +93,12 @@ void timing_describe(const Timing *timing, json_t *result)
     json_t *times = json_put_object(result, "time_ms");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const GArray *samples = timing->samples[i];
-        Summary summary = summarise(samples);
+        Summary summary = summary_of(samples);
         json_t *json = json_pack("{sfsfsfsf}", "median", summary.median, "mean", summary.mean,
                                  "min", summary.min, "max", summary.max);
         if (samples->len > 1)
-            json_object_set_new(json, "spread", json_real(summary.spread));
+            json_object_update_new(json, json_pack("{sfsi}", "spread", summary.spread, "outliers",
+                                                   (int)summary.outliers));
         for (size_t k = 0; k < samples->len; k++)
             json_array_append_new(json_put_array(json, "samples"),
                                   json_real(g_array_index(samples, double, k)));

@@ -5,7 +5,7 @@
 
 typedef struct Timing Timing;
 
-Timing *timing_new(Runner *runner, const Deadline *deadline);
+Timing *timing_new(Runner *runner, const Deadline *deadline, bool flush_cache);
 void timing_free(Timing *timing);
 
 /* The first call of either also runs a launch that is not counted, to keep the driver's compile

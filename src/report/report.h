@@ -10,6 +10,8 @@ typedef struct {
 
 void report_text(GString *out, const json_t *result, Style style);
 void report_inspection(GString *out, const json_t *result, Style style);
+void report_device(GString *out, const json_t *result, Style style);
+void report_device_classic(GString *out, const json_t *result);
 void report_json(GString *out, const json_t *result);
 void report_csv_header(GString *out);
 void report_csv_row(GString *out, const json_t *result);

@@ -192,8 +192,13 @@ static void print_times(GString *out, const json_t *result, Style style)
     g_string_append_c(out, '\n');
     print_title(out, style, "time");
     g_string_append_printf(
-        out, samples > 1 ? "measured, median of %zu launches\n" : "measured, %zu launch\n",
-        samples);
+        out, samples > 1 ? "measured, median of %zu launches" : "measured, %zu launch", samples);
+    if (json_get_bool(result, "flush_cache"))
+        g_string_append(out, ", from cold caches");
+    if (count_at(result, "time_ms.device.outliers") > 0)
+        g_string_append_printf(out, "; %.0Lf far off, so something else may be running",
+                               count_at(result, "time_ms.device.outliers"));
+    g_string_append_c(out, '\n');
     Table *table = table_new("lrrl");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const json_t *time = json_object_get(json_object_get(result, "time_ms"), clocks[i][0]);

@@ -98,15 +98,26 @@ static json_t *declaration(const Program *program)
     return json_pack("{sOso}", "signature", program->signature->json, "usage", usage);
 }
 
+static bool open_device(Runner *runner, GError **error)
+{
+    if (!runner->is_open)
+        runner->is_open =
+            call(runner, "open", json_copy(runner->device), "opening the device", NULL, error);
+    return runner->is_open;
+}
+
+json_t *runner_measure_device(Runner *runner, GError **error)
+{
+    g_autoptr(json_t) reply = NULL;
+    bool done = open_device(runner, error) && call(runner, "measure", json_copy(runner->device),
+                                                   "measuring the device", &reply, error);
+    return done ? g_steal_pointer(&reply) : NULL;
+}
+
 static bool prepare(Runner *runner, bool original, json_t **build_reply, GError **error)
 {
-    if (!runner->is_open &&
-        !call(runner, "open",
-              json_pack("{sOsO}", "platform", json_object_get(runner->device, "platform_index"),
-                        "device", json_object_get(runner->device, "index")),
-              "opening the device", NULL, error))
+    if (!open_device(runner, error))
         return false;
-    runner->is_open = true;
     if (!runner->is_declared &&
         !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
         return false;
@@ -198,11 +209,20 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
         reply);
 }
 
-json_t *runner_time(Runner *runner, const Launch *launch, GError **error)
+/* NVIDIA states the size of its first-level caches, so a fixed size must cover the second. */
+static json_int_t flush_bytes(const json_t *device)
+{
+    json_int_t bytes = MAX(2 * json_get_int(device, "cache_bytes"), 128 << 20);
+    return MIN(bytes, json_get_int(device, "max_buffer_bytes"));
+}
+
+json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
     bool done = prepare(runner, true, NULL, error) &&
-                call(runner, "time", json_pack("{so}", "launch", launch_to_json(launch)),
+                call(runner, "time",
+                     json_pack("{sosI}", "launch", launch_to_json(launch), "flush_bytes",
+                               flush_cache ? flush_bytes(runner->device) : 0),
                      "timing the kernel", &reply, error);
     return done ? g_steal_pointer(&reply) : NULL;
 }

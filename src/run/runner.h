@@ -17,6 +17,9 @@ json_t *runner_list_devices(Runner *runner, GError **error);
 /* Chooses the device that the job names, and returns its description, borrowed. */
 const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error);
 
+/* The chosen device's "latency_ms", "transfer_gb_s" and "peak". */
+json_t *runner_measure_device(Runner *runner, GError **error);
+
 /* Starts on a new kernel; `program` is borrowed. */
 void runner_declare(Runner *runner, const Program *program);
 /* `source` is a blob. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
@@ -35,6 +38,6 @@ typedef struct {
 
 Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error);
 /* {"device", "host", "transfer"}, in milliseconds */
-json_t *runner_time(Runner *runner, const Launch *launch, GError **error);
+json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error);
 /* Saves the arguments of the launch that ran last; `launch` is that one, with its final extents. */
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error);

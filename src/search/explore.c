@@ -13,8 +13,9 @@
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
 #define POLISH_SHARE 0.25
-/* Of the time limit, for the launches that count. */
-#define TIME_RESERVE 0.45
+/* Of the time limit: for the launches that count, and for those and the search at the real size. */
+#define TIME_RESERVE 0.4
+#define REFERENCE_RESERVE 0.5
 
 /* What a fault costs: little at first, so that a busy launch gets mended and not just silenced. */
 typedef enum { LENIENT = 2, STRICT = 12 } Severity;
@@ -142,9 +143,11 @@ static bool must_stop(const Search *search)
         search->bench->work - search->work_before > budget)
         return true;
     const Deadline *deadline = search->bench->deadline;
-    search->bench->ran_short_of_time |=
-        deadline_left_s(deadline) < deadline->seconds * TIME_RESERVE;
-    return search->bench->ran_short_of_time;
+    bool is_late =
+        deadline_left_s(deadline) <
+        deadline->seconds * (search->stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
+    search->bench->ran_short_of_time |= is_late;
+    return is_late;
 }
 
 static bool lacks_only_resources(const Trial *trial)
@@ -379,7 +382,9 @@ static void keep_if_more_promising(Search *search, Candidate **leader, Candidate
 static void restart_from_guesses(Search *search)
 {
     g_autoptr(Candidate) leader = NULL;
-    for (Guess guess = GUESS_BEST + 1; guess < N_GUESSES && wants_restart(search); guess++) {
+    /* At the real size the search may have started from other rules than the best guess. */
+    for (Guess guess = GUESS_BEST + search->stage->reference;
+         guess < N_GUESSES && wants_restart(search); guess++) {
         g_autoptr(Candidate) candidate = candidate_guess(search->bench, search->shaper, guess);
         if (search->best)
             memcpy(candidate->local, search->best->local, sizeof candidate->local);

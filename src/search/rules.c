@@ -297,6 +297,7 @@ static void offer_for_integers(GArray *rules, const Input *input)
         range(0, 64),
         range(0, SMALL_TRIPS),
         range(1, SMALL_TRIPS),
+        range(SMALL_TRIPS, 64),
         range(0, 4),
         range(0, 2),
         range(-1, ROW_LENGTH),
@@ -310,8 +311,11 @@ static void offer_for_integers(GArray *rules, const Input *input)
         constant(0),
         tied(BASE_ITEMS, 1, 0),
     };
+    /* Ascending numbers make offsets and indices, but as lengths they start at a useless zero. */
+    bool are_lengths = (input->roles & ROLE_LOOP_BOUND) && !(input->roles & ROLE_OFFSETS);
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-        offer(rules, usual[i]);
+        if (usual[i].kind != FILL_IOTA || !are_lengths)
+            offer(rules, usual[i]);
     for (size_t i = 0; i < json_array_size(input->constants); i++) {
         double value = json_number_value(json_array_get(input->constants, i));
         offer(rules, range(value - 1, value + 2));

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 REPLAY = Path(__file__).with_name("replay.py")
-REPLAY_SECONDS = 60
+REPLAY_SECONDS = 30
 OCLUDE = os.environ.get("OCLUDE", "oclude")
 # Oclgrind's defaults are those of a small device.
 OCLGRIND = [

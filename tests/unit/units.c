@@ -1,6 +1,7 @@
 /* Unit tests of what is easier to check from the inside. GLib prints the seed of its random tests.
  */
 #include "base/units.h"
+#include "base/statistics.h"
 #include "mangle.h"
 #include "model/fill.h"
 #include "model/hidden.h"
@@ -102,6 +103,16 @@ static void test_literals(void)
     g_assert_null(literal_parse(deep, strlen(deep)));
 }
 
+static void test_summary(void)
+{
+    const double samples[] = {3, 1, 2, 100, 4, 2};
+    Summary summary = summarise(samples, G_N_ELEMENTS(samples));
+    g_assert_true(summary.median == 2.5 && summary.min == 1 && summary.max == 100);
+    g_assert_cmpfloat_with_epsilon(summary.mean, 112.0 / 6, 1e-9);
+    g_assert_cmpfloat_with_epsilon(summary.spread, 1.4826, 1e-9);
+    g_assert_cmpuint(summary.outliers, ==, 1);
+}
+
 static void test_quantities(void)
 {
     g_assert_cmpstr(grouped((long double)UINT64_MAX).text, ==, "18,446,744,073,709,551,615");
@@ -119,6 +130,7 @@ int main(int argc, char **argv)
     g_test_add_func("/fill/random-floats", test_random_floats_are_normal_and_keep_their_place);
     g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
     g_test_add_func("/literal/parse", test_literals);
+    g_test_add_func("/statistics/summary", test_summary);
     g_test_add_func("/units/quantities", test_quantities);
     return g_test_run();
 }
