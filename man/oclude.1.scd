@@ -166,7 +166,7 @@ struct and stays within the object is not a fault here.
 
 # LIMITS
 
-Sources up to 16 MiB; a million instructions after inlining; 2^40 work-items.
+Sources up to 16 MiB; a million instructions after inlining; 2^34 work-items.
 Buffers must fit the device, and together take at most half of the host's memory,
 or a third when the device is the CPU. The search by itself grows them to 2 GiB or
 1 KiB per work-item, and further only when nothing else works.

@@ -44,13 +44,14 @@ __kernel void read_local(__global VECTOR *data, uint rounds)
 }
 
 // One chain of multiply-adds per work-item: the device must overlap work-items to fill its units.
+// With three different operands, a GPU's register file holds it to two thirds of its rate.
 __kernel void multiply_add(__global VECTOR *data, uint rounds)
 {
-    VECTOR x = data[get_local_id(0) % 2], factor = data[2], term = data[3];
+    VECTOR x = data[get_local_id(0) % 2];
     for (uint round = 0; round < rounds; round++) {
 #pragma unroll
         for (uint i = 0; i < STEPS; i++)
-            x = mad(x, factor, term);
+            x = mad(x, x, x);
     }
     KEEP(x)
 }

@@ -110,7 +110,7 @@ END
 -g 0|X[,Y[,Z]]
 -g 2,2,2,2|X[,Y[,Z]]
 -g 64 -l 8x8|more dimensions
--g 99999999999999|2^40
+-g 99999999999999999999|X[,Y[,Z]]
 -O7|0|1|2|3
 -x soon|SECONDS
 --arg n|NAME=VALUE

@@ -108,8 +108,10 @@ END
 @test "what the device cannot hold is refused" {
     profile "$SAMPLES/vecadd.cl" --size a=1000000000000
     expect_failure device-limit "global memory for 'a'"
-    profile_source -g 137438953472 <<<'__kernel void k(__global int *out) { out[get_global_id(0)] = 1; }'
-    expect_failure device-limit "'out' cannot grow"
+    profile_source -g 17179869184 <<<'__kernel void k(__global int16 *out) { out[get_global_id(0)] = 1; }'
+    expect_failure device-limit "cannot grow" "TiB"
+    profile k.cl -g 1099511627776
+    expect_failure device-limit "2^34"
     profile "$SAMPLES/vecadd.cl" -g 65536 -l 65536
     expect_failure device-limit "smaller -l"
     profile "$SAMPLES/reduce.cl" --size partial=100000000

@@ -69,6 +69,16 @@ bool limits_check_group(const Program *program, const json_t *device, const uint
                      "use smaller arrays or work-groups");
 }
 
+/* Drivers number work-groups with 31 or 32 bits, and a probe must still pass over them all. */
+bool limits_check_geometry(const Geometry *geometry, GError **error)
+{
+    uint64_t items = volume(geometry->global);
+    return (items <= UINT64_C(1) << 34 && items / volume(geometry->local) <= INT32_MAX) ||
+           fail(error, STATUS_DEVICE_LIMIT,
+                "the launch is past the limit of 2^34 work-items in fewer than 2^31 work-groups; "
+                "launch less");
+}
+
 uint64_t limits_image_edge(const json_t *device, const ImageShape *shape, unsigned axis)
 {
     return json_get_int(device, shape->layered && axis + 1 == shape->axes ? "max_image_layers"

@@ -8,6 +8,7 @@
 bool limits_check_program(const Program *program, const json_t *device, GError **error);
 bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3],
                         GError **error);
+bool limits_check_geometry(const Geometry *geometry, GError **error);
 bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch,
                          GError **error);
 

@@ -382,9 +382,7 @@ static void keep_if_more_promising(Search *search, Candidate **leader, Candidate
 static void restart_from_guesses(Search *search)
 {
     g_autoptr(Candidate) leader = NULL;
-    /* At the real size the search may have started from other rules than the best guess. */
-    for (Guess guess = GUESS_BEST + search->stage->reference;
-         guess < N_GUESSES && wants_restart(search); guess++) {
+    for (Guess guess = GUESS_BEST + 1; guess < N_GUESSES && wants_restart(search); guess++) {
         g_autoptr(Candidate) candidate = candidate_guess(search->bench, search->shaper, guess);
         if (search->best)
             memcpy(candidate->local, search->best->local, sizeof candidate->local);
@@ -428,8 +426,20 @@ static Candidate *feed(Search *search, const Candidate *starved)
     return fed;
 }
 
+/* Where the rules from the reference size fail, the first guess may still do. */
+static void try_first_guess(Search *search, const Candidate *start)
+{
+    g_autoptr(Candidate) guess = candidate_guess(search->bench, search->shaper, GUESS_BEST);
+    bool differs = false;
+    for (size_t input = 0; input < search->bench->program->signature->n_inputs; input++)
+        differs = differs || !rule_equal(&guess->rules[input], &start->rules[input]);
+    if (differs && !search->fatal)
+        try(search, guess);
+}
+
 static void search_on(Search *search, Candidate *first)
 {
+    try_first_guess(search, first);
     climb(search, first);
     restart_from_guesses(search);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -467,7 +477,8 @@ Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const
             search.usual.fuel = search.usual.most_fuel =
                 MAX(fed->trial->fuel, stage->usual.most_fuel);
     }
-    if (!search.best || candidate_score(first) < stage->good_enough)
+    if (!search.best || candidate_score(first) < stage->good_enough ||
+        (stage->must_write && !first->quality.wrote))
         search_on(&search, first);
 
     bool wants_more =

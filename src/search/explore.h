@@ -33,6 +33,7 @@ typedef struct {
     double reasonable_instructions; /* per work-item */
     double reasonable_bytes;
     double good_enough; /* a score at which the first candidate is taken as it is */
+    bool must_write;    /* ...provided that it writes something, if this is set */
     double budget;      /* of work */
 } Stage;
 

@@ -63,7 +63,7 @@ static Status describe_overrun(const Bench *bench, const Trial *trial, const Fau
         g_string_append_printf(text, ", but '%s' has %" PRIu64 " element%s", target.name,
                                target.elements, target.elements == 1 ? "" : "s");
     else if (trial->oversize)
-        g_string_append_printf(text, ", and '%s' cannot grow that far: %s", target.name,
+        g_string_append_printf(text, ", and the buffers cannot grow that far: %s",
                                trial->oversize->message);
     else
         g_string_append_printf(text, ", and goes further each time that '%s' grows", target.name);

@@ -161,7 +161,9 @@ bool shaper_init(Shaper *shaper, const Job *job, const Program *program, const j
         memcpy(shaper->local, job->geometry.local, sizeof shaper->local);
     if (!shaper->local_is_fixed)
         choose_local(shaper, largest_useful_group(shaper, kernel_limit));
-    return limits_check_group(program, device, shaper->local, error);
+    Geometry real = shaper_real(shaper, shaper->local);
+    return limits_check_group(program, device, shaper->local, error) &&
+           limits_check_geometry(&real, error);
 }
 
 static void offer(const Shaper *shaper, GArray *sizes, uint64_t x, uint64_t y, uint64_t z)

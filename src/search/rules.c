@@ -189,10 +189,12 @@ static Rule guess_integers(const Input *input)
 }
 
 /* Positive and near 1, so that roots, logarithms and quotients stay finite. */
-static Rule guess_real(bool is_parameter, size_t input, uint64_t seed)
+static Rule guess_real(const Input *input, const Arg *arg, uint64_t key)
 {
-    return is_parameter ? constant(0.5 + (double)(fill_mix(fill_mix(seed + 1) + input) % 50) / 100)
-                        : range(0.01, 1);
+    if (arg->kind != ARG_VALUE)
+        return range(0.01, 1);
+    return input->leaf->offsets->len > 1 ? range(0.5, 1)
+                                         : constant(0.5 + (double)(fill_mix(key) % 50) / 100);
 }
 
 static Rule plainer_guess(const Input *input, bool is_parameter, Rule best, Guess guess)
@@ -226,7 +228,7 @@ Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsig
         guess = GUESS_BEST;
     }
     if (scalar->kind == TYPE_FLOAT)
-        return guess_real(is_parameter, input, seed);
+        return guess_real(at, arg, fill_mix(seed + 1) + input);
     if (scalar->kind == TYPE_BOOL)
         return is_parameter ? constant(1) : range(0, 2);
     if (scalar->enumerators->len) {

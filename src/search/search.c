@@ -14,7 +14,7 @@
 #define SEARCH_BUDGET 4e9
 #define LONG_PROBE_INSTRUCTIONS 1e9
 /* A probe sees fewer work-groups, and so a little less, than the reference launch did. */
-#define PROBE_SLACK 0.6
+#define PROBE_SLACK 1.0
 /* Instructions that one compute unit gets through in a few seconds. */
 #define CPU_UNIT_WORK 1e10
 #define GPU_UNIT_WORK 1e11
@@ -185,7 +185,11 @@ static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
         if (small->trial->error && status_of(small->trial->error) != STATUS_DEVICE_LIMIT)
             return g_steal_pointer(&small->trial);
         if (trial_is_valid(small->trial)) {
-            stage.good_enough = quality_score(&small->quality) - PROBE_SLACK;
+            /* A tiny launch covers less whatever the rules, which is no reason to change them. */
+            bool is_tiny = volume(shaper_real(shaper, small->local).global) <
+                           volume(small->trial->launch->geometry.global);
+            stage.good_enough = is_tiny ? -INFINITY : quality_score(&small->quality) - PROBE_SLACK;
+            stage.must_write = small->quality.wrote;
             stage.usual.fuel = MAX(stage.usual.fuel, small->trial->fuel);
         } else {
             g_clear_pointer(&small, candidate_unref);

@@ -189,7 +189,9 @@ Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances)
         return trial;
     uint64_t memory = MAX(allowances.memory, limits_global_bytes(launch));
     for (int round = 0; run_once(bench, trial, allowances);) {
-        if (round < MAX_GROWTH_ROUNDS && grow(bench, trial, memory, round))
+        bool has_time =
+            allowances.final || trial->device_ms / 1000 < deadline_left_s(bench->deadline) / 4;
+        if (round < MAX_GROWTH_ROUNDS && has_time && grow(bench, trial, memory, round))
             round++;
         else if (!trial->outcome->out_of_fuel || !refuel(bench, trial, allowances.most_fuel))
             break;
