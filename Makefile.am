@@ -80,7 +80,8 @@ dist_samples_DATA = \
 	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
 	samples/vecadd.cl
 profilesdir = $(pkgdatadir)/profiles
-dist_profiles_DATA =
+dist_profiles_DATA = \
+	profiles/h100.json
 
 check_PROGRAMS = tests/unit/units
 tests_unit_units_SOURCES = passes/mangle.c \

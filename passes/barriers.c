@@ -7,7 +7,11 @@
  * Otherwise the trouble is PoCL's: where code after a barrier joins code that did not pass it, PoCL
  * copies the rest of the kernel once per edge, and then sends all work-items down the edge that the
  * first one took. So such edges are gathered into one, and sealed with another barrier.
- * Where that cannot be done, the state machine has no such joins. */
+ * Where that cannot be done, the state machine has no such joins.
+ *
+ * PoCL also adds barriers of its own, and puts one inside a divergent branch if that branch is all
+ * that stands in its block. So each block that it may choose starts with an anchor: a volatile load
+ * that no optimiser moves. */
 #include "passes.h"
 #include "uniform.h"
 
@@ -67,6 +71,8 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
          * barrier. */
         LLVMValueRef last =
             LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(cfg->nodes[origin].block));
+        while (last && kernel_is_call(last, "oc_anchor"))
+            last = LLVMGetPreviousInstruction(last);
         bool is_single = cfg_condition(cfg, origin) || (last && builtin_synchronises(last));
         if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !is_single)
             g_array_append_val(seals, ((Seal){cfg->nodes[join].block, g_steal_pointer(&from)}));
@@ -104,6 +110,27 @@ static void seal_joins(Kernel *kernel, const Joins *joins)
     g_hash_table_remove_all(kernel->origins);
 }
 
+void barriers_anchor(Kernel *kernel, LLVMValueRef before)
+{
+    LLVMPositionBuilderBefore(kernel->builder, before);
+    kernel_call(kernel, "oc_anchor", NULL, kernel_int(kernel, 32, kernel->n_anchors++));
+}
+
+static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *barriers)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t node = 0; node < cfg->exit; node++) {
+        const GArray *predecessors = cfg->nodes[node].predecessors;
+        bool is_chosen = node == 0;
+        for (size_t i = 0; i < predecessors->len; i++)
+            is_chosen = is_chosen || cfg_condition(cfg, cfg_at(predecessors, i));
+        if (is_chosen && !bits_has(joins->divergent, node))
+            barriers_anchor(kernel, ir_first_after_phis(cfg->nodes[node].block));
+    }
+    for (size_t i = 0; i < barriers->len; i++)
+        barriers_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
+}
+
 void barriers_secure(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
@@ -134,8 +161,10 @@ void barriers_secure(Kernel *kernel)
         g_hash_table_insert(
             kernel->meetings, barriers->pdata[i],
             kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
-    if (kernel->barriers == BARRIERS_UNIFORM)
+    if (kernel->barriers == BARRIERS_UNIFORM) {
+        place_anchors(kernel, &joins, barriers);
         seal_joins(kernel, &joins);
+    }
     json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
     json_object_set_new(kernel->facts, "state_machine",
                         json_boolean(kernel->barriers == BARRIERS_MEET));

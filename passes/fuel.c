@@ -49,6 +49,8 @@ static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const
     LLVMValueRef dry = kernel_call(kernel, in_step ? "oc_burn_together" : "oc_burn",
                                    kernel_int_type(kernel, 1), site);
     g_hash_table_insert(kernel->escapes, dry, cfg->nodes[target].block);
+    if (in_step)
+        barriers_anchor(kernel, LLVMGetNextInstruction(dry));
 }
 
 void fuel_insert(Kernel *kernel)

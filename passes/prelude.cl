@@ -101,6 +101,13 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
     } \
     oc_barrier()
 
+/* Each has its own address, or two could be merged. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define oc_anchor(k) (void)((volatile __global const uchar *)oc_control)[(k) % (OC_OBJECTS * 8)]
+#else
+#define oc_anchor(k)
+#endif
+
 /* A barrier that the compiler may not merge with its twin on another edge. */
 #ifdef __has_attribute
 #if __has_attribute(nomerge)

@@ -333,7 +333,7 @@ static void append_body(GString *source, const Flow *flow, Form form)
         g_string_append_printf(
             source,
             "    if (oc_item() == 0)\n        oc_apart = 0;\n"
-            "oc_resume:\n    oc_barrier();\n"
+            "oc_resume:\n    oc_barrier();\n    oc_anchor(0);\n"
             "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
             "%s"
             "oc_meeting:\n    oc_meet();\n"

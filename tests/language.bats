@@ -49,6 +49,16 @@ expect_saved() {
         "CLK_NORMALIZED_COORDS_TRUE|CLK_ADDRESS_REPEAT|CLK_FILTER_NEAREST"
 }
 
+@test "divergent branches near conditional barriers are counted for each work-item" {
+    for kernel in open_join shared_arm lone_branch; do
+        for options in -O0 -O2 --unchecked; do
+            echo "$kernel $options"
+            profile "$KERNELS/barriers.cl" -k $kernel -g 64 -l 64 --arg n=3 --size out=64 -i $options
+            expect_ok 'count("store global") == 16, .counts.work_items.wrote == 16'
+        done
+    done
+}
+
 @test "random kernels have Oclgrind's outputs and counts" {
     oracle random_kernels 0 12
 }

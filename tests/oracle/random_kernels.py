@@ -57,6 +57,9 @@ class Generator:
     def condition(self, depth=1):
         a, b = self.value(depth), self.value(0)
         simple = self.pick(f"{a} % 3 == 0", f"({a} & 4)", f"(int){a} < (int){b}", f"{a} > {b}")
+        # Known long before its branch, which then stands alone in its block.
+        if self.random.random() < 0.3:
+            return self.pick("early", "!early")
         if depth and self.random.random() < 0.3:
             return f"({simple}) {self.pick('&&', '||')} ({self.condition(0)})"
         return simple
@@ -103,12 +106,14 @@ class Generator:
         test = f"{self.uniform()} % {self.pick(2, 3)} == 0"
         body = self.block(depth - 1, True, [*leave, "break;", "continue;"])
         inner, other = self.block(depth - 1, True, leave), self.block(depth - 1, True, leave)
+        guarded = f"if ({self.pick('early', '!early')}) out[id] += {self.value(0)};"
         return self.pick(
             exchange,
             f"if ({test}) {{ {inner} }}",
             f"if ({test}) {{ {inner} }} else {{ {other} }}",
             f"for (uint {i} = {self.uniform()} % 3 + 1; {i} > 0; {i}--) {{ step++; {body} }}",
             f"if ({test}) {self.pick(*leave)}",
+            f"for (uint {i} = 0; {i} < n; {i} += 2) {{ {exchange} }} {guarded} {BARRIER} {guarded}",
             # The same for all, which only running it can show.
             f"if (id < n + 1000) {{ {inner} }}" if self.random.random() < 0.3 else exchange,
         )
@@ -143,6 +148,7 @@ class Generator:
             {{
                 uint z = 1, id = x, own[4] = {{x, y, 3, 4}};
                 uint4 v = y;
+                bool early = x % 3;
                 {body}
                 return x + z + v.x;
             }}"""
@@ -159,6 +165,7 @@ class Generator:
                 uint id = get_global_id(0), lane = get_local_id(0), step = 0;
                 uint x = in[id], y = id, z = n, own[4] = {{1, 2, id, n}};
                 uint4 v = (uint4)(x, y, z, 7);
+                bool early = lane % 4 == 0;
                 out[id] = v;
                 {body}
             done:
