@@ -58,9 +58,14 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
     const Cfg *cfg = joins->cfg;
     const GArray *predecessors = cfg->nodes[join].predecessors;
     g_autofree Bits *done = g_new0(Bits, bits_words(cfg->exit + 1));
-    for (size_t i = 0; predecessors->len > 1 && i < predecessors->len; i++) {
+    /* If one side has a barrier, all sides get one. */
+    bool is_open = false;
+    for (size_t i = 0; predecessors->len > 1 && i < predecessors->len; i++)
+        is_open = is_open || comes_after_barrier(joins, last_uniform(joins, cfg_at(predecessors, i)), join);
+    for (size_t i = 0; is_open && i < predecessors->len; i++) {
         size_t origin = last_uniform(joins, cfg_at(predecessors, i));
-        if (bits_has(done, origin) || !comes_after_barrier(joins, origin, join))
+        bool enters_loop = origin < join && cfg_at(predecessors, predecessors->len - 1) >= join && !comes_after_barrier(joins, origin, join);
+        if (bits_has(done, origin) || enters_loop)
             continue;
         bits_add(done, origin);
         g_autoptr(GPtrArray) from = g_ptr_array_new();
@@ -110,7 +115,7 @@ static void seal_joins(Kernel *kernel, const Joins *joins)
     g_hash_table_remove_all(kernel->origins);
 }
 
-void barriers_anchor(Kernel *kernel, LLVMValueRef before)
+static void build_anchor(Kernel *kernel, LLVMValueRef before)
 {
     LLVMPositionBuilderBefore(kernel->builder, before);
     kernel_call(kernel, "oc_anchor", NULL, kernel_int(kernel, 32, kernel->n_anchors++));
@@ -125,10 +130,10 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         for (size_t i = 0; i < predecessors->len; i++)
             is_chosen = is_chosen || cfg_condition(cfg, cfg_at(predecessors, i));
         if (is_chosen && !bits_has(joins->divergent, node))
-            barriers_anchor(kernel, ir_first_after_phis(cfg->nodes[node].block));
+            build_anchor(kernel, ir_first_after_phis(cfg->nodes[node].block));
     }
     for (size_t i = 0; i < barriers->len; i++)
-        barriers_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
+        build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
 void barriers_secure(Kernel *kernel)
@@ -137,13 +142,13 @@ void barriers_secure(Kernel *kernel)
     g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool may_diverge = cfg->has_dead_ends;
+    bool needs_machine = cfg->has_dead_ends;
     bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         size_t node = cfg_index_of(cfg, instruction);
         if (builtin_synchronises(instruction)) {
             g_ptr_array_add(barriers, instruction);
-            may_diverge = may_diverge || bits_has(divergent, node);
+            needs_machine = needs_machine || bits_has(divergent, node);
         } else if (builtin_kind(instruction) != BUILTIN_SUB_GROUP || bits_has(divergent, node)) {
             continue;
         }
@@ -151,9 +156,12 @@ void barriers_secure(Kernel *kernel)
         bits_add(has_barrier, node);
         has_any = true;
     }
+    /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get wrong. */
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) && !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
     kernel->barriers = !has_any ? BARRIERS_NONE
-                       : barriers->len && (may_diverge || has_unsealable_join(&joins))
+                       : barriers->len && (needs_machine || has_unsealable_join(&joins))
                            ? BARRIERS_MEET
                            : BARRIERS_UNIFORM;
 

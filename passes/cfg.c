@@ -195,6 +195,27 @@ bool cfg_leaves_loop(const Cfg *cfg, const Loop *loop, size_t node)
     return false;
 }
 
+static bool dominates(const Cfg *cfg, size_t upper, size_t node)
+{
+    while (node > upper)
+        node = cfg->nodes[node].dominator;
+    return node == upper;
+}
+
+LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop)
+{
+    const GArray *predecessors = cfg->nodes[loop->header].predecessors;
+    for (size_t node = loop->header; node < cfg->exit; node++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[node].block);
+        bool is_gate = cfg_leaves_loop(cfg, loop, node) && LLVMIsABranchInst(branch);
+        for (size_t i = 0; is_gate && i < predecessors->len; i++)
+            is_gate = cfg_at(predecessors, i) < loop->header || dominates(cfg, node, cfg_at(predecessors, i));
+        if (is_gate)
+            return branch;
+    }
+    return NULL;
+}
+
 bool cfg_loop_has(const Cfg *cfg, const Loop *loop, bool (*matches)(LLVMValueRef))
 {
     for (size_t node = loop->header; node < cfg->exit; node++)

@@ -45,4 +45,6 @@ static inline const Loop *cfg_loop(const Cfg *cfg, size_t index)
 /* The value that a block branches on, or NULL. */
 LLVMValueRef cfg_condition(const Cfg *cfg, size_t node);
 bool cfg_leaves_loop(const Cfg *cfg, const Loop *loop, size_t node);
+/* A two-way branch out of the loop that every iteration passes, or NULL. */
+LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop);
 bool cfg_loop_has(const Cfg *cfg, const Loop *loop, bool (*matches)(LLVMValueRef));

@@ -1,7 +1,7 @@
 /* Loops burn fuel, and a work-item that runs dry must stop without leaving its group stranded at a
  * barrier. Without barriers, or in the state machine, it just ends. With uniform barriers, loops
- * that the group runs in step share a tank, so all return at once; any other loop holds no barrier,
- * and jumps to where the group is together again. */
+ * that the group runs in step share a tank, so all leave them at once by the usual way; any other
+ * loop holds no barrier, and jumps to where the group is together again. */
 #include "passes.h"
 #include "uniform.h"
 
@@ -35,22 +35,32 @@ static void note_outermost_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop
     }
 }
 
+static void close_gate_when_dry(Kernel *kernel, const Cfg *cfg, const Loop *loop, LLVMValueRef gate, LLVMValueRef site)
+{
+    LLVMBuilderRef builder = kernel->builder;
+    LLVMPositionBuilderBefore(builder, gate);
+    LLVMValueRef dry = kernel_call(kernel, "oc_burn_together", kernel_int_type(kernel, 1), site);
+    bool stays_if_true = bits_has(loop->body, cfg_index(cfg, LLVMGetSuccessor(gate, 0)));
+    LLVMSetCondition(gate, LLVMBuildSelect(builder, dry, kernel_int(kernel, 1, !stays_if_true), LLVMGetCondition(gate), ""));
+}
+
 static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const Bits *divergent)
 {
-    size_t target = divergent ? loop->header : cfg->exit;
-    bool in_step = divergent && !bits_has(divergent, loop->header);
-    while (target != cfg->exit && (in_step || bits_has(divergent, target)))
-        target = cfg->nodes[target].post_dominator;
-
-    LLVMValueRef site =
-        kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
+    LLVMValueRef site = kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
     note_outermost_loop(kernel, cfg, loop);
+    bool in_step = divergent && !bits_has(divergent, loop->header);
+    LLVMValueRef gate = in_step ? cfg_loop_gate(cfg, loop) : NULL;
+    if (gate) {
+        close_gate_when_dry(kernel, cfg, loop, gate, site);
+        return;
+    }
+
+    size_t target = divergent && !in_step ? loop->header : cfg->exit;
+    while (target != cfg->exit && bits_has(divergent, target))
+        target = cfg->nodes[target].post_dominator;
     LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[loop->header].block));
-    LLVMValueRef dry = kernel_call(kernel, in_step ? "oc_burn_together" : "oc_burn",
-                                   kernel_int_type(kernel, 1), site);
+    LLVMValueRef dry = kernel_call(kernel, "oc_burn", kernel_int_type(kernel, 1), site);
     g_hash_table_insert(kernel->escapes, dry, cfg->nodes[target].block);
-    if (in_step)
-        barriers_anchor(kernel, LLVMGetNextInstruction(dry));
 }
 
 void fuel_insert(Kernel *kernel)

@@ -40,8 +40,6 @@ void roles_describe(Kernel *kernel);
 void guards_insert(Kernel *kernel);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around PoCL. */
 void barriers_secure(Kernel *kernel);
-/* For a later pass that adds a uniform branch: see barriers.c. */
-void barriers_anchor(Kernel *kernel, LLVMValueRef before);
 /* Bounds every loop. */
 void fuel_insert(Kernel *kernel);
 

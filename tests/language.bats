@@ -60,7 +60,9 @@ expect_saved() {
 }
 
 @test "random kernels have Oclgrind's outputs and counts" {
-    oracle random_kernels 0 12
+    oracle random_kernels {0..11}
+    # These lead PoCL astray through unswitched loops and one-sided barriers.
+    oracle random_kernels 81 10105 10191
 }
 
 @test "the valid cases make no invalid access under Oclgrind, and have its counts" {

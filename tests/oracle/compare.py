@@ -90,9 +90,9 @@ def check_counts(run):
         k: (ours.get(k), theirs[k]) for k in {*ours, *theirs} if ours.get(k) != theirs[k]
     }
     # Its table of callees has room only for as many as one work-group calls.
-    if set(differences) == {"call"} and report.count(" - call ") < len(
-        run.result["counts"]["calls"]
-    ):
+    launch = run.result["launch"]
+    has_groups = launch["global"] != launch["local"]
+    if set(differences) == {"call"} and has_groups and theirs["call"] < ours["call"]:
         raise OracleError("Oclgrind lost a callee")
     if differences:
         raise MismatchError(f"(oclude, Oclgrind): {differences}")
@@ -108,6 +108,11 @@ def same_values(ours, theirs):
 
 def check_outputs(run, simulator=()):
     run.replay("original.cl", simulator)
+    compare_outputs(run)
+
+
+def compare_outputs(run):
+    """Holds oclude's outputs against those of the last replay."""
     outputs = np.load(run.folder / "outputs.npz")
     if not outputs.files:
         raise MismatchError("there are no outputs to compare")

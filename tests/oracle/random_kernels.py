@@ -1,6 +1,6 @@
 """A property test: random kernels give Oclgrind's counts and outputs.
 
-    random_kernels.py FIRST_SEED COUNT
+    random_kernels.py SEED...
 
 The kernels are free of races and of undefined behaviour, and compute with integers only. The
 outputs come from the simulator too, since PoCL miscompiles some of the originals.
@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from compare import OCLGRIND, MismatchError, OracleError, Run, check_counts, check_outputs
+from compare import OCLGRIND, MismatchError, OracleError, Run, check_counts, check_outputs, compare_outputs
 
 VARIABLES = ["x", "y", "z"]
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -174,6 +174,18 @@ class Generator:
             }}"""
 
 
+def check_optimised_counts(run):
+    """Oclgrind does not truncate to types such as i2, and then disagrees with its own outputs."""
+    try:
+        check_counts(run)
+    except MismatchError:
+        try:
+            compare_outputs(run)
+        except MismatchError:
+            raise OracleError("Oclgrind misread the bitcode") from None
+        raise
+
+
 def check(seed, level):
     """Whether the counts could be compared: Oclgrind lacks some of the optimiser's intrinsics."""
     with tempfile.TemporaryDirectory() as folder:
@@ -190,9 +202,9 @@ def check(seed, level):
                 raise MismatchError(run.result["error"])
             run.result["options"].append("-cl-opt-disable")
             check_outputs(run, OCLGRIND)
-            check_counts(run)
+            check_optimised_counts(run)
         except OracleError as error:
-            if not re.search("Undefined external|Unsupported instr|lost a callee", str(error)):
+            if not re.search("Undefined external|Unsupported instr|lost a callee|misread", str(error)):
                 raise
             return False
         except MismatchError as error:
@@ -201,9 +213,9 @@ def check(seed, level):
 
 
 def main():
-    first, count = int(sys.argv[1]), int(sys.argv[2])
+    count = len(sys.argv) - 1
     compared = Counter()
-    for seed in range(first, first + count):
+    for seed in map(int, sys.argv[1:]):
         print(f"seed {seed}", flush=True)
         for level in ("-O0", "-O2"):
             compared[level] += check(seed, level)
