@@ -24,7 +24,8 @@ oclude_SOURCES = \
 	src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
-	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
+	src/profile/counts.c src/profile/counts.h src/profile/crosscheck.c \
+	src/profile/crosscheck.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h \
 	src/report/classic.c src/report/csv.c src/report/device.c src/report/inspection.c \
@@ -73,7 +74,7 @@ oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/results.md
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/results.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \

@@ -61,10 +61,12 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
     /* If one side has a barrier, all sides get one. */
     bool is_open = false;
     for (size_t i = 0; predecessors->len > 1 && i < predecessors->len; i++)
-        is_open = is_open || comes_after_barrier(joins, last_uniform(joins, cfg_at(predecessors, i)), join);
+        is_open = is_open ||
+                  comes_after_barrier(joins, last_uniform(joins, cfg_at(predecessors, i)), join);
     for (size_t i = 0; is_open && i < predecessors->len; i++) {
         size_t origin = last_uniform(joins, cfg_at(predecessors, i));
-        bool enters_loop = origin < join && cfg_at(predecessors, predecessors->len - 1) >= join && !comes_after_barrier(joins, origin, join);
+        bool enters_loop = origin < join && cfg_at(predecessors, predecessors->len - 1) >= join &&
+                           !comes_after_barrier(joins, origin, join);
         if (bits_has(done, origin) || enters_loop)
             continue;
         bits_add(done, origin);
@@ -121,6 +123,15 @@ static void build_anchor(Kernel *kernel, LLVMValueRef before)
     kernel_call(kernel, "oc_anchor", NULL, kernel_int(kernel, 32, kernel->n_anchors++));
 }
 
+static bool chooses_for_group(const Joins *joins, size_t node)
+{
+    const GArray *successors = joins->cfg->nodes[node].successors;
+    for (size_t i = 0; i < successors->len; i++)
+        if (bits_has(joins->divergent, cfg_at(successors, i)))
+            return false;
+    return successors->len > 1 && !bits_has(joins->divergent, node);
+}
+
 static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *barriers)
 {
     const Cfg *cfg = joins->cfg;
@@ -136,13 +147,13 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
-void barriers_secure(Kernel *kernel)
+void barriers_secure(Kernel *kernel, bool force_machine)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool needs_machine = cfg->has_dead_ends;
+    bool needs_machine = force_machine || cfg->has_dead_ends;
     bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         size_t node = cfg_index_of(cfg, instruction);
@@ -156,9 +167,11 @@ void barriers_secure(Kernel *kernel)
         bits_add(has_barrier, node);
         has_any = true;
     }
-    /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get wrong. */
+    /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
+     * wrong. */
     for (size_t i = 0; i < cfg->loops->len; i++)
-        needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) && !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
+        needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
+                                          !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
     kernel->barriers = !has_any ? BARRIERS_NONE
                        : barriers->len && (needs_machine || has_unsealable_join(&joins))
@@ -173,6 +186,13 @@ void barriers_secure(Kernel *kernel)
         place_anchors(kernel, &joins, barriers);
         seal_joins(kernel, &joins);
     }
+    /* Without a uniform branch, the group goes from barrier to barrier in a straight line. */
+    bool has_uniform_branch = false;
+    for (size_t node = 0; node < cfg->exit; node++)
+        has_uniform_branch |= chooses_for_group(&joins, node);
+    json_object_set_new(
+        kernel->facts, "branchy_barriers",
+        json_boolean(kernel->barriers == BARRIERS_UNIFORM && barriers->len && has_uniform_branch));
     json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
     json_object_set_new(kernel->facts, "state_machine",
                         json_boolean(kernel->barriers == BARRIERS_MEET));

@@ -209,7 +209,8 @@ LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop)
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[node].block);
         bool is_gate = cfg_leaves_loop(cfg, loop, node) && LLVMIsABranchInst(branch);
         for (size_t i = 0; is_gate && i < predecessors->len; i++)
-            is_gate = cfg_at(predecessors, i) < loop->header || dominates(cfg, node, cfg_at(predecessors, i));
+            is_gate = cfg_at(predecessors, i) < loop->header ||
+                      dominates(cfg, node, cfg_at(predecessors, i));
         if (is_gate)
             return branch;
     }

@@ -35,18 +35,21 @@ static void note_outermost_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop
     }
 }
 
-static void close_gate_when_dry(Kernel *kernel, const Cfg *cfg, const Loop *loop, LLVMValueRef gate, LLVMValueRef site)
+static void close_gate_when_dry(Kernel *kernel, const Cfg *cfg, const Loop *loop, LLVMValueRef gate,
+                                LLVMValueRef site)
 {
     LLVMBuilderRef builder = kernel->builder;
     LLVMPositionBuilderBefore(builder, gate);
     LLVMValueRef dry = kernel_call(kernel, "oc_burn_together", kernel_int_type(kernel, 1), site);
     bool stays_if_true = bits_has(loop->body, cfg_index(cfg, LLVMGetSuccessor(gate, 0)));
-    LLVMSetCondition(gate, LLVMBuildSelect(builder, dry, kernel_int(kernel, 1, !stays_if_true), LLVMGetCondition(gate), ""));
+    LLVMSetCondition(gate, LLVMBuildSelect(builder, dry, kernel_int(kernel, 1, !stays_if_true),
+                                           LLVMGetCondition(gate), ""));
 }
 
 static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const Bits *divergent)
 {
-    LLVMValueRef site = kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
+    LLVMValueRef site =
+        kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
     note_outermost_loop(kernel, cfg, loop);
     bool in_step = divergent && !bits_has(divergent, loop->header);
     LLVMValueRef gate = in_step ? cfg_loop_gate(cfg, loop) : NULL;

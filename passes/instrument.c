@@ -114,10 +114,10 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     }
 
     roles_describe(kernel);
-    bool guarded = g_str_equal(form, "guarded");
+    bool guarded = g_str_has_prefix(form, "guarded");
     if (guarded)
         guards_insert(kernel);
-    barriers_secure(kernel);
+    barriers_secure(kernel, g_str_has_suffix(form, " machine"));
     if (guarded)
         fuel_insert(kernel);
     counters_insert(kernel);

@@ -10,6 +10,7 @@ bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error);
 char *bitcode_text(GBytes *bitcode, GError **error);
 
 /* The facts about one kernel. `form` is "guarded", "counted" or "plain", which give a "source"
- * too, or "tables" for the rows and objects alone. */
+ * too, or "tables" for the rows and objects alone. " machine" after one of the first two
+ * makes a kernel with barriers a state machine. */
 json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, bool int64_atomics,
                    GError **error);

@@ -39,7 +39,7 @@ void roles_describe(Kernel *kernel);
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around PoCL. */
-void barriers_secure(Kernel *kernel);
+void barriers_secure(Kernel *kernel, bool force_machine);
 /* Bounds every loop. */
 void fuel_insert(Kernel *kernel);
 

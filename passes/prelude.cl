@@ -101,8 +101,8 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
     } \
     oc_barrier()
 
-/* Each has its own address, or two could be merged. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
+/* Each has its own address, or two could be merged. A test turns them off, to provoke PoCL. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(OC_NO_ANCHORS)
 #define oc_anchor(k) (void)((volatile __global const uchar *)oc_control)[(k) % (OC_OBJECTS * 8)]
 #else
 #define oc_anchor(k)

@@ -59,6 +59,13 @@ expect_saved() {
     done
 }
 
+@test "when PoCL does go wrong, a second opinion gets the counts right" {
+    POCL_EXTRA_BUILD_FLAGS=-DOC_NO_ANCHORS \
+        profile "$KERNELS/barriers.cl" -k shared_arm -g 64 -l 64 --arg n=3 --size out=64 -i -x 120 --keep kept
+    expect_ok 'count("store global") == 16'
+    grep -q 'goto oc_meeting' kept/instrumented.cl
+}
+
 @test "random kernels have Oclgrind's outputs and counts" {
     oracle random_kernels {0..11}
     # These lead PoCL astray through unswitched loops and one-sided barriers.

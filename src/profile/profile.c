@@ -4,6 +4,7 @@
 #include "compile/compiler.h"
 #include "compile/source.h"
 #include "profile/counts.h"
+#include "profile/crosscheck.h"
 #include "profile/describe.h"
 #include "profile/timing.h"
 #include "run/limits.h"
@@ -113,6 +114,19 @@ static bool compile(Profile *profile, GError **error)
            keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
 }
 
+static bool adopt_program(Profile *profile, json_t *signature, json_t *facts, GError **error)
+{
+    g_clear_pointer(&profile->trial, trial_free);
+    g_clear_pointer(&profile->given, given_free);
+    G_GNUC_UNUSED g_autoptr(Program) earlier = profile->program;
+    profile->bench.program = profile->program = program_new(signature, facts);
+    if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||
+        !limits_check_program(profile->program, profile->bench.device, error))
+        return false;
+    profile->bench.given = profile->given = given_new(profile->job, profile->program, error);
+    return profile->given;
+}
+
 static bool instrument(Profile *profile, GError **error)
 {
     json_t *signature = compiler_find_kernel(profile->compiler, profile->job->kernel, error);
@@ -126,14 +140,7 @@ static bool instrument(Profile *profile, GError **error)
     json_object_set(profile->result, "kernel", json_object_get(signature, "name"));
     g_autoptr(json_t) facts = compiler_instrument(
         profile->compiler, signature, profile->job->unchecked ? "counted" : "guarded", error);
-    if (!facts)
-        return false;
-    profile->bench.program = profile->program = program_new(signature, facts);
-    if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||
-        !limits_check_program(profile->program, profile->bench.device, error))
-        return false;
-    profile->bench.given = profile->given = given_new(profile->job, profile->program, error);
-    return profile->given;
+    return facts && adopt_program(profile, signature, facts, error);
 }
 
 /* The driver's log goes into the error, and to --keep. */
@@ -190,9 +197,16 @@ static void warn_about_launch(Profile *profile)
                       "little about the kernel");
 }
 
-static bool find_launch(Profile *profile, GError **error)
+static bool search(Profile *profile, GError **error)
 {
     announce(profile, "searching for a valid launch");
+    profile->trial = search_launch(&profile->bench, &profile->shaper,
+                                   json_put_array(profile->result, "warnings"), error);
+    return profile->trial;
+}
+
+static bool find_launch(Profile *profile, GError **error)
+{
     unsigned used = json_get_int(profile->program->facts, "dims");
     unsigned given = profile->job->geometry.dims;
     if (given && given < used)
@@ -200,9 +214,11 @@ static bool find_launch(Profile *profile, GError **error)
              "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
              "shape the launch",
              used, given, used == 2 ? "64x64" : "16x16x16");
-    profile->trial = search_launch(&profile->bench, &profile->shaper,
-                                   json_put_array(profile->result, "warnings"), error);
-    if (!profile->trial)
+    if (!search(profile, error))
+        return false;
+    g_autoptr(json_t) safer = crosscheck(&profile->bench, profile->compiler, profile->trial);
+    if (safer && !(adopt_program(profile, profile->program->signature->json, safer, error) &&
+                   build_instrumented(profile, error) && search(profile, error)))
         return false;
     warn_about_launch(profile);
     g_autoptr(GBytes) printed =

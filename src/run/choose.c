@@ -1,5 +1,10 @@
 #include "run/choose.h"
 
+bool device_is_pocl(const json_t *device)
+{
+    return strstr(json_get_text(device, "platform"), "Portable Computing Language");
+}
+
 void device_append_line(GString *text, const json_t *device)
 {
     g_string_append_printf(text, "-p %d -d %d  %s  %s (%s)",

@@ -176,7 +176,7 @@ static bool wants_any_local_size(Runner *runner, const Geometry *geometry, bool 
     if (settled || runner->first_local[0] == 0)
         memcpy(runner->first_local, geometry->local, sizeof geometry->local);
     return memcmp(runner->first_local, geometry->local, sizeof geometry->local) != 0 &&
-           strstr(json_get_text(runner->device, "platform"), "Portable Computing Language");
+           device_is_pocl(runner->device);
 }
 
 Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error)

@@ -13,7 +13,15 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from compare import OCLGRIND, MismatchError, OracleError, Run, check_counts, check_outputs, compare_outputs
+from compare import (
+    OCLGRIND,
+    MismatchError,
+    OracleError,
+    Run,
+    check_counts,
+    check_outputs,
+    compare_outputs,
+)
 
 VARIABLES = ["x", "y", "z"]
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -204,7 +212,9 @@ def check(seed, level):
             check_outputs(run, OCLGRIND)
             check_optimised_counts(run)
         except OracleError as error:
-            if not re.search("Undefined external|Unsupported instr|lost a callee|misread", str(error)):
+            if not re.search(
+                "Undefined external|Unsupported instr|lost a callee|misread", str(error)
+            ):
                 raise
             return False
         except MismatchError as error:
