@@ -8,6 +8,7 @@ LDADD = libcommon.a $(BASE_LIBS)
 bin_PROGRAMS = oclude
 pkglibexec_PROGRAMS = oclude-compile oclude-run
 noinst_LIBRARIES = libcommon.a
+ARFLAGS = cr
 
 libcommon_a_SOURCES = \
 	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/json.c \

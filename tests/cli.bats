@@ -15,7 +15,6 @@ load helpers
 }
 
 @test "a terminal gets colour, unless NO_COLOR is set" {
-    export TERM=xterm
     run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
     [[ $output == *$'\e[1minstructions'* ]]
     NO_COLOR=1 run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
@@ -228,7 +227,6 @@ END
 }
 
 @test "a terminal gets a progress bar for long work, and Ctrl-C ends it" {
-    export TERM=xterm
     local command="oclude '$CASES/bad/endless_loop.cl' -g 1 --size out=1 -d cpu -x 600"
     run script -qec "$command" /dev/null < <(sleep 4 && printf '\003')
     [ "$status" -eq 130 ]

@@ -13,7 +13,7 @@ setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
     # The driver's cache is shared, since builds are most of the tests' time.
     export POCL_CACHE_DIR=$BUILD/pocl-cache
-    export PYTHONDONTWRITEBYTECODE=1
+    export PYTHONDONTWRITEBYTECODE=1 TERM=xterm
     cd "$BATS_TEST_TMPDIR" || return
 }
 
