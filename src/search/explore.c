@@ -437,6 +437,17 @@ static void try_first_guess(Search *search, const Candidate *start)
         try(search, guess);
 }
 
+/* One slow trial can use the whole budget up. Small numbers cost little, and beat a failure. */
+static void try_last_resorts(Search *search)
+{
+    for (Guess guess = GUESS_SMALL; guess <= GUESS_ROOTS && !search->best && !search->fatal;
+         guess++) {
+        g_autoptr(Candidate) candidate = candidate_guess(search->bench, search->shaper, guess);
+        if (candidate_has_choices(search->bench, search->shaper))
+            try(search, candidate);
+    }
+}
+
 static void search_on(Search *search, Candidate *first)
 {
     try_first_guess(search, first);
@@ -450,6 +461,7 @@ static void search_on(Search *search, Candidate *first)
     }
     if (search->best && !is_good(search->best))
         climb(search, search->best);
+    try_last_resorts(search);
 }
 
 /* Whether it ran dry in a loop whose end no input decides: other inputs would only do the same. */
