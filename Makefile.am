@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' $(BASE_CFLAGS)
-AM_CFLAGS = -std=c17 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+AM_CFLAGS = -std=c17 -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers $(WERROR)
 LDADD = libcommon.a $(BASE_LIBS)
 
@@ -25,8 +25,7 @@ oclude_SOURCES = \
 	src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
-	src/profile/counts.c src/profile/counts.h src/profile/crosscheck.c \
-	src/profile/crosscheck.h src/profile/describe.c src/profile/describe.h \
+	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h \
 	src/report/classic.c src/report/csv.c src/report/device.c src/report/inspection.c \
@@ -34,10 +33,12 @@ oclude_SOURCES = \
 	src/report/text.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
-	src/search/explore.c src/search/explore.h src/search/faults.c src/search/faults.h \
-	src/search/geometry.c src/search/geometry.h src/search/given.c src/search/given.h \
-	src/search/quality.c src/search/quality.h src/search/rules.c src/search/rules.h \
-	src/search/search.c src/search/search.h src/search/trial.c src/search/trial.h
+	src/search/crosscheck.c src/search/crosscheck.h src/search/explore.c src/search/explore.h \
+	src/search/faults.c src/search/faults.h src/search/geometry.c src/search/geometry.h \
+	src/search/given.c src/search/given.h src/search/lean.c src/search/lean.h \
+	src/search/memo.c src/search/memo.h src/search/quality.c src/search/quality.h \
+	src/search/rules.c src/search/rules.h src/search/search.c src/search/search.h \
+	src/search/trial.c src/search/trial.h
 
 oclude_compile_SOURCES = \
 	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
@@ -46,20 +47,23 @@ oclude_compile_SOURCES = \
 	passes/alignment.c passes/alignment.h passes/barriers.c passes/builtins.c \
 	passes/builtins.h passes/calls.c passes/cfg.c passes/cfg.h passes/constants.c \
 	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/flatten.c \
-	passes/fuel.c passes/generic.c passes/guards.c passes/instrument.c passes/instrument.h \
-	passes/ir.c passes/ir.h passes/kernel.c passes/kernel.h passes/mangle.c passes/mangle.h \
+	passes/fuel.c passes/generic.c passes/given.c passes/given.h passes/guards.c \
+	passes/instrument.c passes/instrument.h passes/interval.c passes/interval.h passes/ir.c \
+	passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/mangle.c passes/mangle.h \
 	passes/objects.c passes/passes.h passes/print.c passes/print.h passes/print_call.c \
-	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
-	passes/print_value.c passes/printer.h passes/roles.c passes/shadow.c passes/shadow.h \
-	passes/tables.c passes/uniform.c passes/uniform.h passes/usage.c
+	passes/print_counters.c passes/print_intrinsic.c passes/print_memory.c \
+	passes/print_operation.c passes/print_value.c passes/printer.h passes/proofs.c \
+	passes/proofs.h passes/ranges.c passes/ranges.h passes/roles.c passes/shadow.c \
+	passes/shadow.h passes/tables.c passes/uniform.c passes/uniform.h passes/usage.c
 oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 
 oclude_run_SOURCES = \
-	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/device.c \
-	runtime/device.h runtime/flush.c runtime/flush.h runtime/launch.c runtime/launch.h \
-	runtime/main.c runtime/measure.c runtime/measure.h runtime/opencl.c runtime/opencl.h \
-	runtime/outputs.c runtime/outputs.h
+	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/contents.c \
+	runtime/contents.h runtime/device.c runtime/device.h runtime/flush.c runtime/flush.h \
+	runtime/launch.c runtime/launch.h runtime/main.c runtime/measure.c runtime/measure.h \
+	runtime/opencl.c runtime/opencl.h runtime/outputs.c runtime/outputs.h runtime/transfer.c \
+	runtime/transfer.h
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 

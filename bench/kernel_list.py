@@ -26,19 +26,34 @@ class Entry:
         return [self.file, "-k", self.kernel, *self.flags]
 
 
-def parse_arguments(description: str) -> tuple[argparse.Namespace, list[str]]:
-    """Returns the benchmark's own arguments, and those after `--`, which are for oclude."""
-    words = sys.argv[1:]
-    cut = words.index("--") if "--" in words else len(words)
+def list_parser(description: str, default: Path | None = None) -> argparse.ArgumentParser:
+    """With a default list, the list and its folder may be left out."""
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("list", type=Path, help="a TSV with the columns file, kernel and flags")
-    parser.add_argument("folder", type=Path, help="what the list's paths are relative to")
+    for name, fallback, meaning in (
+        ("list", default, "a TSV with the columns file, kernel and flags"),
+        ("folder", ROOT, "what the list's paths are relative to"),
+    ):
+        optional: dict[str, Any] = {"nargs": "?", "default": fallback} if default else {}
+        parser.add_argument(name, type=Path, help=meaning, **optional)
+    parser.add_argument("--only", default="", help="a regular expression for 'FILE KERNEL'")
+    return parser
+
+
+def split_arguments(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, list[str]]:
+    """Returns the benchmark's own arguments, and those after `--`, which are for oclude."""
+    words = sys.argv[1:]
+    cut = words.index("--") if "--" in words else len(words)
+    return parser.parse_args(words[:cut]), words[cut + 1 :]
+
+
+def parse_arguments(description: str) -> tuple[argparse.Namespace, list[str]]:
+    """For the benchmarks that take no times, and so can run kernels side by side."""
+    parser = list_parser(description)
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-o", "--output", type=Path, help="write every result as JSON lines")
-    parser.add_argument("--only", default="", help="a regular expression for 'FILE KERNEL'")
-    return parser.parse_args(words[:cut]), words[cut + 1 :]
+    return split_arguments(parser)
 
 
 def run_oclude(folder: Path, arguments: list[str]) -> dict[str, Any]:

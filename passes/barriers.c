@@ -65,8 +65,8 @@ static void find_seals(const Joins *joins, size_t join, GArray *seals)
                   comes_after_barrier(joins, last_uniform(joins, cfg_at(predecessors, i)), join);
     for (size_t i = 0; is_open && i < predecessors->len; i++) {
         size_t origin = last_uniform(joins, cfg_at(predecessors, i));
-        bool enters_loop = origin < join && cfg_at(predecessors, predecessors->len - 1) >= join &&
-                           !comes_after_barrier(joins, origin, join);
+        bool enters_loop =
+            origin < join && cfg_heads_loop(cfg, join) && !comes_after_barrier(joins, origin, join);
         if (bits_has(done, origin) || enters_loop)
             continue;
         bits_add(done, origin);
@@ -150,7 +150,8 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
 void barriers_secure(Kernel *kernel, bool force_machine)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
-    g_autofree Bits *divergent = divergent_blocks(kernel, cfg);
+    g_auto(Variation) variation = variation_find(kernel, cfg, AMONG_ITEMS);
+    const Bits *divergent = variation.blocks;
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
     bool needs_machine = force_machine || cfg->has_dead_ends;
@@ -169,7 +170,7 @@ void barriers_secure(Kernel *kernel, bool force_machine)
     }
     /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
      * wrong. */
-    for (size_t i = 0; i < cfg->loops->len; i++)
+    for (size_t i = 0; !kernel->launch && i < cfg->loops->len; i++)
         needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
                                           !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};

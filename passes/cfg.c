@@ -42,11 +42,17 @@ static void add_to_loop(Cfg *cfg, Loop *loop, size_t node)
         add_to_loop(cfg, loop, cfg_at(predecessors, i));
 }
 
+bool cfg_heads_loop(const Cfg *cfg, size_t node)
+{
+    const GArray *predecessors = cfg->nodes[node].predecessors;
+    return predecessors->len && cfg_at(predecessors, predecessors->len - 1) >= node;
+}
+
 static void find_loops(Cfg *cfg)
 {
     for (size_t header = 0; header < cfg->exit; header++) {
         const GArray *predecessors = cfg->nodes[header].predecessors;
-        if (!predecessors->len || cfg_at(predecessors, predecessors->len - 1) < header)
+        if (!cfg_heads_loop(cfg, header))
             continue;
         Loop loop = {header, g_new0(Bits, bits_words(cfg->exit + 1))};
         add_to_loop(cfg, &loop, header);
@@ -195,11 +201,20 @@ bool cfg_leaves_loop(const Cfg *cfg, const Loop *loop, size_t node)
     return false;
 }
 
-static bool dominates(const Cfg *cfg, size_t upper, size_t node)
+bool cfg_dominates(const Cfg *cfg, size_t upper, size_t node)
 {
     while (node > upper)
         node = cfg->nodes[node].dominator;
     return node == upper;
+}
+
+bool cfg_is_only_way_in(const Cfg *cfg, size_t from, size_t to)
+{
+    const GArray *predecessors = cfg->nodes[to].predecessors;
+    for (size_t i = 0; i < predecessors->len; i++)
+        if (cfg_at(predecessors, i) != from && !cfg_dominates(cfg, to, cfg_at(predecessors, i)))
+            return false;
+    return from < to;
 }
 
 LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop)
@@ -210,7 +225,7 @@ LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop)
         bool is_gate = cfg_leaves_loop(cfg, loop, node) && LLVMIsABranchInst(branch);
         for (size_t i = 0; is_gate && i < predecessors->len; i++)
             is_gate = cfg_at(predecessors, i) < loop->header ||
-                      dominates(cfg, node, cfg_at(predecessors, i));
+                      cfg_dominates(cfg, node, cfg_at(predecessors, i));
         if (is_gate)
             return branch;
     }

@@ -44,6 +44,10 @@ static inline const Loop *cfg_loop(const Cfg *cfg, size_t index)
 
 /* The value that a block branches on, or NULL. */
 LLVMValueRef cfg_condition(const Cfg *cfg, size_t node);
+bool cfg_dominates(const Cfg *cfg, size_t upper, size_t node);
+/* Whether `to` is entered by this edge alone, but for its own loop's edges back. */
+bool cfg_is_only_way_in(const Cfg *cfg, size_t from, size_t to);
+bool cfg_heads_loop(const Cfg *cfg, size_t node);
 bool cfg_leaves_loop(const Cfg *cfg, const Loop *loop, size_t node);
 /* A two-way branch out of the loop that every iteration passes, or NULL. */
 LLVMValueRef cfg_loop_gate(const Cfg *cfg, const Loop *loop);

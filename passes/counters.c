@@ -2,18 +2,25 @@
  * spanning tree (Knuth; Ball and Larus). The tree takes the edges that look busiest, which leaves
  * many counters at zero, and a zero is never flushed.
  *
- * The host gets a list of values: the number of work-items, each counter, and then "sums", each a
- * list of [factor, earlier value]. Table rows and loops refer to those values. */
+ * A lean kernel knows from the probe which edges are the busiest, and needs no counter for one that
+ * every work-group takes equally often.
+ *
+ * The host gets a list of values: those of model/facts.h, each counter, and then "sums", each a
+ * list of [factor, earlier value]. Table rows, loops and edges refer to those values. */
 #include "cfg.h"
+#include "given.h"
 #include "passes.h"
+#include "uniform.h"
 
 #define LOOP_TRIPS 8.0
 #define UNKNOWN (-1)
+#define FROM_PROBE (-2)
 
 typedef struct {
     size_t from;
     size_t to;
-    double frequency; /* a guess */
+    double frequency; /* a guess, or the probe's count */
+    int64_t probed;
     int64_t value;
 } Edge;
 
@@ -23,6 +30,8 @@ typedef struct {
     GArray *edges;        /* Edge; the first leads from the exit back to the entry */
     GPtrArray **touching; /* per node: its edges, without those to itself */
     json_t *sums;
+    Variation variation; /* among groups; only for a lean kernel */
+    bool has_remainder;
 } Flow;
 
 /* Instructions on the longest way from each block to the exit, not going round loops. */
@@ -58,12 +67,11 @@ static void list_edges(Flow *flow)
     g_autofree double *work = remaining_work(cfg);
     g_autofree double *frequency = g_new0(double, cfg->exit + 1);
     frequency[0] = 1;
-    g_array_append_val(flow->edges, ((Edge){cfg->exit, 0, 0, 0}));
+    g_array_append_val(flow->edges, ((Edge){cfg->exit, 0, .value = VALUE_ITEMS}));
 
     for (size_t node = 0; node < cfg->exit; node++) {
         const GArray *successors = cfg->nodes[node].successors;
-        const GArray *predecessors = cfg->nodes[node].predecessors;
-        if (predecessors->len && cfg_at(predecessors, predecessors->len - 1) >= node)
+        if (cfg_heads_loop(cfg, node))
             frequency[node] *= LOOP_TRIPS;
         double total = 0;
         for (size_t i = 0; i < successors->len; i++)
@@ -71,10 +79,38 @@ static void list_edges(Flow *flow)
         for (size_t i = 0; i < successors->len; i++) {
             size_t to = cfg_at(successors, i);
             Edge edge = {node, to, frequency[node] * branch_weight(cfg, work, node, to) / total,
-                         UNKNOWN};
+                         .value = UNKNOWN};
             frequency[to] += to > node ? edge.frequency : 0;
             g_array_append_val(flow->edges, edge);
         }
+    }
+}
+
+/* The first of a block's ways out that leads along the edge. */
+static unsigned way_of(const Cfg *cfg, const Edge *edge)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[edge->from].block);
+    unsigned way = 0;
+    while (edge->to != cfg->exit && LLVMGetSuccessor(branch, way) != cfg->nodes[edge->to].block)
+        way++;
+    return way;
+}
+
+static bool repeats_in_every_group(const Flow *flow, size_t node)
+{
+    return flow->kernel->launch && !bits_has(flow->variation.blocks, node);
+}
+
+static void apply_probe(Flow *flow)
+{
+    for (size_t i = 1; i < flow->edges->len; i++) {
+        Edge *edge = &g_array_index(flow->edges, Edge, i);
+        const json_t *taken = given_edges(flow->kernel, flow->cfg->nodes[edge->from].block);
+        edge->probed = json_at_int(taken, way_of(flow->cfg, edge));
+        edge->frequency = taken ? (double)edge->probed : G_MAXDOUBLE;
+        if (taken && repeats_in_every_group(flow, edge->from) &&
+            !variation_has(&flow->variation, cfg_condition(flow->cfg, edge->from)))
+            edge->value = FROM_PROBE;
     }
 }
 
@@ -99,7 +135,7 @@ static size_t find_root(size_t *parents, size_t node)
 static int64_t build_counter(Kernel *kernel, LLVMValueRef amount)
 {
     kernel_call(kernel, "oc_count", NULL, kernel_int(kernel, 32, kernel->n_counters), amount);
-    return (int64_t)++kernel->n_counters;
+    return VALUE_COUNTERS + (int64_t)kernel->n_counters++;
 }
 
 static void count_edge(Flow *flow, Edge *edge)
@@ -113,6 +149,7 @@ static void count_edge(Flow *flow, Edge *edge)
                                   : ir_split_edge(kernel->builder, from->block, to->block);
     LLVMPositionBuilderBefore(kernel->builder, LLVMGetBasicBlockTerminator(block));
     edge->value = build_counter(kernel, kernel_int(kernel, 64, 1));
+    kernel->has_long_counts |= flow->cfg->loops->len > 0;
 }
 
 static void count_edges_off_tree(Flow *flow)
@@ -121,8 +158,6 @@ static void count_edges_off_tree(Flow *flow)
     g_autofree size_t *parents = g_new(size_t, n_nodes);
     for (size_t node = 0; node < n_nodes; node++)
         parents[node] = node;
-    g_array_sort(flow->edges, busier_first);
-
     for (size_t i = 0; i < flow->edges->len; i++) {
         Edge *edge = &g_array_index(flow->edges, Edge, i);
         g_ptr_array_add(flow->touching[edge->to], edge);
@@ -151,7 +186,17 @@ static int64_t add_sum(Flow *flow, json_t *terms)
         return value;
     }
     json_array_append_new(flow->sums, terms);
-    return (int64_t)(flow->kernel->n_counters + json_array_size(flow->sums));
+    return (int64_t)(VALUE_COUNTERS + flow->kernel->n_counters + json_array_size(flow->sums) - 1);
+}
+
+/* What every work-group has an equal share of. A remainder shows that the probe went wrong. */
+static int64_t scale_from_probe(Flow *flow, int64_t probed)
+{
+    int64_t groups = json_get_int(flow->kernel->launch, "probed_groups");
+    json_t *terms = json_array();
+    add_term(terms, probed / groups, VALUE_GROUPS);
+    flow->has_remainder |= probed % groups != 0;
+    return add_sum(flow, terms);
 }
 
 /* Works out the tree's edges below `node`, then the one that leads to it. */
@@ -201,6 +246,7 @@ static void count_varying_tallies(Kernel *kernel)
         if (!kernel_is_call(tally, "oc_tally") || LLVMIsAConstantInt(LLVMGetOperand(tally, 1)))
             continue;
         LLVMPositionBuilderBefore(kernel->builder, tally);
+        kernel->has_long_counts = true;
         add_term(row_terms(kernel, tally), 1, build_counter(kernel, LLVMGetOperand(tally, 1)));
         LLVMInstructionEraseFromParent(tally);
     }
@@ -230,47 +276,143 @@ static bool writes_output(const Kernel *kernel, LLVMValueRef instruction)
     return builtin_kind(instruction) == BUILTIN_IMAGE_WRITE;
 }
 
+/* A failed guard does not make a work-item idle; a generic pointer into another space does. */
+static bool writes_conditionally(Kernel *kernel, LLVMValueRef write)
+{
+    Access access = accesses_of(kernel->layout, write).at[0];
+    return access.pointer && object_sole(kernel, access.pointer) == NO_OBJECT &&
+           g_hash_table_contains(kernel->conditions, write);
+}
+
+/* Whether the probe has told how many work-items write: all do, or the same ones in each group. */
+static bool idleness_repeats(const Flow *flow)
+{
+    const Cfg *cfg = flow->cfg;
+    g_autofree Bits *still_idle = g_new0(Bits, bits_words(cfg->exit + 1));
+    bits_add(still_idle, 0);
+    bool same_writers = true;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t node = 0; node < cfg->exit; node++) {
+            bool passes_on = bits_has(still_idle, node);
+            FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block) {
+                if (!passes_on || !writes_output(flow->kernel, instruction))
+                    continue;
+                passes_on = writes_conditionally(flow->kernel, instruction);
+                same_writers = same_writers && !passes_on && repeats_in_every_group(flow, node);
+            }
+            const GArray *successors = cfg->nodes[node].successors;
+            for (size_t i = 0; passes_on && i < successors->len; i++) {
+                grew |= !bits_has(still_idle, cfg_at(successors, i));
+                bits_add(still_idle, cfg_at(successors, i));
+            }
+        }
+    }
+    return same_writers || !bits_has(still_idle, cfg->exit);
+}
+
 /* Counter 0 starts at one in every work-item, and its first write clears it. */
 static void count_idle_work_items(Kernel *kernel)
 {
+    kernel->counts_idle = true;
     kernel->n_counters = 1;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         if (!writes_output(kernel, instruction))
             continue;
         LLVMPositionBuilderBefore(kernel->builder, instruction);
         LLVMValueRef note = kernel_call_with(kernel, "oc_wrote", NULL, NULL, 0);
-        Access access = accesses_of(kernel->layout, instruction).at[0];
-        /* A failed guard does not make it idle; a generic pointer into another space does. */
-        if (access.pointer && object_sole(kernel, access.pointer) == NO_OBJECT)
+        if (writes_conditionally(kernel, instruction))
             kernel_share_condition(kernel, instruction, note);
     }
 }
 
-void counters_insert(Kernel *kernel)
+/* Before edges are split for their counters: per numbered block, a place for each way out. */
+static GPtrArray *list_ways(Flow *flow)
 {
-    count_idle_work_items(kernel);
-    count_varying_tallies(kernel);
+    json_t *blocks = json_put_array(flow->kernel->facts, "edges");
+    while (json_array_size(blocks) < g_hash_table_size(flow->kernel->block_numbers))
+        json_array_append_new(blocks, json_array());
+    GPtrArray *places = g_ptr_array_new();
+    for (size_t i = 0; i < flow->edges->len; i++) {
+        const Edge *edge = &g_array_index(flow->edges, Edge, i);
+        void *number = NULL;
+        json_t *ways =
+            g_hash_table_lookup_extended(flow->kernel->block_numbers,
+                                         flow->cfg->nodes[edge->from].block, NULL, &number)
+                ? json_array_get(blocks, GPOINTER_TO_SIZE(number))
+                : NULL;
+        while (ways && json_array_size(ways) <= way_of(flow->cfg, edge))
+            json_array_append_new(ways, json_integer(UNKNOWN));
+        g_ptr_array_add(places, ways ? json_array_get(ways, way_of(flow->cfg, edge)) : NULL);
+    }
+    return places;
+}
 
+static void work_out_edges(Flow *flow)
+{
+    for (size_t i = 0; i < flow->edges->len; i++) {
+        Edge *edge = &g_array_index(flow->edges, Edge, i);
+        if (edge->value == FROM_PROBE)
+            edge->value = scale_from_probe(flow, edge->probed);
+    }
+    /* The probe's edges can cut the tree into several. */
+    for (size_t node = 0; node <= flow->cfg->exit; node++)
+        solve(flow, node, NULL);
+}
+
+static void describe_loops(Flow *flow)
+{
+    json_t *loops = json_put_array(flow->kernel->facts, "loops");
+    for (size_t i = 0; i < flow->cfg->loops->len; i++) {
+        int64_t starts = entries(flow, cfg_loop(flow->cfg, i)->header, true);
+        int64_t trips = entries(flow, cfg_loop(flow->cfg, i)->header, false);
+        json_array_append_new(
+            loops, json_pack("{sIsI}", "starts", (json_int_t)starts, "trips", (json_int_t)trips));
+    }
+}
+
+static void place_counters(Flow *flow)
+{
+    Kernel *kernel = flow->kernel;
+    list_edges(flow);
+    if (kernel->launch)
+        apply_probe(flow);
+    if (!kernel->launch || !idleness_repeats(flow))
+        count_idle_work_items(kernel);
+    count_varying_tallies(kernel);
+    g_array_sort(flow->edges, busier_first);
+    g_autoptr(GPtrArray) places = kernel->launch ? g_ptr_array_new() : list_ways(flow);
+    count_edges_off_tree(flow);
+    if (kernel->counts_misses)
+        json_put_int(kernel->facts, "misses", VALUE_COUNTERS + (int64_t)kernel->n_counters++);
+    work_out_edges(flow);
+    for (size_t i = 0; i < places->len; i++)
+        json_integer_set(places->pdata[i], g_array_index(flow->edges, Edge, i).value);
+}
+
+bool counters_insert(Kernel *kernel, GError **error)
+{
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
     g_autoptr(GPtrArray) touching =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t node = 0; node <= cfg->exit; node++)
         g_ptr_array_add(touching, g_ptr_array_new());
-    Flow flow = {kernel, cfg, edges, (GPtrArray **)touching->pdata,
-                 json_put_array(kernel->facts, "sums")};
-    list_edges(&flow);
-    count_edges_off_tree(&flow);
-    solve(&flow, 0, NULL);
+    g_auto(Variation) variation =
+        kernel->launch ? variation_find(kernel, cfg, AMONG_GROUPS) : (Variation){0};
+    Flow flow = {
+        kernel,   cfg, edges, (GPtrArray **)touching->pdata, json_put_array(kernel->facts, "sums"),
+        variation};
 
+    place_counters(&flow);
     for (size_t node = 0; node < cfg->exit; node++)
         fold_constant_tallies(&flow, node);
-    json_t *loops = json_put_array(kernel->facts, "loops");
-    for (size_t i = 0; i < cfg->loops->len; i++) {
-        int64_t starts = entries(&flow, cfg_loop(cfg, i)->header, true);
-        int64_t trips = entries(&flow, cfg_loop(cfg, i)->header, false);
-        json_array_append_new(
-            loops, json_pack("{sIsI}", "starts", (json_int_t)starts, "trips", (json_int_t)trips));
-    }
+    describe_loops(&flow);
+    json_put_int(kernel->facts, "idle",
+                 kernel->counts_idle
+                     ? VALUE_COUNTERS
+                     : scale_from_probe(&flow, json_get_int(kernel->launch, "probed_idle")));
     json_put_int(kernel->facts, "counters", (int64_t)kernel->n_counters);
+    return !flow.has_remainder || fail(error, STATUS_UNSUPPORTED,
+                                       "work-groups that must count alike did not in the probe");
 }

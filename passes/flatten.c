@@ -1,6 +1,5 @@
 /* Makes the kernel one function in which images, samplers and most pointers come straight from
  * arguments. It runs no optimisation that could delete a faulty access. */
-#include "cfg.h"
 #include "passes.h"
 
 #include <llvm-c/Comdat.h>
@@ -32,16 +31,6 @@ static void mark_for_inlining(Kernel *kernel)
     for (LLVMValueRef g = LLVMGetFirstGlobal(kernel->module); g; g = LLVMGetNextGlobal(g))
         if (!LLVMIsDeclaration(g) && !g_str_has_prefix(ir_name(g), "llvm."))
             LLVMSetLinkage(g, LLVMInternalLinkage);
-}
-
-static void erase_unreachable_blocks(Kernel *kernel)
-{
-    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
-    g_autoptr(GPtrArray) unreachable = g_ptr_array_new();
-    FOR_BLOCKS (block, kernel->function)
-        if (!g_hash_table_contains(cfg->indices, block))
-            g_ptr_array_add(unreachable, block);
-    ir_erase_blocks(kernel->builder, unreachable);
 }
 
 /* Leaves vload and vstore with offset 0, so that every access starts at its pointer. */
@@ -112,7 +101,7 @@ bool flatten(Kernel *kernel, GError **error)
     if (!kernel_run_passes(
             kernel, "globaldce,always-inline,function(mem2reg,mergereturn),globaldce", error))
         return false;
-    erase_unreachable_blocks(kernel);
+    kernel_erase_unreachable(kernel);
     simplify_builtins(kernel);
 
     /* Resolving a generic pointer can free a variable that holds the next one. */
@@ -122,5 +111,8 @@ bool flatten(Kernel *kernel, GError **error)
             return false;
     } while (generic_resolve_known(kernel));
     generic_dispatch_rest(kernel);
+    size_t number = 0;
+    FOR_BLOCKS (block, kernel->function)
+        g_hash_table_insert(kernel->block_numbers, block, GSIZE_TO_POINTER(number++));
     return true;
 }

@@ -69,8 +69,9 @@ static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const
 void fuel_insert(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
-    g_autofree Bits *divergent =
-        kernel->barriers == BARRIERS_UNIFORM ? divergent_blocks(kernel, cfg) : NULL;
+    g_auto(Variation) variation = {0};
+    if (kernel->barriers == BARRIERS_UNIFORM)
+        variation = variation_find(kernel, cfg, AMONG_ITEMS);
     for (size_t i = 0; i < cfg->loops->len; i++)
-        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), divergent);
+        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), variation.blocks);
 }

@@ -3,18 +3,22 @@
 #include "alignment.h"
 #include "model/image.h"
 #include "passes.h"
+
+#include "proofs.h"
 #include "shadow.h"
 
 typedef struct {
     Kernel *kernel;
     Shadows *shadows;
     GHashTable *alignments;
+    const Proofs *proofs;
     bool has_loose_pointers; /* some access goes through a pointer from memory or an integer */
 } Guards;
 
 static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow,
                                 LLVMValueRef bytes)
 {
+    kernel->counts_misses = kernel->launch;
     return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, shadow.object,
                        shadow.offset, bytes, shadow.extent);
 }
@@ -22,6 +26,7 @@ static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow
 static LLVMValueRef build_expect(Kernel *kernel, LLVMValueRef site, LLVMValueRef holds,
                                  LLVMValueRef object, LLVMValueRef offset)
 {
+    kernel->counts_misses = kernel->launch;
     return kernel_call(kernel, "oc_expect", kernel_int_type(kernel, 1), site, holds, object,
                        offset);
 }
@@ -74,6 +79,10 @@ static Shadow shadow_for_access(Guards *guards, LLVMValueRef pointer)
 static void guard_access(Guards *guards, LLVMValueRef instruction, const Access *access,
                          GPtrArray *checks)
 {
+    if (proofs_repeat(guards->proofs, instruction, access->pointer) &&
+        proofs_repeat(guards->proofs, instruction, access->count) &&
+        proofs_repeat(guards->proofs, instruction, access->stride))
+        return;
     Kernel *kernel = guards->kernel;
     LLVMBuilderRef builder = kernel->builder;
     Shadow shadow = shadow_for_access(guards, access->pointer);
@@ -81,7 +90,8 @@ static void guard_access(Guards *guards, LLVMValueRef instruction, const Access 
     LLVMPositionBuilderBefore(builder, instruction);
 
     LLVMValueRef bytes = build_span(kernel, access);
-    if (!fits_for_certain(shadow, bytes)) {
+    if (!fits_for_certain(shadow, bytes) &&
+        !proofs_fit(guards->proofs, instruction, shadow, bytes, access->pointer)) {
         SiteKind kind = access->writes ? SITE_WRITE : SITE_READ;
         g_ptr_array_add(checks,
                         build_check(kernel, kernel_add_site(kernel, kind, place, access->pointer),
@@ -94,8 +104,9 @@ static void guard_access(Guards *guards, LLVMValueRef instruction, const Access 
         g_ptr_array_add(checks, build_expect(kernel, site, LLVMBuildIsNull(builder, low, ""),
                                              shadow.object, shadow.offset));
     }
-    LLVMSetOperand(instruction, access->operand,
-                   build_checked_pointer(kernel, access->pointer, shadow));
+    if (!kernel->launch)
+        LLVMSetOperand(instruction, access->operand,
+                       build_checked_pointer(kernel, access->pointer, shadow));
 }
 
 static void guard_accesses(Guards *guards, LLVMValueRef instruction)
@@ -157,10 +168,13 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
     }
 }
 
-static void guard_division(Kernel *kernel, LLVMValueRef division)
+static void guard_division(Guards *guards, LLVMValueRef division)
 {
+    Kernel *kernel = guards->kernel;
     LLVMBuilderRef builder = kernel->builder;
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    if (proofs_nonzero(guards->proofs, division, divisor))
+        return;
     LLVMPositionBuilderBefore(builder, division);
     LLVMValueRef nonzero = LLVMBuildIsNotNull(builder, divisor, "");
     if (ir_is_vector(LLVMTypeOf(divisor))) {
@@ -242,10 +256,10 @@ static void guard_instruction(Guards *guards, LLVMValueRef instruction)
     if (opcode == LLVMStore || opcode == LLVMPtrToInt)
         guard_escape(guards, instruction);
     guard_accesses(guards, instruction);
-    if (opcode == LLVMLoad)
+    if (opcode == LLVMLoad && !kernel->launch)
         watch_local_load(kernel, instruction);
     else if (ir_is_division(opcode))
-        guard_division(kernel, instruction);
+        guard_division(guards, instruction);
     else if (opcode == LLVMUnreachable || builtin_kind(instruction) == BUILTIN_TRAP)
         guard_dead_end(kernel, instruction);
     else if (image_access_of(instruction, &pixel))
@@ -267,8 +281,11 @@ void guards_insert(Kernel *kernel)
         }
     }
     g_autoptr(GHashTable) alignments = alignment_analyse(kernel->function);
+    g_autoptr(Proofs) proofs = proofs_new(kernel);
     guards.alignments = alignments;
+    guards.proofs = proofs;
     for (size_t i = 0; i < instructions->len; i++)
         guard_instruction(&guards, instructions->pdata[i]);
-    mark_local_memory(kernel);
+    if (!kernel->launch || json_get_bool(kernel->launch, "reads_unwritten_local"))
+        mark_local_memory(kernel);
 }

@@ -113,25 +113,28 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
         return print_kernel(kernel, FORM_PLAIN, false, error);
     }
 
+    if (kernel->launch && !lean_fit(kernel, error))
+        return false;
     roles_describe(kernel);
     bool guarded = g_str_has_prefix(form, "guarded");
     if (guarded)
         guards_insert(kernel);
     barriers_secure(kernel, g_str_has_suffix(form, " machine"));
-    if (guarded)
+    if (guarded && !kernel->launch)
         fuel_insert(kernel);
-    counters_insert(kernel);
-    return print_kernel(kernel, guarded ? FORM_GUARDED : FORM_COUNTED, int64_atomics, error);
+    return counters_insert(kernel, error) &&
+           print_kernel(kernel, guarded ? FORM_GUARDED : FORM_COUNTED, int64_atomics, error);
 }
 
-json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, bool int64_atomics,
-                   GError **error)
+json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, json_t *launch,
+                   bool int64_atomics, GError **error)
 {
     g_autoptr(Signature) parsed = signature_new(signature);
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
     if (!kernel)
         return NULL;
     kernel->signature = parsed;
+    kernel->launch = launch;
     kernel->function = LLVMGetNamedFunction(kernel->module, parsed->name);
     return run_passes(kernel, form, int64_atomics, error) ? json_incref(kernel->facts) : NULL;
 }

@@ -11,6 +11,6 @@ char *bitcode_text(GBytes *bitcode, GError **error);
 
 /* The facts about one kernel. `form` is "guarded", "counted" or "plain", which give a "source"
  * too, or "tables" for the rows and objects alone. " machine" after one of the first two
- * makes a kernel with barriers a state machine. */
-json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, bool int64_atomics,
-                   GError **error);
+ * makes a kernel with barriers a state machine. A `launch`, which is changed, makes them lean. */
+json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, json_t *launch,
+                   bool int64_atomics, GError **error);

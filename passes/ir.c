@@ -216,6 +216,16 @@ static void rebuild_phis(LLVMBuilderRef builder, LLVMBasicBlockRef block, GPtrAr
     }
 }
 
+void ir_keep_successor(LLVMBuilderRef builder, LLVMValueRef branch, unsigned kept)
+{
+    g_autoptr(GPtrArray) from = g_ptr_array_new();
+    g_ptr_array_add(from, LLVMGetInstructionParent(branch));
+    rebuild_phis(builder, LLVMGetSuccessor(branch, !kept), from, NULL);
+    LLVMPositionBuilderBefore(builder, branch);
+    LLVMBuildBr(builder, LLVMGetSuccessor(branch, kept));
+    LLVMInstructionEraseFromParent(branch);
+}
+
 void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks)
 {
     for (size_t i = 0; i < blocks->len; i++) {

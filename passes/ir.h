@@ -64,6 +64,8 @@ Place ir_own_place(LLVMValueRef instruction);
 Place ir_place(LLVMValueRef instruction);
 
 LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block);
+/* Turns a two-way branch into a jump. */
+void ir_keep_successor(LLVMBuilderRef builder, LLVMValueRef branch, unsigned kept);
 /* No other block may lead to them. */
 void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks);
 /* Both put one new block on all edges from `from` to `to`, and return it. */

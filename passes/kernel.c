@@ -1,5 +1,6 @@
 #include "kernel.h"
 
+#include "cfg.h"
 #include "depend.h"
 
 #include <llvm-c/BitReader.h>
@@ -26,6 +27,8 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
     kernel->conditions = g_hash_table_new(NULL, NULL);
     kernel->escapes = g_hash_table_new(NULL, NULL);
     kernel->meetings = g_hash_table_new(NULL, NULL);
+    kernel->block_numbers = g_hash_table_new(NULL, NULL);
+    kernel->exact = g_hash_table_new(NULL, NULL);
 
     size_t size = 0;
     const char *data = g_bytes_get_data(bitcode, &size);
@@ -51,6 +54,8 @@ void kernel_free(Kernel *kernel)
     if (!kernel)
         return;
     dependences_free(kernel->dependences);
+    g_hash_table_unref(kernel->exact);
+    g_hash_table_unref(kernel->block_numbers);
     g_hash_table_unref(kernel->meetings);
     g_hash_table_unref(kernel->escapes);
     g_hash_table_unref(kernel->conditions);
@@ -134,6 +139,28 @@ LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMVal
         json_object_set_new(site, "inputs", dependences_inputs(kernel->dependences, cause));
     json_array_append_new(sites, site);
     return kernel_int(kernel, 32, json_array_size(sites) - 1);
+}
+
+/* The tables are keyed by address, which a later instruction could get. */
+static void forget_block(Kernel *kernel, LLVMBasicBlockRef block)
+{
+    g_hash_table_remove(kernel->block_numbers, block);
+    FOR_INSTRUCTIONS (instruction, block)
+        g_hash_table_remove(kernel->conditions, instruction);
+}
+
+void kernel_erase_unreachable(Kernel *kernel)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_autoptr(GPtrArray) unreachable = g_ptr_array_new();
+    FOR_BLOCKS (block, kernel->function) {
+        if (!g_hash_table_contains(cfg->indices, block)) {
+            forget_block(kernel, block);
+            g_ptr_array_add(unreachable, block);
+        }
+    }
+    ir_erase_blocks(kernel->builder, unreachable);
+    g_hash_table_remove_all(kernel->origins);
 }
 
 bool kernel_run_passes(Kernel *kernel, const char *pipeline, GError **error)

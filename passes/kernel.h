@@ -35,6 +35,10 @@ typedef struct {
 
     json_t *facts; /* what the passes tell the host; docs/architecture.md lists the keys */
 
+    json_t *launch;            /* makes the kernel lean; see given.h */
+    GHashTable *block_numbers; /* of the flattened kernel, and so the same in every form */
+    GHashTable *exact;         /* sums and products that never overflow */
+
     GArray *objects;        /* Object */
     GHashTable *object_ids; /* value -> its (first) object */
     GHashTable *origins;    /* pointer -> Bits of objects */
@@ -46,6 +50,9 @@ typedef struct {
     GHashTable *meetings; /* barrier -> its site, for BARRIERS_MEET */
     size_t n_anchors;
     size_t n_counters;
+    bool counts_idle;     /* counter 0 starts at one */
+    bool counts_misses;   /* the last counter says that a lean kernel's check has failed */
+    bool has_long_counts; /* some counter may pass one per work-item */
 } Kernel;
 
 /* A module without a chosen kernel. */
@@ -80,6 +87,7 @@ void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueR
 /* Numbers a guarded place. `cause` is the value whose inputs decide whether it faults, or NULL. */
 LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMValueRef cause);
 
+void kernel_erase_unreachable(Kernel *kernel);
 bool kernel_run_passes(Kernel *kernel, const char *pipeline, GError **error);
 /* Fails with "FILE:LINE: message". */
 #define fail_in(error, status, place, format, ...)                                                 \

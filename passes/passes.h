@@ -33,6 +33,8 @@ size_t object_id(const Kernel *kernel, LLVMValueRef value);
 
 /* Tells the host what the kernel does with its arguments and ids, and tallies pixels. */
 bool usage_describe(Kernel *kernel, GError **error);
+/* For a lean kernel; fails for the few that cannot be one. */
+bool lean_fit(Kernel *kernel, GError **error);
 /* Tells the search what each input is used for. */
 void roles_describe(Kernel *kernel);
 
@@ -44,4 +46,4 @@ void barriers_secure(Kernel *kernel, bool force_machine);
 void fuel_insert(Kernel *kernel);
 
 /* Replaces the markers by counters on the edges off a spanning tree. */
-void counters_insert(Kernel *kernel);
+bool counters_insert(Kernel *kernel, GError **error);

@@ -61,7 +61,11 @@ static void oc_add(__global ulong *total, ulong amount)
 #endif
 }
 
-#define oc_shard() (oc_state + OC_COUNTERS + oc_group() % OC_SHARDS * OC_SHARD_WORDS)
+#define oc_sits_out() \
+    (((oc_group() ^ oc_group() >> oc_control[OC_PROBE_SHIFT]) & ((1UL << oc_control[OC_PROBE_SHIFT]) - 1)) && \
+     oc_group() != oc_groups() - 1)
+
+#define oc_shard() (oc_state + OC_COUNTERS + (uint)oc_group() % OC_SHARDS * OC_SHARD_WORDS)
 #define oc_flush(k) \
     if (oc_counter[k]) \
         oc_add(oc_shard() + (k), oc_counter[k])
@@ -72,6 +76,43 @@ __attribute__((noinline)) static void oc_flush_all(__global ulong *shard, __priv
         if (counters[k])
             oc_add(shard + k, counters[k]);
 }
+
+#ifdef OC_LEAN
+#define oc_never() (get_local_id(0) >= oc_control[OC_FUEL])
+/* As calls, they leave the loop over the work-items simple enough for PoCL to drop. */
+#define OC_SUM(type) \
+    __attribute__((noinline)) static void oc_sum_##type##s(__global ulong *shard, __local type *slots, \
+                                                           uint count, size_t items) \
+    { \
+        for (uint k = 0; k < count; k++, slots += items) { \
+            type sum = 0; \
+            for (size_t i = 0; i < items; i++) \
+                sum += slots[i]; \
+            if (sum) \
+                oc_add(shard + k, sum); \
+        } \
+    }
+OC_SUM(uint)
+OC_SUM(ulong)
+#endif
+
+#ifdef OC_WARP_SUMS
+/* Whichever lanes arrive together go through all the sums together. */
+#define oc_join_warp() \
+    uint oc_lanes, oc_lower, oc_sum; \
+    asm volatile("activemask.b32 %0;" : "=r"(oc_lanes)); \
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(oc_lower))
+#define oc_across_warp(operation, value) \
+    ({ asm volatile("redux.sync." operation " %0, %1, %2;" : "=r"(oc_sum) : "r"((uint)(value)), "r"(oc_lanes)); oc_sum; })
+#define oc_any_in_warp(bits) oc_across_warp("or.b32", (bits) != 0)
+#define oc_flush_warp(k) \
+    if (sizeof oc_counter[k] > 4 && oc_counter[k] >> 27) { \
+        oc_add(oc_shard() + (k), oc_counter[k]); \
+        oc_counter[k] = 0; \
+    } \
+    if (oc_across_warp("add.u32", oc_counter[k]) && !(oc_lanes & oc_lower)) \
+        oc_add(oc_shard() + (k), oc_sum)
+#endif
 
 static uint oc_distance(ulong bytes)
 {
@@ -122,9 +163,6 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
 #ifdef OC_GUARDED
 #define oc_extent(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_EXTENT]
 #define oc_capacity(object) oc_control[OC_OBJECTS + (object) * OC_OBJECT_WORDS + OC_CAPACITY]
-#define oc_sits_out() \
-    (((oc_group() ^ oc_group() >> oc_control[OC_PROBE_SHIFT]) & ((1UL << oc_control[OC_PROBE_SHIFT]) - 1)) && \
-     oc_group() != oc_groups() - 1)
 
 __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site, uint object, long offset,
                                              ulong bytes, ulong capacity)
@@ -138,11 +176,17 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
     return 0;
 }
 
+#define oc_fits(offset, bytes, extent) ((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1))
+#ifdef OC_LEAN
+#define oc_expect(site, holds, object, offset) (oc_missed |= !(holds), (holds))
+#define oc_check(site, object, offset, bytes, extent) oc_expect(, oc_fits(offset, bytes, extent), , )
+#else
 #define oc_check(site, object, offset, bytes, extent) \
-    (__builtin_expect((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1), 1) || \
+    (__builtin_expect(oc_fits(offset, bytes, extent), 1) || \
      oc_miss(oc_state, site, object, (long)(offset), bytes, oc_capacity(object)))
 #define oc_expect(site, holds, object, offset) \
     (__builtin_expect(holds, 1) || (oc_fault(oc_state, site, object, (long)(offset)), 0))
+#endif
 
 /* Bytes from the first piece to the end of the last; all ones when that overflows. */
 #define oc_span(count, stride, size) \

@@ -7,9 +7,6 @@
 
 #include <inttypes.h>
 
-/* More would spill anyway, and as one array they build many times faster. */
-#define MAX_REGISTER_COUNTERS 32
-
 static const char prelude[] =
 #include "prelude.inc"
     ;
@@ -291,6 +288,10 @@ static void append_layout(GString *source, const Kernel *kernel, Form form)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
     if (form == FORM_GUARDED)
         g_string_append(source, "#define OC_GUARDED\n");
+    if (kernel->launch)
+        g_string_append(source, "#define OC_LEAN\n");
+    if (json_get_bool(kernel->launch, "warp_sums"))
+        g_string_append(source, "#define OC_WARP_SUMS\n");
 }
 
 static void append_extensions(GString *source, const Printer *printer)
@@ -313,22 +314,38 @@ static void append_extensions(GString *source, const Printer *printer)
                                    extensions[i].name, extensions[i].name);
 }
 
-static void append_body(GString *source, const Flow *flow, Form form)
+/* A lean kernel is probed only to see whether PoCL has compiled its counters well. */
+static bool sits_out(const Kernel *kernel, Form form)
 {
-    const Printer *printer = flow->printer;
-    g_string_append_printf(source, "{\n%s", printer->locals->str);
-    if (form != FORM_PLAIN)
-        g_string_append_printf(source, "    ulong oc_counter[%zu] = {1};\n",
-                               printer->kernel->n_counters);
+    if (!kernel->launch)
+        return form != FORM_PLAIN;
+    return kernel->n_counters && json_get_bool(kernel->launch, "may_be_probed") &&
+           json_get_bool(kernel->facts, "branchy_barriers");
+}
+
+static void append_opening(GString *source, const Flow *flow, Form form)
+{
+    const Kernel *kernel = flow->printer->kernel;
+    bool has_loops = flow->cfg->loops->len > 0;
+    g_string_append_printf(source, "{\n%s", flow->printer->locals->str);
+    append_counters(source, kernel);
     if (flow->is_machine)
         g_string_append(source,
                         "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
-    if (form == FORM_GUARDED && flow->cfg->loops->len)
+    if (form == FORM_GUARDED && !kernel->launch && has_loops)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
-    if (form == FORM_GUARDED)
+    if (sits_out(kernel, form))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
+    /* Given one barrier, PoCL would add more to each loop that it takes for uniform. */
+    if (sums_per_group(kernel) && kernel->barriers == BARRIERS_NONE && has_loops)
+        g_string_append(source, "    if (oc_never())\n        goto oc_exit;\n");
+}
 
+static void append_body(GString *source, const Flow *flow, Form form)
+{
+    const Printer *printer = flow->printer;
+    append_opening(source, flow, form);
     if (flow->is_machine)
         g_string_append_printf(
             source,
@@ -341,13 +358,10 @@ static void append_body(GString *source, const Flow *flow, Form form)
             flow->cases->str, printer->body->str);
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
-    size_t n_counters = printer->kernel->n_counters;
-    for (size_t k = 0; n_counters <= MAX_REGISTER_COUNTERS && k < n_counters; k++)
-        g_string_append_printf(source, "    oc_flush(%zu);\n", k);
-    if (n_counters > MAX_REGISTER_COUNTERS)
-        g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n",
-                               n_counters);
-    if (form == FORM_GUARDED && printer->kernel->barriers != BARRIERS_NONE)
+    append_flush(source, printer->kernel);
+    if (printer->kernel->n_counters && printer->kernel->barriers != BARRIERS_NONE &&
+        (sits_out(printer->kernel, form) ||
+         json_get_bool(printer->kernel->launch, "may_be_probed")))
         g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");
 }
@@ -384,6 +398,7 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
     g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
     append_body(source, &flow, form);
     json_put_text(kernel->facts, "source", source->str);
+    json_object_set_new(kernel->facts, "sits_out", json_boolean(sits_out(kernel, form)));
     json_object_set_new(kernel->facts, "needs_newer_language",
                         json_boolean(printer.needs_newer_language));
     return true;

@@ -41,6 +41,11 @@ static const char *binary_text(Printer *printer, LLVMValueRef value)
     if (is_wide(type))
         return wrapped_text(printer, type,
                             text(printer, "oc_wide_%s(%s, %s)", ir_opcode_name(opcode), a, b));
+    if (held_width(type) >= 32 && g_hash_table_contains(printer->kernel->exact, value))
+        return wrapped_text(printer, type,
+                            text(printer, "%s %s %s", integer_operand(printer, value, 0, true),
+                                 operators[opcode].symbol,
+                                 integer_operand(printer, value, 1, true)));
     /* C would widen a short to int, whose product can overflow. */
     bool widen = !ir_is_vector(type) && held_width(type) < 32 && !operators[opcode].is_signed;
     return wrapped_text(

@@ -59,6 +59,11 @@ const char *wrapped_text(Printer *printer, LLVMTypeRef type, const char *express
 const char *operation_statement(Printer *printer, LLVMValueRef instruction, const char *result);
 const char *operation_text(Printer *printer, LLVMValueRef value);
 
+/* print_counters.c */
+bool sums_per_group(const Kernel *kernel);
+void append_counters(GString *source, const Kernel *kernel);
+void append_flush(GString *source, const Kernel *kernel);
+
 /* print_memory.c */
 void declare_objects(Printer *printer);
 const char *load_statement(Printer *printer, LLVMValueRef load, const char *result);

@@ -103,6 +103,16 @@ static bool is_id(BuiltinKind kind)
     return kind == BUILTIN_GLOBAL_ID || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID;
 }
 
+/* A work-group that waits for another one must see what that writes. */
+static bool may_poll(const Kernel *kernel, LLVMValueRef instruction)
+{
+    Access access = accesses_of(kernel->layout, instruction).at[0];
+    return access.reads && ir_space(access.pointer) == SPACE_GLOBAL &&
+           LLVMGetFirstUse(instruction) &&
+           (LLVMIsALoadInst(instruction) ? LLVMGetVolatile(instruction)
+                                         : builtin_kind(instruction) != BUILTIN_VLOAD);
+}
+
 bool usage_describe(Kernel *kernel, GError **error)
 {
     describe_objects(kernel);
@@ -116,6 +126,8 @@ bool usage_describe(Kernel *kernel, GError **error)
         knows_groups = knows_groups || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID ||
                        kind == BUILTIN_GROUP_SIZE || kind == BUILTIN_SUB_GROUP_ID ||
                        builtin_synchronises(instruction);
+        if (may_poll(kernel, instruction))
+            json_object_set_new(kernel->facts, "polls", json_true());
         ImageAccess access;
         if (image_access_of(instruction, &access) &&
             !describe_image_access(kernel, instruction, &access, error))

@@ -1,5 +1,7 @@
 #include "arguments.h"
 
+#include "contents.h"
+
 #include <inttypes.h>
 
 /* Keeps a pointer just past one buffer out of the next. */
@@ -37,6 +39,7 @@ void arguments_free(Arguments *arguments)
         slot_clear(&arguments->slots[i]);
     launch_free(arguments->launch);
     signature_free(arguments->signature);
+    g_free(arguments->staging);
     g_free(arguments->slots);
     g_free(arguments);
 }
@@ -94,6 +97,30 @@ static cl_mem create_buffer(const Device *device, const Arg *arg, uint64_t size,
     return buffer ? buffer : clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, code);
 }
 
+static bool slot_fill(Arguments *arguments, size_t index, GError **error)
+{
+    const Launch *launch = arguments->launch;
+    const Arg *arg = &arguments->signature->args[index];
+    Slot *slot = &arguments->slots[index];
+    bool from_file = launch->bindings[index].file;
+    bool in_pieces =
+        arg->kind == ARG_BUFFER && slot->size > STAGING_BYTES && arg->type->size <= STAGING_BYTES;
+    slot->intact = 0;
+    g_clear_pointer(&slot->contents, g_free);
+    if (arg->leaves->len == 0 || (in_pieces && !from_file))
+        return true;
+    /* Pages that stay zero, or are never read back to, are never really allocated. */
+    slot->contents = g_try_malloc0(slot->size);
+    if (!slot->output && !in_pieces)
+        slot->output = g_try_malloc0(slot->size);
+    if (!slot->contents || (!slot->output && !in_pieces))
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %" PRIu64 " bytes for '%s'",
+                    slot->size, arg->name);
+    if (!from_file && !contents_are_zeros(launch, index))
+        contents_make(launch, index, 0, slot->size, slot->contents);
+    return !from_file || launch_contents(launch, index, slot->contents, error);
+}
+
 static bool slot_make(Arguments *arguments, size_t index, GError **error)
 {
     const Launch *launch = arguments->launch;
@@ -110,26 +137,19 @@ static bool slot_make(Arguments *arguments, size_t index, GError **error)
     else if (arg->kind == ARG_BUFFER)
         slot->memory = create_buffer(arguments->device, arg, slot->size, &code);
     g_autofree char *action = g_strdup_printf("create the argument '%s'", arg->name);
-    if (!opencl_check(code, action, error))
-        return false;
-    if (arg->leaves->len == 0)
-        return true;
-
-    /* Pages that stay zero, or are never read back to, are never really allocated. */
-    slot->contents = g_try_malloc0(slot->size);
-    slot->output = g_try_malloc0(slot->size);
-    if (!slot->contents || !slot->output)
-        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %" PRIu64 " bytes for '%s'",
-                    slot->size, arg->name);
-    return launch_contents(launch, index, slot->contents, error);
+    return opencl_check(code, action, error) && slot_fill(arguments, index, error);
 }
 
-static bool slot_serves(const Arguments *arguments, const Launch *earlier, size_t index)
+static bool slot_update(Arguments *arguments, const Launch *earlier, size_t index, GError **error)
 {
     uint64_t size = arguments->slots[index].size;
     uint64_t needed = launch_capacity_bytes(arguments->launch, index);
-    return earlier && size >= needed && (size <= KEEP_BYTES || size / 2 <= needed) &&
-           launch_same_contents(earlier, arguments->launch, index);
+    bool has_room = earlier && size >= needed && (size <= KEEP_BYTES || size / 2 <= needed);
+    if (has_room && launch_same_contents(earlier, arguments->launch, index))
+        return true;
+    bool is_buffer = arguments->signature->args[index].kind == ARG_BUFFER;
+    return (has_room && is_buffer && size / 2 <= needed ? slot_fill : slot_make)(arguments, index,
+                                                                                 error);
 }
 
 static cl_int set_argument(const Arguments *arguments, cl_kernel kernel, size_t index)
@@ -152,43 +172,12 @@ bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel
     g_autoptr(Launch) earlier = arguments->launch;
     arguments->launch = launch_from_json(arguments->signature, launch);
     for (size_t i = 0; i < arguments->signature->n_args; i++) {
-        if (!slot_serves(arguments, earlier, i) && !slot_make(arguments, i, error))
+        if (!slot_update(arguments, earlier, i, error))
             return false;
-        if (!opencl_check(set_argument(arguments, kernel, i), "set an argument", error))
+        if (kernel && !opencl_check(set_argument(arguments, kernel, i), "set an argument", error))
             return false;
     }
     return true;
-}
-
-static bool transfer(Arguments *arguments, size_t index, bool to_device, uint64_t bytes,
-                     cl_event *event, GError **error)
-{
-    Slot *slot = &arguments->slots[index];
-    cl_command_queue queue = arguments->device->queue;
-    const size_t origin[3] = {0};
-    const size_t *region = arguments->launch->bindings[index].extent;
-    cl_int code = CL_SUCCESS;
-    if (arguments->signature->args[index].kind == ARG_IMAGE)
-        code = to_device ? clEnqueueWriteImage(queue, slot->memory, !event, origin, region, 0, 0,
-                                               slot->contents, 0, NULL, event)
-                         : clEnqueueReadImage(queue, slot->memory, !event, origin, region, 0, 0,
-                                              slot->output, 0, NULL, event);
-    else
-        code = to_device ? clEnqueueWriteBuffer(queue, slot->memory, !event, 0, bytes,
-                                                slot->contents, 0, NULL, event)
-                         : clEnqueueReadBuffer(queue, slot->memory, !event, 0, bytes, slot->output,
-                                               0, NULL, event);
-    if (to_device)
-        slot->intact = MAX(slot->intact, bytes);
-    return opencl_check(code, to_device ? "write an argument" : "read an argument back", error);
-}
-
-bool arguments_restore(Arguments *arguments, size_t arg, GError **error)
-{
-    uint64_t bytes = launch_capacity_bytes(arguments->launch, arg);
-    const Slot *slot = &arguments->slots[arg];
-    return !slot->memory || slot->intact >= bytes ||
-           transfer(arguments, arg, true, bytes, NULL, error);
 }
 
 void arguments_note_launch(Arguments *arguments)
@@ -196,14 +185,4 @@ void arguments_note_launch(Arguments *arguments)
     for (size_t i = 0; i < arguments->signature->n_args; i++)
         if (arguments->slots[i].written)
             arguments->slots[i].intact = 0;
-}
-
-bool arguments_write(Arguments *arguments, size_t arg, cl_event *event, GError **error)
-{
-    return transfer(arguments, arg, true, launch_bytes(arguments->launch, arg), event, error);
-}
-
-bool arguments_read(Arguments *arguments, size_t arg, cl_event *event, GError **error)
-{
-    return transfer(arguments, arg, false, launch_bytes(arguments->launch, arg), event, error);
 }

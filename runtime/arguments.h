@@ -5,11 +5,14 @@
 #include "device.h"
 #include "model/launch.h"
 
+/* A larger buffer has no copy on the host. */
+#define STAGING_BYTES (64 << 20)
+
 typedef struct {
     bool read; /* by the kernel */
     bool written;
-    uint8_t *contents; /* what it holds before a launch */
-    uint8_t *output;   /* where it is read back to */
+    uint8_t *contents; /* what it holds before a launch; NULL if it is made in pieces */
+    uint8_t *output;   /* where it is read back to; NULL if in pieces */
     uint64_t size;     /* of both */
     uint64_t intact;   /* leading bytes on the device that equal `contents` */
     cl_mem memory;
@@ -21,18 +24,13 @@ typedef struct {
     Signature *signature;
     Launch *launch; /* the current one */
     Slot *slots;
+    uint8_t *staging;
 } Arguments;
 
 /* `usage` has [read, written] for each argument. */
 Arguments *arguments_new(const Device *device, json_t *signature, const json_t *usage);
 void arguments_free(Arguments *arguments);
 
-/* Makes `launch` the current one, and sets the kernel's arguments from it. */
+/* Makes `launch` the current one, and sets the kernel's arguments from it, unless that is NULL. */
 bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel, GError **error);
-/* Gives an argument on the device its initial contents again, if it has lost them. */
-bool arguments_restore(Arguments *arguments, size_t arg, GError **error);
 void arguments_note_launch(Arguments *arguments);
-
-/* Moves an argument's extent to the device, or back into `output`. Without `event`, it waits. */
-bool arguments_write(Arguments *arguments, size_t arg, cl_event *event, GError **error);
-bool arguments_read(Arguments *arguments, size_t arg, cl_event *event, GError **error);

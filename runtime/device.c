@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include <CL/cl_ext.h>
+
 #define MAX_PLATFORMS 32
 #define MAX_DEVICES 128
 
@@ -30,6 +32,7 @@ static const struct {
     {"constant_bytes", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, AS_NUMBER},
     {"max_buffer_bytes", CL_DEVICE_MAX_MEM_ALLOC_SIZE, AS_NUMBER},
     {"max_argument_bytes", CL_DEVICE_MAX_PARAMETER_SIZE, AS_NUMBER},
+    {"nvidia_generation", CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, AS_NUMBER},
     {"images", CL_DEVICE_IMAGE_SUPPORT, AS_FLAG},
     {"max_image2d_edge", CL_DEVICE_IMAGE2D_MAX_WIDTH, AS_NUMBER},
     {"max_image3d_edge", CL_DEVICE_IMAGE3D_MAX_WIDTH, AS_NUMBER},
@@ -135,6 +138,9 @@ bool device_open(Device *device, unsigned platform, unsigned index, GError **err
     cl_context_properties options[] = {CL_CONTEXT_PLATFORM,
                                        (cl_context_properties)platforms[platform], 0};
     device->id = devices[index];
+    cl_device_type type = 0;
+    clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    device->is_cpu = type & CL_DEVICE_TYPE_CPU;
     device->context = clCreateContext(options, 1, &device->id, NULL, NULL, &code);
     if (code == CL_SUCCESS)
         device->queue =

@@ -7,6 +7,7 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    bool is_cpu;
 } Device;
 
 /* Every device of every platform, with its "platform_index" and "index". */

@@ -1,5 +1,7 @@
 #include "launch.h"
 
+#include "transfer.h"
+
 #include "base/statistics.h"
 #include "model/hidden.h"
 
@@ -43,8 +45,10 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
 {
     const Device *device = arguments->device;
     size_t n_args = arguments->signature->n_args;
+    /* What the kernel only writes matters only if someone looks at it afterwards. */
     for (size_t i = 0; i < n_args; i++)
-        if (!arguments_restore(arguments, i, error))
+        if ((arguments->slots[i].read || json_get_bool(request, "find_nonfinite")) &&
+            !transfer_restore(arguments, i, error))
             return false;
 
     StateLayout layout =
@@ -78,22 +82,19 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
     return true;
 }
 
-/* `events` has room for each argument's write and read, and the kernel's event comes first. */
 static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, const Flusher *flusher,
-                               double *flush_ms, cl_event *events, GError **error)
+                               double *flush_ms, Meter *meter, cl_event *event, GError **error)
 {
     size_t n_args = arguments->signature->n_args;
     const Slot *slots = arguments->slots;
     for (size_t i = 0; i < n_args; i++)
-        if (slots[i].memory && slots[i].read &&
-            !arguments_write(arguments, i, &events[1 + i], error))
+        if (slots[i].memory && slots[i].read && !transfer_write(arguments, i, meter, error))
             return false;
     if (!flusher_run(flusher, arguments->device, flush_ms, error) ||
-        !enqueue_kernel(arguments, kernel, &events[0], error))
+        !enqueue_kernel(arguments, kernel, event, error))
         return false;
     for (size_t i = 0; i < n_args; i++)
-        if (slots[i].memory && slots[i].written &&
-            !arguments_read(arguments, i, &events[1 + n_args + i], error))
+        if (slots[i].memory && slots[i].written && !transfer_read(arguments, i, meter, error))
             return false;
     return true;
 }
@@ -101,23 +102,26 @@ static bool enqueue_round_trip(Arguments *arguments, cl_kernel kernel, const Flu
 bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, json_t *reply,
                   GError **error)
 {
-    size_t n_args = arguments->signature->n_args;
-    for (size_t i = 0; i < n_args; i++)
-        if (!arguments->slots[i].read && !arguments_restore(arguments, i, error))
+    for (size_t i = 0; i < arguments->signature->n_args; i++)
+        if (!arguments->slots[i].read && !transfer_restore(arguments, i, error))
             return false;
+    clFinish(arguments->device->queue);
 
-    g_autofree cl_event *events = g_new0(cl_event, 2 * n_args + 1);
+    g_autoptr(GPtrArray) events = g_ptr_array_new();
+    Meter meter = {events};
+    cl_event event = NULL;
     double start_ms = now_ms();
     double flush_ms = 0;
-    bool done = enqueue_round_trip(arguments, kernel, flusher, &flush_ms, events, error);
+    bool done = enqueue_round_trip(arguments, kernel, flusher, &flush_ms, &meter, &event, error);
     clFinish(arguments->device->queue);
-    double host_ms = now_ms() - start_ms - flush_ms;
+    double host_ms = now_ms() - start_ms - flush_ms - meter.filling_ms;
 
     double device_ms = 0;
     double transfer_ms = 0;
-    for (size_t i = 0; i <= 2 * n_args; i++)
-        if (events[i] &&
-            !opencl_finish_event(events[i], i ? &transfer_ms : &device_ms, done ? error : NULL))
+    if (event && !opencl_finish_event(event, &device_ms, done ? error : NULL))
+        done = false;
+    for (size_t i = 0; i < events->len; i++)
+        if (!opencl_finish_event(events->pdata[i], &transfer_ms, done ? error : NULL))
             done = false;
     json_object_update_new(reply, json_pack("{sfsfsf}", "device", device_ms, "host", host_ms,
                                             "transfer", transfer_ms));

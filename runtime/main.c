@@ -4,6 +4,7 @@
 #include "build.h"
 #include "launch.h"
 #include "measure.h"
+#include "model/hidden.h"
 #include "outputs.h"
 
 #include <stdio.h>
@@ -13,7 +14,7 @@ typedef struct {
     Device device;
     Arguments *arguments;
     Flusher flusher;
-    cl_kernel kernels[2]; /* the instrumented one, and the user's own */
+    cl_kernel kernels[N_VARIANTS];
 } Server;
 
 static bool handle_devices(void *state G_GNUC_UNUSED, const json_t *request G_GNUC_UNUSED,
@@ -56,7 +57,7 @@ static bool handle_declare(void *state, const json_t *request, json_t *reply G_G
 static bool handle_build(void *state, const json_t *request, json_t *reply, GError **error)
 {
     Server *server = state;
-    cl_kernel *kernel = &server->kernels[json_get_bool(request, "original")];
+    cl_kernel *kernel = &server->kernels[json_get_int(request, "variant")];
     g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
     g_clear_pointer(kernel, clReleaseKernel);
     *kernel = build_kernel(&server->device, source, json_get_text(request, "options"),
@@ -77,7 +78,7 @@ static bool handle_count(void *state, const json_t *request, json_t *reply, GErr
     /* PoCL compiles anew for each local size unless told otherwise, and cannot be told back. */
     if (json_get_bool(request, "any_local_size"))
         g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", true);
-    cl_kernel kernel = server->kernels[0];
+    cl_kernel kernel = server->kernels[json_get_int(request, "variant")];
     if (!arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) ||
         !launch_counted(server->arguments, kernel, request, reply, error))
         return false;
@@ -91,7 +92,7 @@ static bool handle_count(void *state, const json_t *request, json_t *reply, GErr
 static bool handle_time(void *state, const json_t *request, json_t *reply, GError **error)
 {
     Server *server = state;
-    cl_kernel kernel = server->kernels[1];
+    cl_kernel kernel = server->kernels[VARIANT_ORIGINAL];
     bool done =
         arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
         flusher_prepare(&server->flusher, &server->device, json_get_int(request, "flush_bytes"),
@@ -106,8 +107,7 @@ static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC
 {
     Server *server = state;
     g_autofree char *folder = json_raw_value(json_object_get(request, "folder"));
-    return arguments_bind(server->arguments, json_object_get(request, "launch"), server->kernels[0],
-                          error) &&
+    return arguments_bind(server->arguments, json_object_get(request, "launch"), NULL, error) &&
            outputs_save(server->arguments, folder, error);
 }
 

@@ -181,7 +181,7 @@ static cl_kernel build_peak(const Rig *rig, const char *name, const char *scalar
 static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
 {
     /* A CPU needs its widest vectors, and a GPU accesses at most 16 bytes at once. */
-    size_t lanes = g_str_equal(json_get_text(rig->traits, "type"), "cpu") ? 16 : 4;
+    size_t lanes = rig->device->is_cpu ? 16 : 4;
     size_t bytes = lanes * sizeof(float);
     size_t group = MIN(GROUP, (size_t)json_get_int(rig->traits, "max_group_size"));
     size_t items = group * GROUPS_PER_UNIT * json_get_int(rig->traits, "compute_units");

@@ -1,5 +1,7 @@
 #include "outputs.h"
 
+#include "transfer.h"
+
 #include "model/npy.h"
 
 #include <errno.h>
@@ -21,27 +23,37 @@ static bool leaf_has_nonfinite(const Leaf *leaf, const uint8_t *data, size_t str
     return false;
 }
 
+typedef struct {
+    const Type *type;
+    GArray *leaves; /* those of floating-point numbers */
+    bool found;
+} Scan;
+
+static bool all_are_finite(const uint8_t *data, uint64_t bytes, void *state)
+{
+    Scan *scan = state;
+    for (size_t i = 0; i < scan->leaves->len && !scan->found; i++)
+        scan->found = leaf_has_nonfinite(&g_array_index(scan->leaves, Leaf, i), data,
+                                         scan->type->size, bytes / scan->type->size);
+    return !scan->found;
+}
+
 bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error)
 {
     for (size_t arg = 0; arg < arguments->signature->n_args; arg++) {
-        const Slot *slot = &arguments->slots[arg];
-        if (!slot->memory || !slot->written)
+        if (!arguments->slots[arg].memory || !arguments->slots[arg].written)
             continue;
         g_autoptr(Type) type = launch_element_type(arguments->launch, arg);
         g_autoptr(GArray) leaves = type_leaves(type, false);
-        bool fetched = false;
-        bool nonfinite = false;
-        for (size_t i = 0; i < leaves->len && !nonfinite; i++) {
+        for (size_t i = leaves->len; i-- > 0;) {
             const Leaf *leaf = &g_array_index(leaves, Leaf, i);
             if (leaf->scalar->kind != TYPE_FLOAT || leaf->overlaid)
-                continue;
-            if (!fetched && !arguments_read(arguments, arg, NULL, error))
-                return false;
-            fetched = true;
-            nonfinite = leaf_has_nonfinite(leaf, slot->output, type->size,
-                                           launch_bytes(arguments->launch, arg) / type->size);
+                g_array_remove_index(leaves, i);
         }
-        if (nonfinite)
+        Scan scan = {type, leaves};
+        if (leaves->len && !transfer_scan(arguments, arg, all_are_finite, &scan, error))
+            return false;
+        if (scan.found)
             json_array_append_new(found, json_count(arg));
     }
     return true;
@@ -65,16 +77,34 @@ static bool save_one(const Arguments *arguments, size_t index, const char *folde
     return npy_write(path, type, shape, axes, data, error);
 }
 
+static bool append_piece(const uint8_t *data, uint64_t bytes, void *end)
+{
+    *(uint8_t **)end = mempcpy(*(uint8_t **)end, data, bytes);
+    return true;
+}
+
+static bool save_memory(Arguments *arguments, size_t index, const char *folder, GError **error)
+{
+    g_autofree uint8_t *data = g_try_malloc0(launch_capacity_bytes(arguments->launch, index));
+    if (!data)
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no room to save '%s'",
+                    arguments->signature->args[index].name);
+    const uint8_t *initial = arguments->slots[index].contents;
+    uint8_t *end = data;
+    return (initial || launch_contents(arguments->launch, index, data, error)) &&
+           save_one(arguments, index, folder, "in", initial ? initial : data, error) &&
+           transfer_scan(arguments, index, append_piece, (void *)&end, error) &&
+           save_one(arguments, index, folder, "out", data, error);
+}
+
 bool outputs_save(Arguments *arguments, const char *folder, GError **error)
 {
     for (size_t i = 0; i < arguments->signature->n_args; i++) {
         const Slot *slot = &arguments->slots[i];
-        const void *initial =
+        const void *value =
             slot->sampler ? (void *)&arguments->launch->bindings[i].sampler : slot->contents;
-        if (initial && !save_one(arguments, i, folder, "in", initial, error))
-            return false;
-        if (slot->memory && !(arguments_read(arguments, i, NULL, error) &&
-                              save_one(arguments, i, folder, "out", slot->output, error)))
+        if (slot->memory ? !save_memory(arguments, i, folder, error)
+                         : value && !save_one(arguments, i, folder, "in", value, error))
             return false;
     }
     return true;

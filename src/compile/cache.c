@@ -18,6 +18,14 @@ static char *cache_path(const char *key)
     return g_build_filename(g_get_user_cache_dir(), PACKAGE, FORMAT_FOLDER, key, NULL);
 }
 
+json_t *cache_program_identity(const char *path)
+{
+    GStatBuf info = {0};
+    g_stat(path, &info);
+    return json_pack("[III]", (json_int_t)info.st_size, (json_int_t)info.st_mtim.tv_sec,
+                     (json_int_t)info.st_mtim.tv_nsec);
+}
+
 char *cache_key(const json_t *ingredients)
 {
     char *text = json_dumps(ingredients, JSON_COMPACT);

@@ -35,19 +35,11 @@ static json_t *ask_helper(Compiler *compiler, const char *op, json_t *request, G
     return NULL;
 }
 
-/* Stands for a program's version without running it. */
-static json_t *program_identity(const char *path)
-{
-    GStatBuf info = {0};
-    g_stat(path, &info);
-    return json_pack("[III]", (json_int_t)info.st_size, (json_int_t)info.st_mtim.tv_sec,
-                     (json_int_t)info.st_mtim.tv_nsec);
-}
-
 static char *request_key(json_t *request)
 {
     g_autofree char *helper = child_path(HELPER);
-    g_autoptr(json_t) ingredients = json_pack("[soO]", VERSION, program_identity(helper), request);
+    g_autoptr(json_t) ingredients =
+        json_pack("[soO]", VERSION, cache_program_identity(helper), request);
     return cache_key(ingredients);
 }
 
@@ -59,7 +51,8 @@ static json_t *clang_request(const Compiler *compiler, Allowance allowance, GErr
     size_t size = 0;
     const char *text = g_bytes_get_data(compiler->source, &size);
     return json_pack("{sosososo}", "command", json_raw_list((const char *const *)command), "clang",
-                     program_identity(command[0]), "source", json_blob(text, size), "definitions",
+                     cache_program_identity(command[0]), "source", json_blob(text, size),
+                     "definitions",
                      json_raw_list((const char *const *)compiler->job->definitions->pdata));
 }
 
@@ -192,11 +185,20 @@ json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError 
     return NULL;
 }
 
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, GError **error)
+const char *compiler_form(const Job *job, bool as_machine)
 {
-    g_autoptr(json_t) request = json_pack(
-        "{sOsOsssb}", "bitcode", json_object_get(compiler->unit, "bitcode"), "signature", signature,
-        "form", form, "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
+    static const char *const forms[2][2] = {{"guarded", "guarded machine"},
+                                            {"counted", "counted machine"}};
+    return forms[job->unchecked][as_machine];
+}
+
+json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,
+                            GError **error)
+{
+    g_autoptr(json_t) request =
+        json_pack("{so*sOsOsssb}", "launch", launch, "bitcode",
+                  json_object_get(compiler->unit, "bitcode"), "signature", signature, "form", form,
+                  "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
     g_autofree char *key = request_key(request);
     json_t *facts = compiler->job->ignore_cache ? NULL : cache_lookup(key);
     if (!facts) {

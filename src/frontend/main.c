@@ -131,9 +131,9 @@ static bool handle_instrument(void *state G_GNUC_UNUSED, const json_t *request, 
                               GError **error)
 {
     g_autoptr(GBytes) bitcode = json_blob_value(json_object_get(request, "bitcode"));
-    g_autoptr(json_t) facts =
-        instrument(bitcode, json_object_get(request, "signature"), json_get_text(request, "form"),
-                   json_get_bool(request, "int64_atomics"), error);
+    g_autoptr(json_t) facts = instrument(
+        bitcode, json_object_get(request, "signature"), json_get_text(request, "form"),
+        json_object_get(request, "launch"), json_get_bool(request, "int64_atomics"), error);
     json_object_update(reply, facts);
     return facts;
 }

@@ -16,6 +16,9 @@ typedef enum {
 /* Stands for every pointer that is null or points at nothing we know. */
 #define NO_OBJECT 0
 
+/* The first of the values from which the host works counts out. */
+enum { VALUE_ITEMS, VALUE_GROUPS, VALUE_COUNTERS };
+
 /* How the kernel uses an input. The search makes its first guess from these. */
 typedef enum {
     ROLE_BRANCH = 1 << 0,       /* decides a branch or a selection */

@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+/* Large inputs are made this many numbers at a time. */
+#define RUN 256
+#ifdef __x86_64__
+#define WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 static const Type widest_signed = {.kind = TYPE_INT, .size = sizeof(int64_t)};
 
 static bool parse_number(const Type *scalar, const char *text, bool bound, Number *number,
@@ -108,40 +116,76 @@ static Number value_at(const Fill *fill, const Type *scalar, uint64_t key, uint6
     return (Number){.whole = (int64_t)(values[0].whole + random_below(bits, span))};
 }
 
-/* Large inputs are nearly always dense random words: give them loops without calls. */
-static void write_random_words(const Fill *fill, const Type *scalar, uint64_t key, void *data,
-                               size_t count)
+/* What value_at gives, in loops that the compiler vectorises. False if it takes value_at's care. */
+WIDEST_VECTORS static bool make_run(const Fill *fill, const Type *scalar, uint64_t key,
+                                    uint64_t position, Number *restrict run)
 {
-    if (scalar->kind != TYPE_FLOAT) {
-        uint64_t low = fill->values[0].whole;
-        uint64_t span = fill->values[1].whole - low;
-        for (size_t i = 0; i < count; i++)
-            ((uint32_t *)data)[i] = (uint32_t)(low + random_below(fill_mix(key + i), span));
-        return;
+    const Number *values = fill->values;
+    if (fill->kind != FILL_RANDOM || scalar->kind != TYPE_FLOAT) {
+        uint64_t span = (uint64_t)values[1].whole - values[0].whole;
+        bool is_step = fill->kind == FILL_IOTA && scalar->kind != TYPE_FLOAT;
+        for (size_t i = 0; fill->kind == FILL_RANDOM && i < RUN; i++)
+            run[i].whole =
+                (int64_t)(values[0].whole + random_below(fill_mix(key + position + i), span));
+        for (size_t i = 0; fill->kind != FILL_RANDOM && i < RUN; i++)
+            run[i].whole = (int64_t)((is_step ? position + i : 1) * values[0].whole);
+        return fill->kind == FILL_RANDOM || is_step ||
+               (fill->kind == FILL_VALUES && fill->n_values == 1);
     }
-    double low = fill->values[0].real;
-    double high = fill->values[1].real;
-    for (size_t i = 0; i < count; i++) {
-        float value = (float)(low + random_unit(fill_mix(key + i)) * (high - low));
-        if (G_UNLIKELY(fabsf(value) < FLT_MIN || value >= high))
-            value = (float)value_at(fill, scalar, key, i).real;
-        ((float *)data)[i] = value;
-    }
+    double low = values[0].real;
+    double high = values[1].real;
+    for (size_t i = 0; i < RUN; i++)
+        run[i].real = low + random_unit(fill_mix(key + position + i)) * (high - low);
+    for (size_t i = 0; scalar->size == 4 && i < RUN; i++)
+        run[i].real = (float)run[i].real;
+    int64_t awkward = scalar->size < 4;
+    for (size_t i = 0; i < RUN; i++)
+        awkward |= (fabs(run[i].real) < FLT_MIN) | (run[i].real >= high);
+    return !awkward;
+}
+
+#define STORE_RUN(type, member)                                                                    \
+    for (size_t i = 0; i < RUN; i++)                                                               \
+    memcpy(data + i * step, &(type){(type)run[i].member}, sizeof(type))
+
+WIDEST_VECTORS static void store_run(const Type *scalar, const Number *restrict run,
+                                     uint8_t *restrict data, size_t step)
+{
+    bool is_float = scalar->kind == TYPE_FLOAT && scalar->size == sizeof(float);
+    /* The same twice, since only a step that is known is vectorised. */
+    if (is_float && step == sizeof(float))
+        for (size_t i = 0; i < RUN; i++)
+            memcpy(data + i * sizeof(float), &(float){(float)run[i].real}, sizeof(float));
+    else if (is_float)
+        STORE_RUN(float, real);
+    else if (scalar->size == 1)
+        STORE_RUN(uint8_t, whole);
+    else if (scalar->size == 2)
+        STORE_RUN(uint16_t, whole);
+    else if (scalar->size == 4)
+        STORE_RUN(uint32_t, whole);
+    else
+        STORE_RUN(uint64_t, whole);
 }
 
 void fill_write(const Fill *fill, const Leaf *leaf, uint64_t key, uint8_t *data, size_t stride,
-                size_t count)
+                size_t first, size_t count)
 {
     const Type *scalar = leaf->scalar;
     size_t per_value = leaf->offsets->len;
-    if (fill->kind == FILL_NONE)
-        return;
-    if (fill->kind == FILL_RANDOM && scalar->size == 4 && stride == per_value * scalar->size) {
-        write_random_words(fill, scalar, key, data, count * per_value);
-        return;
+    size_t step = stride / MAX(per_value, 1);
+    bool is_half = scalar->kind == TYPE_FLOAT && scalar->size == 2;
+    bool is_even = !is_half && (per_value == 1 || stride == per_value * scalar->size);
+    size_t total = fill->kind == FILL_NONE ? 0 : count * per_value;
+    for (size_t at = 0; at < total; at += RUN) {
+        Number run[RUN];
+        if (is_even && total - at >= RUN &&
+            make_run(fill, scalar, key, first * per_value + at, run)) {
+            store_run(scalar, run, data + leaf_offset(leaf, 0) + at * step, step);
+            continue;
+        }
+        for (size_t i = at; i < MIN(at + RUN, total); i++)
+            number_store(scalar, value_at(fill, scalar, key, first * per_value + i),
+                         data + i / per_value * stride + leaf_offset(leaf, i % per_value));
     }
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < per_value; k++)
-            number_store(scalar, value_at(fill, scalar, key, i * per_value + k),
-                         data + i * stride + leaf_offset(leaf, k));
 }

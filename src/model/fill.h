@@ -30,13 +30,18 @@ static inline Fill fill_random(Number low, Number high)
     return (Fill){FILL_RANDOM, 2, {low, high}};
 }
 
+static inline bool fill_is_zeros(const Fill *fill)
+{
+    return fill->kind == FILL_VALUES && fill->n_values == 1 && !fill->values[0].whole;
+}
+
 /* Reads any rule but a list of numbers. */
 bool fill_parse(const Type *scalar, const char *text, Fill *fill, GError **error);
 void fill_append(GString *text, const Type *scalar, const Fill *fill);
 
-/* Writes one leaf of `count` values that lie `stride` bytes apart. */
+/* Writes one leaf of `count` values that lie `stride` bytes apart, from number `first` on. */
 void fill_write(const Fill *fill, const Leaf *leaf, uint64_t key, uint8_t *data, size_t stride,
-                size_t count);
+                size_t first, size_t count);
 
 /* Scrambles a number; `fill_mix(key + i)` is a random stream. */
 static inline uint64_t fill_mix(uint64_t x)

@@ -116,20 +116,11 @@ uint64_t launch_capacity_bytes(const Launch *launch, size_t arg)
     return MAX(room, launch_bytes(launch, arg));
 }
 
-bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **error)
+void launch_fill(const Launch *launch, size_t arg, uint64_t first, uint64_t count, uint8_t *data)
 {
     const Arg *declared = &launch->signature->args[arg];
-    const char *file = launch->bindings[arg].file;
     g_autoptr(Type) type = launch_element_type(launch, arg);
     g_autoptr(GArray) leaves = type_leaves(type, declared->kind == ARG_VALUE);
-    size_t stride = launch_element_size(launch, arg);
-    size_t count = launch_capacity_bytes(launch, arg) / stride;
-
-    if (file) {
-        g_autoptr(Npy) npy = npy_open(file, error);
-        if (!npy || !npy_read(npy, type, data, count, error))
-            return false;
-    }
     uint64_t sample = declared->kind == ARG_VALUE ? 0 : launch->sample;
     uint64_t key = fill_mix(fill_mix(launch->seed + 1) + sample);
     /* Fills of a union's other members come from the user, so they go last. */
@@ -138,11 +129,25 @@ bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **e
             const Leaf *leaf = &g_array_index(leaves, Leaf, i);
             size_t input = declared->first_input + i;
             const Fill *fill = &launch->fills[input];
-            bool zeros = fill->kind == FILL_VALUES && fill->n_values == 1 && !fill->values[0].whole;
-            if (leaf->overlaid == overlaid && (!zeros || file || overlaid))
-                fill_write(fill, leaf, fill_mix(key + input), data, stride, count);
+            if (leaf->overlaid == overlaid &&
+                (!fill_is_zeros(fill) || launch->bindings[arg].file || overlaid))
+                fill_write(fill, leaf, fill_mix(key + input), data,
+                           launch_element_size(launch, arg), first, count);
         }
     }
+}
+
+bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **error)
+{
+    const char *file = launch->bindings[arg].file;
+    size_t count = launch_capacity_bytes(launch, arg) / launch_element_size(launch, arg);
+    if (file) {
+        g_autoptr(Type) type = launch_element_type(launch, arg);
+        g_autoptr(Npy) npy = npy_open(file, error);
+        if (!npy || !npy_read(npy, type, data, count, error))
+            return false;
+    }
+    launch_fill(launch, arg, 0, count, data);
     return true;
 }
 

@@ -50,6 +50,8 @@ uint64_t launch_capacity_bytes(const Launch *launch, size_t arg);
 
 /* Writes an argument's contents into zeroed memory of its capacity. */
 bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **error);
+/* The same for `count` elements from `first` on, leaving out what a file gives. */
+void launch_fill(const Launch *launch, size_t arg, uint64_t first, uint64_t count, uint8_t *data);
 /* Whether both give the argument the same contents, as far as the smaller capacity goes. */
 bool launch_same_contents(const Launch *a, const Launch *b, size_t arg);
 

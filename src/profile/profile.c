@@ -4,7 +4,7 @@
 #include "compile/compiler.h"
 #include "compile/source.h"
 #include "profile/counts.h"
-#include "profile/crosscheck.h"
+
 #include "profile/describe.h"
 #include "profile/timing.h"
 #include "run/limits.h"
@@ -35,6 +35,7 @@ static void profile_clear(Profile *profile)
     counts_free(profile->counts);
     trial_free(profile->trial);
     runner_free(profile->bench.runner);
+    program_free(profile->bench.lean);
     given_free(profile->given);
     program_free(profile->program);
     compiler_free(profile->compiler);
@@ -93,7 +94,7 @@ static bool choose_device(Profile *profile, GError **error)
 static bool compile(Profile *profile, GError **error)
 {
     announce(profile, "compiling");
-    profile->compiler =
+    profile->bench.compiler = profile->compiler =
         compiler_new(profile->job, profile->bench.device, &profile->deadline, error);
     if (!profile->compiler)
         return false;
@@ -114,8 +115,13 @@ static bool compile(Profile *profile, GError **error)
            keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
 }
 
-static bool adopt_program(Profile *profile, json_t *signature, json_t *facts, GError **error)
+static bool adopt_program(Profile *profile, json_t *signature, GError **error)
 {
+    g_autoptr(json_t) facts =
+        compiler_instrument(profile->compiler, signature,
+                            compiler_form(profile->job, profile->bench.needs_machine), NULL, error);
+    if (!facts)
+        return false;
     g_clear_pointer(&profile->trial, trial_free);
     g_clear_pointer(&profile->given, given_free);
     G_GNUC_UNUSED g_autoptr(Program) earlier = profile->program;
@@ -138,9 +144,7 @@ static bool instrument(Profile *profile, GError **error)
         return false;
     }
     json_object_set(profile->result, "kernel", json_object_get(signature, "name"));
-    g_autoptr(json_t) facts = compiler_instrument(
-        profile->compiler, signature, profile->job->unchecked ? "counted" : "guarded", error);
-    return facts && adopt_program(profile, signature, facts, error);
+    return adopt_program(profile, signature, error);
 }
 
 /* The driver's log goes into the error, and to --keep. */
@@ -148,7 +152,8 @@ static json_t *build(Profile *profile, bool original, json_t *source, const char
                      GError **error)
 {
     g_autoptr(json_t) reply = NULL;
-    bool built = runner_build(profile->bench.runner, original, source, options, &reply, error);
+    bool built = runner_build(profile->bench.runner, original ? VARIANT_ORIGINAL : VARIANT_GENERAL,
+                              original ? NULL : profile->program, source, options, &reply, error);
     const char *log = json_get_text(reply, "log");
     if (!built && log && *log)
         error_append(error, ":\n%.2000s", log);
@@ -200,8 +205,10 @@ static void warn_about_launch(Profile *profile)
 static bool search(Profile *profile, GError **error)
 {
     announce(profile, "searching for a valid launch");
-    profile->trial = search_launch(&profile->bench, &profile->shaper,
-                                   json_put_array(profile->result, "warnings"), error);
+    g_autoptr(json_t) warnings = json_array();
+    profile->trial = search_launch(&profile->bench, &profile->shaper, warnings, error);
+    if (!bench_is_void(&profile->bench))
+        json_array_extend(json_put_array(profile->result, "warnings"), warnings);
     return profile->trial;
 }
 
@@ -216,9 +223,12 @@ static bool find_launch(Profile *profile, GError **error)
              used, given, used == 2 ? "64x64" : "16x16x16");
     if (!search(profile, error))
         return false;
-    g_autoptr(json_t) safer = crosscheck(&profile->bench, profile->compiler, profile->trial);
-    if (safer && !(adopt_program(profile, profile->program->signature->json, safer, error) &&
-                   build_instrumented(profile, error) && search(profile, error)))
+    if (bench_is_void(&profile->bench) &&
+        !(adopt_program(profile, profile->program->signature->json, error) &&
+          build_instrumented(profile, error) && search(profile, error)))
+        return false;
+    if (profile->bench.lean &&
+        !keep_text(profile, "lean.cl", json_get_text(profile->bench.lean->facts, "source"), error))
         return false;
     warn_about_launch(profile);
     g_autoptr(GBytes) printed =

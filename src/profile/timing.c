@@ -6,7 +6,12 @@
 
 #define MIN_SAMPLES 10
 #define MAX_SAMPLES 1000
-#define BUDGET_US (G_USEC_PER_SEC / 4)
+/* Sampling may go on for a thousand times the kernel's time, within these limits... */
+#define BUDGET_LAUNCHES 1000
+#define LEAST_BUDGET_MS 10.0
+#define MOST_BUDGET_MS 500.0
+/* ...and for this long to get the least number of samples. */
+#define FIRST_SAMPLES_MS 1000.0
 /* Stop when the median is known this well. */
 #define SETTLED_ERROR 0.005
 
@@ -17,6 +22,7 @@ struct Timing {
     const Deadline *deadline;
     bool flush_cache;
     bool is_warm;
+const char *stopped;
     GArray *samples[G_N_ELEMENTS(clocks)]; /* double */
 };
 
@@ -63,34 +69,36 @@ bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
     return times;
 }
 
-static bool has_settled(const GArray *samples)
+/* Why no more samples are taken; NULL to go on. */
+static const char *reason_to_stop(const Timing *timing, double spent_ms)
 {
+    const GArray *samples = timing->samples[0];
     Summary summary = summary_of(samples);
-    return samples->len >= MIN_SAMPLES &&
-           summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median;
+    bool has_enough = samples->len >= MIN_SAMPLES;
+    if (has_enough && summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median)
+        return "settled";
+    double budget_ms = has_enough ? CLAMP(BUDGET_LAUNCHES * summary.median, LEAST_BUDGET_MS, MOST_BUDGET_MS) : FIRST_SAMPLES_MS;
+    if (spent_ms > budget_ms || samples->len >= MAX_SAMPLES)
+        return "budget";
+    return 1000 * deadline_left_s(timing->deadline) < 3 * spent_ms / samples->len ? "time limit" : NULL;
 }
 
 bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **error)
 {
     if (!warm_up(timing, launch, error))
         return false;
-    const GArray *samples = timing->samples[0];
-    int64_t start = g_get_monotonic_time();
-    for (;;) {
+    for (double start_ms = now_ms(); !timing->stopped;) {
         if (!timing_take_one(timing, launch, error))
             return false;
-        int64_t now = g_get_monotonic_time();
-        int64_t budget = samples->len < MIN_SAMPLES ? 4 * BUDGET_US : BUDGET_US;
-        bool may_overrun = timing->deadline->at - now < 3 * (now - start) / samples->len;
-        if (has_settled(samples) || now - start > budget || samples->len >= MAX_SAMPLES ||
-            may_overrun)
-            return true;
+        timing->stopped = reason_to_stop(timing, now_ms() - start_ms);
     }
+    return true;
 }
 
 void timing_describe(const Timing *timing, json_t *result)
 {
-    json_t *times = json_put_object(result, "time_ms");
+    json_put_text(result, "timing_stopped", timing->stopped);
+json_t *times = json_put_object(result, "time_ms");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const GArray *samples = timing->samples[i];
         Summary summary = summary_of(samples);

@@ -1,5 +1,15 @@
 #include "run/choose.h"
 
+bool device_is_cpu(const json_t *device)
+{
+    return g_str_equal(json_get_text(device, "type"), "cpu");
+}
+
+bool device_sums_in_warps(const json_t *device)
+{
+    return json_get_int(device, "nvidia_generation") >= 8 && !device_is_pocl(device);
+}
+
 bool device_is_pocl(const json_t *device)
 {
     return strstr(json_get_text(device, "platform"), "Portable Computing Language");

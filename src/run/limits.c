@@ -1,5 +1,7 @@
 #include "run/limits.h"
 
+#include "run/choose.h"
+
 #include "base/child.h"
 #include "base/units.h"
 
@@ -42,8 +44,7 @@ bool limits_check_program(const Program *program, const json_t *device, GError *
         argument_bytes += arg->kind == ARG_VALUE ? arg->type->size : sizeof(void *);
     }
     /* PoCL states the least that the standard allows, and takes any amount. */
-    bool is_cpu = g_str_equal(json_get_text(device, "type"), "cpu");
-    return (is_cpu ||
+    return (device_is_cpu(device) ||
             check_size(device, "max_argument_bytes", "arguments, with the two hidden ones",
                        argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer",
                        error)) &&
@@ -120,19 +121,22 @@ uint64_t limits_global_bytes(const Launch *launch)
     return bytes_of_kind(launch, ARG_BUFFER) + bytes_of_kind(launch, ARG_IMAGE);
 }
 
+uint64_t limits_local_bytes(const Program *program, const Launch *launch)
+{
+    return program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL);
+}
+
 bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch,
                          GError **error)
 {
     for (size_t i = 0; i < launch->signature->n_args; i++)
         if (!check_argument(device, launch, i, error))
             return false;
-    /* The host keeps the contents, and on a CPU the device's copy is in the same memory. */
+    /* On a CPU the buffers are in the host's memory, and --save needs one more copy of each. */
     uint64_t bytes = limits_global_bytes(launch);
     uint64_t host_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    uint64_t host_limit = host_bytes / (g_str_equal(json_get_text(device, "type"), "cpu") ? 3 : 2);
-    return check_local_memory(
-               device, program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL),
-               error) &&
+    uint64_t host_limit = host_bytes / 2;
+    return check_local_memory(device, limits_local_bytes(program, launch), error) &&
            check_size(device, "global_bytes", "global memory", bytes, "launch less", error) &&
            (bytes <= host_limit || fail_size(error, "buffers, which the host must hold too", bytes,
                                              host_limit, "launch less"));

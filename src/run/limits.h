@@ -14,4 +14,5 @@ bool limits_check_memory(const Program *program, const json_t *device, const Lau
 
 /* Of all buffers and images, at their capacities. */
 uint64_t limits_global_bytes(const Launch *launch);
+uint64_t limits_local_bytes(const Program *program, const Launch *launch);
 uint64_t limits_image_edge(const json_t *device, const ImageShape *shape, unsigned axis);

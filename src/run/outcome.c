@@ -12,20 +12,24 @@ static uint64_t sum_terms(const json_t *terms, const uint64_t *values)
     return sum;
 }
 
-static void work_out_counts(Outcome *outcome, const Program *program, const uint64_t *counters)
+static void work_out_counts(Outcome *outcome, const Program *program, uint64_t groups,
+                            const uint64_t *counters)
 {
     const json_t *sums = json_object_get(program->facts, "sums");
-    size_t first_sum = 1 + program->n_counters;
+    size_t first_sum = VALUE_COUNTERS + program->n_counters;
     outcome->values = g_new(uint64_t, first_sum + json_array_size(sums));
-    outcome->values[0] = outcome->items;
-    memcpy(outcome->values + 1, counters, program->n_counters * sizeof *counters);
+    outcome->values[VALUE_ITEMS] = outcome->items;
+    outcome->values[VALUE_GROUPS] = groups;
+    memcpy(outcome->values + VALUE_COUNTERS, counters, program->n_counters * sizeof *counters);
     for (size_t i = 0; i < json_array_size(sums); i++)
         outcome->values[first_sum + i] = sum_terms(json_array_get(sums, i), outcome->values);
 
     for (size_t i = 0; i < first_sum + json_array_size(sums); i++)
         outcome->is_contradictory |= outcome->values[i] > INT64_MAX;
 
-    outcome->busy_items = outcome->items - counters[0];
+    outcome->busy_items = outcome->items - outcome->values[json_get_int(program->facts, "idle")];
+    const json_t *misses = json_object_get(program->facts, "misses");
+    outcome->missed = misses && outcome->values[json_integer_value(misses)] > 0;
     outcome->rows = g_new(uint64_t, json_array_size(program->rows));
     for (size_t i = 0; i < json_array_size(program->rows); i++)
         outcome->rows[i] =
@@ -56,7 +60,7 @@ static void collect_faults(Outcome *outcome, const Program *program, const uint6
     g_array_sort(outcome->faults, likelier_first);
 }
 
-Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply)
+Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_size, json_t *reply)
 {
     size_t n_objects = json_array_size(program->objects);
     StateLayout layout =
@@ -65,7 +69,7 @@ Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply)
     const uint64_t *state = g_bytes_get_data(bytes, NULL);
 
     Outcome *outcome = g_new0(Outcome, 1);
-    outcome->items = items;
+    outcome->items = groups * group_size;
     outcome->reply = json_incref(reply);
     outcome->out_of_fuel = state[STATE_OUT_OF_FUEL];
     outcome->read_unwritten_local = state[STATE_UNWRITTEN_LOCAL];
@@ -73,7 +77,7 @@ Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply)
     for (size_t id = 0; id < n_objects; id++)
         outcome->reach[id] = distance_decode(state[STATE_REACH + id]);
     collect_faults(outcome, program, state + layout.sites);
-    work_out_counts(outcome, program, state + layout.counters);
+    work_out_counts(outcome, program, groups, state + layout.counters);
     return outcome;
 }
 

@@ -19,11 +19,12 @@ typedef struct {
     GArray *faults;        /* Fault, the likeliest cause first */
     bool out_of_fuel;      /* then the counts mean nothing */
     bool is_contradictory; /* some edge was taken fewer than zero times, or 2^63 and more */
+    bool missed;           /* a check of a lean kernel, which records no faults */
     bool read_unwritten_local;
     json_t *reply; /* "device_ms", and "printed" and "nonfinite" if asked for */
 } Outcome;
 
-Outcome *outcome_new(const Program *program, uint64_t items, json_t *reply);
+Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_size, json_t *reply);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 

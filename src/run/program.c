@@ -70,3 +70,15 @@ char *program_input_name(const Program *program, size_t input)
     const Input *at = &program->inputs[input];
     return g_strconcat(program->signature->args[at->arg].name, at->leaf->path, NULL);
 }
+
+uint64_t program_object_extent(const Program *program, const Launch *launch, size_t id)
+{
+    const json_t *object = json_array_get(program->objects, id);
+    if (!json_get_bool(object, "sized_by_host"))
+        return json_get_int(object, "size");
+    size_t arg = json_get_int(object, "arg");
+    ArgKind kind = program->signature->args[arg].kind;
+    return kind == ARG_IMAGE     ? launch->bindings[arg].extent[json_get_int(object, "axis")]
+           : kind == ARG_SAMPLER ? launch->bindings[arg].sampler
+                                 : launch_bytes(launch, arg);
+}

@@ -42,5 +42,8 @@ static inline bool row_is_block(const json_t *row)
     return json_object_get(row, "function");
 }
 
+/* Bytes; pixels along its axis for an image, and bits for a sampler. */
+uint64_t program_object_extent(const Program *program, const Launch *launch, size_t id);
+
 /* "name" or "name.field" */
 char *program_input_name(const Program *program, size_t input);

@@ -1,5 +1,8 @@
 #include "run/runner.h"
 
+#include "base/statistics.h"
+#include <math.h>
+
 #include "model/hidden.h"
 #include "run/choose.h"
 
@@ -8,10 +11,12 @@ struct Runner {
     Child *child;
     json_t *device;
     const Program *program;
-    json_t *builds[2]; /* the requests that succeeded: instrumented, original */
+    const Program *programs[N_VARIANTS];
+    json_t *builds[N_VARIANTS]; /* the requests */
+    double building_s;
     bool is_open;
     bool is_declared;
-    bool is_built[2];
+    bool is_built[N_VARIANTS];
     uint64_t first_local[3];
     bool is_despecialised; /* the driver no longer tunes kernels to the local size */
 };
@@ -27,13 +32,14 @@ static void replace_child(Runner *runner)
 {
     g_clear_pointer(&runner->child, child_free);
     runner->is_open = runner->is_declared = runner->is_despecialised = false;
-    runner->is_built[0] = runner->is_built[1] = false;
+    memset(runner->is_built, 0, sizeof runner->is_built);
 }
 
 void runner_declare(Runner *runner, const Program *program)
 {
     runner->program = program;
-    runner->is_declared = runner->is_built[0] = runner->is_built[1] = false;
+    runner->is_declared = false;
+    memset(runner->is_built, 0, sizeof runner->is_built);
     runner->first_local[0] = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(runner->builds); i++)
         g_clear_pointer(&runner->builds[i], json_decref);
@@ -114,7 +120,17 @@ json_t *runner_measure_device(Runner *runner, GError **error)
     return done ? g_steal_pointer(&reply) : NULL;
 }
 
-static bool prepare(Runner *runner, bool original, json_t **build_reply, GError **error)
+static void note_building(Runner *runner, double start_ms, double running_ms)
+{
+    runner->building_s = fmax(runner->building_s, (now_ms() - start_ms - running_ms) / 1000);
+}
+
+double runner_building_s(const Runner *runner)
+{
+    return runner->building_s;
+}
+
+static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GError **error)
 {
     if (!open_device(runner, error))
         return false;
@@ -122,22 +138,26 @@ static bool prepare(Runner *runner, bool original, json_t **build_reply, GError 
         !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
         return false;
     runner->is_declared = true;
-    if (!runner->is_built[original])
-        runner->is_built[original] =
-            call(runner, "build", json_incref(runner->builds[original]),
-                 original ? "building the kernel" : "building the instrumented kernel", build_reply,
-                 error);
-    return runner->is_built[original];
+    double start_ms = now_ms();
+    if (!runner->is_built[variant])
+        runner->is_built[variant] =
+            call(runner, "build", json_incref(runner->builds[variant]),
+                 variant == VARIANT_ORIGINAL ? "building the kernel"
+                                             : "building the instrumented kernel",
+                 build_reply, error);
+    note_building(runner, start_ms, 0);
+    return runner->is_built[variant];
 }
 
-bool runner_build(Runner *runner, bool original, json_t *source, const char *options,
-                  json_t **reply, GError **error)
+bool runner_build(Runner *runner, Variant variant, const Program *program, json_t *source,
+                  const char *options, json_t **reply, GError **error)
 {
-    json_decref(runner->builds[original]);
-    runner->builds[original] =
-        json_pack("{sbsOss}", "original", original, "source", source, "options", options);
-    runner->is_built[original] = false;
-    return prepare(runner, original, reply, error);
+    json_decref(runner->builds[variant]);
+    runner->builds[variant] =
+        json_pack("{sisOss}", "variant", variant, "source", source, "options", options);
+    runner->programs[variant] = program;
+    runner->is_built[variant] = false;
+    return prepare(runner, variant, reply, error);
 }
 
 static json_t *control_words(const Program *program, const Launch *launch, CountOptions options)
@@ -146,23 +166,13 @@ static json_t *control_words(const Program *program, const Launch *launch, Count
     g_autofree uint64_t *control = g_new0(uint64_t, n_words);
     control[CONTROL_FUEL] = options.fuel;
     control[CONTROL_PROBE_SHIFT] = options.probe_shift;
-
-    size_t id = 0;
-    json_t *object = NULL;
-    json_array_foreach (program->objects, id, object) {
+    for (size_t id = 0; id < json_array_size(program->objects); id++) {
         uint64_t *words = control + CONTROL_OBJECTS + OBJECT_WORDS * id;
-        words[OBJECT_EXTENT] = words[OBJECT_CAPACITY] = json_get_int(object, "size");
-        if (!json_get_bool(object, "sized_by_host"))
-            continue;
-        size_t arg = json_get_int(object, "arg");
-        ArgKind kind = program->signature->args[arg].kind;
-        const Binding *binding = &launch->bindings[arg];
-        bool in_bytes = kind != ARG_IMAGE && kind != ARG_SAMPLER;
-        words[OBJECT_EXTENT] = in_bytes            ? launch_bytes(launch, arg)
-                               : kind == ARG_IMAGE ? binding->extent[json_get_int(object, "axis")]
-                                                   : binding->sampler;
-        words[OBJECT_CAPACITY] =
-            in_bytes ? launch_capacity_bytes(launch, arg) : words[OBJECT_EXTENT];
+        words[OBJECT_EXTENT] = words[OBJECT_CAPACITY] = program_object_extent(program, launch, id);
+        int64_t arg = json_get_int(json_array_get(program->objects, id), "arg");
+        ArgKind kind = arg < 0 ? ARG_VALUE : program->signature->args[arg].kind;
+        if (kind == ARG_BUFFER || kind == ARG_LOCAL)
+            words[OBJECT_CAPACITY] = launch_capacity_bytes(launch, arg);
     }
     return json_blob(control, n_words * sizeof *control);
 }
@@ -181,32 +191,40 @@ static bool wants_any_local_size(Runner *runner, const Geometry *geometry, bool 
 
 Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error)
 {
-    const Program *program = runner->program;
+    const Program *program = runner->programs[options.variant];
     const Geometry *geometry = &launch->geometry;
     bool any_local_size = wants_any_local_size(runner, geometry, options.settled);
-    if (!prepare(runner, false, NULL, error))
+    if (!prepare(runner, options.variant, NULL, error))
         return NULL;
     runner->is_despecialised |= any_local_size;
 
     json_t *request = json_pack(
-        "{sososIsIsIsO*sbsbsb}", "launch", launch_to_json(launch), "control",
-        control_words(program, launch, options), "objects",
+        "{sisososIsIsIsO*sbsbsb}", "variant", options.variant, "launch", launch_to_json(launch),
+        "control", control_words(program, launch, options), "objects",
         (json_int_t)json_array_size(program->objects), "sites",
         (json_int_t)json_array_size(program->sites), "counters", (json_int_t)program->n_counters,
         "variables", json_object_get(program->facts, "variables"), "any_local_size", any_local_size,
         "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
     g_autoptr(json_t) reply = NULL;
-    if (!call(runner, "count", request, "running the instrumented kernel", &reply, error)) {
+    const Deadline *usual = runner->deadline;
+    double patience_s = options.patience_s + 2 * runner->building_s;
+    bool is_impatient = options.patience_s > 0 && patience_s < deadline_left_s(usual);
+    Deadline own = deadline_in(is_impatient ? patience_s : 0);
+    runner->deadline = is_impatient ? &own : usual;
+    double start_ms = now_ms();
+    bool ran = call(runner, "count", request, "running the instrumented kernel", &reply, error);
+    runner->deadline = usual;
+    if (!ran) {
         if (error && status_of(*error) == STATUS_DEVICE_LIMIT)
             error_append(error, "; this was the instrumented kernel, which needs more of the "
                                 "device than the original: try a smaller -l");
         return NULL;
     }
+    note_building(runner, start_ms, json_get_number(reply, "device_ms"));
     uint64_t group_size = volume(geometry->local);
     return outcome_new(
-        program,
-        group_size * probe_group_count(volume(geometry->global) / group_size, options.probe_shift),
-        reply);
+        program, probe_group_count(volume(geometry->global) / group_size, options.probe_shift),
+        group_size, reply);
 }
 
 /* NVIDIA states the size of its first-level caches, so a fixed size must cover the second. */
@@ -219,7 +237,7 @@ static json_int_t flush_bytes(const json_t *device)
 json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
-    bool done = prepare(runner, true, NULL, error) &&
+    bool done = prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
                 call(runner, "time",
                      json_pack("{sosI}", "launch", launch_to_json(launch), "flush_bytes",
                                flush_cache ? flush_bytes(runner->device) : 0),

@@ -1,6 +1,7 @@
 /* The runner process, seen from the main one. After any error it is replaced, and the new one is
  * brought to where the old one was. */
 #pragma once
+#include "model/hidden.h"
 
 #include "base/child.h"
 #include "model/job.h"
@@ -22,14 +23,20 @@ json_t *runner_measure_device(Runner *runner, GError **error);
 
 /* Starts on a new kernel; `program` is borrowed. */
 void runner_declare(Runner *runner, const Program *program);
-/* `source` is a blob. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
-bool runner_build(Runner *runner, bool original, json_t *source, const char *options,
-                  json_t **reply, GError **error);
+/* `source` is a blob. `program` is NULL for the original, and else borrowed for as long as the
+ * variant is launched. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
+bool runner_build(Runner *runner, Variant variant, const Program *program, json_t *source,
+                  const char *options, json_t **reply, GError **error);
+
+/* The longest that the driver has taken over a build, or over a launch apart from running it. */
+double runner_building_s(const Runner *runner);
 
 #define UNLIMITED_FUEL (UINT64_C(1) << 62)
 
 typedef struct {
+    Variant variant;
     uint64_t fuel;
+    double patience_s; /* a time limit of its own; 0 for none */
     unsigned probe_shift;
     bool find_nonfinite;
     bool settled; /* the search is over, and speed matters again */

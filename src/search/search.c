@@ -2,8 +2,12 @@
  * whatever -g is. It runs again at the real size only where those rules fail there. */
 #include "search/search.h"
 
+#include "run/choose.h"
+#include "search/crosscheck.h"
 #include "search/explore.h"
 #include "search/faults.h"
+#include "search/lean.h"
+#include "search/memo.h"
 
 #include <math.h>
 
@@ -56,7 +60,7 @@ static Stage real_stage(const Bench *bench, const Shaper *shaper)
 {
     const Job *job = bench->job;
     double items = (double)volume(shaper_real(shaper, shaper->local).global);
-    bool is_cpu = g_str_equal(json_get_text(bench->device, "type"), "cpu");
+    bool is_cpu = device_is_cpu(bench->device);
     double affordable =
         (is_cpu ? CPU_UNIT_WORK : GPU_UNIT_WORK) *
         (double)json_get_int(bench->device, "compute_units") *
@@ -96,18 +100,47 @@ static void settle_extents(const Bench *bench, Launch *launch)
 
 static Trial *run_whole(Bench *bench, Launch *launch, uint64_t fuel)
 {
-    Trial *trial =
-        trial_run(bench, launch,
-                  (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .whole = true, .final = true});
+    double wasted_ms = 0;
+    Trial *trial = bench->lean ? lean_run(bench, launch, &wasted_ms) : NULL;
+    if (trial) {
+        launch_free(launch);
+        trial->fuel = fuel;
+        return trial;
+    }
+    trial = trial_run(bench, launch,
+                      (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .whole = true, .final = true});
     settle_extents(bench, trial->launch);
+    trial->device_ms += wasted_ms;
     return trial;
 }
 
+static void crosscheck(Bench *bench, const Trial *probe)
+{
+    if (!bench->needs_machine && !bench->is_remembered)
+        bench->needs_machine = crosscheck_needs_machine(bench, probe);
+}
+
+/* From a probe, which is consumed, to the whole launch. */
+static Trial *scale_up(Bench *bench, Trial *probe)
+{
+    if (trial_is_valid(probe))
+        crosscheck(bench, probe);
+    if (!trial_is_valid(probe) || bench_is_void(bench))
+        return probe;
+    g_autoptr(Trial) owned = probe;
+    settle_extents(bench, owned->launch);
+    g_clear_pointer(&bench->lean, program_free);
+    if (!owned->outcome->is_contradictory && lean_pays(bench, owned))
+        lean_prepare(bench, owned);
+    return run_whole(bench, launch_copy(owned->launch), owned->fuel);
+}
+
 /* A probe with empty extents finds how much of each buffer is used, and warms the driver up. That
- * takes every access down the slow path, so a long kernel starts from one element per work-item. */
+ * takes every access down the slow path, so a long kernel starts from one element per work-item;
+ * and if its probe would be the whole launch, that is the one that counts. */
 static Trial *confirm(Bench *bench, const Trial *found)
 {
-    g_autoptr(Launch) launch = launch_copy(found->launch);
+    Launch *launch = launch_copy(found->launch);
     bool is_long = quality_instructions(bench->program, found->outcome) > LONG_PROBE_INSTRUCTIONS;
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         Binding *binding = &launch->bindings[i];
@@ -116,16 +149,13 @@ static Trial *confirm(Bench *bench, const Trial *found)
                 is_long ? MIN(binding->extent[0], volume(launch->geometry.global)) : 0;
     }
     uint64_t fuel = MIN(found->fuel, UNLIMITED_FUEL / 16) * 16;
-    if (is_long)
-        return run_whole(bench, g_steal_pointer(&launch), fuel);
-
-    g_autoptr(Trial) measured =
-        trial_run(bench, g_steal_pointer(&launch),
-                  (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true});
-    if (!trial_is_valid(measured))
-        return g_steal_pointer(&measured);
-    settle_extents(bench, measured->launch);
-    return run_whole(bench, launch_copy(measured->launch), fuel);
+    if (is_long && found->probe_shift == 0) {
+        crosscheck(bench, found);
+        return run_whole(bench, launch, fuel);
+    }
+    return scale_up(
+        bench,
+        trial_run(bench, launch, (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true}));
 }
 
 static void warn_about_changed_rules(const Bench *bench, const Candidate *small,
@@ -161,10 +191,9 @@ static Trial *run_unchecked(Bench *bench, const Shaper *shaper, json_t *warnings
         json_array_append_new(
             warnings, json_sprintf("--unchecked runs on guesses that may go out of bounds; give%s",
                                    missing->str));
-    g_autoptr(Trial) warm_up =
-        trial_run(bench, launch, (Allowances){.whole = true, .warm_up = true});
-    return warm_up->error ? g_steal_pointer(&warm_up)
-                          : run_whole(bench, launch_copy(warm_up->launch), 0);
+    /* With no fuel to stop it, a work-group could wait for ever for one that sits out. */
+    bool polls = json_get_bool(bench->program->facts, "polls");
+    return scale_up(bench, trial_run(bench, launch, (Allowances){.whole = polls, .warm_up = true}));
 }
 
 static Trial *take_trial(Bench *bench, Candidate *candidate)
@@ -212,6 +241,28 @@ static Trial *run_checked(Bench *bench, const Shaper *shaper, json_t *warnings)
     }
     if (small && trial_is_valid(trial))
         warn_about_changed_rules(bench, small, real, warnings);
+    if (trial_is_valid(trial) && !bench->ran_short_of_time)
+        memo_store(bench, real->trial, warnings);
+    return g_steal_pointer(&trial);
+}
+
+/* A remembered launch is guarded like any other, and if it faults the search runs after all. */
+static Trial *recall_or_search(Bench *bench, const Shaper *shaper, json_t *warnings)
+{
+    g_autoptr(Memo) memo = memo_recall(bench);
+    if (!memo)
+        return run_checked(bench, shaper, warnings);
+    bench->is_remembered = true;
+    bench->needs_machine |= memo->needs_machine;
+    g_autoptr(Trial) found =
+        trial_run(bench, launch_copy(memo->launch),
+                  (Allowances){memo->fuel, memo->fuel, UINT64_MAX, .warm_up = true});
+    g_autoptr(Trial) trial =
+        trial_is_valid(found) ? confirm(bench, found) : g_steal_pointer(&found);
+    bench->is_remembered = false;
+    if (!trial->error && !trial_is_valid(trial))
+        return run_checked(bench, shaper, warnings);
+    json_array_extend(warnings, memo->warnings);
     return g_steal_pointer(&trial);
 }
 
@@ -231,9 +282,9 @@ static Trial *valid_or_error(const Bench *bench, Trial *trial, GError **error)
 
 Trial *search_launch(Bench *bench, const Shaper *shaper, json_t *warnings, GError **error)
 {
-    return valid_or_error(
-        bench, (bench->job->unchecked ? run_unchecked : run_checked)(bench, shaper, warnings),
-        error);
+    Trial *trial =
+        (bench->job->unchecked ? run_unchecked : recall_or_search)(bench, shaper, warnings);
+    return bench_is_void(bench) ? trial : valid_or_error(bench, trial, error);
 }
 
 Trial *search_resample(Bench *bench, const Trial *first, uint64_t sample, GError **error)

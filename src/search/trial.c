@@ -1,5 +1,6 @@
 #include "search/trial.h"
 
+#include "compile/command.h"
 #include "run/limits.h"
 #include "search/quality.h"
 
@@ -19,6 +20,26 @@ double trial_patience_s(const Job *job)
     return !job->time_limit_given ? DEFAULT_PATIENCE_S
            : job->time_limit > 0  ? job->time_limit
                                   : INFINITY;
+}
+
+Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **error)
+{
+    json_t *signature = bench->program->signature->json;
+    bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine;
+    g_autoptr(json_t) facts = compiler_instrument(
+        bench->compiler, signature, compiler_form(bench->job, as_machine), launch, error);
+    if (!facts)
+        return NULL;
+    g_autoptr(Program) program = program_new(signature, facts);
+    g_autoptr(json_t) source = json_raw(json_get_text(facts, "source"));
+    g_autofree char *options = command_for_printed(bench->job, bench->device,
+                                                   json_get_bool(facts, "needs_newer_language"));
+    g_autoptr(json_t) reply = NULL;
+    if (runner_build(bench->runner, variant, program, source, options, &reply, error))
+        return g_steal_pointer(&program);
+    if (reply)
+        error_append(error, ":\n%.2000s", json_get_text(reply, "log"));
+    return NULL;
 }
 
 static void start_image(const Bench *bench, const ImageShape *shape, const Geometry *geometry,
@@ -153,17 +174,24 @@ static double kernel_work(const Program *program, const Trial *trial)
            (json_get_bool(program->facts, "state_machine") ? 4 : 1);
 }
 
-static bool run_once(Bench *bench, Trial *trial, Allowances allowances)
+static CountOptions options_for(const Trial *trial, Allowances allowances)
 {
     const Launch *launch = trial->launch;
     uint64_t bytes = limits_global_bytes(launch);
-    CountOptions options = {
+    return (CountOptions){
         .fuel = trial->fuel,
         .probe_shift = allowances.whole ? 0 : probe_shift(&launch->geometry),
         .find_nonfinite = allowances.final || (!allowances.warm_up && bytes <= 16UL * SMALL_BYTES),
         .settled = allowances.final || allowances.warm_up,
         .keep_printed = allowances.final,
     };
+}
+
+static bool run_once(Bench *bench, Trial *trial, CountOptions options)
+{
+    const Launch *launch = trial->launch;
+    uint64_t bytes = limits_global_bytes(launch);
+    trial->probe_shift = options.probe_shift;
     g_clear_pointer(&trial->outcome, outcome_free);
     trial->outcome = runner_count(bench->runner, launch, options, &trial->error);
     if (!trial->outcome) {
@@ -188,7 +216,7 @@ Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances)
     if (!limits_check_memory(bench->program, bench->device, launch, &trial->error))
         return trial;
     uint64_t memory = MAX(allowances.memory, limits_global_bytes(launch));
-    for (int round = 0; run_once(bench, trial, allowances);) {
+    for (int round = 0; run_once(bench, trial, options_for(trial, allowances));) {
         bool has_time =
             allowances.final || trial->device_ms / 1000 < deadline_left_s(bench->deadline) / 4;
         if (round < MAX_GROWTH_ROUNDS && has_time && grow(bench, trial, memory, round))
@@ -196,6 +224,14 @@ Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances)
         else if (!trial->outcome->out_of_fuel || !refuel(bench, trial, allowances.most_fuel))
             break;
     }
+    return trial;
+}
+
+Trial *trial_run_once(Bench *bench, const Launch *launch, CountOptions options)
+{
+    Trial *trial = g_new0(Trial, 1);
+    trial->launch = launch_copy(launch);
+    run_once(bench, trial, options);
     return trial;
 }
 

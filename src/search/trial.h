@@ -2,6 +2,7 @@
  * is in bounds or growing no longer helps. */
 #pragma once
 
+#include "compile/compiler.h"
 #include "run/runner.h"
 #include "search/given.h"
 
@@ -11,10 +12,16 @@ typedef struct {
     const Program *program;
     const json_t *device;
     const Given *given;
+    Compiler *compiler;
     Runner *runner;
     const Deadline *deadline;
     bool ran_short_of_time; /* the search was cut short by the clock */
     double work;            /* spent so far, in instructions; bounds the search without a clock */
+    bool needs_machine;     /* the crosscheck has spoken against the program */
+    bool is_remembered;     /* the launch has passed the crosscheck in an earlier run */
+    Program *lean;          /* owned; NULL while the general kernel runs the whole launch */
+    double lean_patience_s;
+    bool read_unwritten_local; /* in the probe, since a lean kernel does not look */
 } Bench;
 
 typedef struct {
@@ -32,13 +39,25 @@ typedef struct {
     GError *error;    /* why it could not run */
     GError *oversize; /* why a buffer could not grow */
     uint64_t fuel;
+    unsigned probe_shift;
     double device_ms; /* of all its runs */
 } Trial;
+
+/* Then what the search has found is void, and it must run again on the state machine. */
+static inline bool bench_is_void(const Bench *bench)
+{
+    return bench->needs_machine && !json_get_bool(bench->program->facts, "state_machine");
+}
+
+/* Instruments the kernel once more, and has the driver build it. Takes ownership of `launch`. */
+Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **error);
 
 /* Gives each buffer and image that the user did not size a size to start from. */
 void trial_start_sizes(const Bench *bench, Launch *launch);
 /* Takes ownership of the launch. Extents follow what the kernel touches beyond them. */
 Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances);
+/* One launch of a copy, with nothing grown. */
+Trial *trial_run_once(Bench *bench, const Launch *launch, CountOptions options);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 

@@ -7,6 +7,7 @@ PROGRAM is source, or bitcode if it ends in .bc. Run it under `oclgrind` to use 
 
 import json
 import sys
+import time
 import warnings
 from pathlib import Path
 
@@ -90,13 +91,16 @@ def main():
     kernel = cl.Kernel(program, result["kernel"])
     kernel.set_args(*arguments)
     launch = result["launch"]
+    start = time.perf_counter()
     cl.enqueue_nd_range_kernel(queue, kernel, launch["global"], launch["local"]).wait()
+    elapsed_ms = 1000 * (time.perf_counter() - start)
     outputs = {
         f"arg_{arg['name']}": read_back(queue, arg, memory)
         for arg, memory in zip(result["args"], arguments, strict=True)
         if isinstance(memory, cl.MemoryObject)
     }
     np.savez(sys.argv[4], **outputs)
+    print(f"the launch took {elapsed_ms:.3f} ms")
 
 
 if __name__ == "__main__":

@@ -69,12 +69,39 @@ static void test_random_floats_are_normal_and_keep_their_place(void)
     uint64_t key = g_test_rand_int();
     static float dense[COUNT];
     static float spaced[COUNT];
-    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)dense, sizeof(float), COUNT);
-    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)spaced, 2 * sizeof(float), COUNT / 2);
+    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)dense, sizeof(float), 0, COUNT);
+    fill_write(&fill, (Leaf *)leaves->data, key, (uint8_t *)spaced, 2 * sizeof(float), 0,
+               COUNT / 2);
     for (size_t i = 0; i < COUNT; i++)
         g_assert_true(isnormal(dense[i]) && dense[i] < 4 * FLT_MIN);
     for (size_t i = 0; i < COUNT / 2; i++)
         g_assert_cmpfloat(spaced[2 * i], ==, dense[i]);
+}
+
+/* One number at a time takes the plain path, and a whole buffer the vectorised one. */
+static void test_fills_do_not_depend_on_their_pieces(void)
+{
+    enum { COUNT = 700, FIRST = 13 };
+    static const char *const rules[] = {"random:1:100", "iota:3", "7"};
+    for (TypeKind kind = TYPE_INT; kind <= TYPE_FLOAT; kind++) {
+        for (size_t size = kind == TYPE_FLOAT ? 2 : 1; size <= 8; size *= 2) {
+            g_autoptr(Type) type = type_new(kind, size);
+            g_autoptr(GArray) leaves = type_leaves(type, false);
+            for (size_t variant = 0; variant < 2 * G_N_ELEMENTS(rules); variant++) {
+                Fill fill;
+                g_assert_true(fill_parse(type, rules[variant / 2], &fill, NULL));
+                size_t stride = size << variant % 2;
+                uint64_t key = g_test_rand_int();
+                g_autofree uint8_t *whole = g_malloc0(COUNT * stride);
+                g_autofree uint8_t *pieces = g_malloc0(COUNT * stride);
+                fill_write(&fill, (Leaf *)leaves->data, key, whole, stride, FIRST, COUNT);
+                for (size_t i = 0; i < COUNT; i++)
+                    fill_write(&fill, (Leaf *)leaves->data, key, pieces + i * stride, stride,
+                               FIRST + i, 1);
+                g_assert_cmpmem(whole, COUNT * stride, pieces, COUNT * stride);
+            }
+        }
+    }
 }
 
 static void test_probe_group_count(void)
@@ -128,7 +155,8 @@ int main(int argc, char **argv)
     g_test_add_func("/number/every-half-survives", test_every_half_survives);
     g_test_add_func("/number/survives-as-text", test_numbers_survive_as_text);
     g_test_add_func("/fill/random-floats", test_random_floats_are_normal_and_keep_their_place);
-    g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
+    g_test_add_func("/fill/pieces", test_fills_do_not_depend_on_their_pieces);
+g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
     g_test_add_func("/literal/parse", test_literals);
     g_test_add_func("/statistics/summary", test_summary);
     g_test_add_func("/units/quantities", test_quantities);
