@@ -149,7 +149,7 @@ static void count_edge(Flow *flow, Edge *edge)
                                   : ir_split_edge(kernel->builder, from->block, to->block);
     LLVMPositionBuilderBefore(kernel->builder, LLVMGetBasicBlockTerminator(block));
     edge->value = build_counter(kernel, kernel_int(kernel, 64, 1));
-    kernel->has_long_counts |= flow->cfg->loops->len > 0;
+    kernel->has_long_counts |= !g_hash_table_contains(kernel->seldom, from->block);
 }
 
 static void count_edges_off_tree(Flow *flow)
@@ -383,6 +383,8 @@ static void place_counters(Flow *flow)
     g_array_sort(flow->edges, busier_first);
     g_autoptr(GPtrArray) places = kernel->launch ? g_ptr_array_new() : list_ways(flow);
     count_edges_off_tree(flow);
+    kernel->counts_misses |=
+        kernel->n_counters && json_get_int(kernel->launch, "spare_local_bytes");
     if (kernel->counts_misses)
         json_put_int(kernel->facts, "misses", VALUE_COUNTERS + (int64_t)kernel->n_counters++);
     work_out_edges(flow);

@@ -29,6 +29,7 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
     kernel->meetings = g_hash_table_new(NULL, NULL);
     kernel->block_numbers = g_hash_table_new(NULL, NULL);
     kernel->exact = g_hash_table_new(NULL, NULL);
+    kernel->seldom = g_hash_table_new(NULL, NULL);
 
     size_t size = 0;
     const char *data = g_bytes_get_data(bitcode, &size);
@@ -54,6 +55,7 @@ void kernel_free(Kernel *kernel)
     if (!kernel)
         return;
     dependences_free(kernel->dependences);
+    g_hash_table_unref(kernel->seldom);
     g_hash_table_unref(kernel->exact);
     g_hash_table_unref(kernel->block_numbers);
     g_hash_table_unref(kernel->meetings);

@@ -38,6 +38,7 @@ typedef struct {
     json_t *launch;            /* makes the kernel lean; see given.h */
     GHashTable *block_numbers; /* of the flattened kernel, and so the same in every form */
     GHashTable *exact;         /* sums and products that never overflow */
+    GHashTable *seldom;        /* blocks whose counts fit 32 bits */
 
     GArray *objects;        /* Object */
     GHashTable *object_ids; /* value -> its (first) object */
@@ -52,7 +53,7 @@ typedef struct {
     size_t n_counters;
     bool counts_idle;     /* counter 0 starts at one */
     bool counts_misses;   /* the last counter says that a lean kernel's check has failed */
-    bool has_long_counts; /* some counter may pass one per work-item */
+    bool has_long_counts; /* some counter needs 64 bits */
 } Kernel;
 
 /* A module without a chosen kernel. */

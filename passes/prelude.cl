@@ -45,8 +45,13 @@
 
 #ifdef OC_COUNTERS
 #define oc_low(word) ((volatile __global uint *)(oc_state + (word)))
-#define oc_count(k, amount) (oc_counter[k] += (amount))
-#define oc_wrote() (oc_counter[0] = 0)
+#ifdef OC_IN_SLOTS
+#define oc_own(k) oc_slots[k][oc_item()]
+#else
+#define oc_own(k) oc_counter[k]
+#endif
+#define oc_count(k, amount) (oc_own(k) += (amount))
+#define oc_wrote() (oc_own(0) = 0)
 #define oc_once_per_group(count) (oc_item() == 0 ? (count) : 0)
 
 static void oc_add(__global ulong *total, ulong amount)
@@ -79,9 +84,11 @@ __attribute__((noinline)) static void oc_flush_all(__global ulong *shard, __priv
 
 #ifdef OC_LEAN
 #define oc_never() (get_local_id(0) >= oc_control[OC_FUEL])
-/* As calls, they leave the loop over the work-items simple enough for PoCL to drop. */
+#define oc_if_first() if (get_local_id(2) == 0) if (get_local_id(1) == 0) if (get_local_id(0) == 0)
+/* As calls under those three tests, they leave the loop over the work-items simple enough for PoCL to drop. Were they
+ * static, the slots' address would be folded into them, where PoCL does not relocate it. */
 #define OC_SUM(type) \
-    __attribute__((noinline)) static void oc_sum_##type##s(__global ulong *shard, __local type *slots, \
+    __attribute__((noinline)) void oc_sum_##type##s(__global ulong *shard, __local type *slots, \
                                                            uint count, size_t items) \
     { \
         for (uint k = 0; k < count; k++, slots += items) { \
@@ -178,7 +185,14 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 
 #define oc_fits(offset, bytes, extent) ((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1))
 #ifdef OC_LEAN
-#define oc_expect(site, holds, object, offset) (oc_missed |= !(holds), (holds))
+#if defined(OC_LEAVES)
+#define oc_expect(site, holds, object, offset) \
+    ({ if (__builtin_expect(!(holds), 0)) { oc_own(OC_MISSES) = 2; goto oc_exit; } 1; })
+#elif defined(OC_IN_SLOTS)
+#define oc_expect(site, holds, object, offset) ((holds) || (oc_own(OC_MISSES) = 2, 0))
+#else
+#define oc_expect(site, holds, object, offset) (oc_own(OC_MISSES) |= (holds) ? 0 : 2, (holds))
+#endif
 #define oc_check(site, object, offset, bytes, extent) oc_expect(, oc_fits(offset, bytes, extent), , )
 #else
 #define oc_check(site, object, offset, bytes, extent) \

@@ -288,10 +288,6 @@ static void append_layout(GString *source, const Kernel *kernel, Form form)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
     if (form == FORM_GUARDED)
         g_string_append(source, "#define OC_GUARDED\n");
-    if (kernel->launch)
-        g_string_append(source, "#define OC_LEAN\n");
-    if (json_get_bool(kernel->launch, "warp_sums"))
-        g_string_append(source, "#define OC_WARP_SUMS\n");
 }
 
 static void append_extensions(GString *source, const Printer *printer)
@@ -337,9 +333,7 @@ static void append_opening(GString *source, const Flow *flow, Form form)
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
     if (sits_out(kernel, form))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
-    /* Given one barrier, PoCL would add more to each loop that it takes for uniform. */
-    if (sums_per_group(kernel) && kernel->barriers == BARRIERS_NONE && has_loops)
-        g_string_append(source, "    if (oc_never())\n        goto oc_exit;\n");
+    append_counter_starts(source, kernel, has_loops);
 }
 
 static void append_body(GString *source, const Flow *flow, Form form)
@@ -395,6 +389,7 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
     append_extensions(source, &printer);
     if (form != FORM_PLAIN)
         append_layout(source, kernel, form);
+    append_counter_macros(source, kernel, cfg->loops->len > 0);
     g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
     append_body(source, &flow, form);
     json_put_text(kernel->facts, "source", source->str);

@@ -60,8 +60,9 @@ const char *operation_statement(Printer *printer, LLVMValueRef instruction, cons
 const char *operation_text(Printer *printer, LLVMValueRef value);
 
 /* print_counters.c */
-bool sums_per_group(const Kernel *kernel);
+void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);
 void append_counters(GString *source, const Kernel *kernel);
+void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops);
 void append_flush(GString *source, const Kernel *kernel);
 
 /* print_memory.c */

@@ -18,6 +18,7 @@ struct Counts {
     json_t *samples;
     bool *ran; /* per row, in any sample */
     double device_ms;
+    size_t lean_samples;
 };
 
 static void total_free(void *total)
@@ -133,6 +134,7 @@ void counts_add(Counts *counts, const Trial *trial)
     json_t *sample = totals_to_json(own, 1);
     json_object_set_new(sample, "device_ms", json_real(trial->device_ms));
     json_array_append_new(counts->samples, sample);
+    counts->lean_samples += trial->is_lean;
     counts->device_ms += trial->device_ms;
     for (size_t row = 0; row < json_array_size(counts->program->rows); row++)
         counts->ran[row] |= trial->outcome->rows[row] > 0;
@@ -193,6 +195,8 @@ json_t *counts_to_json(const Counts *counts, bool list_samples)
     json_object_update_new(json, json_pack("{s{sisi}sosf}", "blocks", "executed", executed, "total",
                                            total, "lines_never_run", lines_never_run(counts),
                                            "device_ms", counts->device_ms / (double)n_samples));
+    if (counts->lean_samples == n_samples)
+        json_object_set_new(json, "lean", json_true());
     if (list_samples)
         json_object_set(json, "samples", counts->samples);
     return json;

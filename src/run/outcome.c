@@ -29,7 +29,8 @@ static void work_out_counts(Outcome *outcome, const Program *program, uint64_t g
 
     outcome->busy_items = outcome->items - outcome->values[json_get_int(program->facts, "idle")];
     const json_t *misses = json_object_get(program->facts, "misses");
-    outcome->missed = misses && outcome->values[json_integer_value(misses)] > 0;
+    outcome->missed = misses && outcome->values[json_integer_value(misses)] !=
+                                    (json_get_bool(program->facts, "signed") ? outcome->items : 0);
     outcome->rows = g_new(uint64_t, json_array_size(program->rows));
     for (size_t i = 0; i < json_array_size(program->rows); i++)
         outcome->rows[i] =

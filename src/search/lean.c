@@ -37,9 +37,12 @@ static bool may_stretch(const Bench *bench, size_t arg)
     return declared->kind == ARG_BUFFER && !bench->given->sizes[arg];
 }
 
-static uint64_t stretched_elements(const Binding *binding)
+/* A buffer that is short for the launch may belong to one edge of it, which the probe can miss. */
+static uint64_t stretched_elements(const Launch *launch, size_t arg)
 {
-    return MIN(binding->extent[0] + binding->extent[0] / STRETCH, binding->capacity);
+    uint64_t extent = launch->bindings[arg].extent[0];
+    bool is_short = extent <= volume(launch->geometry.global) / STRETCH;
+    return MIN(is_short ? 2 * extent : extent + extent / STRETCH, launch->bindings[arg].capacity);
 }
 
 static void describe_extents(json_t *json, const Bench *bench, const Launch *launch)
@@ -49,7 +52,7 @@ static void describe_extents(json_t *json, const Bench *bench, const Launch *lau
         uint64_t extent = program_object_extent(bench->program, launch, id);
         json_array_append_new(json_put_array(json, "extents"), json_count(extent));
         if (arg >= 0 && may_stretch(bench, arg))
-            extent = stretched_elements(&launch->bindings[arg]) * launch_element_size(launch, arg);
+            extent = stretched_elements(launch, arg) * launch_element_size(launch, arg);
         json_array_append_new(json_put_array(json, "stretched"), json_count(extent));
     }
 }
@@ -125,21 +128,33 @@ static json_t *describe_probe(const Bench *bench, const Trial *probe)
     return json;
 }
 
-/* Extents grow to what the proofs took for granted. Random indices can reach anywhere near the
- * furthest that the probe saw. */
+/* Random indices can reach anywhere near the furthest that the probe saw, and mostly run up to the
+ * number of work-items. */
+static void make_room_for_scatter(const Bench *bench, Launch *launch, size_t arg)
+{
+    Binding *binding = &launch->bindings[arg];
+    Binding before = *binding;
+    uint64_t items = volume(launch->geometry.global);
+    uint64_t step = UINT64_C(1) << g_bit_storage(binding->extent[0] / STRETCH) >> 1;
+    bool is_below_items = binding->extent[0] <= items && binding->extent[0] > items / 2;
+    binding->extent[0] = is_below_items ? items : (binding->extent[0] + step - 1) / step * step;
+    binding->capacity = MAX(binding->capacity, binding->extent[0]);
+    if (!limits_check_memory(bench->program, bench->device, launch, NULL))
+        *binding = before;
+}
+
+/* Extents grow to what the proofs took for granted. */
 static void stretch_extents(const Bench *bench, const Program *lean, Launch *launch)
 {
     for (size_t arg = 0; arg < launch->signature->n_args; arg++) {
         const json_t *object = json_array_get(lean->objects, lean->args[arg].object);
-        Binding *binding = &launch->bindings[arg];
         if (!may_stretch(bench, arg))
             continue;
         uint64_t size = launch_element_size(launch, arg);
-        uint64_t step = UINT64_C(1) << g_bit_storage(binding->extent[0] / STRETCH) >> 1;
-        uint64_t rounded =
-            json_get_bool(object, "scattered") ? (binding->extent[0] + step - 1) / step * step : 0;
-        uint64_t wanted = MAX(rounded, (json_get_int(object, "needs") + size - 1) / size);
-        binding->extent[0] = MAX(binding->extent[0], MIN(wanted, stretched_elements(binding)));
+        uint64_t *extent = launch->bindings[arg].extent;
+        *extent = MAX(*extent, (json_get_int(object, "needs") + size - 1) / size);
+        if (json_get_bool(object, "scattered"))
+            make_room_for_scatter(bench, launch, arg);
     }
 }
 
@@ -177,11 +192,14 @@ Trial *lean_run(Bench *bench, const Launch *launch, double *wasted_ms)
                        .settled = true,
                        .keep_printed = true});
     if (trial_is_valid(trial) && !trial->outcome->missed && !trial->outcome->is_contradictory) {
+        trial->is_lean = true;
         trial->outcome->read_unwritten_local = bench->read_unwritten_local;
         return g_steal_pointer(&trial);
     }
     g_debug("the lean kernel failed: %s", trial->error ? trial->error->message : "a check");
     *wasted_ms += trial->device_ms;
-    g_clear_pointer(&bench->lean, program_free);
+    /* After a miss the buffers may grow, and it can serve the next sample. */
+    if (trial->error)
+        g_clear_pointer(&bench->lean, program_free);
     return NULL;
 }

@@ -40,6 +40,7 @@ typedef struct {
     GError *oversize; /* why a buffer could not grow */
     uint64_t fuel;
     unsigned probe_shift;
+    bool is_lean;
     double device_ms; /* of all its runs */
 } Trial;
 
