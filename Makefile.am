@@ -96,7 +96,7 @@ tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
 	tests/cases.bats tests/cli.bats tests/faults.bats tests/files.bats tests/language.bats \
-	tests/process.bats tests/samples.bats tests/search.bats
+	tests/process.bats tests/samples.bats tests/scale.bats tests/search.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

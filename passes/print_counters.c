@@ -19,7 +19,7 @@ static bool sums_per_group(const Kernel *kernel)
 /* PoCL saves and reloads every private variable at each barrier. */
 static bool counts_in_slots(const Kernel *kernel)
 {
-    return sums_per_group(kernel) && kernel->barriers != BARRIERS_NONE && !g_getenv("NOSLOT");
+    return sums_per_group(kernel) && kernel->barriers != BARRIERS_NONE;
 }
 
 /* No vectoriser takes such a kernel, so it may as well leave at the first check that fails. */

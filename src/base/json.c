@@ -138,3 +138,11 @@ json_t *json_find(const json_t *object, const char *path)
         return json_object_get(object, path);
     return json_find(json_object_getn(object, path, (size_t)(dot - path)), dot + 1);
 }
+
+long double json_count_value(const json_t *count)
+{
+    if (json_is_string(count))
+        return strtold(json_string_value(count), NULL);
+    return json_is_integer(count) ? (long double)json_integer_value(count)
+                                  : json_number_value(count);
+}

@@ -13,6 +13,8 @@ json_t *json_text(const char *text);
 /* For results: values that JSON cannot hold become strings. */
 json_t *json_count(uint64_t count);
 json_t *json_measure(double value);
+/* A count is a string from 2^63 on, and a fraction when it is a mean. */
+long double json_count_value(const json_t *count);
 /* For our own processes: any bytes, as base64. */
 json_t *json_blob(const void *data, size_t size);
 GBytes *json_blob_value(const json_t *json);

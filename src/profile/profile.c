@@ -282,6 +282,19 @@ static bool take_sample(Profile *profile, const Trial *trial, GError **error)
     return timed;
 }
 
+static void add_rates(json_t *result)
+{
+    const json_t *counts = json_object_get(result, "counts");
+    double ns = 1e6 * json_number_value(json_find(result, "time_ms.device.median"));
+    if (!counts || ns <= 0)
+        return;
+    long double bytes = json_count_value(json_find(counts, "bytes.global_read")) +
+                        json_count_value(json_find(counts, "bytes.global_written"));
+    json_object_set_new(result, "achieved",
+                        json_pack("{sfsf}", "gb_s", (double)bytes / ns, "gflop_s",
+                                  (double)json_count_value(json_object_get(counts, "flops")) / ns));
+}
+
 static bool measure(Profile *profile, GError **error)
 {
     announce(profile, "measuring");
@@ -302,6 +315,7 @@ static bool measure(Profile *profile, GError **error)
                             counts_to_json(profile->counts, job->samples > 0));
     if (profile->timing)
         timing_describe(profile->timing, profile->result);
+    add_rates(profile->result);
     return true;
 }
 

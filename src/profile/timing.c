@@ -14,6 +14,7 @@
 #define FIRST_SAMPLES_MS 1000.0
 /* Stop when the median is known this well. */
 #define SETTLED_ERROR 0.005
+#define STEADY_FROM_MS 0.1
 
 static const char *const clocks[] = {"device", "host", "transfer"};
 
@@ -22,7 +23,7 @@ struct Timing {
     const Deadline *deadline;
     bool flush_cache;
     bool is_warm;
-const char *stopped;
+    const char *stopped;
     GArray *samples[G_N_ELEMENTS(clocks)]; /* double */
 };
 
@@ -77,10 +78,13 @@ static const char *reason_to_stop(const Timing *timing, double spent_ms)
     bool has_enough = samples->len >= MIN_SAMPLES;
     if (has_enough && summary.spread / sqrt(samples->len) <= SETTLED_ERROR * summary.median)
         return "settled";
-    double budget_ms = has_enough ? CLAMP(BUDGET_LAUNCHES * summary.median, LEAST_BUDGET_MS, MOST_BUDGET_MS) : FIRST_SAMPLES_MS;
+    double budget_ms =
+        has_enough ? CLAMP(BUDGET_LAUNCHES * summary.median, LEAST_BUDGET_MS, MOST_BUDGET_MS)
+                   : FIRST_SAMPLES_MS;
     if (spent_ms > budget_ms || samples->len >= MAX_SAMPLES)
         return "budget";
-    return 1000 * deadline_left_s(timing->deadline) < 3 * spent_ms / samples->len ? "time limit" : NULL;
+    return 1000 * deadline_left_s(timing->deadline) < 3 * spent_ms / samples->len ? "time limit"
+                                                                                  : NULL;
 }
 
 bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **error)
@@ -95,10 +99,24 @@ bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **er
     return true;
 }
 
+/* A stray sample does not move a median, and a launch of microseconds always has some. */
+static void warn_about_outliers(const GArray *samples, json_t *result)
+{
+    Summary summary = summary_of(samples);
+    if (summary.median >= STEADY_FROM_MS && summary.outliers > 1 &&
+        10 * summary.outliers >= samples->len)
+        json_array_append_new(
+            json_put_array(result, "warnings"),
+            json_sprintf("%zu of the %u device times are outliers, so something else may be using "
+                         "the device; try again when it is quiet",
+                         summary.outliers, samples->len));
+}
+
 void timing_describe(const Timing *timing, json_t *result)
 {
+    warn_about_outliers(timing->samples[0], result);
     json_put_text(result, "timing_stopped", timing->stopped);
-json_t *times = json_put_object(result, "time_ms");
+    json_t *times = json_put_object(result, "time_ms");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
         const GArray *samples = timing->samples[i];
         Summary summary = summary_of(samples);

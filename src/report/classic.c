@@ -24,9 +24,9 @@ static void print_counts(GString *out, const json_t *counts)
     json_t *count = NULL;
     json_object_foreach (json_object_get(counts, "instructions"), name, count) {
         long double in_helpers =
-            report_count(json_object_get(json_object_get(counts, "in_helpers"), name));
+            json_count_value(json_object_get(json_object_get(counts, "in_helpers"), name));
         (*name == 'l' ? &loads : &stores)->count += in_helpers;
-        g_array_append_val(lines, ((Line){name, report_count(count) - in_helpers}));
+        g_array_append_val(lines, ((Line){name, json_count_value(count) - in_helpers}));
     }
     g_array_append_val(lines, loads);
     g_array_append_val(lines, stores);

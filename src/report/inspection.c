@@ -94,7 +94,7 @@ static void print_kernel(GString *out, const json_t *kernel, Style style)
     g_string_append_printf(out, "%s declared\n",
                            in_bytes(json_get_number(kernel, "local_memory")).text);
     print_title(out, style, "instructions");
-    long double total = report_count(json_object_get(kernel, "static_total"));
+    long double total = json_count_value(json_object_get(kernel, "static_total"));
     g_string_append_printf(out, "%s in the code, helpers included\n", grouped(total).text);
     print_histogram(out, style, json_object_get(kernel, "static_counts"), total);
     print_title(out, style, "blocks");

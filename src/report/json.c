@@ -11,14 +11,6 @@ void report_json(GString *out, const json_t *result)
     free(text);
 }
 
-long double report_count(const json_t *count)
-{
-    if (json_is_string(count))
-        return strtold(json_string_value(count), NULL);
-    return json_is_integer(count) ? (long double)json_integer_value(count)
-                                  : json_number_value(count);
-}
-
 void report_join(GString *out, const json_t *array, const char *separator, bool quote)
 {
     size_t i = 0;

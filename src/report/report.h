@@ -18,7 +18,5 @@ void report_csv_row(GString *out, const json_t *result);
 /* As the original oclude prints; `transfers` is its -m. */
 void report_classic(GString *out, const json_t *result, bool transfers);
 
-/* A count of a result, which is a string from 2^63 on, and a fraction when it is a mean. */
-long double report_count(const json_t *count);
 /* Joins an array's items with `separator`. With `quote`, strings are quoted for a shell. */
 void report_join(GString *out, const json_t *array, const char *separator, bool quote);

@@ -77,7 +77,7 @@ void print_histogram(GString *out, Style style, const json_t *counts, long doubl
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)counts, name, value) {
-        long double count = report_count(value);
+        long double count = json_count_value(value);
         largest = MAX(largest, count);
         g_autoptr(GString) bar = g_string_new(NULL);
         append_bar(bar, style, (double)(BAR_WIDTH * count / largest));

@@ -6,7 +6,7 @@
 
 static long double count_at(const json_t *result, const char *path)
 {
-    return report_count(json_find(result, path));
+    return json_count_value(json_find(result, path));
 }
 
 static void print_heading(GString *out, const json_t *result, Style style)
@@ -104,7 +104,7 @@ static void print_calls(GString *out, const json_t *counts, Style style)
     json_t *count = NULL;
     json_object_foreach (calls, name, count)
         g_ptr_array_add(words,
-                        g_strdup_printf("%s %s%s", name, grouped(report_count(count)).text,
+                        g_strdup_printf("%s %s%s", name, grouped(json_count_value(count)).text,
                                         words->len + 1 < json_object_size(calls) ? ";" : ""));
     if (words->len) {
         print_title(out, style, "calls");
@@ -170,15 +170,13 @@ static void print_counts(GString *out, const json_t *result, Style style)
     print_coverage(out, counts, style);
 }
 
-static void append_rates(GString *note, const json_t *counts, double device_ms)
+static void append_rates(GString *note, const json_t *achieved)
 {
-    if (!counts || device_ms <= 0)
-        return;
-    g_string_append_printf(note, ": %s GB/s",
-                           rounded((double)global_bytes(counts) / device_ms / 1e6).text);
-    if (count_at(counts, "flops") > 0)
+    if (achieved)
+        g_string_append_printf(note, ": %s GB/s", rounded(json_get_number(achieved, "gb_s")).text);
+    if (json_get_number(achieved, "gflop_s") > 0)
         g_string_append_printf(note, ", %s GFLOP/s",
-                               rounded((double)count_at(counts, "flops") / device_ms / 1e6).text);
+                               rounded(json_get_number(achieved, "gflop_s")).text);
 }
 
 static void print_times(GString *out, const json_t *result, Style style)
@@ -196,7 +194,7 @@ static void print_times(GString *out, const json_t *result, Style style)
     if (json_get_bool(result, "flush_cache"))
         g_string_append(out, ", from cold caches");
     if (count_at(result, "time_ms.device.outliers") > 0)
-        g_string_append_printf(out, "; %.0Lf far off, so something else may be running",
+        g_string_append_printf(out, "; outliers: %.0Lf",
                                count_at(result, "time_ms.device.outliers"));
     g_string_append_c(out, '\n');
     Table *table = table_new("lrrl");
@@ -209,7 +207,7 @@ static void print_times(GString *out, const json_t *result, Style style)
             g_string_printf(spread, "%s%.1f%%", style.unicode ? "±" : "+-",
                             100 * json_get_number(time, "spread") / median);
         if (i == 0)
-            append_rates(note, json_object_get(result, "counts"), median);
+            append_rates(note, json_object_get(result, "achieved"));
         table_add(table, "%s\t%s ms\t%s\t%s", clocks[i][0], rounded(median).text, spread->str,
                   note->str);
     }

@@ -5,15 +5,15 @@
 #include <math.h>
 #include <string.h>
 
-bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, bool *ran)
+bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double patience_s,
+                       bool *ran)
 {
-    g_autoptr(Trial) second = trial_run_once(
-        bench, probe->launch,
-        (CountOptions){.variant = variant,
-                       .fuel = MAX(probe->fuel, 1),
-                       .probe_shift = probe->probe_shift,
-                       .patience_s = fmax(deadline_left_s(bench->deadline) / 4, 1e-3),
-                       .settled = true});
+    g_autoptr(Trial) second = trial_run_once(bench, probe->launch,
+                                             (CountOptions){.variant = variant,
+                                                            .fuel = MAX(probe->fuel, 1),
+                                                            .probe_shift = probe->probe_shift,
+                                                            .patience_s = patience_s,
+                                                            .settled = true});
     if (ran)
         *ran = !second->error;
     return trial_is_valid(second) &&
@@ -29,5 +29,8 @@ bool crosscheck_needs_machine(Bench *bench, const Trial *probe)
         return false;
     g_autoptr(Program) machine = bench_build(bench, VARIANT_MACHINE, NULL, NULL);
     bool ran = false;
-    return machine && !crosscheck_agrees(bench, VARIANT_MACHINE, probe, &ran) && ran;
+    return machine &&
+           !crosscheck_agrees(bench, VARIANT_MACHINE, probe,
+                              fmax(deadline_left_s(bench->deadline) / 4, 1e-3), &ran) &&
+           ran;
 }

@@ -5,7 +5,8 @@
 
 /* Repeats a probe with another variant of the kernel. `ran` tells, unless NULL, whether a false
  * comes from other counts or from a launch that did not finish in time. */
-bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, bool *ran);
+bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double patience_s,
+                       bool *ran);
 /* Whether the kernel as a state machine, which has no such shapes, counts differently. False also
  * when that is not in doubt, or would take more than a quarter of the time that is left. */
 bool crosscheck_needs_machine(Bench *bench, const Trial *probe);

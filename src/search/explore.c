@@ -289,7 +289,8 @@ static void vary_local(Search *search, Candidate **current, Severity severity)
     }
 }
 
-/* Whether the trouble looks like a group of the wrong size. */
+/* Whether the trouble looks like a group of the wrong size. A loop that retries until its write to
+ * local memory shows never ends when the guards skip that write. */
 static bool suspects_local_size(const Search *search, const Candidate *candidate)
 {
     const Program *program = search->bench->program;
@@ -297,8 +298,9 @@ static bool suspects_local_size(const Search *search, const Candidate *candidate
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(outcome, i);
         if (json_get_int(json_array_get(program->objects, fault->object), "space") == SPACE_LOCAL &&
-            json_array_size(
-                json_object_get(json_array_get(program->sites, fault->site), "inputs")) == 0)
+            (outcome->out_of_fuel ||
+             json_array_size(
+                 json_object_get(json_array_get(program->sites, fault->site), "inputs")) == 0))
             return true;
     }
     return !outcome;

@@ -170,27 +170,28 @@ void lean_prepare(Bench *bench, Trial *probe)
         return;
     }
     stretch_extents(bench, lean, probe->launch);
+    double probe_s = json_get_number(probe->outcome->reply, "device_ms") / 1000;
     if (json_get_bool(lean->facts, "sits_out") &&
-        !crosscheck_agrees(bench, VARIANT_LEAN, probe, NULL))
+        !crosscheck_agrees(bench, VARIANT_LEAN, probe, 1 + probe_s, NULL))
         return;
     bench->lean = g_steal_pointer(&lean);
     bench->lean_patience_s =
-        fmax(trial_patience_s(bench->job),
-             json_get_number(probe->outcome->reply, "device_ms") / 500 * scale_of(probe));
+        fmax(fmin(trial_patience_s(bench->job), deadline_left_s(bench->deadline) / 3),
+             2 * probe_s * scale_of(probe));
     bench->read_unwritten_local = probe->outcome->read_unwritten_local;
 }
 
 Trial *lean_run(Bench *bench, const Launch *launch, double *wasted_ms)
 {
-    /* It burns no fuel, so only the clock can stop a loop that the probe did not meet. */
-    g_autoptr(Trial) trial = trial_run_once(
-        bench, launch,
-        (CountOptions){.variant = VARIANT_LEAN,
-                       .fuel = UNLIMITED_FUEL,
-                       .patience_s = bench->job->unchecked ? 0 : bench->lean_patience_s,
-                       .find_nonfinite = true,
-                       .settled = true,
-                       .keep_printed = true});
+    /* Only the clock stops a loop that the probe did not meet, or a driver that compiles for ever.
+     */
+    g_autoptr(Trial) trial = trial_run_once(bench, launch,
+                                            (CountOptions){.variant = VARIANT_LEAN,
+                                                           .fuel = UNLIMITED_FUEL,
+                                                           .patience_s = bench->lean_patience_s,
+                                                           .find_nonfinite = true,
+                                                           .settled = true,
+                                                           .keep_printed = true});
     if (trial_is_valid(trial) && !trial->outcome->missed && !trial->outcome->is_contradictory) {
         trial->is_lean = true;
         trial->outcome->read_unwritten_local = bench->read_unwritten_local;
