@@ -104,21 +104,25 @@ OC_SUM(ulong)
 #endif
 
 #ifdef OC_WARP_SUMS
-/* Whichever lanes arrive together go through all the sums together. */
+/* Whichever lanes arrive together go through all the sums together. Each takes one of the results,
+ * so that a single atomic instruction adds them all. */
 #define oc_join_warp() \
-    uint oc_lanes, oc_lower, oc_sum; \
+    uint oc_lanes, oc_lower, oc_sum, oc_taken = 0; \
     asm volatile("activemask.b32 %0;" : "=r"(oc_lanes)); \
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(oc_lower))
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(oc_lower)); \
+    uint oc_rank = popcount(oc_lanes & oc_lower), oc_present = popcount(oc_lanes)
 #define oc_across_warp(operation, value) \
     ({ asm volatile("redux.sync." operation " %0, %1, %2;" : "=r"(oc_sum) : "r"((uint)(value)), "r"(oc_lanes)); oc_sum; })
 #define oc_any_in_warp(bits) oc_across_warp("or.b32", (bits) != 0)
-#define oc_flush_warp(k) \
+#define oc_sum_in_warp(k) \
     if (sizeof oc_counter[k] > 4 && oc_counter[k] >> 27) { \
         oc_add(oc_shard() + (k), oc_counter[k]); \
         oc_counter[k] = 0; \
     } \
-    if (oc_across_warp("add.u32", oc_counter[k]) && !(oc_lanes & oc_lower)) \
-        oc_add(oc_shard() + (k), oc_sum)
+    oc_counter[k] = oc_across_warp("add.u32", oc_counter[k]); \
+    oc_taken = oc_rank == (k) ? (uint)oc_counter[k] : oc_taken
+#define oc_flush_taken() if (oc_taken) oc_add(oc_shard() + oc_rank, oc_taken)
+#define oc_flush_untaken(k) if ((k) >= oc_present) oc_flush(k)
 #endif
 
 static uint oc_distance(ulong bytes)

@@ -91,8 +91,13 @@ static void append_warp_sums(GString *source, const Kernel *kernel)
         g_string_append_printf(source, " | oc_counter[%zu]", k);
     g_string_append(source, ")) {\n");
     for (size_t k = 0; k < kernel->n_counters; k++)
-        g_string_append_printf(source, "        oc_flush_warp(%zu);\n", k);
-    g_string_append(source, "    }\n");
+        g_string_append_printf(source, "        oc_sum_in_warp(%zu);\n", k);
+    g_string_append_printf(
+        source, "        oc_flush_taken();\n        if (oc_present < %zu && oc_rank == 0) {\n",
+        kernel->n_counters);
+    for (size_t k = 1; k < kernel->n_counters; k++)
+        g_string_append_printf(source, "            oc_flush_untaken(%zu);\n", k);
+    g_string_append(source, "        }\n    }\n");
 }
 
 void append_flush(GString *source, const Kernel *kernel)

@@ -49,7 +49,7 @@ static inline uint64_t distance_decode(uint64_t word)
 }
 
 /* Work-groups add to different copies of the counters, each on cache lines of its own. */
-#define COUNTER_SHARDS 32
+#define COUNTER_SHARDS 128
 #define LINE_WORDS 16
 
 typedef struct {
