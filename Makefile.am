@@ -18,7 +18,8 @@ libcommon_a_SOURCES = \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
 	src/model/npy.c src/model/npy.h src/model/number.c src/model/number.h src/model/opcodes.h \
-	src/model/signature.c src/model/signature.h src/model/type.c src/model/type.h
+	src/model/signature.c src/model/signature.h src/model/trace.h src/model/type.c \
+	src/model/type.h
 
 oclude_SOURCES = \
 	src/cli/commands.c src/cli/commands.h src/cli/main.c src/cli/options.c src/cli/options.h \
@@ -28,8 +29,9 @@ oclude_SOURCES = \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h \
-	src/report/classic.c src/report/csv.c src/report/device.c src/report/inspection.c \
-	src/report/json.c src/report/report.h src/report/table.c src/report/table.h \
+	src/report/classic.c src/report/csv.c src/report/device.c src/report/explanation.c \
+	src/report/figures.c src/report/inspection.c src/report/json.c src/report/page.c \
+	src/report/report.h src/report/steps.c src/report/table.c src/report/table.h \
 	src/report/text.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
@@ -38,7 +40,14 @@ oclude_SOURCES = \
 	src/search/given.c src/search/given.h src/search/lean.c src/search/lean.h \
 	src/search/memo.c src/search/memo.h src/search/quality.c src/search/quality.h \
 	src/search/rules.c src/search/rules.h src/search/search.c src/search/search.h \
-	src/search/trial.c src/search/trial.h
+	src/search/trial.c src/search/trial.h \
+	src/trace/capture.c src/trace/capture.h src/trace/follow.c src/trace/follow.h \
+	src/trace/listing.c src/trace/listing.h src/trace/naming.c src/trace/naming.h \
+	src/trace/script.c src/trace/script.h src/trace/steps.c src/trace/steps.h \
+	src/warp/estimate.c src/warp/estimate.h src/warp/explain.c src/warp/explain.h \
+	src/warp/findings.c src/warp/findings.h src/warp/gpu.c src/warp/gpu.h src/warp/replay.c \
+	src/warp/replay.h src/warp/request.c src/warp/request.h src/warp/sample.c \
+	src/warp/sample.h src/warp/summary.c src/warp/summary.h
 
 oclude_compile_SOURCES = \
 	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
@@ -49,12 +58,13 @@ oclude_compile_SOURCES = \
 	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/flatten.c \
 	passes/fuel.c passes/generic.c passes/given.c passes/given.h passes/guards.c \
 	passes/instrument.c passes/instrument.h passes/interval.c passes/interval.h passes/ir.c \
-	passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/mangle.c passes/mangle.h \
-	passes/objects.c passes/passes.h passes/print.c passes/print.h passes/print_call.c \
-	passes/print_counters.c passes/print_intrinsic.c passes/print_memory.c \
-	passes/print_operation.c passes/print_value.c passes/printer.h passes/proofs.c \
-	passes/proofs.h passes/ranges.c passes/ranges.h passes/roles.c passes/shadow.c \
-	passes/shadow.h passes/tables.c passes/uniform.c passes/uniform.h passes/usage.c
+	passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c \
+	passes/machine.h passes/mangle.c passes/mangle.h passes/objects.c passes/passes.h \
+	passes/print.c passes/print.h passes/print_call.c passes/print_counters.c \
+	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
+	passes/print_value.c passes/printer.h passes/proofs.c passes/proofs.h passes/ranges.c \
+	passes/ranges.h passes/roles.c passes/shadow.c passes/shadow.h passes/tables.c \
+	passes/trace.c passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c
 oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 
@@ -67,12 +77,20 @@ oclude_run_SOURCES = \
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc peaks.inc
+BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/prelude.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
+h100.inc: $(srcdir)/profiles/h100.json
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/profiles/h100.json >$@
+wave64.inc: $(srcdir)/profiles/wave64.json
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/profiles/wave64.json >$@
+page_css.inc: $(srcdir)/src/report/page.css
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.css >$@
+page_js.inc: $(srcdir)/src/report/page.js
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.js >$@
 
 man1_MANS = oclude.1
 oclude.1: $(srcdir)/man/oclude.1.scd
@@ -87,7 +105,7 @@ dist_samples_DATA = \
 	samples/vecadd.cl
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
-	profiles/h100.json
+	profiles/h100.json profiles/wave64.json
 
 check_PROGRAMS = tests/unit/units
 tests_unit_units_SOURCES = passes/mangle.c \
@@ -106,5 +124,5 @@ AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
-	tests/helpers.bash tests/cases tests/kernels tests/oracle
+	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
 CLEANFILES = $(BUILT_SOURCES) oclude.1

@@ -99,7 +99,11 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     if (!functions)
         return false;
     bool plain = g_str_equal(form, "plain");
-    if (!plain)
+    bool stepped = g_str_has_prefix(form, "stepped");
+    bool traced = stepped || g_str_has_prefix(form, "traced");
+    if (stepped)
+        variables_mark(kernel, functions);
+    if (!plain && !traced)
         tables_take(kernel, functions);
     if (!flatten(kernel, error))
         return false;
@@ -116,13 +120,19 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     if (kernel->launch && !lean_fit(kernel, error))
         return false;
     roles_describe(kernel);
-    bool guarded = g_str_has_prefix(form, "guarded");
+    if (stepped)
+        variables_name_objects(kernel);
+    if (traced) {
+        erase_tallies(kernel);
+        trace_insert(kernel, stepped);
+    }
+    bool guarded = traced || g_str_has_prefix(form, "guarded");
     if (guarded)
         guards_insert(kernel);
     barriers_secure(kernel, g_str_has_suffix(form, " machine"));
     if (guarded && !kernel->launch)
         fuel_insert(kernel);
-    return counters_insert(kernel, error) &&
+    return (traced || counters_insert(kernel, error)) &&
            print_kernel(kernel, guarded ? FORM_GUARDED : FORM_COUNTED, int64_atomics, error);
 }
 

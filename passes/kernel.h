@@ -49,6 +49,7 @@ typedef struct {
     GHashTable *escapes;    /* i1 instruction -> block to jump to if true; NULL for the exit */
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
     GHashTable *meetings; /* barrier -> its site, for BARRIERS_MEET */
+    bool is_traced;
     size_t n_anchors;
     size_t n_counters;
     bool counts_idle;     /* counter 0 starts at one */

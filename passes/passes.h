@@ -15,6 +15,9 @@ void tables_take(Kernel *kernel, const GPtrArray *functions);
 /* Adds a row that holds one of `key`, and returns its number. */
 LLVMValueRef tables_add_row(Kernel *kernel, const char *key);
 
+/* Only for following one work-item: marks the variables, whose objects get their names below. */
+void variables_mark(Kernel *kernel, const GPtrArray *functions);
+
 /* Inlines everything, moves variables into registers, and reduces built-ins to fewer forms. */
 bool flatten(Kernel *kernel, GError **error);
 
@@ -37,6 +40,11 @@ bool usage_describe(Kernel *kernel, GError **error);
 bool lean_fit(Kernel *kernel, GError **error);
 /* Tells the search what each input is used for. */
 void roles_describe(Kernel *kernel);
+
+void variables_name_objects(Kernel *kernel);
+/* Records blocks and addresses: as a GPU would request them, or with values as the source has them.
+ */
+void trace_insert(Kernel *kernel, bool with_values);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);

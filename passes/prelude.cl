@@ -187,6 +187,38 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
     return 0;
 }
 
+#ifdef OC_TRACED
+#define oc_variable(number, slot)
+#define oc_pointer(number, pointer)
+#define oc_stretch() (oc_trace[OC_PERIOD] ? oc_group() / oc_trace[OC_PERIOD] : 0)
+#undef oc_sits_out
+#define oc_sits_out() (oc_trace[OC_PERIOD] && oc_trace[OC_GROUPS + oc_stretch()] != oc_group())
+#define oc_open_tape() \
+    __global ulong *oc_mine = oc_trace + oc_trace[OC_ITEMS_AT] + (oc_stretch() * oc_items() + oc_item()) * OC_ITEM_WORDS; \
+    __global ulong *oc_tape = oc_trace + oc_mine[OC_START]; \
+    ulong oc_room = oc_mine[OC_ROOM], oc_length = 0
+#define oc_record(word) (oc_tape[oc_length < oc_room ? oc_length : oc_room] = (word), oc_length++)
+#define oc_close_tape() (oc_mine[OC_LENGTH] = oc_length)
+#define oc_address(object, offset) \
+    ((ulong)(object) << OC_OFFSET_BITS | ((ulong)(offset) & ((1UL << OC_OFFSET_BITS) - 1)))
+
+__attribute__((noinline)) static int oc_note_fault(__global ulong *oc_trace, __global ulong *mine, ulong item,
+                                                   uint site, ulong at, ulong address)
+{
+    atomic_min((volatile __global uint *)(oc_trace + OC_FIRST_FAULTY), (uint)min(item, 0xffffffffUL));
+    if (!mine[OC_FAULT]) {
+        mine[OC_FAULT] = site + 1;
+        mine[OC_FAULT_AT] = at;
+        mine[OC_FAULT_ADDRESS] = address;
+    }
+    return 0;
+}
+#define oc_blame(site, object, offset) \
+    oc_note_fault(oc_trace, oc_mine, oc_global_item(), site, oc_length, oc_address(object, offset))
+#else
+#define oc_blame(site, object, offset) 0
+#endif
+
 #define oc_fits(offset, bytes, extent) ((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1))
 #ifdef OC_LEAN
 #if defined(OC_LEAVES)
@@ -201,9 +233,9 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 #else
 #define oc_check(site, object, offset, bytes, extent) \
     (__builtin_expect(oc_fits(offset, bytes, extent), 1) || \
-     oc_miss(oc_state, site, object, (long)(offset), bytes, oc_capacity(object)))
+     oc_miss(oc_state, site, object, (long)(offset), bytes, oc_capacity(object)) || oc_blame(site, object, offset))
 #define oc_expect(site, holds, object, offset) \
-    (__builtin_expect(holds, 1) || (oc_fault(oc_state, site, object, (long)(offset)), 0))
+    (__builtin_expect(holds, 1) || (oc_fault(oc_state, site, object, (long)(offset)), oc_blame(site, object, offset)))
 #endif
 
 /* Bytes from the first piece to the end of the last; all ones when that overflows. */
@@ -217,13 +249,15 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 
 /* Once one work-item has run dry the launch is void, so those that start later give up at once. */
 #define oc_tank() (*oc_low(OC_OUT_OF_FUEL) ? 0 : oc_control[OC_FUEL])
-__attribute__((noinline)) static void oc_run_dry(__global ulong *oc_state, uint site)
+__attribute__((noinline)) static int oc_run_dry(__global ulong *oc_state, uint site)
 {
-    if (!*oc_low(OC_OUT_OF_FUEL) && !atomic_xchg(oc_low(OC_OUT_OF_FUEL), 1))
+    int is_first = !*oc_low(OC_OUT_OF_FUEL) && !atomic_xchg(oc_low(OC_OUT_OF_FUEL), 1);
+    if (is_first)
         oc_fault(oc_state, site, 0, 0);
+    return is_first;
 }
 
-#define oc_burn_from(tank, site) (__builtin_expect(--(tank) < 0, 0) && (oc_run_dry(oc_state, site), 1))
+#define oc_burn_from(tank, site) (__builtin_expect(--(tank) < 0, 0) && (oc_run_dry(oc_state, site) && oc_blame(site, 0, 0), 1))
 #define oc_burn(site) oc_burn_from(oc_fuel, site)
 #define oc_burn_together(site) oc_burn_from(oc_group_fuel, site)
 

@@ -1,7 +1,7 @@
 /* The kernel's frame and its control flow: labels, `goto`, and phis as copies on the edges. */
 #include "cfg.h"
-#include "model/hidden.h"
 #include "model/image.h"
+#include "model/trace.h"
 #include "passes.h"
 #include "printer.h"
 
@@ -251,7 +251,8 @@ static const char *heading_text(Printer *printer, Form form)
         g_string_append_printf(
             heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
             signature->n_args ? ",\n    " : "");
-    return text(printer, "%s)\n", heading->str);
+    return text(printer, "%s%s)\n", heading->str,
+                printer->kernel->is_traced ? ", __global ulong *oc_trace" : "");
 }
 
 static void append_layout(GString *source, const Kernel *kernel, Form form)
@@ -283,11 +284,24 @@ static void append_layout(GString *source, const Kernel *kernel, Form form)
         {"SHARD_WORDS", layout.shard_words},
         {"VARIABLES", layout.variables},
         {"NORMALIZED", SAMPLER_NORMALIZED},
+        {"PERIOD", TRACE_PERIOD},
+        {"FIRST_FAULTY", TRACE_FIRST_FAULTY},
+        {"ITEMS_AT", TRACE_ITEMS_AT},
+        {"GROUPS", TRACE_GROUPS},
+        {"START", ITEM_START},
+        {"ROOM", ITEM_ROOM},
+        {"LENGTH", ITEM_LENGTH},
+        {"FAULT", ITEM_FAULT},
+        {"FAULT_AT", ITEM_FAULT_AT},
+        {"FAULT_ADDRESS", ITEM_FAULT_ADDRESS},
+        {"ITEM_WORDS", ITEM_WORDS},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
     if (form == FORM_GUARDED)
         g_string_append(source, "#define OC_GUARDED\n");
+    if (kernel->is_traced)
+        g_string_append(source, "#define OC_TRACED\n");
 }
 
 static void append_extensions(GString *source, const Printer *printer)
@@ -333,6 +347,8 @@ static void append_opening(GString *source, const Flow *flow, Form form)
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
     if (sits_out(kernel, form))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
+    if (kernel->is_traced)
+        g_string_append(source, "    oc_open_tape();\n");
     append_counter_starts(source, kernel, has_loops);
 }
 
@@ -353,7 +369,10 @@ static void append_body(GString *source, const Flow *flow, Form form)
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     append_flush(source, printer->kernel);
-    if (printer->kernel->n_counters && printer->kernel->barriers != BARRIERS_NONE &&
+    if (printer->kernel->is_traced)
+        g_string_append(source, "    oc_close_tape();\n");
+    if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
+        printer->kernel->barriers != BARRIERS_NONE &&
         (sits_out(printer->kernel, form) ||
          json_get_bool(printer->kernel->launch, "may_be_probed")))
         g_string_append(source, "    oc_seal();\n");

@@ -5,6 +5,10 @@
 #include "base/statistics.h"
 #include "model/hidden.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 typedef struct _cl_mem Memory;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, clReleaseMemObject)
 
@@ -40,6 +44,39 @@ static void report_state(const json_t *request, StateLayout layout, uint64_t *st
                         json_blob(state, (layout.counters + n_counters) * sizeof *state));
 }
 
+static bool read_hidden(const Device *device, cl_mem memory, void *data, size_t size,
+                        GError **error)
+{
+    return opencl_check(
+        clEnqueueReadBuffer(device->queue, memory, true, 0, size, data, 0, NULL, NULL),
+        "read the hidden arguments", error);
+}
+
+static bool run_to_end(Arguments *arguments, cl_kernel kernel, double *device_ms, GError **error)
+{
+    cl_event event = NULL;
+    return enqueue_kernel(arguments, kernel, &event, error) &&
+           opencl_finish_event(event, device_ms, error);
+}
+
+/* A trace is too large for the channel, so it comes and goes in a file that oclude holds. */
+static bool run_traced(Arguments *arguments, cl_kernel kernel, const char *path, double *device_ms,
+                       GError **error)
+{
+    int fd = open(path, O_RDWR | O_CLOEXEC);
+    size_t size = lseek(fd, 0, SEEK_END);
+    void *trace = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    if (trace == MAP_FAILED)
+        return fail(error, STATUS_CRASH, "cannot share the trace through %s", path);
+    g_autoptr(Memory) memory = bind_hidden(arguments->device, kernel,
+                                           arguments->signature->n_args + 2, trace, size, error);
+    bool done = memory && run_to_end(arguments, kernel, device_ms, error) &&
+                read_hidden(arguments->device, memory, trace, size, error);
+    munmap(trace, size);
+    return done;
+}
+
 bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *request, json_t *reply,
                     GError **error)
 {
@@ -69,13 +106,12 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
         control_memory
             ? bind_hidden(device, kernel, n_args + 1, state, state_size + variables_size, error)
             : NULL;
-    cl_event event = NULL;
+    const char *trace = json_get_text(request, "trace");
     double device_ms = 0;
-    if (!state_memory || !enqueue_kernel(arguments, kernel, &event, error) ||
-        !opencl_finish_event(event, &device_ms, error) ||
-        !opencl_check(clEnqueueReadBuffer(device->queue, state_memory, true, 0, state_size, state,
-                                          0, NULL, NULL),
-                      "read the counters", error))
+    if (!state_memory ||
+        !(trace ? run_traced(arguments, kernel, trace, &device_ms, error)
+                : run_to_end(arguments, kernel, &device_ms, error)) ||
+        !read_hidden(device, state_memory, state, state_size, error))
         return false;
     report_state(request, layout, state, reply);
     json_object_set_new(reply, "device_ms", json_real(device_ms));

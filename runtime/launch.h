@@ -5,7 +5,8 @@
 #include "flush.h"
 
 /* Runs an instrumented kernel. The request has "control", the numbers of "objects", "sites" and
- * "counters", and maybe "variables"; the reply gets the state, with the counters summed. */
+ * "counters", and maybe "variables" and a "trace"; the reply gets the state, with the counters
+ * summed. */
 bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *request, json_t *reply,
                     GError **error);
 

@@ -6,4 +6,6 @@
 
 json_t *command_kernel(const Options *options, GString *out, Status *status);
 json_t *command_inspect(const Options *options, GString *out, Status *status);
+json_t *command_explain(const Options *options, GString *out, Status *status);
+json_t *command_trace(const Options *options, GString *out, Status *status);
 json_t *command_device(const Options *options, GString *out, Status *status);

@@ -16,8 +16,10 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
         return command_device(options, out, status);
     if (options->job.files->len == 0)
         return NULL;
-    return (options->command == COMMAND_INSPECT ? command_inspect : command_kernel)(options, out,
-                                                                                    status);
+    return (options->command == COMMAND_INSPECT   ? command_inspect
+            : options->command == COMMAND_EXPLAIN ? command_explain
+            : options->command == COMMAND_TRACE   ? command_trace
+                                                  : command_kernel)(options, out, status);
 }
 
 static void apply_machine_format(GString *out, const json_t *result, Format format)

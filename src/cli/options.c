@@ -8,6 +8,7 @@
 
 #define MAX_SAMPLES 1000000
 #define MAX_SECONDS 1e9
+#define DEFAULT_STEPS 200
 
 typedef struct Option Option;
 
@@ -115,6 +116,33 @@ static bool take_seconds(Options *options, const Option *option G_GNUC_UNUSED, c
            options->job.time_limit <= MAX_SECONDS;
 }
 
+static unsigned take_numbers(const char *text, const char *separators, uint64_t *numbers,
+                             unsigned most)
+{
+    g_auto(GStrv) parts = g_strsplit_set(text, separators, -1);
+    unsigned count = g_strv_length(parts);
+    for (unsigned i = 0; i < count; i++)
+        if (i >= most ||
+            !g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, MAX_ITEMS, &numbers[i], NULL))
+            return 0;
+    return count;
+}
+
+static bool take_work_item(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    options->quarry.dims = take_numbers(text, ",xX", options->quarry.id, 3);
+    return options->quarry.dims;
+}
+
+static bool take_lines(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    uint64_t lines[2] = {0};
+    unsigned count = take_numbers(text, "-:", lines, 2);
+    options->quarry.sieve.first_line = lines[0];
+    options->quarry.sieve.last_line = lines[count == 2];
+    return count && lines[0] > 0 && lines[0] <= lines[count == 2];
+}
+
 static int index_in(const char *const *names, const char *text)
 {
     for (int i = 0; names[i]; i++)
@@ -154,9 +182,10 @@ static bool take_cl_option(Options *options, const Option *option G_GNUC_UNUSED,
 }
 
 #define AT(member) offsetof(Options, member)
-#define RUN COMMAND_KERNEL
-#define SOURCE (COMMAND_KERNEL | COMMAND_INSPECT)
-#define ALL (COMMAND_KERNEL | COMMAND_INSPECT | COMMAND_DEVICE)
+#define MEASURE (COMMAND_KERNEL | COMMAND_EXPLAIN)
+#define RUN (MEASURE | COMMAND_TRACE)
+#define SOURCE (RUN | COMMAND_INSPECT)
+#define ALL (SOURCE | COMMAND_DEVICE)
 
 static const Option table[] = {
     {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel),
@@ -180,15 +209,16 @@ static const Option table[] = {
     {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes),
      "elements of a buffer, or WxH[xD] of an image"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), "for the random contents (default 0)"},
-    {'i', "inst-counts", NULL, RUN, take_switch, AT(job.counts), "only count instructions"},
-    {'t', "time-it", NULL, RUN, take_switch, AT(job.times), "only measure times"},
-    {'s', "samples", "N", RUN, take_samples, 0,
+    {'i', "inst-counts", NULL, MEASURE, take_switch, AT(job.counts), "only count instructions"},
+    {'t', "time-it", NULL, COMMAND_KERNEL, take_switch, AT(job.times), "only measure times"},
+    {'s', "samples", "N", MEASURE, take_samples, 0,
      "N samples, each with fresh buffer contents; up to a million"},
-    {0, "flush-cache", NULL, RUN, take_switch, AT(job.flush_cache),
+    {0, "flush-cache", NULL, MEASURE, take_switch, AT(job.flush_cache),
      "empty the device's caches before each timed launch"},
     {'x', "timeout", "SECONDS", ALL, take_seconds, 0,
      "limit on all the work (default 30; 0 for none)"},
-    {0, "unchecked", NULL, SOURCE, take_switch, AT(job.unchecked), "no guards and no search"},
+    {0, "unchecked", NULL, MEASURE | COMMAND_INSPECT, take_switch, AT(job.unchecked),
+     "no guards and no search"},
     {0, "format", "text|classic|json|csv", ALL, take_format, 0, "what goes to stdout"},
     {0, "save", "FOLDER", RUN, take_text, AT(job.save_folder),
      "write the arguments as .npy files, before and after"},
@@ -196,16 +226,27 @@ static const Option table[] = {
      "write the bitcode, the instrumented source and build logs"},
     {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0,
      "print preprocessed, ast, ir, instrumented or printed"},
+    {0, "model", "GPU", COMMAND_EXPLAIN, take_text, AT(model),
+     "h100 (the default), wave64, or a device profile"},
+    {0, "html", "FILE", COMMAND_EXPLAIN, take_text, AT(html), "write a page too"},
+    {0, "compare", "OTHER", COMMAND_EXPLAIN, take_text, AT(compare),
+     "a second file or kernel, or options in quotes"},
+    {0, "item", "X[,Y[,Z]]", COMMAND_TRACE, take_work_item, 0,
+     "the global id to follow (default: the first that faults, or 0)"},
+    {0, "lines", "FIRST[-LAST]", COMMAND_TRACE, take_lines, 0,
+     "show only the steps on these lines"},
+    {0, "limit", "N", COMMAND_TRACE, take_number, AT(quarry.sieve.limit),
+     "show at most N steps (default 200; 0 for all)"},
     {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices, and measure none"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},
     {0, "ignore-cache", NULL, SOURCE, take_switch, AT(job.ignore_cache),
      "compile even if the cache has the kernel"},
-    {'f', "file", "FILE", RUN, take_classic_file, AT(job.files),
+    {'f', "file", "FILE", COMMAND_KERNEL, take_classic_file, AT(job.files),
      "behave as the original oclude does"},
-    {'m', "fine_mem_handling", NULL, RUN, take_switch, AT(transfers),
+    {'m', "fine_mem_handling", NULL, COMMAND_KERNEL, take_switch, AT(transfers),
      "in the classic format, show the bytes transferred"},
-    {0, "no-cache-warnings", NULL, RUN, take_switch, AT(ignored),
+    {0, "no-cache-warnings", NULL, COMMAND_KERNEL, take_switch, AT(ignored),
      "accepted for the original's sake"},
     {'v', "verbose", NULL, ALL, take_switch, AT(verbose), "name each stage on stderr"},
     {'h', "help", NULL, ALL, take_switch, AT(help), "show this"},
@@ -237,6 +278,8 @@ void options_append_help(GString *out, Command command)
         out,
         "Usage: oclude FILE... [-k NAME] [-g SIZE]   count a kernel's instructions and time it\n"
         "       oclude inspect FILE...               kernels, arguments and static counts\n"
+        "       oclude explain FILE... [--html OUT]  why it costs what it does on a GPU\n"
+        "       oclude trace FILE... [--item X,Y]    one work-item, step by step\n"
         "       oclude device [--list]               measure a device, or list them all\n\n"
         "What you leave out, oclude chooses, and checks that the kernel stays in bounds.\n"
         "FILE may be - for the standard input. See also: man oclude\n\n");
@@ -277,6 +320,7 @@ static bool read_words(Options *options, int argc, char **argv, GError **error)
                 (struct option){option->name, option->value != NULL, NULL, key_of(option)};
     }
 
+    optind = 0; /* starts getopt afresh */
     bool valid = true;
     for (int key = 0, at = 1; (key = getopt_long(argc, argv, letters->str, names, NULL)) != -1;
          at = optind) {
@@ -315,11 +359,15 @@ static bool check_sizes(const Job *job, GError **error)
 static void apply_defaults(Options *options)
 {
     Job *job = &options->job;
-    if (!options->classic) {
+    if (options->command == COMMAND_TRACE) {
+        job->level = options->level_given ? job->level : 0;
+        job->with_variables = true;
+    } else if (!options->classic) {
         if (!job->counts && !job->times)
             job->counts = job->times = true;
-        return;
     }
+    if (!options->classic)
+        return;
     job->level = options->level_given ? job->level : 0;
     options->format = options->format_given ? options->format : FORMAT_CLASSIC;
     job->device = job->device ? job->device : "0";
@@ -332,7 +380,8 @@ static bool check(const Options *options, GError **error)
     if (options->help || options->version)
         return true;
     if ((options->command != COMMAND_KERNEL && options->format == FORMAT_CSV) ||
-        (options->command == COMMAND_INSPECT && options->format == FORMAT_CLASSIC))
+        (!(options->command & (COMMAND_KERNEL | COMMAND_DEVICE)) &&
+         options->format == FORMAT_CLASSIC))
         return fail(error, STATUS_USAGE, "this command has no such --format; use text or json");
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
@@ -352,6 +401,9 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
 {
     *options = (Options){
         .command = COMMAND_KERNEL,
+        .argc = argc,
+        .argv = argv,
+        .quarry.sieve.limit = DEFAULT_STEPS,
         .job = {.files = list_new(NULL),
                 .definitions = list_new(NULL),
                 .include_folders = list_new(NULL),
@@ -364,7 +416,10 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
                 .time_limit = DEFAULT_TIME_LIMIT},
     };
     int named =
-        argc > 1 ? index_in((const char *[]){"kernel", "inspect", "device", NULL}, argv[1]) : -1;
+        argc > 1
+            ? index_in((const char *[]){"kernel", "inspect", "device", "explain", "trace", NULL},
+                       argv[1])
+            : -1;
     if (named >= 0)
         options->command = (Command)(1 << named);
     bool valid = read_words(options, argc - (named >= 0), argv + (named >= 0), error);
@@ -372,11 +427,47 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
     return valid && check(options, error);
 }
 
+/* Drops each of the first `count` definitions that a later one repeats, which clang would warn of.
+ */
+static void drop_redefined(GPtrArray *definitions, size_t count)
+{
+    for (size_t i = count; i-- > 0;) {
+        const char *early = definitions->pdata[i];
+        size_t length = strcspn(early, "=");
+        bool is_redefined = false;
+        for (size_t k = i + 1; k < definitions->len; k++)
+            is_redefined |= strcspn(definitions->pdata[k], "=") == length &&
+                            strncmp(early, definitions->pdata[k], length) == 0;
+        if (is_redefined)
+            g_ptr_array_remove_index(definitions, i);
+    }
+}
+
+bool options_parse_compared(Options *compared, const Options *first, char **words, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_null_terminated(first->argc, NULL, true);
+    for (int i = 0; i < first->argc; i++)
+        g_ptr_array_add(all, first->argv[i]);
+    for (; *words; words++)
+        g_ptr_array_add(all, *words);
+    if (!options_parse(compared, (int)all->len, (char **)all->pdata, error))
+        return false;
+    Job *job = &compared->job;
+    drop_redefined(job->definitions, first->job.definitions->len);
+    if (job->files->len > first->job.files->len) {
+        g_ptr_array_remove_range(job->files, 0, first->job.files->len);
+        job->kernel = job->kernel == first->job.kernel ? NULL : job->kernel;
+    }
+    job->save_folder = job->save_folder == first->job.save_folder ? NULL : job->save_folder;
+    job->keep_folder = job->keep_folder == first->job.keep_folder ? NULL : job->keep_folder;
+    return true;
+}
+
 void options_clear(Options *options)
 {
     const Job *job = &options->job;
     GPtrArray *lists[] = {job->files,      job->definitions, job->include_folders,
                           job->cl_options, job->values,      job->sizes};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    for (size_t i = 0; job->files && i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
 }

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/job.h"
+#include "trace/follow.h"
 
-typedef enum { COMMAND_KERNEL = 1, COMMAND_INSPECT = 2, COMMAND_DEVICE = 4 } Command;
+typedef enum {
+    COMMAND_KERNEL = 1,
+    COMMAND_INSPECT = 2,
+    COMMAND_DEVICE = 4,
+    COMMAND_EXPLAIN = 8,
+    COMMAND_TRACE = 16
+} Command;
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
 
 typedef struct {
@@ -14,6 +20,12 @@ typedef struct {
     bool format_given;
     bool level_given;
     bool classic; /* -f */
+    int argc;     /* for --compare, which reads them again */
+    char **argv;
+    const char *model;
+    const char *html;
+    const char *compare;
+    Quarry quarry;
     const char *emit;
     bool list;
     bool transfers;
@@ -27,6 +39,8 @@ typedef struct {
 /* Fills in all that it can, so that even wrong usage is reported in the format that was asked for.
  * Strings are borrowed from `argv`. */
 bool options_parse(Options *options, int argc, char **argv, GError **error);
+/* The same command line with `words` after it: they replace the files, or add to the options. */
+bool options_parse_compared(Options *compared, const Options *first, char **words, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 

@@ -154,6 +154,8 @@ GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowanc
     add_printf(builder, "-cl-std=%s", job->language);
     add_printf(builder, "-O%d", job->level);
     add_device_options(builder, job, device, allowance);
+    if (job->with_variables)
+        g_strv_builder_add_many(builder, "-Xclang", "-debug-info-kind=limited", NULL);
     /* clang 14 declares vload_half only with cl_khr_fp16, except in its slow full header. */
     if (job->clang && allowance >= ALLOW_EMULATED)
         g_strv_builder_add_many(builder, "-include", "opencl-c.h", NULL);

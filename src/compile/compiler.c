@@ -185,11 +185,15 @@ json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError 
     return NULL;
 }
 
-const char *compiler_form(const Job *job, bool as_machine)
+const char *compiler_form(const Job *job, Variant variant, bool as_machine)
 {
-    static const char *const forms[2][2] = {{"guarded", "guarded machine"},
-                                            {"counted", "counted machine"}};
-    return forms[job->unchecked][as_machine];
+    static const char *const forms[][2] = {{"guarded", "guarded machine"},
+                                           {"counted", "counted machine"},
+                                           {"traced", "traced machine"},
+                                           {"stepped", "stepped machine"}};
+    return forms[variant == VARIANT_TRACED    ? 2
+                 : variant == VARIANT_STEPPED ? 3
+                                              : job->unchecked][as_machine];
 }
 
 json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/child.h"
+#include "model/hidden.h"
 #include "model/job.h"
 
 typedef struct {
@@ -22,8 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 /* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
 json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
-/* The form that counts for this job. */
-const char *compiler_form(const Job *job, bool as_machine);
+const char *compiler_form(const Job *job, Variant variant, bool as_machine);
 /* The facts about a kernel, in one of the forms that passes/instrument.h lists. Takes ownership of
  * `launch`, which may be NULL. */
 json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,

@@ -58,3 +58,12 @@ GBytes *source_read(const GPtrArray *files, GError **error)
             return NULL;
     return g_string_free_to_bytes(g_steal_pointer(&source));
 }
+
+char *source_of_standard_input(GBytes *source)
+{
+    static const char marker[] = "#line 1 \"<stdin>\"\n";
+    size_t size = 0;
+    const char *text = g_bytes_get_data(source, &size);
+    const char *start = g_strstr_len(text, (gssize)size, marker);
+    return start ? g_strndup(start + strlen(marker), text + size - start - strlen(marker)) : NULL;
+}

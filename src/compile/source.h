@@ -7,5 +7,7 @@
 
 /* "-" is the standard input. */
 GBytes *source_read(const GPtrArray *files, GError **error);
+/* What source_read took from the standard input, with any later files. */
+char *source_of_standard_input(GBytes *source);
 /* The name that messages and results use for a file. */
 const char *source_name(const char *file);

@@ -17,6 +17,7 @@ typedef struct {
     const char *kernel;
     const char *clang;
     int level;
+    bool with_variables; /* full debug information */
     bool ignore_cache;
 
     /* Where and how to launch it. */

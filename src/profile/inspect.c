@@ -128,7 +128,7 @@ static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
         plain ? chosen_kernels(compiler, error)
               : json_pack("[O]", compiler_find_kernel(compiler, compiler->job->kernel, error));
     g_autoptr(GString) source = g_string_new(NULL);
-    const char *form = plain ? "plain" : compiler_form(compiler->job, false);
+    const char *form = plain ? "plain" : compiler_form(compiler->job, VARIANT_GENERAL, false);
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         g_autoptr(json_t) facts =
             compiler_instrument(compiler, json_array_get(signatures, i), form, NULL, error);

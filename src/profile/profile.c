@@ -35,6 +35,7 @@ static void profile_clear(Profile *profile)
     counts_free(profile->counts);
     trial_free(profile->trial);
     runner_free(profile->bench.runner);
+    trial_free(profile->bench.faulty);
     program_free(profile->bench.lean);
     given_free(profile->given);
     program_free(profile->program);
@@ -117,9 +118,9 @@ static bool compile(Profile *profile, GError **error)
 
 static bool adopt_program(Profile *profile, json_t *signature, GError **error)
 {
-    g_autoptr(json_t) facts =
-        compiler_instrument(profile->compiler, signature,
-                            compiler_form(profile->job, profile->bench.needs_machine), NULL, error);
+    g_autoptr(json_t) facts = compiler_instrument(
+        profile->compiler, signature,
+        compiler_form(profile->job, VARIANT_GENERAL, profile->bench.needs_machine), NULL, error);
     if (!facts)
         return false;
     g_clear_pointer(&profile->trial, trial_free);
@@ -319,6 +320,17 @@ static bool measure(Profile *profile, GError **error)
     return true;
 }
 
+static void run_on_fault(Profile *profile, const Sequel *sequel, GError **error)
+{
+    const Trial *faulty = profile->bench.faulty;
+    g_autoptr(GError) failure = NULL;
+    announce(profile, sequel->stage);
+    describe_launch(profile->result, profile->job, profile->program, profile->given,
+                    faulty->launch);
+    if (!sequel->run(sequel->state, &profile->bench, faulty, profile->result, &failure))
+        error_append(error, "\nThere are no steps to show: %s", failure->message);
+}
+
 json_t *result_new(const Job *job)
 {
     json_t *result =
@@ -344,7 +356,7 @@ Status result_finish(json_t *result, Status status, const GError *error)
     return status;
 }
 
-json_t *profile_run(const Job *job, const Observer *observer, Status *status)
+json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
 {
     g_auto(Profile)
         profile = {job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
@@ -354,6 +366,11 @@ json_t *profile_run(const Job *job, const Observer *observer, Status *status)
                 instrument(&profile, &error) && build_instrumented(&profile, &error) &&
                 find_launch(&profile, &error) && build_original(&profile, &error) &&
                 measure(&profile, &error);
+    if (sequel && done) {
+        announce(&profile, sequel->stage);
+        sequel->run(sequel->state, &profile.bench, profile.trial, profile.result, &error);
+    } else if (sequel && sequel->takes_faults && profile.bench.faulty)
+        run_on_fault(&profile, sequel, &error);
     *status =
         result_finish(profile.result,
                       done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);

@@ -1,5 +1,6 @@
 /* The main job: from source to the result that docs/results.md describes. It prints nothing. */
 #pragma once
+#include "search/trial.h"
 
 #include "base/status.h"
 #include "model/job.h"
@@ -11,8 +12,17 @@ typedef struct {
     void (*printed)(GBytes *output); /* by the kernel's printf */
 } Observer;
 
-/* Never NULL: a failure is a result too. */
-json_t *profile_run(const Job *job, const Observer *observer, Status *status);
+/* What another command does with the launch that the main job found. */
+typedef struct {
+    const char *stage;
+    bool (*run)(const void *state, Bench *bench, const Trial *trial, json_t *result,
+                GError **error);
+    const void *state;
+    bool takes_faults; /* it also runs when the launch faults; the status is then that fault's */
+} Sequel;
+
+/* Never NULL: a failure is a result too. `sequel` may be NULL. */
+json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status);
 
 /* What every result starts with. */
 json_t *result_new(const Job *job);

@@ -9,6 +9,12 @@ typedef struct {
 } Style;
 
 void report_text(GString *out, const json_t *result, Style style);
+/* Its first two parts. */
+void report_heading(GString *out, const json_t *result, Style style);
+void report_arguments(GString *out, const json_t *result);
+void report_explanation(GString *out, const json_t *result, Style style);
+void report_page(GString *out, const json_t *result);
+void report_steps(GString *out, const json_t *result, Style style);
 void report_inspection(GString *out, const json_t *result, Style style);
 void report_device(GString *out, const json_t *result, Style style);
 void report_device_classic(GString *out, const json_t *result);
@@ -20,3 +26,10 @@ void report_classic(GString *out, const json_t *result, bool transfers);
 
 /* Joins an array's items with `separator`. With `quote`, strings are quoted for a shell. */
 void report_join(GString *out, const json_t *array, const char *separator, bool quote);
+
+/* An explanation's figures, each with a "label", its "origin" and a "text". */
+json_t *report_figures(const json_t *result);
+/* A row for each label that either list has; `second` may be NULL. */
+json_t *report_figures_of_either(const json_t *first, const json_t *second);
+const char *report_term_title(const char *term);
+char *report_sampling(const json_t *warp);

@@ -9,7 +9,7 @@ static long double count_at(const json_t *result, const char *path)
     return json_count_value(json_find(result, path));
 }
 
-static void print_heading(GString *out, const json_t *result, Style style)
+void report_heading(GString *out, const json_t *result, Style style)
 {
     print_title(out, style, "kernel");
     g_string_append_printf(out, "%s in %s, with ", json_get_text(result, "kernel"),
@@ -24,8 +24,9 @@ static void print_heading(GString *out, const json_t *result, Style style)
     report_join(out, json_find(result, "launch.global"), "x", false);
     g_string_append(out, " work-items in groups of ");
     report_join(out, json_find(result, "launch.local"), "x", false);
-    g_string_append(out, json_get_bool(result, "checked") ? ", every access in bounds\n"
-                                                          : ", unchecked\n");
+    g_string_append(out, json_object_get(result, "error")   ? "\n"
+                         : json_get_bool(result, "checked") ? ", every access in bounds\n"
+                                                            : ", unchecked\n");
 }
 
 static void append_value(GString *out, const json_t *value)
@@ -86,7 +87,7 @@ static void add_argument(Table *table, const json_t *arg)
                   contents->str);
 }
 
-static void print_arguments(GString *out, const json_t *result)
+void report_arguments(GString *out, const json_t *result)
 {
     Table *table = table_new("lllrll");
     size_t i = 0;
@@ -232,8 +233,8 @@ static void print_repeat(GString *out, const json_t *result, Style style)
 
 void report_text(GString *out, const json_t *result, Style style)
 {
-    print_heading(out, result, style);
-    print_arguments(out, result);
+    report_heading(out, result, style);
+    report_arguments(out, result);
     if (json_object_get(result, "counts"))
         print_counts(out, result, style);
     if (json_object_get(result, "time_ms"))

@@ -82,3 +82,11 @@ uint64_t program_object_extent(const Program *program, const Launch *launch, siz
            : kind == ARG_SAMPLER ? launch->bindings[arg].sampler
                                  : launch_bytes(launch, arg);
 }
+
+const char *program_object_name(const Program *program, size_t id)
+{
+    const json_t *object = json_array_get(program->objects, id);
+    int64_t arg = object ? json_get_int(object, "arg") : -1;
+    const char *name = arg < 0 ? json_get_text(object, "name") : program->signature->args[arg].name;
+    return name ? name : "memory";
+}

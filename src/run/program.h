@@ -45,5 +45,7 @@ static inline bool row_is_block(const json_t *row)
 /* Bytes; pixels along its axis for an image, and bits for a sampler. */
 uint64_t program_object_extent(const Program *program, const Launch *launch, size_t id);
 
+/* Of the argument or the variable; borrowed. */
+const char *program_object_name(const Program *program, size_t id);
 /* "name" or "name.field" */
 char *program_input_name(const Program *program, size_t input);

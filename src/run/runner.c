@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include <math.h>
+#include <unistd.h>
 
 #include "model/hidden.h"
 #include "run/choose.h"
@@ -205,6 +206,9 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
         (json_int_t)json_array_size(program->sites), "counters", (json_int_t)program->n_counters,
         "variables", json_object_get(program->facts, "variables"), "any_local_size", any_local_size,
         "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
+    if (options.trace_fd)
+        json_object_set_new(request, "trace",
+                            json_sprintf("/proc/%d/fd/%d", getpid(), options.trace_fd));
     g_autoptr(json_t) reply = NULL;
     const Deadline *usual = runner->deadline;
     double patience_s = options.patience_s + 2 * runner->building_s;

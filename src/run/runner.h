@@ -41,6 +41,7 @@ typedef struct {
     bool find_nonfinite;
     bool settled; /* the search is over, and speed matters again */
     bool keep_printed;
+    int trace_fd; /* a file in memory that is the third hidden argument; 0 for none */
 } CountOptions;
 
 Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error);

@@ -266,7 +266,7 @@ static Trial *recall_or_search(Bench *bench, const Shaper *shaper, json_t *warni
     return g_steal_pointer(&trial);
 }
 
-static Trial *valid_or_error(const Bench *bench, Trial *trial, GError **error)
+static Trial *valid_or_error(Bench *bench, Trial *trial, GError **error)
 {
     if (!trial_is_valid(trial))
         fail_trial(bench, trial, error);
@@ -276,7 +276,10 @@ static Trial *valid_or_error(const Bench *bench, Trial *trial, GError **error)
                   "the instrumented kernel wrongly; try another -O level or device");
     else
         return trial;
-    trial_free(trial);
+    if (!trial->error && trial->outcome->faults->len)
+        bench->faulty = trial;
+    else
+        trial_free(trial);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "search/trial.h"
 
 #include "compile/command.h"
+#include "run/choose.h"
 #include "run/limits.h"
 #include "search/quality.h"
 
@@ -25,9 +26,13 @@ double trial_patience_s(const Job *job)
 Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **error)
 {
     json_t *signature = bench->program->signature->json;
-    bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine;
+    /* A tape gets no crosscheck, and its few work-groups can afford the form that needs none. */
+    bool is_in_doubt =
+        device_is_pocl(bench->device) && json_get_bool(bench->program->facts, "barriers");
+    bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine ||
+                      (variant != VARIANT_LEAN && is_in_doubt);
     g_autoptr(json_t) facts = compiler_instrument(
-        bench->compiler, signature, compiler_form(bench->job, as_machine), launch, error);
+        bench->compiler, signature, compiler_form(bench->job, variant, as_machine), launch, error);
     if (!facts)
         return NULL;
     g_autoptr(Program) program = program_new(signature, facts);

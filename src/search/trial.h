@@ -20,6 +20,7 @@ typedef struct {
     bool needs_machine;     /* the crosscheck has spoken against the program */
     bool is_remembered;     /* the launch has passed the crosscheck in an earlier run */
     Program *lean;          /* owned; NULL while the general kernel runs the whole launch */
+    struct Trial *faulty;   /* owned; the launch that the search gave up on, if it ran */
     double lean_patience_s;
     bool read_unwritten_local; /* in the probe, since a lean kernel does not look */
 } Bench;
@@ -33,7 +34,7 @@ typedef struct {
     bool final;
 } Allowances;
 
-typedef struct {
+typedef struct Trial {
     Launch *launch;
     Outcome *outcome; /* of the last run; NULL if there was none */
     GError *error;    /* why it could not run */

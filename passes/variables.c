@@ -1,0 +1,169 @@
+/* The source's variables, from full debug information, for following one work-item. Those without
+ * pointers in them are kept in memory, where each store shows; a pointer is noted as it is set. */
+#include "passes.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* Operands of LLVM's nodes, for which the C API has no accessors. */
+enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, TYPE_BASE = 3, TYPE_ELEMENTS = 4 };
+#define MAX_DEPTH 32
+
+static LLVMMetadataKind kind_of(LLVMValueRef node)
+{
+    return LLVMGetMetadataKind(LLVMValueAsMetadata(node));
+}
+
+static char *name_of(LLVMValueRef type)
+{
+    size_t length = 0;
+    const char *name = LLVMDITypeGetName(LLVMValueAsMetadata(type), &length);
+    return g_strndup(length ? name : "", length);
+}
+
+static size_t size_of(LLVMValueRef type)
+{
+    return LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type)) / 8;
+}
+
+/* Past typedefs and qualifiers, which have no size. */
+static LLVMValueRef underlying(LLVMValueRef type)
+{
+    while (type && kind_of(type) == LLVMDIDerivedTypeMetadataKind && size_of(type) == 0)
+        type = LLVMGetOperand(type, TYPE_BASE);
+    return type;
+}
+
+static Type *basic_type(LLVMValueRef type)
+{
+    g_autofree char *name = name_of(type);
+    bool is_real = strstr(name, "loat") || strstr(name, "double") || strstr(name, "half");
+    return type_new(is_real                    ? TYPE_FLOAT
+                    : strstr(name, "unsigned") ? TYPE_UINT
+                    : strstr(name, "ool")      ? TYPE_BOOL
+                                               : TYPE_INT,
+                    size_of(type));
+}
+
+static Type *convert(LLVMValueRef type, int depth);
+
+static Type *record_type(LLVMValueRef type, LLVMValueRef members, int depth)
+{
+    g_autoptr(Type) record = type_new(TYPE_STRUCT, size_of(type));
+    for (int i = 0; i < LLVMGetNumOperands(members); i++) {
+        LLVMValueRef member = LLVMGetOperand(members, i);
+        if (kind_of(member) != LLVMDIDerivedTypeMetadataKind)
+            continue;
+        Type *inner = convert(LLVMGetOperand(member, TYPE_BASE), depth + 1);
+        g_autofree char *name = name_of(member);
+        if (!inner)
+            return NULL;
+        type_add_field(record, name, LLVMDITypeGetOffsetInBits(LLVMValueAsMetadata(member)) / 8,
+                       inner);
+    }
+    return g_steal_pointer(&record);
+}
+
+/* NULL if it holds a pointer, or is opaque. */
+static Type *convert(LLVMValueRef type, int depth)
+{
+    type = underlying(type);
+    if (!type || depth > MAX_DEPTH || size_of(type) == 0 ||
+        kind_of(type) == LLVMDIDerivedTypeMetadataKind)
+        return NULL;
+    if (kind_of(type) == LLVMDIBasicTypeMetadataKind)
+        return size_of(type) <= 8 ? basic_type(type) : NULL;
+    LLVMValueRef elements = LLVMGetOperand(type, TYPE_ELEMENTS);
+    if (!LLVMGetOperand(type, TYPE_BASE))
+        return elements ? record_type(type, elements, depth) : NULL;
+    Type *whole = convert(LLVMGetOperand(type, TYPE_BASE), depth + 1);
+    bool is_vector = LLVMDITypeGetFlags(LLVMValueAsMetadata(type)) & LLVMDIFlagVector;
+    for (int i = elements ? LLVMGetNumOperands(elements) : 0; whole && i-- > 0;) {
+        LLVMValueRef axis = LLVMGetOperand(elements, i);
+        int64_t count = 0;
+        if (kind_of(axis) == LLVMDISubrangeMetadataKind &&
+            ir_constant(LLVMGetOperand(axis, 0), &count))
+            whole = type_new_sequence(is_vector ? TYPE_VECTOR : TYPE_ARRAY, whole, count);
+    }
+    return whole;
+}
+
+/* NULL for one that cannot be shown. */
+static json_t *describe(LLVMValueRef variable, bool as_pointer)
+{
+    LLVMValueRef declared = underlying(LLVMGetOperand(variable, VARIABLE_TYPE));
+    g_autoptr(Type) type =
+        convert(as_pointer && declared ? LLVMGetOperand(declared, TYPE_BASE) : declared, 0);
+    unsigned length = 0;
+    LLVMValueRef name = LLVMGetOperand(variable, VARIABLE_NAME);
+    const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+    return type && text
+               ? json_pack("{ss#so}", "name", text, (int)length, "layout", type_to_json(type))
+               : NULL;
+}
+
+static void note_assignments(Kernel *kernel, LLVMValueRef slot, LLVMValueRef number)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
+        if (!store || LLVMGetOperand(store, 1) != slot)
+            continue;
+        LLVMValueRef pointer = LLVMGetOperand(store, 0);
+        LLVMPositionBuilderBefore(kernel->builder, store);
+        if (!LLVMIsAArgument(pointer) || LLVMGetParamParent(pointer) != kernel->function)
+            kernel_call(kernel, "oc_pointer", NULL, number, pointer);
+    }
+}
+
+void variables_mark(Kernel *kernel, const GPtrArray *functions)
+{
+    json_t *declared = json_put_array(kernel->facts, "declared");
+    for (size_t i = 0; i < functions->len; i++) {
+        FOR_ALL_INSTRUCTIONS (call, functions->pdata[i]) {
+            if (!g_str_equal(ir_callee_name(call), "llvm.dbg.declare") ||
+                LLVMGetNumOperands(LLVMGetOperand(call, 0)) != 1)
+                continue;
+            LLVMValueRef slot = LLVMIsAAllocaInst(LLVMGetOperand(LLVMGetOperand(call, 0), 0));
+            bool is_pointer =
+                slot && LLVMGetTypeKind(LLVMGetAllocatedType(slot)) == LLVMPointerTypeKind;
+            json_t *variable = slot ? describe(LLVMGetOperand(call, 1), is_pointer) : NULL;
+            if (!variable)
+                continue;
+            LLVMValueRef number = kernel_int(kernel, 32, json_array_size(declared));
+            json_array_append_new(declared, variable);
+            LLVMPositionBuilderBefore(kernel->builder, call);
+            if (is_pointer)
+                note_assignments(kernel, slot, number);
+            else
+                kernel_call(kernel, "oc_variable", NULL, number, slot);
+        }
+    }
+}
+
+static void name_global(Kernel *kernel, LLVMValueRef global, json_t *object)
+{
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMMetadataRef entry = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        if (LLVMGetMetadataKind(entry) != LLVMDIGlobalVariableExpressionMetadataKind)
+            continue;
+        LLVMMetadataRef variable = LLVMDIGlobalVariableExpressionGetVariable(entry);
+        json_object_update_new(object,
+                               describe(LLVMMetadataAsValue(kernel->context, variable), false));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+void variables_name_objects(Kernel *kernel)
+{
+    json_t *objects = json_object_get(kernel->facts, "objects");
+    for (size_t id = 1; id < kernel->objects->len; id++)
+        if (LLVMIsAGlobalVariable(kernel_object(kernel, id)->value))
+            name_global(kernel, kernel_object(kernel, id)->value, json_array_get(objects, id));
+    FOR_ALL_INSTRUCTIONS (call, kernel->function)
+        if (kernel_is_call(call, "oc_variable"))
+            json_object_update(json_array_get(objects, object_id(kernel, LLVMGetOperand(call, 1))),
+                               json_array_get(json_object_get(kernel->facts, "declared"),
+                                              LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))));
+}

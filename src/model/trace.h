@@ -1,0 +1,44 @@
+/* The third hidden argument, which only a traced kernel has: an array of 64-bit words.
+ *
+ * Each traced work-item writes a tape. That holds the number of every block that it enters, each
+ * followed by the words of that block's events; the facts list those, so no word needs a tag. */
+#pragma once
+#include "model/hidden.h"
+
+enum {
+    TRACE_PERIOD,       /* at most one work-group runs in each stretch of this many; 0 for all */
+    TRACE_FIRST_FAULTY, /* the lowest linear id of a work-item that faulted, in 32 bits */
+    TRACE_ITEMS_AT,     /* where ITEM_WORDS per work-item of each stretch start */
+    TRACE_GROUPS,       /* then per stretch, the group that runs */
+};
+
+enum {
+    ITEM_START,  /* of its tape, which has one spare word at the end */
+    ITEM_ROOM,   /* words that fit */
+    ITEM_LENGTH, /* words that it had to write */
+    ITEM_FAULT,  /* one more than the site of its first fault */
+    ITEM_FAULT_AT,
+    ITEM_FAULT_ADDRESS,
+    ITEM_WORDS,
+};
+
+typedef enum {
+    EVENT_LINE,
+    EVENT_BARRIER,
+    EVENT_ACCESS,  /* an address; a count and a stride if it is "counted"; then the value's lanes */
+    EVENT_IMAGE,   /* an address that only names the image; the coordinates; the value's lanes */
+    EVENT_POINTER, /* the address that a variable gets */
+} EventKind;
+
+/* An address is an object above a signed offset, or this for an access that does not happen. */
+#define NO_ADDRESS UINT64_MAX
+
+static inline size_t address_object(uint64_t address)
+{
+    return address >> WITNESS_OFFSET_BITS;
+}
+
+static inline int64_t address_offset(uint64_t address)
+{
+    return (int64_t)(address << (64 - WITNESS_OFFSET_BITS)) >> (64 - WITNESS_OFFSET_BITS);
+}

@@ -1,0 +1,137 @@
+/* The headline figures of an explanation in words, for the terminal, a comparison and the page. */
+#include "base/units.h"
+#include "report/report.h"
+
+#include <math.h>
+
+static long double at(const json_t *result, const char *path)
+{
+    return json_count_value(json_find(result, path));
+}
+
+static void add(json_t *rows, const char *label, const char *origin, json_t *text)
+{
+    json_array_append_new(rows,
+                          json_pack("{ssssso}", "label", label, "origin", origin, "text", text));
+}
+
+static void add_accesses(json_t *rows, json_t *warp)
+{
+    static const char *const names[] = {"global_load",   "global_store", "global_atomic",
+                                        "local_load",    "local_store",  "local_atomic",
+                                        "constant_load", "image_load",   "image_store"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const json_t *access = json_object_get(warp, names[i]);
+        if (at(access, "requests") == 0)
+            continue;
+        g_autofree char *label = g_strdelimit(g_strconcat(names[i], "s", NULL), "_", ' ');
+        g_autoptr(GString) text = g_string_new(grouped(at(access, "requests")).text);
+        g_string_append(text, " requests");
+        if (json_object_get(access, "sectors"))
+            g_string_append_printf(text, ", %s sectors (ideal %s)",
+                                   grouped(at(access, "sectors")).text,
+                                   grouped(at(access, "ideal_sectors")).text);
+        if (json_object_get(access, "conflicts"))
+            g_string_append_printf(text, ", %s conflicts", grouped(at(access, "conflicts")).text);
+        add(rows, label, "modelled", json_string(text->str));
+    }
+}
+
+static void add_warp(json_t *rows, json_t *warp)
+{
+    add_accesses(rows, warp);
+    add(rows, "active lanes", "modelled",
+        json_sprintf("%.1Lf of %.0Lf per instruction (%.0Lf%%)",
+                     at(warp, "efficiency") * at(warp, "size"), at(warp, "size"),
+                     100 * at(warp, "efficiency")));
+    add(rows, "branches", "modelled",
+        json_sprintf("%s of %s diverge", grouped(at(warp, "divergent_branches")).text,
+                     grouped(at(warp, "branches")).text));
+    if (at(warp, "barriers") > 0)
+        add(rows, "barriers", "modelled",
+            json_sprintf("%s waits by warps", grouped(at(warp, "barriers")).text));
+    add(rows, "imbalance", "modelled",
+        json_sprintf("the busiest work-item does %.2Lf times the mean",
+                     at(warp, "imbalance.ratio")));
+    add(rows, "footprint", "modelled",
+        json_sprintf("%s, each byte used %s times",
+                     in_bytes((double)at(warp, "footprint.bytes")).text,
+                     rounded((double)at(warp, "footprint.reuse")).text));
+    const char *limit = json_string_value(json_find(warp, "occupancy.limit"));
+    add(rows, "occupancy", "modelled",
+        json_sprintf("%.0Lf%%, %.0Lf groups per unit%s%s", 100 * at(warp, "occupancy.ratio"),
+                     at(warp, "occupancy.groups_per_unit"), limit ? ", limited by " : "",
+                     limit ? limit : ""));
+}
+
+json_t *report_figures(const json_t *result)
+{
+    json_t *rows = json_array();
+    add(rows, "instructions", "counted", json_string(grouped(at(result, "counts.total")).text));
+    add(rows, "flops", "counted", json_string(grouped(at(result, "counts.flops")).text));
+    add(rows, "global bytes", "counted",
+        json_sprintf("%s read, %s written",
+                     in_bytes((double)at(result, "counts.bytes.global_read")).text,
+                     in_bytes((double)at(result, "counts.bytes.global_written")).text));
+    add_warp(rows, json_object_get(result, "warp"));
+    const json_t *roofline = json_find(result, "estimate.roofline");
+    if (roofline)
+        add(rows, "roofline", "modelled",
+            json_sprintf("%s flops per byte (ridge %s), %s GFLOP/s",
+                         rounded(json_get_number(roofline, "intensity")).text,
+                         rounded(json_get_number(roofline, "ridge")).text,
+                         rounded(json_get_number(roofline, "gflop_s")).text));
+    if (json_object_get(result, "estimate"))
+        add(rows, "estimate", "modelled",
+            json_sprintf(
+                "%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
+                report_term_title(json_string_value(json_find(result, "estimate.bound")))));
+    if (json_object_get(result, "time_ms"))
+        add(rows, "device time", "measured",
+            json_sprintf(
+                "%s ms%s", rounded((double)at(result, "time_ms.device.median")).text,
+                json_equal(json_find(result, "device.name"), json_find(result, "warp.model"))
+                    ? ""
+                    : ", not on the modelled GPU"));
+    return rows;
+}
+
+const char *report_term_title(const char *term)
+{
+    return g_str_equal(term, "global")  ? "global memory"
+           : g_str_equal(term, "local") ? "local memory"
+                                        : term;
+}
+
+char *report_sampling(const json_t *warp)
+{
+    if (!json_get_bool(warp, "sampled"))
+        return g_strdup("the whole launch was traced");
+    return g_strdup_printf(
+        "sampled: %s work-items in %s of %s work-groups were traced, and the figures scaled up",
+        grouped(at(warp, "traced_work_items")).text, grouped(at(warp, "traced_groups")).text,
+        grouped(at(warp, "groups")).text);
+}
+
+static size_t position_of(const json_t *rows, const json_t *row)
+{
+    size_t i = 0;
+    while (i < json_array_size(rows) &&
+           !json_equal(json_object_get(json_array_get(rows, i), "label"),
+                       json_object_get(row, "label")))
+        i++;
+    return i;
+}
+
+json_t *report_figures_of_either(const json_t *first, const json_t *second)
+{
+    json_t *both = json_deep_copy(first);
+    for (size_t i = 0, next = 0; i < json_array_size(second); i++, next++) {
+        json_t *row = json_array_get(second, i);
+        if (position_of(both, row) < json_array_size(both))
+            next = position_of(both, row);
+        else
+            json_array_insert(both, next, row);
+    }
+    return both;
+}

@@ -1,0 +1,91 @@
+/* One work-item's steps: each source line that it visits, and under it what happened. */
+#include "base/units.h"
+#include "report/table.h"
+
+#define GUTTER 14
+
+static void append_event(GString *out, const json_t *event)
+{
+    const char *kind = json_get_text(event, "kind");
+    const char *name = json_get_text(event, "name");
+    const char *value = json_get_text(event, "value");
+    const char *call = json_get_text(event, "call");
+    g_string_append_printf(out, "%-8s", kind);
+    if (!name)
+        g_string_append(out, value ? value : "waits for the work-group");
+    else if (json_get_bool(event, "out_of_bounds"))
+        g_string_append_printf(out, "%s is out of bounds", name);
+    else if (g_str_equal(kind, "atomic"))
+        g_string_append_printf(out, "%s(&%s)%s%s", call, name, value ? " returns " : "",
+                               value ? value : "");
+    else if (value)
+        g_string_append_printf(out, "%s = %s", name, value);
+    else
+        g_string_append_printf(out, "%s (%s)", name,
+                               in_bytes(json_get_number(event, "bytes")).text);
+}
+
+static void print_step(GString *out, const json_t *result, const json_t *step, Style style)
+{
+    const json_t *source =
+        json_object_get(json_object_get(result, "source"), json_get_text(step, "file"));
+    const char *text = json_string_value(json_array_get(source, json_get_int(step, "line") - 1));
+    g_string_append_printf(out, "%7s %4d: %s\n", grouped(json_get_number(step, "step")).text,
+                           (int)json_get_int(step, "line"), text ? text + strspn(text, " ") : "");
+    size_t i = 0;
+    json_t *event = NULL;
+    json_array_foreach (json_object_get(step, "events"), i, event) {
+        g_string_append_printf(out, "%*s%s", GUTTER + 4, "",
+                               !style.colour                           ? ""
+                               : json_get_bool(event, "out_of_bounds") ? "\033[1;31m"
+                                                                       : "\033[36m");
+        append_event(out, event);
+        g_string_append(out, style.colour ? "\033[0m\n" : "\n");
+    }
+}
+
+static void print_ending(GString *out, const json_t *trace, Style style)
+{
+    const json_t *fault = json_object_get(trace, "fault");
+    print_title(g_string_append_c(out, '\n'), style, fault ? "fault" : "end");
+    if (fault)
+        g_string_append_printf(out, "%s\n", json_get_text(fault, "message"));
+    else
+        g_string_append_printf(out, "after %s%s steps\n",
+                               json_get_bool(trace, "cut_short") ? "more than " : "",
+                               grouped(json_get_number(trace, "total_steps")).text);
+    if (json_object_get(trace, "faulty_item")) {
+        print_title(out, style, "");
+        g_string_append(out, "another work-item faults: try --item ");
+        report_join(out, json_object_get(trace, "faulty_item"), ",", false);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void report_steps(GString *out, const json_t *result, Style style)
+{
+    const json_t *trace = json_object_get(result, "trace");
+    const json_t *steps = json_object_get(trace, "steps");
+    report_heading(out, result, style);
+    report_arguments(out, result);
+    print_title(out, style, "work-item");
+    report_join(out, json_object_get(trace, "item"), ",", false);
+    g_string_append(out, "\n\n   step line\n");
+    bool shows_last = json_object_get(trace, "fault") && !json_get_bool(trace, "cut_short");
+    g_autofree char *gap = g_strdup_printf("%*s... %s %s steps; --limit 0 shows all\n", GUTTER, "",
+                                           grouped(json_get_number(trace, "left_out")).text,
+                                           shows_last ? "earlier" : "more");
+    if (json_get_int(trace, "left_out") && shows_last)
+        g_string_append(out, gap);
+    const char *file = json_get_text(result, "file");
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        if (!g_str_equal(file, json_get_text(step, "file")))
+            g_string_append_printf(out, "%*sin %s\n", GUTTER, "", json_get_text(step, "file"));
+        file = json_get_text(step, "file");
+        print_step(out, result, step, style);
+    }
+    if (json_get_int(trace, "left_out") && !shows_last)
+        g_string_append(out, gap);
+    print_ending(out, trace, style);
+}

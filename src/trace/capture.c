@@ -1,0 +1,117 @@
+#include "trace/capture.h"
+
+#include "base/channel.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+Capture *capture_new(Bench *bench, Variant variant, const Launch *launch, uint64_t fuel,
+                     GError **error)
+{
+    Program *program = bench_build(bench, variant, NULL, error);
+    if (!program)
+        return NULL;
+    Capture *capture = g_new0(Capture, 1);
+    *capture = (Capture){
+        *bench, variant, program, script_new(program), launch, fuel ? fuel : UNLIMITED_FUEL};
+    capture->bench.program = program;
+    return capture;
+}
+
+static void drop_trace(Capture *capture)
+{
+    if (capture->words)
+        munmap(capture->words, capture->n_words * sizeof(uint64_t));
+    capture->words = NULL;
+    g_clear_pointer(&capture->trial, trial_free);
+}
+
+void capture_free(Capture *capture)
+{
+    if (!capture)
+        return;
+    drop_trace(capture);
+    g_free(capture->groups);
+    g_free(capture->rooms);
+    script_free(capture->script);
+    program_free(capture->program);
+    g_free(capture);
+}
+
+uint64_t capture_group_size(const Capture *capture)
+{
+    return volume(capture->launch->geometry.local);
+}
+
+uint64_t capture_group_count(const Capture *capture)
+{
+    return volume(capture->launch->geometry.global) / capture_group_size(capture);
+}
+
+void capture_plan(Capture *capture, uint64_t period)
+{
+    g_free(capture->groups);
+    g_free(capture->rooms);
+    capture->period = period;
+    capture->n_stretches = period ? (capture_group_count(capture) + period - 1) / period : 1;
+    capture->groups = g_new(uint64_t, capture->n_stretches);
+    capture->rooms = g_new0(uint64_t, capture->n_stretches * capture_group_size(capture));
+    for (size_t i = 0; i < capture->n_stretches; i++)
+        capture->groups[i] = NO_GROUP;
+}
+
+static void write_header(Capture *capture, size_t n_slots)
+{
+    uint64_t *words = capture->words;
+    words[TRACE_PERIOD] = capture->period;
+    words[TRACE_FIRST_FAULTY] = UINT32_MAX;
+    words[TRACE_ITEMS_AT] = TRACE_GROUPS + capture->n_stretches;
+    memcpy(words + TRACE_GROUPS, capture->groups, capture->n_stretches * sizeof *words);
+    uint64_t next_tape = words[TRACE_ITEMS_AT] + n_slots * ITEM_WORDS;
+    for (size_t slot = 0; slot < n_slots; slot++) {
+        uint64_t *item = words + words[TRACE_ITEMS_AT] + slot * ITEM_WORDS;
+        item[ITEM_START] = next_tape;
+        item[ITEM_ROOM] = capture->rooms[slot];
+        next_tape += capture->rooms[slot] + 1;
+    }
+}
+
+bool capture_run(Capture *capture, GError **error)
+{
+    drop_trace(capture);
+    size_t n_slots = capture->n_stretches * capture_group_size(capture);
+    capture->n_words = TRACE_GROUPS + capture->n_stretches + n_slots * (ITEM_WORDS + 1);
+    for (size_t slot = 0; slot < n_slots; slot++)
+        capture->n_words += capture->rooms[slot];
+    size_t size = capture->n_words * sizeof(uint64_t);
+    int fd = memory_file_new("", 0);
+    void *words = ftruncate(fd, (off_t)size) == 0
+                      ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+                      : MAP_FAILED;
+    if (words != MAP_FAILED) {
+        capture->words = words;
+        write_header(capture, n_slots);
+        capture->trial = trial_run_once(&capture->bench, capture->launch,
+                                        (CountOptions){.variant = capture->variant,
+                                                       .fuel = capture->fuel,
+                                                       .settled = true,
+                                                       .trace_fd = fd});
+    }
+    close(fd);
+    if (!capture->trial)
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no %zu bytes for the trace", size);
+    return !capture->trial->error || fail_with(error, &capture->trial->error);
+}
+
+const uint64_t *capture_item(const Capture *capture, size_t slot)
+{
+    return capture->words + capture->words[TRACE_ITEMS_AT] + slot * ITEM_WORDS;
+}
+
+Tape capture_tape(const Capture *capture, size_t slot)
+{
+    const uint64_t *item = capture_item(capture, slot);
+    uint64_t length = item[ITEM_FAULT] ? item[ITEM_FAULT_AT] : item[ITEM_LENGTH];
+    const uint64_t *start = capture->words + item[ITEM_START];
+    return (Tape){start, start + MIN(length, capture->rooms[slot]), length > capture->rooms[slot]};
+}

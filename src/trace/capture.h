@@ -1,0 +1,47 @@
+/* Launches of a traced kernel, and the tapes that they leave. */
+#pragma once
+#include "search/trial.h"
+#include "trace/script.h"
+
+typedef struct {
+    Bench bench; /* with the traced program */
+    Variant variant;
+    Program *program;
+    Script *script;
+    const Launch *launch;
+    uint64_t fuel;
+    Trial *trial; /* of the last launch */
+
+    uint64_t period;
+    size_t n_stretches;
+    uint64_t *groups; /* per stretch: the one that is traced, or NO_GROUP */
+    uint64_t *rooms;  /* per work-item of each stretch: words for its tape */
+    uint64_t *words;  /* the trace */
+    size_t n_words;
+} Capture;
+
+#define NO_GROUP UINT64_MAX
+
+/* Builds the traced or the stepped variant. Borrows the launch. */
+Capture *capture_new(Bench *bench, Variant variant, const Launch *launch, uint64_t fuel,
+                     GError **error);
+void capture_free(Capture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Capture, capture_free)
+
+/* Starts over, with no group chosen and no room. With a period of 0, all groups run untraced. */
+void capture_plan(Capture *capture, uint64_t period);
+/* Fails only if the launch does; faults are in `trial`. */
+bool capture_run(Capture *capture, GError **error);
+
+uint64_t capture_group_size(const Capture *capture);
+uint64_t capture_group_count(const Capture *capture);
+/* ITEM_WORDS about one work-item; `slot` counts through all stretches. */
+const uint64_t *capture_item(const Capture *capture, size_t slot);
+
+typedef struct {
+    const uint64_t *at;
+    const uint64_t *end;
+    bool is_cut; /* the work-item went on */
+} Tape;
+
+Tape capture_tape(const Capture *capture, size_t slot);

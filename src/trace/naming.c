@@ -1,0 +1,86 @@
+#include "trace/naming.h"
+
+#include <inttypes.h>
+
+/* Goes one step into a type, if that leaves the bytes in one part. */
+static const Type *descend(const Type *type, GString *name, int64_t *offset, uint64_t size)
+{
+    if (type->element && size <= type->element->size && type->element->size > 0) {
+        int64_t step = (int64_t)type->element->size;
+        int64_t index = *offset / step - (*offset % step < 0);
+        *offset -= index * step;
+        if (type->kind == TYPE_VECTOR && type->count <= 4 && index >= 0 && index < 4)
+            g_string_append_printf(name, ".%c", "xyzw"[index]);
+        else
+            g_string_append_printf(name, type->kind == TYPE_VECTOR ? ".s%" PRIx64 : "[%" PRId64 "]",
+                                   index);
+        return type->element;
+    }
+    for (size_t i = 0; i < type->fields->len; i++) {
+        const Field *field = type_field(type, i);
+        int64_t within = *offset - (int64_t)field->offset;
+        if (within >= 0 && within + size <= field->type->size) {
+            g_string_append_printf(name, "%s%s", *field->name ? "." : "", field->name);
+            *offset = within;
+            return field->type;
+        }
+    }
+    return NULL;
+}
+
+static Type *type_of_object(const Capture *capture, size_t id)
+{
+    const json_t *object = json_array_get(capture->program->objects, id);
+    int64_t arg = json_get_int(object, "arg");
+    if (json_object_get(object, "layout"))
+        return type_from_json(json_object_get(object, "layout"));
+    Type *element = arg < 0 ? type_new(TYPE_INT, MAX(json_get_int(object, "element_size"), 1))
+                            : launch_element_type(capture->launch, arg);
+    bool is_single = arg < 0 ? json_array_size(json_object_get(object, "shape")) == 0
+                             : !json_get_bool(object, "sized_by_host");
+    return is_single ? element : type_new_sequence(TYPE_ARRAY, element, 2);
+}
+
+Named naming_place(const Capture *capture, uint64_t address, uint64_t size)
+{
+    size_t id = address_object(address);
+    if (id == NO_OBJECT || id >= json_array_size(capture->program->objects))
+        return (Named){g_strdup("*NULL"), .is_outside = true};
+    int64_t offset = address_offset(address);
+    bool is_outside =
+        offset < 0 || offset + size > program_object_extent(capture->program, capture->launch, id);
+    GString *name = g_string_new(program_object_name(capture->program, id));
+    g_autoptr(Type) whole = type_of_object(capture, id);
+    const Type *type = whole;
+    /* An access wider than an element, such as a vload, goes by the first. */
+    bool spans = whole->kind == TYPE_ARRAY &&
+                 (json_get_bool(json_array_get(capture->program->objects, id), "sized_by_host") ||
+                  size < whole->size);
+    for (const Type *inner = type; inner && (type == whole ? spans || type->size > size || offset
+                                                           : type->size > size || offset);) {
+        inner = descend(type, name, &offset,
+                        type->kind == TYPE_ARRAY && (type != whole || spans) ? 1 : size);
+        type = inner ? inner : type;
+    }
+    if (offset)
+        g_string_append_printf(name, " + %" PRId64 " bytes", offset);
+    while (type->element)
+        type = type->element;
+    return (Named){g_string_free(name, false), type->kind == TYPE_UINT || type->kind == TYPE_BOOL,
+                   is_outside};
+}
+
+char *naming_value(const json_t *shape, const uint64_t *words, bool is_unsigned)
+{
+    Type scalar = {.kind = json_get_bool(shape, "real") ? TYPE_FLOAT
+                           : is_unsigned                ? TYPE_UINT
+                                                        : TYPE_INT,
+                   .size = json_get_int(shape, "size")};
+    int64_t lanes = json_get_int(shape, "lanes");
+    GString *text = g_string_new(lanes > 1 ? "(" : "");
+    for (int64_t lane = 0; lane < lanes; lane++) {
+        g_string_append(text, lane ? ", " : "");
+        number_append(text, &scalar, number_load(&scalar, &words[lane]));
+    }
+    return g_string_free(g_string_append(text, lanes > 1 ? ")" : ""), false);
+}

@@ -1,0 +1,15 @@
+/* Places and values in memory, as the source would write them: `p[3].mass` and `0.25`. */
+#pragma once
+#include "trace/capture.h"
+
+typedef struct {
+    char *name;
+    bool is_unsigned;
+    bool is_outside; /* of its object */
+} Named;
+
+/* The smallest part of an object that holds `size` bytes from this address; 0 for a whole element.
+ */
+Named naming_place(const Capture *capture, uint64_t address, uint64_t size);
+/* `shape` has "real", "size" and "lanes", and there is a word for each of those. */
+char *naming_value(const json_t *shape, const uint64_t *words, bool is_unsigned);

@@ -1,0 +1,56 @@
+#include "warp/explain.h"
+
+#include "trace/listing.h"
+#include "warp/estimate.h"
+#include "warp/findings.h"
+#include "warp/sample.h"
+
+static void warn(json_t *result, json_t *text)
+{
+    json_array_append_new(json_put_array(result, "warnings"), text);
+}
+
+static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t *result,
+                    GError **error)
+{
+    g_autoptr(Capture) capture =
+        capture_new(bench, VARIANT_TRACED, counted->launch, counted->fuel, error);
+    g_autoptr(Replay) replay =
+        capture ? sample_launch(gpu, capture, bench->program, counted, error) : NULL;
+    if (!replay)
+        return false;
+    Study study = {gpu, capture, replay};
+    json_object_set_new(result, "labels",
+                        json_pack("{ssssssssssss}", "counts", "counted", "time_ms", "measured",
+                                  "warp", "modelled", "lines",
+                                  "modelled, but for runs, which are counted", "estimate",
+                                  "modelled", "findings", "modelled"));
+    summary_describe(&study, bench->program, counted, result);
+    /* Half of a run says what each line does, but not how long all of it takes. */
+    if (replay->is_cut)
+        warn(result,
+             json_string("a warp ran too long to be traced to its end, so the warp figures cover "
+                         "only its start, and there is no estimate; use a smaller problem"));
+    estimate_describe(&study, result);
+    findings_describe(&study, result);
+    if (replay->is_cut)
+        json_object_del(result, "estimate");
+    if (study.gpu->is_borrowed)
+        warn(result, json_sprintf("the profile of %s has no \"architecture\", so its warps, banks "
+                                  "and caches are taken for the H100's",
+                                  study.gpu->name));
+    listing_describe(bench->compiler, json_object_get(result, "lines"), result);
+    return true;
+}
+
+json_t *explain_run(const Job *job, const char *model, const Observer *observer, Status *status)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Gpu) gpu = gpu_load(model, &error);
+    if (!gpu) {
+        json_t *result = result_new(job);
+        *status = result_finish(result, STATUS_OK, error);
+        return result;
+    }
+    return profile_run(job, observer, &(Sequel){"tracing warps", explain, gpu}, status);
+}

@@ -1,0 +1,54 @@
+/* The GPU that is modelled: a device profile, whose missing figures are the H100's. */
+#pragma once
+#include "base/json.h"
+#include "base/status.h"
+
+#define DEVICE_PROFILE_VERSION 1
+#define MAX_WARP 64
+
+/* Each is X(field, path in the profile, least, most). */
+#define GPU_FIGURES(X)                                                                             \
+    X(units, "device.compute_units", 1, 1e6)                                                       \
+    X(clock_mhz, "device.clock_mhz", 1, 1e6)                                                       \
+    X(global_gb_s, "peak.global_gb_s", 1e-3, 1e9)                                                  \
+    X(local_gb_s, "peak.local_gb_s", 1e-3, 1e9)                                                    \
+    X(float_gflops, "peak.float_gflops", 1e-3, 1e9)                                                \
+    X(double_gflops, "peak.double_gflops", 1e-3, 1e9)                                              \
+    X(warp_size, "architecture.warp_size", 1, MAX_WARP)                                            \
+    X(sector_bytes, "architecture.sector_bytes", 4, 1024)                                          \
+    X(line_bytes, "architecture.line_bytes", 4, 4096)                                              \
+    X(banks, "architecture.banks", 1, 64)                                                          \
+    X(bank_bytes, "architecture.bank_bytes", 1, 16)                                                \
+    X(unit_warps, "architecture.warps_per_unit", 1, 1e6)                                           \
+    X(unit_groups, "architecture.groups_per_unit", 1, 1e6)                                         \
+    X(unit_local_bytes, "architecture.local_bytes_per_unit", 1, 1e12)                              \
+    X(reserved_local_bytes, "architecture.reserved_local_bytes", 0, 1e12)                          \
+    X(cache_bytes, "architecture.shared_cache_bytes", 0, 1e15)                                     \
+    X(cache_gb_s, "fitted.shared_cache_gb_s", 1e-3, 1e9)                                           \
+    X(launch_us, "fitted.launch_us", 0, 1e6)                                                       \
+    X(group_ns, "fitted.group_ns", 0, 1e6)                                                         \
+    X(issue_share, "fitted.issue_share", 1e-3, 10)                                                 \
+    X(memory_share, "fitted.memory_share", 1e-3, 10)                                               \
+    X(line_cycles, "fitted.line_cycles", 0, 1e6)                                                   \
+    X(pixel_cycles, "fitted.pixel_cycles", 0, 1e6)                                                 \
+    X(atomic_ns, "fitted.atomic_ns", 0, 1e6)                                                       \
+    X(instruction_cycles, "fitted.instruction_cycles", 0, 1e6)                                     \
+    X(hit_cycles, "fitted.hit_cycles", 0, 1e6)                                                     \
+    X(miss_cycles, "fitted.miss_cycles", 0, 1e6)
+
+#define GPU_FIELD(field, path, least, most) double field;
+
+typedef struct {
+    json_t *profile;
+    const char *name;
+    bool is_borrowed; /* it says nothing about warps, so they are taken for the H100's */
+    GPU_FIGURES(GPU_FIELD)
+} Gpu;
+
+/* "h100", "wave64" or a file; NULL for the first. */
+Gpu *gpu_load(const char *name, GError **error);
+void gpu_free(Gpu *gpu);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gpu, gpu_free)
+
+/* The wall time of one transfer, in the "host_to_device" or the "device_to_host" direction. */
+double gpu_transfer_ms(const Gpu *gpu, const char *direction, double bytes);

@@ -1,0 +1,65 @@
+/* Plays tapes back in warps. A warp's lanes run in step; where they part, each side runs in turn,
+ * and they meet again at the branch's post-dominator. */
+#pragma once
+#include "trace/capture.h"
+#include "warp/request.h"
+
+/* Sums are over what was replayed; `Replay.scale` brings them to the whole launch. */
+typedef struct {
+    double requests;
+    double lanes;
+    double sectors;
+    double ideal;
+    double lines;
+    double fetched; /* sectors that the work-group had not touched before */
+    double passes;  /* through the banks, or for constant memory and atomics in turns */
+    double conflicts;
+    double displaced;
+    Request example; /* the first of the costliest */
+    double example_cost;
+} Traffic;
+
+typedef struct {
+    double runs;  /* by warps */
+    double lanes; /* active in those runs */
+    double splits;
+    double lost_slots; /* instructions times the lanes that waited because of a split here */
+    Lanes example;     /* the emptiest run */
+} Flow;
+
+typedef struct {
+    double read; /* different sectors */
+    double written;
+    double updated; /* by atomics */
+    double updates;
+    double touched;
+} Footprint;
+
+typedef struct {
+    const Gpu *gpu;
+    const Script *script;
+    Traffic *traffic;      /* per event */
+    Flow *flows;           /* per block */
+    Footprint *footprints; /* per object */
+    GHashTable *sectors;
+    uint64_t groups;
+    uint64_t items;
+    uint64_t warps;
+    double scale;
+    bool is_cut;
+    double item_slots_sum;
+    double item_slots_most;
+    /* Per work-group, of its slowest warp: what it waits for. */
+    struct Path {
+        double slots, hits, misses;
+    } path_sum, path_longest;
+} Replay;
+
+Replay *replay_new(const Gpu *gpu, const Capture *capture);
+void replay_free(Replay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
+
+/* The first `n_items` of one traced work-group. Fails on a tape that no work-item could write. */
+bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t n_items,
+                  GError **error);
+double replay_path_cycles(const Gpu *gpu, struct Path path);
