@@ -97,12 +97,15 @@ oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/results.md
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/results.md docs/teaching.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
 	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
 	samples/vecadd.cl
+lessonsdir = $(samplesdir)/lessons
+dist_lessons_DATA = \
+	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
 	profiles/h100.json profiles/wave64.json

@@ -255,6 +255,12 @@ static void count_varying_tallies(Kernel *kernel)
 static void fold_constant_tallies(Flow *flow, size_t node)
 {
     int64_t executions = entries(flow, node, false);
+    void *number = NULL;
+    if (g_hash_table_lookup_extended(flow->kernel->block_numbers, flow->cfg->nodes[node].block,
+                                     NULL, &number)) {
+        g_autofree char *key = g_strdup_printf("%zu", GPOINTER_TO_SIZE(number));
+        json_put_int(json_put_object(flow->kernel->facts, "block_runs"), key, executions);
+    }
     LLVMValueRef next = LLVMGetFirstInstruction(flow->cfg->nodes[node].block);
     while (next) {
         LLVMValueRef tally = next;

@@ -103,7 +103,7 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     bool traced = stepped || g_str_has_prefix(form, "traced");
     if (stepped)
         variables_mark(kernel, functions);
-    if (!plain && !traced)
+    if (!plain && !stepped)
         tables_take(kernel, functions);
     if (!flatten(kernel, error))
         return false;

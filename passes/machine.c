@@ -3,9 +3,10 @@
 #include <string.h>
 
 #define WIDEST_REQUEST 16
-/* A short loop that only reads is unrolled, and then waits once for so many trips. */
+/* A short loop is unrolled by so many trips, and if it only reads, waits once for them all. */
 #define UNROLLING 4.0
 #define UNROLLED_UP_TO 48
+#define BOOKKEEPING_DEPTH 6
 
 /* Instructions per lane in single precision; the first row that matches counts. */
 static const struct {
@@ -90,6 +91,34 @@ uint64_t machine_piece(const Access *access)
     return limits & -limits;
 }
 
+static bool is_short_loop(LLVMBasicBlockRef block)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    bool repeats = false;
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        repeats = repeats || LLVMGetSuccessor(branch, i) == block;
+    size_t length = 0;
+    for (LLVMValueRef at = branch; repeats && at && length <= UNROLLED_UP_TO;
+         at = LLVMGetPreviousInstruction(at))
+        length += !g_str_has_prefix(ir_callee_name(at), "oc_");
+    return repeats && length <= UNROLLED_UP_TO;
+}
+
+/* Counting, comparing and stepping addresses: what unrolling mostly does away with. */
+static bool is_bookkeeping(LLVMValueRef value, LLVMBasicBlockRef loop, int depth)
+{
+    if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != loop ||
+        LLVMIsAPHINode(value))
+        return true;
+    LLVMOpcode opcode = ir_opcode(value);
+    bool is_linear = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                     opcode == LLVMShl || opcode == LLVMICmp || opcode == LLVMGetElementPtr ||
+                     opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMBr;
+    for (int i = 0; is_linear && i < LLVMGetNumOperands(value); i++)
+        is_linear = depth > 0 && is_bookkeeping(LLVMGetOperand(value, i), loop, depth - 1);
+    return is_linear;
+}
+
 Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction)
 {
     ImageAccess pixel;
@@ -103,10 +132,25 @@ Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction)
     if (builtin_kind(instruction) == BUILTIN_DOT || builtin_kind(instruction) == BUILTIN_MATH)
         type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
     double each = operation_slots(instruction);
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    if (is_bookkeeping(instruction, block, BOOKKEEPING_DEPTH) && is_short_loop(block))
+        each /= UNROLLING;
     bool is_double =
         LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind && !LLVMIsASelectInst(instruction);
     double slots = each * ir_lanes(type) * (is_double && each > 2 ? 2.5 : 1);
     return (Issue){slots, is_double ? slots : 0};
+}
+
+bool machine_combines(LLVMValueRef instruction)
+{
+    static const char *const sums[] = {"*_add*", "*_sub*", "*_inc", "*_dec"};
+    const Builtin *builtin = builtin_of(instruction);
+    bool is_sum = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+        is_sum = is_sum || g_pattern_match_simple(sums[i], builtin->call.name);
+    bool is_reduction = !LLVMGetFirstUse(instruction) && !strstr(builtin->call.name, "xch");
+    return builtin->kind == BUILTIN_ATOMIC && builtin->call.params[0].size == 4 &&
+           (is_sum || is_reduction);
 }
 
 static void reshape(GHashTable *shapes, LLVMValueRef instruction, Reshaped shape)
@@ -120,24 +164,43 @@ static LLVMValueRef only_user(LLVMValueRef value)
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
+/* The one lane of `vector` that `user` reads, or with `replaced` that it alone replaces; else -1.
+ */
+static int64_t sole_lane(LLVMValueRef user, LLVMValueRef vector, bool replaced)
+{
+    int64_t lane = -1;
+    if (replaced ? LLVMIsAInsertElementInst(user) : LLVMIsAExtractElementInst(user))
+        ir_constant(LLVMGetOperand(user, 1 + replaced), &lane);
+    int lanes = (int)ir_lanes(LLVMTypeOf(vector));
+    if (!LLVMIsAShuffleVectorInst(user) || (int)LLVMGetNumMaskElements(user) != lanes)
+        return lane;
+    int first = LLVMGetOperand(user, 0) == vector ? 0 : lanes;
+    int count = 0;
+    for (int i = 0; i < lanes; i++) {
+        int from = LLVMGetMaskValue(user, i) - first;
+        if (replaced ? from != i : from >= 0 && from < lanes) {
+            lane = replaced ? i : from;
+            count++;
+        }
+    }
+    return count == 1 ? lane : -1;
+}
+
 /* clang reads a whole vector for `v[i].x`, and for `v[i].x = ...` writes it back too. */
 static void narrow(const Kernel *kernel, GHashTable *shapes, LLVMValueRef load)
 {
     LLVMValueRef user = only_user(load);
-    int64_t lane = 0;
-    if (!user || (!LLVMIsAExtractElementInst(user) && !LLVMIsAInsertElementInst(user)) ||
-        !ir_is_vector(LLVMTypeOf(load)) ||
-        !ir_constant(LLVMGetOperand(user, LLVMGetNumOperands(user) - 1), &lane))
+    if (!user || !ir_is_vector(LLVMTypeOf(load)))
         return;
     uint64_t size = LLVMStoreSizeOfType(kernel->layout, ir_scalar(LLVMTypeOf(load)));
-    Reshaped one_lane = {lane * size, size, size};
-    LLVMValueRef store = LLVMIsAInsertElementInst(user) ? LLVMIsAStoreInst(only_user(user)) : NULL;
-    if (LLVMIsAExtractElementInst(user)) {
-        reshape(shapes, load, one_lane);
-    } else if (store && LLVMGetOperand(store, 1) == LLVMGetOperand(load, 0)) {
+    LLVMValueRef store = LLVMIsAStoreInst(only_user(user));
+    bool writes_back = store && LLVMGetOperand(store, 1) == LLVMGetOperand(load, 0) &&
+                       sole_lane(user, load, true) >= 0;
+    int64_t lane = sole_lane(user, load, writes_back);
+    if (writes_back)
         reshape(shapes, load, (Reshaped){0});
-        reshape(shapes, store, one_lane);
-    }
+    if (lane >= 0)
+        reshape(shapes, writes_back ? store : load, (Reshaped){lane * size, size, size});
 }
 
 /* A pointer but for the returned constant: its varying terms, and last its root. */
@@ -208,7 +271,6 @@ double machine_waits(const Kernel *kernel, LLVMBasicBlockRef block)
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     size_t deepest = 0;
     size_t after_store = 0;
-    size_t length = 0;
     bool stores = false;
     FOR_INSTRUCTIONS (instruction, block) {
         size_t depth = 0;
@@ -228,12 +290,6 @@ double machine_waits(const Kernel *kernel, LLVMBasicBlockRef block)
         }
         g_hash_table_insert(depths, instruction, GSIZE_TO_POINTER(depth));
         deepest = MAX(deepest, depth);
-        length++;
     }
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; !stores && length <= UNROLLED_UP_TO && i < LLVMGetNumSuccessors(branch);
-         i++)
-        if (LLVMGetSuccessor(branch, i) == block)
-            return (double)deepest / UNROLLING;
-    return (double)deepest;
+    return (double)deepest / (!stores && is_short_loop(block) ? UNROLLING : 1);
 }

@@ -11,6 +11,9 @@ Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction);
 /* Bytes that one request moves per work-item. */
 uint64_t machine_piece(const Access *access);
 
+/* Whether it is an atomic that a warp does once for all of its lanes on one address. */
+bool machine_combines(LLVMValueRef instruction);
+
 /* An access as the hardware sees it. One that a neighbour has absorbed has no size. */
 typedef struct {
     uint64_t shift;

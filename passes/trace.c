@@ -11,6 +11,7 @@ typedef struct {
     Kernel *kernel;
     Shadows *shadows;
     GHashTable *shapes; /* NULL when stepping, which shows what the source says */
+    GHashTable *issues; /* instruction -> Issue, from before any block grew */
     json_t *events;     /* of the current block */
 } Tracer;
 
@@ -117,6 +118,7 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
                                             (int)access.size, "piece", (int)machine_piece(&access),
                                             "counted", access.count != NULL, "by_group",
                                             builtin_kind(instruction) == BUILTIN_ASYNC_COPY));
+    json_object_set_new(event, "combined", json_boolean(machine_combines(instruction)));
     if (LLVMIsACallInst(instruction) && !access.count)
         json_put_text(event, "call", builtin_of(instruction)->call.name);
     record_address(tracer, event, instruction, access.pointer, shape ? shape->shift : 0);
@@ -168,7 +170,7 @@ static void trace_instruction(Tracer *tracer, LLVMValueRef instruction)
 /* A stretch of instructions from one line shares an event, which holds their cost. */
 static void note_line(Tracer *tracer, json_t **line, LLVMValueRef instruction)
 {
-    Issue issue = machine_issue(tracer->kernel, instruction);
+    Issue issue = *(Issue *)g_hash_table_lookup(tracer->issues, instruction);
     Place place = ir_place(instruction);
     bool is_jump = LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
     if (tracer->shapes ? issue.slots == 0
@@ -190,6 +192,9 @@ static json_t *describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
     json_t *next = json_put_array(block, "next");
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
         json_array_append_new(next, json_count(cfg_index(cfg, LLVMGetSuccessor(branch, i))));
+    json_object_set_new(block, "number",
+                        json_sprintf("%zu", GPOINTER_TO_SIZE(g_hash_table_lookup(
+                                                kernel->block_numbers, cfg->nodes[node].block))));
     bool ends_loop = false;
     for (size_t i = 0; i < cfg->loops->len; i++)
         ends_loop |= cfg_leaves_loop(cfg, cfg_loop(cfg, i), node);
@@ -208,7 +213,12 @@ void trace_insert(Kernel *kernel, bool with_values)
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
     g_autoptr(GHashTable) shapes = with_values ? NULL : machine_reshape(kernel);
     g_autoptr(Shadows) shadows = shadows_new(kernel);
-    Tracer tracer = {kernel, shadows, shapes};
+    g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        Issue issue = machine_issue(kernel, instruction);
+        g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
+    }
+    Tracer tracer = {kernel, shadows, shapes, issues};
     json_t *blocks = json_put_array(kernel->facts, "blocks");
     for (size_t node = 0; node < cfg->exit; node++)
         json_array_append_new(blocks, describe_block(kernel, cfg, node));

@@ -208,8 +208,7 @@ void report_explanation(GString *out, const json_t *result, Style style)
         print_opening(out, sides[i], style);
         if (!other)
             print_figures(out, result, NULL);
-        if (json_object_get(sides[i], "estimate"))
-            print_estimate(out, json_object_get(sides[i], "estimate"), style);
+        print_estimate(out, json_object_get(sides[i], "estimate"), style);
         print_findings(out, sides[i], style);
     }
     if (other)

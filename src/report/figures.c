@@ -81,11 +81,9 @@ json_t *report_figures(const json_t *result)
                          rounded(json_get_number(roofline, "intensity")).text,
                          rounded(json_get_number(roofline, "ridge")).text,
                          rounded(json_get_number(roofline, "gflop_s")).text));
-    if (json_object_get(result, "estimate"))
-        add(rows, "estimate", "modelled",
-            json_sprintf(
-                "%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
-                report_term_title(json_string_value(json_find(result, "estimate.bound")))));
+    add(rows, "estimate", "modelled",
+        json_sprintf("%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
+                     report_term_title(json_string_value(json_find(result, "estimate.bound")))));
     if (json_object_get(result, "time_ms"))
         add(rows, "device time", "measured",
             json_sprintf(

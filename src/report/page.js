@@ -44,7 +44,7 @@ function summary(side) {
     note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
       `in groups of ${launch.local.join("\u00d7")}. Model: ${warp.model}; ${side.sampling}.`),
     el("div", { class: "tiles" },
-      estimate && tile(time(estimate.device_ms), `bound by ${term(estimate.bound)}`, "modelled"),
+      tile(time(estimate.device_ms), `bound by ${term(estimate.bound)}`, "modelled"),
       side.time_ms && tile(time(side.time_ms.device.median),
         isOnModel(side) ? "on that GPU" : `on another device (${side.device.type})`, "measured"),
       tile(percent(warp.efficiency), "of the lanes active", "modelled"),
@@ -189,7 +189,6 @@ function sourceView(side) {
 
 function breakdown(side) {
   const { estimate } = side;
-  if (!estimate) return card("Where the time goes", null, note("The trace was cut short, so there is no estimate."));
   const parts = Object.entries(estimate.terms).flatMap(([name, own]) =>
     (own.parts ?? [own]).filter((part) => part.arithmetic).map((part) => ({ ...part, term: name, longest: name === estimate.longest && part.ms === own.ms })));
   const most = Math.max(...parts.filter((part) => part.term !== "transfer").map((part) => part.ms));
@@ -203,8 +202,8 @@ function breakdown(side) {
 }
 
 function roofline(side) {
-  const roof = side.estimate?.roofline;
-  if (!roof) return card("Roofline", null, note("A point on the roofline takes flops, global memory traffic and an estimate."));
+  const roof = side.estimate.roofline;
+  if (!roof) return card("Roofline", null, note("A point on the roofline takes flops and global memory traffic."));
   const points = [["modelled", roof.gflop_s]];
   if (isOnModel(side) && side.achieved) points.push(["measured", side.achieved.gflop_s]);
   const decades = (values) => [Math.floor(Math.log10(Math.min(...values))), Math.ceil(Math.log10(Math.max(...values)))];

@@ -15,6 +15,7 @@ static Event event_of(const json_t *json)
         .reads = json_get_bool(json, "reads"),
         .writes = json_get_bool(json, "writes"),
         .is_counted = json_get_bool(json, "counted"),
+        .is_combined = json_get_bool(json, "combined"),
         .by_group = json_get_bool(json, "by_group"),
         .size = json_get_int(json, "size"),
         .piece = json_get_int(json, "piece"),
@@ -36,6 +37,7 @@ Script *script_new(const Program *traced)
         const json_t *own = json_object_get(json, "events");
         Block *block = &script->blocks[i];
         *block = (Block){
+            .number = json_get_text(json, "number"),
             .branch = spot_of(json),
             .first_event = events->len,
             .end_event = events->len + json_array_size(own),

@@ -16,15 +16,17 @@ typedef struct {
     bool reads;
     bool writes;
     bool is_counted;
-    bool by_group;  /* the work-group shares the elements out */
-    uint64_t size;  /* of an element */
-    uint64_t piece; /* bytes per work-item and request */
-    double slots;   /* of a line: instructions that a GPU would issue */
+    bool is_combined; /* an atomic that the compiler adds up across the warp first */
+    bool by_group;    /* the work-group shares the elements out */
+    uint64_t size;    /* of an element */
+    uint64_t piece;   /* bytes per work-item and request */
+    double slots;     /* of a line: instructions that a GPU would issue */
     double doubles;
     const json_t *json;
 } Event;
 
 typedef struct {
+    const char *number; /* its key in the "block_runs" of a counting kernel */
     Spot branch;
     size_t first_event;
     size_t end_event;

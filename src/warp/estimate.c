@@ -94,7 +94,8 @@ static double turns_on_busiest_sector(const Study *study)
         const Footprint *footprint = &study->replay->footprints[id];
         double extent =
             (double)program_object_extent(study->capture->program, study->capture->launch, id);
-        double sectors = fmin(footprint->updated * study->replay->scale,
+        bool is_shared = footprint->updated_by_groups >= 2 * footprint->updated;
+        double sectors = fmin(footprint->updated * (is_shared ? 1 : study->replay->scale),
                               ceil(extent / study->gpu->sector_bytes));
         most = fmax(most, footprint->updates * study->replay->scale / fmax(sectors, 1));
     }

@@ -5,6 +5,8 @@
 #include "warp/findings.h"
 #include "warp/sample.h"
 
+#define NOTABLE_SHARE 0.01
+
 static void warn(json_t *result, json_t *text)
 {
     json_array_append_new(json_put_array(result, "warnings"), text);
@@ -16,7 +18,9 @@ static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t 
     g_autoptr(Capture) capture =
         capture_new(bench, VARIANT_TRACED, counted->launch, counted->fuel, error);
     g_autoptr(Replay) replay =
-        capture ? sample_launch(gpu, capture, bench->program, counted, error) : NULL;
+        capture ? sample_launch(gpu, capture, counted->is_lean ? bench->lean : bench->program,
+                                counted, error)
+                : NULL;
     if (!replay)
         return false;
     Study study = {gpu, capture, replay};
@@ -26,15 +30,17 @@ static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t 
                                   "modelled, but for runs, which are counted", "estimate",
                                   "modelled", "findings", "modelled"));
     summary_describe(&study, bench->program, counted, result);
-    /* Half of a run says what each line does, but not how long all of it takes. */
     if (replay->is_cut)
         warn(result,
-             json_string("a warp ran too long to be traced to its end, so the warp figures cover "
-                         "only its start, and there is no estimate; use a smaller problem"));
+             json_string(
+                 "a warp ran too long to be traced to its end, so its start stands for the rest"));
+    if (replay->untraced_share >= NOTABLE_SHARE)
+        warn(result, json_sprintf("%.0f%% of the instructions are in code that no traced work-item "
+                                  "ran, and are missing from the warp figures and the estimate",
+                                  100 * replay->untraced_share));
     estimate_describe(&study, result);
     findings_describe(&study, result);
-    if (replay->is_cut)
-        json_object_del(result, "estimate");
+
     if (study.gpu->is_borrowed)
         warn(result, json_sprintf("the profile of %s has no \"architecture\", so its warps, banks "
                                   "and caches are taken for the H100's",

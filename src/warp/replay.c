@@ -56,7 +56,8 @@ static bool touch(Warp *warp, const Event *event, uint64_t sector)
     footprint->read += (fresh & SEEN_READ) != 0;
     footprint->written += (fresh & SEEN_WRITTEN) != 0;
     footprint->updated += (fresh & SEEN_UPDATED) != 0;
-    footprint->updates += (now & SEEN_UPDATED) != 0;
+    footprint->updated_by_groups +=
+        (now & SEEN_UPDATED) && ((fresh & SEEN_UPDATED) || before >> SEEN_BITS != replay->groups);
     size_t after = replay->groups << SEEN_BITS | ((before | now) & ((1 << SEEN_BITS) - 1));
     if (after != before)
         g_hash_table_insert(replay->sectors, GSIZE_TO_POINTER(sector), GSIZE_TO_POINTER(after));
@@ -76,7 +77,11 @@ static double send_to_cache(Warp *warp, const Event *event, const Request *reque
     traffic->sectors += weight * found.n_sectors;
     traffic->ideal += weight * found.ideal;
     traffic->lines += weight * found.lines;
-    traffic->passes += weight * found.crowd;
+    unsigned turns = event->is_combined && found.addresses == 1 ? 1 : found.crowd;
+    traffic->passes += weight * turns;
+    if (event->reads && event->writes)
+        warp->replay->footprints[address_object(found.sectors[0])].updates +=
+            found.n_sectors - 1 + turns;
     for (unsigned i = 0; i < found.n_sectors; i++) {
         bool is_new = touch(warp, event, found.sectors[i]);
         traffic->fetched += weight * is_new;
@@ -145,6 +150,15 @@ static void replay_access(Warp *warp, const Event *event, Lanes lanes)
     }
 }
 
+static void replay_pixels(Warp *warp, const Event *event, Lanes lanes)
+{
+    size_t image = address_object(*warp->tapes[__builtin_ctzll(lanes)].at);
+    Footprint *footprint = &warp->replay->footprints[MIN(image, warp->n_objects - 1)];
+    *(event->writes ? &footprint->written : &footprint->read) += lanes_count(lanes);
+    issue(warp, event, &(Request){lanes}, 1);
+    warp->missed = true;
+}
+
 static void run_block(Warp *warp, size_t node, Lanes lanes)
 {
     Replay *replay = warp->replay;
@@ -165,8 +179,7 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
         if (event->kind == EVENT_ACCESS)
             replay_access(warp, event, lanes);
         if (event->kind == EVENT_IMAGE)
-            issue(warp, event, &(Request){lanes}, 1);
-        warp->missed |= event->kind == EVENT_IMAGE;
+            replay_pixels(warp, event, lanes);
         FOR_LANES(lane, event->words ? lanes : 0)
         warp->tapes[lane].at += event->words;
     }
@@ -272,7 +285,7 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t
                 error, STATUS_UNSUPPORTED,
                 "the driver compiled the traced kernel wrongly; try another -O level or device");
         for (size_t lane = 0; lane < present; lane++) {
-            replay->item_slots_sum += warp.item_slots[lane];
+
             replay->item_slots_most = fmax(replay->item_slots_most, warp.item_slots[lane]);
         }
         keep_longer(replay->gpu, &slowest, warp.path);
@@ -284,4 +297,47 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t
     replay->path_sum.hits += slowest.hits;
     replay->path_sum.misses += slowest.misses;
     return true;
+}
+
+static void stretch_path(struct Path *path, double factor)
+{
+    *path = (struct Path){path->slots * factor, path->hits * factor, path->misses * factor};
+}
+
+static void stretch_block(Replay *replay, size_t node, double factor)
+{
+    Flow *flow = &replay->flows[node];
+    double *sums[] = {&flow->runs, &flow->lanes, &flow->splits, &flow->lost_slots};
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+        *sums[i] *= factor;
+    const Block *block = &replay->script->blocks[node];
+    for (Traffic *at = replay->traffic + block->first_event;
+         at < replay->traffic + block->end_event; at++) {
+        double *amounts[] = {&at->requests, &at->lanes,  &at->sectors,   &at->ideal,    &at->lines,
+                             &at->fetched,  &at->passes, &at->conflicts, &at->displaced};
+        for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
+            *amounts[i] *= factor;
+    }
+}
+
+void replay_calibrate(Replay *replay, double items, const double *runs)
+{
+    replay->scale = items / (double)replay->items;
+    double traced = 0;
+    double real = 0;
+    double untraced = 0;
+    for (size_t node = 0; node < replay->script->n_blocks; node++) {
+        double slots = replay->script->blocks[node].slots;
+        double lanes = replay->scale * replay->flows[node].lanes;
+        traced += slots * lanes;
+        real += slots * runs[node];
+        untraced += lanes > 0 ? 0 : slots * runs[node];
+        if (lanes > 0 && runs[node] > 0 && (replay->scale > 1 || replay->is_cut))
+            stretch_block(replay, node, runs[node] / lanes);
+    }
+    replay->item_slots_mean = real / items;
+    replay->item_slots_most = fmax(replay->item_slots_most, replay->item_slots_mean);
+    replay->untraced_share = untraced / fmax(real, 1);
+    stretch_path(&replay->path_sum, real / fmax(traced, 1));
+    stretch_path(&replay->path_longest, replay->is_cut ? real / fmax(traced, 1) : 1);
 }

@@ -28,9 +28,10 @@ typedef struct {
 } Flow;
 
 typedef struct {
-    double read; /* different sectors */
+    double read; /* different sectors; of an image, all the pixels */
     double written;
-    double updated; /* by atomics */
+    double updated;           /* by atomics */
+    double updated_by_groups; /* the same, counted anew for each work-group */
     double updates;
     double touched;
 } Footprint;
@@ -47,7 +48,8 @@ typedef struct {
     uint64_t warps;
     double scale;
     bool is_cut;
-    double item_slots_sum;
+    double untraced_share; /* of the instructions: those in blocks that no traced work-item ran */
+    double item_slots_mean;
     double item_slots_most;
     /* Per work-group, of its slowest warp: what it waits for. */
     struct Path {
@@ -62,4 +64,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 /* The first `n_items` of one traced work-group. Fails on a tape that no work-item could write. */
 bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t n_items,
                   GError **error);
+/* Sets the scale, and corrects each block's sums by how often it really ran: `runs`, per block. */
+void replay_calibrate(Replay *replay, double items, const double *runs);
 double replay_path_cycles(const Gpu *gpu, struct Path path);

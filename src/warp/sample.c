@@ -14,7 +14,8 @@
 /* A tape is about this long, for the instructions counted. */
 #define WORDS_PER_INSTRUCTION 0.4
 
-/* One at random from each stretch, so that no row or column of a grid is favoured. */
+/* One at random from each stretch, so that no row or column of a grid is favoured; but the very
+ * first, which often has work that no other has. */
 static void choose_groups(Capture *capture, double words_per_item)
 {
     double groups = (double)capture_group_count(capture);
@@ -24,7 +25,7 @@ static void choose_groups(Capture *capture, double words_per_item)
                         : fmax(SAMPLE_WORDS / words, fmin(FEW_GROUPS, MOST_WORDS / words));
     capture_plan(capture, (uint64_t)ceil(groups / fmax(floor(wanted), 1)));
     for (size_t i = 0; i < capture->n_stretches; i++) {
-        uint64_t group = i * capture->period + fill_mix(i + 1) % capture->period;
+        uint64_t group = i * capture->period + fill_mix(i) % capture->period;
         capture->groups[i] = group < capture_group_count(capture) ? group : NO_GROUP;
     }
 }
@@ -97,6 +98,12 @@ Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
         if (capture->groups[stretch] != NO_GROUP &&
             !replay_group(replay, capture, stretch, n_items, error))
             return NULL;
-    replay->scale = items / (double)replay->items;
+    const json_t *keys = json_object_get(program->facts, "block_runs");
+    g_autofree double *runs = g_new0(double, capture->script->n_blocks);
+    for (size_t node = 0; node < capture->script->n_blocks; node++) {
+        const json_t *value = json_object_get(keys, capture->script->blocks[node].number);
+        runs[node] = value ? (double)counted->outcome->values[json_integer_value(value)] : 0;
+    }
+    replay_calibrate(replay, items, runs);
     return g_steal_pointer(&replay);
 }

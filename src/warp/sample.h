@@ -2,6 +2,6 @@
 #pragma once
 #include "warp/replay.h"
 
-/* `counted` is the valid whole launch, which says how long the tapes will be. */
+/* `counted` is the valid whole launch of `program`, which says how often each block runs. */
 Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
                       const Trial *counted, GError **error);

@@ -31,20 +31,23 @@ static double scaled_bytes(const Study *study, size_t id, double sectors)
 Reach summary_reach(const Study *study)
 {
     const Program *program = study->capture->program;
+    const Launch *launch = study->capture->launch;
     Reach reach = {0};
     for (size_t id = 0; id < json_array_size(program->objects); id++) {
         const Footprint *footprint = &study->replay->footprints[id];
-        reach.read += scaled_bytes(study, id, footprint->read);
-        reach.written += scaled_bytes(study, id, footprint->written);
-        reach.touched += scaled_bytes(study, id, footprint->touched);
-    }
-    for (size_t arg = 0; arg < program->signature->n_args; arg++) {
-        double bytes = program->signature->args[arg].image
-                           ? (double)launch_bytes(study->capture->launch, arg)
-                           : 0;
-        reach.read += bytes * program->args[arg].read;
-        reach.written += bytes * program->args[arg].written;
-        reach.touched += bytes * (program->args[arg].read || program->args[arg].written);
+        int64_t arg = json_get_int(json_array_get(program->objects, id), "arg");
+        if (arg < 0 || !program->signature->args[arg].image) {
+            reach.read += scaled_bytes(study, id, footprint->read);
+            reach.written += scaled_bytes(study, id, footprint->written);
+            reach.touched += scaled_bytes(study, id, footprint->touched);
+            continue;
+        }
+        /* Coordinates are not traced, so all pixels are taken to differ until none is left. */
+        double pixel = study->replay->scale * (double)launch_element_size(launch, arg);
+        double all = (double)launch_bytes(launch, arg);
+        reach.read += fmin(footprint->read * pixel, all);
+        reach.written += fmin(footprint->written * pixel, all);
+        reach.touched += fmin((footprint->read + footprint->written) * pixel, all);
     }
     return reach;
 }
@@ -244,15 +247,16 @@ static void describe_whole(const Study *study, json_t *warp, const json_t *count
 {
     const Replay *replay = study->replay;
     const Gpu *gpu = study->gpu;
-    double mean = replay->item_slots_sum / (double)replay->items;
+    double mean = replay->item_slots_mean;
     double bytes = summary_reach(study).touched;
     double requested = (double)(json_count_value(json_find(counts, "bytes.global_read")) +
                                 json_count_value(json_find(counts, "bytes.global_written")));
     json_object_update_new(
-        warp, json_pack("{sssisisisi sbsbsIsIsI s{sfsfsf} s{sIsf} so}", "model", gpu->name, "size",
-                        (int)gpu->warp_size, "sector_bytes", (int)gpu->sector_bytes, "banks",
-                        (int)gpu->banks, "bank_bytes", (int)gpu->bank_bytes, "sampled",
-                        replay->scale > 1 || replay->is_cut, "cut_short", replay->is_cut, "groups",
+        warp, json_pack("{sssisisisi sbsbsfsIsIsI s{sfsfsf} s{sIsf} so}", "model", gpu->name,
+                        "size", (int)gpu->warp_size, "sector_bytes", (int)gpu->sector_bytes,
+                        "banks", (int)gpu->banks, "bank_bytes", (int)gpu->bank_bytes, "sampled",
+                        replay->scale > 1 || replay->is_cut, "cut_short", replay->is_cut,
+                        "untraced_share", replay->untraced_share, "groups",
                         (json_int_t)capture_group_count(study->capture), "traced_groups",
                         (json_int_t)replay->groups, "traced_work_items", (json_int_t)replay->items,
                         "imbalance", "mean", mean, "most", replay->item_slots_most, "ratio",

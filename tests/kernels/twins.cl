@@ -53,6 +53,17 @@ TWIN(short_branch) { IDS; if (i % 2) out[i] = in[i]; }
 TWIN(two_sides)
 {
     IDS;
+    if (i % 4 == 0)
+        out[i] = churn(in[i], 0.5f);
+    else
+        for (int k = 0; k < 16; k++)
+            out[k * 2048 + i] = k;
+}
+
+// nvcc joins the ends of the two sides, which the model does not, so the table only records it.
+TWIN(alike_sides)
+{
+    IDS;
     float v = in[i];
     if (i % 2)
         v = churn(v, v);
@@ -82,6 +93,7 @@ TWIN(random_loop)
     out[i] = sum;
 }
 
+// nvcc unrolls this one, which changes the lanes that go together, so the table only records it.
 TWIN(unrolled_loop)
 {
     IDS;
