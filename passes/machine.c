@@ -138,7 +138,7 @@ Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction)
     bool is_double =
         LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind && !LLVMIsASelectInst(instruction);
     double slots = each * ir_lanes(type) * (is_double && each > 2 ? 2.5 : 1);
-    return (Issue){slots, is_double ? slots : 0};
+    return (Issue){slots, instruction_flops(instruction) ? slots : 0, is_double ? slots : 0};
 }
 
 bool machine_combines(LLVMValueRef instruction)

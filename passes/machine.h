@@ -4,7 +4,8 @@
 
 typedef struct {
     double slots;   /* instructions that a warp issues */
-    double doubles; /* those of them that take the double-precision unit */
+    double floats;  /* those of them that are floating-point arithmetic */
+    double doubles; /* those that take the double-precision unit */
 } Issue;
 
 Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction);

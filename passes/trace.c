@@ -181,8 +181,9 @@ static void note_line(Tracer *tracer, json_t **line, LLVMValueRef instruction)
         g_strcmp0(json_get_text(*line, "file"), place.file) != 0)
         *line = add_event(tracer, EVENT_LINE, instruction);
     json_object_update_new(
-        *line, json_pack("{sfsf}", "slots", json_get_number(*line, "slots") + issue.slots,
-                         "doubles", json_get_number(*line, "doubles") + issue.doubles));
+        *line, json_pack("{sfsfsf}", "slots", json_get_number(*line, "slots") + issue.slots,
+                         "floats", json_get_number(*line, "floats") + issue.floats, "doubles",
+                         json_get_number(*line, "doubles") + issue.doubles));
 }
 
 static json_t *describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)

@@ -182,9 +182,11 @@ static void print_figures(GString *out, const json_t *result, const json_t *othe
     g_autoptr(json_t) second = other ? report_figures(other) : NULL;
     g_autoptr(json_t) both = report_figures_of_either(first, second);
     Table *table = table_new(other ? "llll" : "lll");
-    if (other)
-        table_add(table, "\t\tA: %s\tB: %s", json_get_text(result, "kernel"),
-                  json_get_text(other, "kernel"));
+    if (other) {
+        g_autofree char *a = report_side_title(result, other);
+        g_autofree char *b = report_side_title(other, result);
+        table_add(table, "\t\tA: %s\tB: %s", a, b);
+    }
     for (size_t i = 0; i < json_array_size(both); i++) {
         const char *label = json_get_text(json_array_get(both, i), "label");
         const char *a = text_for(first, label);

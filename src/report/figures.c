@@ -94,6 +94,31 @@ json_t *report_figures(const json_t *result)
     return rows;
 }
 
+static bool differs(const json_t *result, const json_t *other, const char *path)
+{
+    return !json_equal(json_find(result, path), json_find(other, path));
+}
+
+char *report_side_title(const json_t *result, const json_t *other)
+{
+    GString *title = g_string_new(json_get_text(result, "kernel"));
+    if (!other || differs(result, other, "kernel"))
+        return g_string_free(title, false);
+    if (differs(result, other, "file"))
+        g_string_append_printf(title, " in %s", json_get_text(result, "file"));
+    size_t i = 0;
+    json_t *option = NULL;
+    json_array_foreach (json_object_get(result, "options"), i, option)
+        if (!json_equal(option, json_array_get(json_object_get(other, "options"), i)))
+            g_string_append_printf(title, " %s", json_string_value(option));
+    static const char *const sizes[][2] = {{"launch.global", " -g "}, {"launch.local", " -l "}};
+    for (i = 0; i < G_N_ELEMENTS(sizes); i++)
+        if (differs(result, other, sizes[i][0]))
+            report_join(g_string_append(title, sizes[i][1]), json_find(result, sizes[i][0]), "x",
+                        false);
+    return g_string_free(title, false);
+}
+
 const char *report_term_title(const char *term)
 {
     return g_str_equal(term, "global")  ? "global memory"

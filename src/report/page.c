@@ -11,20 +11,22 @@ static const char script[] =
 #include "page_js.inc"
     ;
 
-static json_t *side_of(const json_t *result)
+static json_t *side_of(const json_t *result, const json_t *other)
 {
+    g_autofree char *title = report_side_title(result, other);
     g_autofree char *sampling = report_sampling(json_object_get(result, "warp"));
     json_t *side = json_deep_copy(result);
     json_object_del(side, "compared");
-    json_object_update_new(
-        side, json_pack("{soss}", "figures", report_figures(result), "sampling", sampling));
+    json_object_update_new(side, json_pack("{sssoss}", "title", title, "figures",
+                                           report_figures(result), "sampling", sampling));
     return side;
 }
 
 void report_page(GString *out, const json_t *result)
 {
     const json_t *other = json_object_get(result, "compared");
-    g_autoptr(json_t) sides = json_pack("[oo*]", side_of(result), other ? side_of(other) : NULL);
+    g_autoptr(json_t) sides =
+        json_pack("[oo*]", side_of(result, other), other ? side_of(other, result) : NULL);
     g_autoptr(json_t) data =
         json_pack("{sOso}", "sides", sides, "figures",
                   report_figures_of_either(json_object_get(json_array_get(sides, 0), "figures"),

@@ -10,7 +10,7 @@ function el(tag, attributes, ...children) {
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.flat(3).filter((child) => child !== null && child !== undefined));
+  node.append(...children.flat(Infinity).filter((child) => child !== null && child !== undefined));
   return node;
 }
 
@@ -40,7 +40,7 @@ function summary(side) {
     el("div", {}, el("b", {}, value), el("span", { class: "note" }, label), origin(word));
   const { launch, estimate, warp } = side;
   return el("section", {},
-    data.sides.length > 1 ? el("h2", {}, side.kernel) : null,
+    data.sides.length > 1 ? el("h2", {}, side.title) : null,
     note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
       `in groups of ${launch.local.join("\u00d7")}. Model: ${warp.model}; ${side.sampling}.`),
     el("div", { class: "tiles" },
@@ -126,8 +126,8 @@ function examplePart(example, warp) {
   return [
     el("h3", {}, `${example.access.replace("_", " ")} of ${example.name}${verdict}`),
     note(isLocal
-      ? "Different words in one bank queue up, and each costs a pass."
-      : `Memory moves in sectors of ${warp.sector_bytes} bytes. Blue is what the lanes use of them.`),
+      ? "Lanes above, banks below. Different words in one bank queue up, and each costs a pass."
+      : `Lanes above, sectors of ${warp.sector_bytes} bytes below. A sector moves whole; blue is what the lanes use.`),
     (isLocal ? bankPicture : sectorPicture)(example, warp),
   ];
 }
@@ -150,7 +150,7 @@ function warpParts(line, warp) {
 
 function sourceRow(number, code, line, hottest) {
   const heat = cell("number heat", line?.share >= 0.005 ? percent(line.share) : "");
-  if (line?.share) heat.style.background = `rgb(240 90 30 / ${0.08 + (0.62 * line.share) / hottest})`;
+  if (line?.share >= 0.005) heat.style.background = `rgb(240 90 30 / ${0.08 + (0.62 * line.share) / hottest})`;
   return el("tr", line ? { tabindex: 0, class: line.runs === 0 ? "never" : "" } : {},
     heat, cell("number", line?.runs === undefined ? "" : whole(line.runs)),
     cell("number", line?.efficiency ? percent(line.efficiency) : ""),
@@ -193,7 +193,7 @@ function breakdown(side) {
     (own.parts ?? [own]).filter((part) => part.arithmetic).map((part) => ({ ...part, term: name, longest: name === estimate.longest && part.ms === own.ms })));
   const most = Math.max(...parts.filter((part) => part.term !== "transfer").map((part) => part.ms));
   const rows = parts.map((part) =>
-    el("tr", { class: part.longest ? "longest" : part.term === "transfer" ? "aside" : "" },
+    el("tr", { class: part.longest ? "longest" : part.term === "transfer" ? `aside${part.ms > most ? " beyond" : ""}` : "" },
       cell("", term(part.term), part.name ? `: ${part.name}` : "", el("div", { class: "note" }, part.arithmetic)),
       cell("number", time(part.ms)), bar(Math.min(part.ms / most, 1))));
   return card("Where the time goes", "modelled", el("table", { class: "ruled" }, rows),
@@ -255,7 +255,7 @@ function figures() {
   const rows = data.figures.map(({ label, origin: word }) =>
     el("tr", {}, cell("label", label), cell("", origin(word)),
       data.sides.map((side) => cell("", side.figures.find((row) => row.label === label)?.text ?? "\u2013"))));
-  const names = el("tr", {}, ["", "", ...data.sides.map((side) => side.kernel)].map((name) => el("th", {}, name)));
+  const names = el("tr", {}, ["", "", ...data.sides.map((side) => side.title)].map((name) => el("th", {}, name)));
   return card("Figures", null, el("table", { class: "ruled" }, data.sides.length > 1 ? names : null, rows));
 }
 
@@ -275,7 +275,7 @@ function draw() {
   const isSingle = sides.length === 1;
   const views = sides.map(sourceView);
   const wide = (section, isWide = true) => (section.classList.toggle("wide", isWide), section);
-  const title = sides.map((side) => side.kernel).join(" against ");
+  const title = sides.map((side) => side.title).join(" against ");
   document.title = `${title} \u2013 oclude explain`;
   document.body.append(
     el("header", {}, el("h1", {}, title), themeSwitch()),

@@ -31,5 +31,7 @@ void report_join(GString *out, const json_t *array, const char *separator, bool 
 json_t *report_figures(const json_t *result);
 /* A row for each label that either list has; `second` may be NULL. */
 json_t *report_figures_of_either(const json_t *first, const json_t *second);
+/* The kernel's name, and what tells it from `other`, which may be NULL. */
+char *report_side_title(const json_t *result, const json_t *other);
 const char *report_term_title(const char *term);
 char *report_sampling(const json_t *warp);

@@ -20,6 +20,7 @@ static Event event_of(const json_t *json)
         .size = json_get_int(json, "size"),
         .piece = json_get_int(json, "piece"),
         .slots = json_get_number(json, "slots"),
+        .floats = json_get_number(json, "floats"),
         .doubles = json_get_number(json, "doubles"),
         .json = json,
     };

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t size;    /* of an element */
     uint64_t piece;   /* bytes per work-item and request */
     double slots;     /* of a line: instructions that a GPU would issue */
+    double floats;
     double doubles;
     const json_t *json;
 } Event;

@@ -7,6 +7,7 @@
 /* Over the whole launch. */
 typedef struct {
     double instructions;
+    double floats;
     double doubles;
     double lines;
     double pixels;
@@ -78,6 +79,8 @@ static Load total_load(const Study *study)
         for (size_t i = block->first_event; i < block->end_event; i++) {
             load.instructions +=
                 replay->scale * replay->flows[node].runs * replay->script->events[i].slots;
+            load.floats +=
+                replay->scale * replay->flows[node].runs * replay->script->events[i].floats;
             load.doubles +=
                 replay->scale * replay->flows[node].runs * replay->script->events[i].doubles;
             add_traffic(study, i, &load);
@@ -89,15 +92,18 @@ static Load total_load(const Study *study)
 /* Atomics on one sector take turns, whichever warp they come from. */
 static double turns_on_busiest_sector(const Study *study)
 {
+    const Replay *replay = study->replay;
     double most = 0;
-    for (size_t id = 0; id < json_array_size(study->capture->program->objects); id++) {
-        const Footprint *footprint = &study->replay->footprints[id];
-        double extent =
-            (double)program_object_extent(study->capture->program, study->capture->launch, id);
-        bool is_shared = footprint->updated_by_groups >= 2 * footprint->updated;
-        double sectors = fmin(footprint->updated * (is_shared ? 1 : study->replay->scale),
-                              ceil(extent / study->gpu->sector_bytes));
-        most = fmax(most, footprint->updates * study->replay->scale / fmax(sectors, 1));
+    for (size_t i = 0; i < replay->script->n_events; i++) {
+        const Traffic *traffic = &replay->traffic[i];
+        /* Where the traced groups share their sectors, the others will too. */
+        bool is_shared = traffic->fetched >= 2 * traffic->first_uses;
+        double sectors = traffic->first_uses * (is_shared ? 1 : replay->scale);
+        if (replay->script->events[i].reads && replay->script->events[i].writes &&
+            traffic->sectors > 0)
+            most = fmax(most, replay->scale *
+                                  (traffic->sectors - traffic->requests + traffic->passes) /
+                                  fmax(sectors, 1));
     }
     return most;
 }
@@ -117,6 +123,21 @@ static void add_part(json_t *terms, const char *term, const char *name, double a
                                                  rounded(per_ns).text, rate_unit)));
 }
 
+/* A GPU has fewer units for integers, addresses and branches than for floats. */
+static void add_compute(const Gpu *gpu, const Load *load, json_t *terms)
+{
+    double others = load->instructions - load->floats;
+    g_autofree char *unit =
+        g_strdup_printf("slots (%s for floats + %s x %s others)", grouped(round(load->floats)).text,
+                        rounded(gpu->other_cost).text, grouped(round(others)).text);
+    add_part(terms, "compute", "issue", load->floats + gpu->other_cost * others, unit,
+             instructions_per_ns(gpu, gpu->float_gflops), "per ns");
+    add_part(terms, "compute", "doubles", load->doubles, "instructions",
+             instructions_per_ns(gpu, gpu->double_gflops), "per ns");
+    json_object_set_new(json_put_object(terms, "compute"), "mix",
+                        json_pack("{sfsf}", "floats", load->floats, "others", others));
+}
+
 static void add_memory(const Study *study, const Load *load, json_t *terms)
 {
     const Gpu *gpu = study->gpu;
@@ -125,9 +146,9 @@ static void add_memory(const Study *study, const Load *load, json_t *terms)
     if (reach.touched > gpu->cache_bytes / 2)
         add_part(terms, "global", "memory", reach.read + reach.written, "bytes",
                  gpu->global_gb_s * gpu->memory_share, "GB/s");
-    add_part(terms, "global", "shared cache", load->cache_sectors * gpu->sector_bytes, "bytes",
+    add_part(terms, "global", "L2 cache", load->cache_sectors * gpu->sector_bytes, "bytes",
              gpu->cache_gb_s, "GB/s");
-    add_part(terms, "global", "own caches", load->lines, "cache lines",
+    add_part(terms, "global", "L1 cache", load->lines, "cache lines",
              unit_cycles_per_ns(gpu) / gpu->line_cycles, "per ns");
     add_part(terms, "global", "images", load->pixels, "requests",
              unit_cycles_per_ns(gpu) / gpu->pixel_cycles, "per ns");
@@ -233,10 +254,7 @@ void estimate_describe(const Study *study, json_t *result)
     json_t *terms = json_pack("{s{sfso}s{sf}s{sf}s{sf}}", "launch", "ms", gpu->launch_us / 1000,
                               "arithmetic", json_string("to start and end any kernel"), "compute",
                               "ms", 0.0, "global", "ms", 0.0, "local", "ms", 0.0);
-    add_part(terms, "compute", "issue", load.instructions, "warp instructions",
-             instructions_per_ns(gpu, gpu->float_gflops), "per ns");
-    add_part(terms, "compute", "doubles", load.doubles, "of them",
-             instructions_per_ns(gpu, gpu->double_gflops), "per ns");
+    add_compute(gpu, &load, terms);
     add_memory(study, &load, terms);
     add_latency(study, json_object_get(result, "warp"), terms);
     add_part(terms, "dispatch", "groups", (double)capture_group_count(study->capture),

@@ -28,6 +28,7 @@
     X(launch_us, "fitted.launch_us", 0, 1e6)                                                       \
     X(group_ns, "fitted.group_ns", 0, 1e6)                                                         \
     X(issue_share, "fitted.issue_share", 1e-3, 10)                                                 \
+    X(other_cost, "fitted.other_cost", 1e-3, 100)                                                  \
     X(memory_share, "fitted.memory_share", 1e-3, 10)                                               \
     X(line_cycles, "fitted.line_cycles", 0, 1e6)                                                   \
     X(pixel_cycles, "fitted.pixel_cycles", 0, 1e6)                                                 \

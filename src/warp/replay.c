@@ -5,7 +5,7 @@
 /* A longer copy is followed this far, and the rest taken to go on alike. */
 #define MAX_COPY_STEPS 256
 
-enum { SEEN_READ = 1, SEEN_WRITTEN = 2, SEEN_UPDATED = 4, SEEN_BITS = 3 };
+enum { SEEN_READ = 1, SEEN_WRITTEN = 2, SEEN_BITS = 2 };
 
 typedef struct {
     Replay *replay;
@@ -42,26 +42,25 @@ void replay_free(Replay *replay)
     g_free(replay);
 }
 
-/* Whether this work-group is new to the sector. */
-static bool touch(Warp *warp, const Event *event, uint64_t sector)
+static void touch(Warp *warp, const Event *event, uint64_t sector, Traffic *traffic, double weight)
 {
     Replay *replay = warp->replay;
     size_t before =
         GPOINTER_TO_SIZE(g_hash_table_lookup(replay->sectors, GSIZE_TO_POINTER(sector)));
-    size_t now = event->reads * SEEN_READ | event->writes * SEEN_WRITTEN |
-                 (event->reads && event->writes) * SEEN_UPDATED;
+    size_t now = event->reads * SEEN_READ | event->writes * SEEN_WRITTEN;
     size_t fresh = now & ~before;
     Footprint *footprint = &replay->footprints[address_object(sector)];
     footprint->touched += !before;
     footprint->read += (fresh & SEEN_READ) != 0;
     footprint->written += (fresh & SEEN_WRITTEN) != 0;
-    footprint->updated += (fresh & SEEN_UPDATED) != 0;
-    footprint->updated_by_groups +=
-        (now & SEEN_UPDATED) && ((fresh & SEEN_UPDATED) || before >> SEEN_BITS != replay->groups);
-    size_t after = replay->groups << SEEN_BITS | ((before | now) & ((1 << SEEN_BITS) - 1));
+    bool is_new_to_group = before >> SEEN_BITS != replay->groups;
+    traffic->first_uses += fresh != 0;
+    traffic->fetched += weight * is_new_to_group;
+    /* What was written has gone through to the shared cache, and comes back from there. */
+    warp->missed |= event->reads && (is_new_to_group || ((before | now) & SEEN_WRITTEN));
+    size_t after = replay->groups << SEEN_BITS | ((before | now) & (SEEN_READ | SEEN_WRITTEN));
     if (after != before)
         g_hash_table_insert(replay->sectors, GSIZE_TO_POINTER(sector), GSIZE_TO_POINTER(after));
-    return before >> SEEN_BITS != replay->groups;
 }
 
 static double send_to_cache(Warp *warp, const Event *event, const Request *request,
@@ -77,16 +76,9 @@ static double send_to_cache(Warp *warp, const Event *event, const Request *reque
     traffic->sectors += weight * found.n_sectors;
     traffic->ideal += weight * found.ideal;
     traffic->lines += weight * found.lines;
-    unsigned turns = event->is_combined && found.addresses == 1 ? 1 : found.crowd;
-    traffic->passes += weight * turns;
-    if (event->reads && event->writes)
-        warp->replay->footprints[address_object(found.sectors[0])].updates +=
-            found.n_sectors - 1 + turns;
-    for (unsigned i = 0; i < found.n_sectors; i++) {
-        bool is_new = touch(warp, event, found.sectors[i]);
-        traffic->fetched += weight * is_new;
-        warp->missed |= event->reads && (is_new || event->writes);
-    }
+    traffic->passes += weight * (event->is_combined && found.addresses == 1 ? 1 : found.crowd);
+    for (unsigned i = 0; i < found.n_sectors; i++)
+        touch(warp, event, found.sectors[i], traffic, weight);
     return found.n_sectors - found.ideal + 1;
 }
 

@@ -11,8 +11,9 @@ typedef struct {
     double sectors;
     double ideal;
     double lines;
-    double fetched; /* sectors that the work-group had not touched before */
-    double passes;  /* through the banks, or for constant memory and atomics in turns */
+    double fetched;    /* sectors that the work-group had not touched before */
+    double first_uses; /* sectors that no traced group had touched in this way */
+    double passes;     /* through the banks, or for constant memory and atomics in turns */
     double conflicts;
     double displaced;
     Request example; /* the first of the costliest */
@@ -30,9 +31,6 @@ typedef struct {
 typedef struct {
     double read; /* different sectors; of an image, all the pixels */
     double written;
-    double updated;           /* by atomics */
-    double updated_by_groups; /* the same, counted anew for each work-group */
-    double updates;
     double touched;
 } Footprint;
 

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* Per line; an unrolled loop has many alike. */
-#define MAX_EXAMPLES 4
+#define MAX_EXAMPLES 6 /* per line */
 
 const char *summary_access_name(const Event *event)
 {
@@ -104,6 +103,24 @@ static json_t *example_to_json(const Study *study, const Event *event, const Tra
     return json;
 }
 
+/* Takes the example. An unrolled loop has many that tell the same. */
+static void add_example(json_t *examples, json_t *example)
+{
+    static const char *const telling[] = {"access", "name", "size", "sectors", "conflicts"};
+    bool is_new = json_array_size(examples) < MAX_EXAMPLES;
+    for (size_t i = 0; is_new && i < json_array_size(examples); i++) {
+        is_new = false;
+        for (size_t k = 0; k < G_N_ELEMENTS(telling); k++)
+            is_new =
+                is_new || (json_object_get(example, telling[k]) &&
+                           !json_equal(json_object_get(example, telling[k]),
+                                       json_object_get(json_array_get(examples, i), telling[k])));
+    }
+    if (is_new)
+        json_array_append(examples, example);
+    json_decref(example);
+}
+
 /* `lines` is keyed by "LINE FILE". */
 static json_t *line_at(json_t *lines, Spot spot)
 {
@@ -150,10 +167,9 @@ static void add_block(const Study *study, json_t *total, json_t *lines, size_t n
         add_event(study, total, i, flow);
         add_event(study, line, i, flow);
         keep_emptiest(study->gpu, line, flow->example);
-        if (event->kind == EVENT_ACCESS && replay->traffic[i].requests > 0 &&
-            json_array_size(json_object_get(line, "examples")) < MAX_EXAMPLES)
-            json_array_append_new(json_put_array(line, "examples"),
-                                  example_to_json(study, event, &replay->traffic[i]));
+        if (event->kind == EVENT_ACCESS && replay->traffic[i].requests > 0)
+            add_example(json_put_array(line, "examples"),
+                        example_to_json(study, event, &replay->traffic[i]));
     }
     json_t *both[] = {total,
                       json_array_size(block->next) > 1 ? line_at(lines, block->branch) : NULL};
