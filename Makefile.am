@@ -116,8 +116,9 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/cases.bats tests/cli.bats tests/faults.bats tests/files.bats tests/language.bats \
-	tests/process.bats tests/samples.bats tests/scale.bats tests/search.bats
+	tests/cases.bats tests/cli.bats tests/explain.bats tests/faults.bats tests/files.bats \
+	tests/language.bats tests/process.bats tests/samples.bats tests/scale.bats \
+	tests/search.bats tests/trace.bats tests/twins.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -141,6 +141,10 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
         oc_state[record + OC_WITNESS] = (ulong)object << OC_OFFSET_BITS | (offset & ((1UL << OC_OFFSET_BITS) - 1));
 }
 
+#ifndef OC_TRACED
+#define oc_blame(site, object, offset) 0
+#endif
+
 /* The state machine's one meeting point. oc_at is a barrier's site, or OC_FINISHED. */
 #define OC_FINISHED 0xffffffffU
 #define oc_meet() \
@@ -150,6 +154,7 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
     if (oc_at != oc_leader) { \
         oc_apart = 1; \
         oc_fault(oc_state, min(oc_at, oc_leader), 0, 0); \
+        oc_blame(min(oc_at, oc_leader), 0, 0); \
     } \
     oc_barrier()
 
@@ -215,8 +220,6 @@ __attribute__((noinline)) static int oc_note_fault(__global ulong *oc_trace, __g
 }
 #define oc_blame(site, object, offset) \
     oc_note_fault(oc_trace, oc_mine, oc_global_item(), site, oc_length, oc_address(object, offset))
-#else
-#define oc_blame(site, object, offset) 0
 #endif
 
 #define oc_fits(offset, bytes, extent) ((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1))

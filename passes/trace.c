@@ -94,8 +94,9 @@ static void record_value(Tracer *tracer, json_t *event, LLVMValueRef instruction
 
 static bool is_worth_showing(Tracer *tracer, const Access *access)
 {
+    /* clang keeps an array's initial values in a constant of its own making. */
     if (ir_space(access->pointer) != SPACE_PRIVATE)
-        return true;
+        return tracer->shapes || !g_str_has_prefix(ir_name(access->pointer), "__const.");
     /* Reading a plain variable tells nothing new. */
     return !tracer->shapes && (access->writes || (ir_opcode(access->pointer) != LLVMAlloca &&
                                                   !LLVMIsAArgument(access->pointer)));

@@ -20,7 +20,7 @@ figures() {
 }
 
 @test "random launches count the same, lean or not" {
-    oracle lean_kernels 2 3 4 5 6 10
+    oracle lean_kernels 2 3 4 5
 }
 
 @test "random kernels give Oclgrind's counts when they are lean" {

@@ -125,6 +125,7 @@ static bool adopt_program(Profile *profile, json_t *signature, GError **error)
         return false;
     g_clear_pointer(&profile->trial, trial_free);
     g_clear_pointer(&profile->given, given_free);
+    g_clear_pointer(&profile->bench.lean, program_free);
     G_GNUC_UNUSED g_autoptr(Program) earlier = profile->program;
     profile->bench.program = profile->program = program_new(signature, facts);
     if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||

@@ -175,6 +175,7 @@ void lean_prepare(Bench *bench, Trial *probe)
         !crosscheck_agrees(bench, VARIANT_LEAN, probe, 1 + probe_s, NULL))
         return;
     bench->lean = g_steal_pointer(&lean);
+    bench->lean_has_failed = false;
     bench->lean_patience_s =
         fmax(fmin(trial_patience_s(bench->job), deadline_left_s(bench->deadline) / 3),
              2 * probe_s * scale_of(probe));
@@ -200,7 +201,6 @@ Trial *lean_run(Bench *bench, const Launch *launch, double *wasted_ms)
     g_debug("the lean kernel failed: %s", trial->error ? trial->error->message : "a check");
     *wasted_ms += trial->device_ms;
     /* After a miss the buffers may grow, and it can serve the next sample. */
-    if (trial->error)
-        g_clear_pointer(&bench->lean, program_free);
+    bench->lean_has_failed = trial->error;
     return NULL;
 }

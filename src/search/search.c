@@ -101,7 +101,8 @@ static void settle_extents(const Bench *bench, Launch *launch)
 static Trial *run_whole(Bench *bench, Launch *launch, uint64_t fuel)
 {
     double wasted_ms = 0;
-    Trial *trial = bench->lean ? lean_run(bench, launch, &wasted_ms) : NULL;
+    Trial *trial =
+        bench->lean && !bench->lean_has_failed ? lean_run(bench, launch, &wasted_ms) : NULL;
     if (trial) {
         launch_free(launch);
         trial->fuel = fuel;
@@ -129,7 +130,6 @@ static Trial *scale_up(Bench *bench, Trial *probe)
         return probe;
     g_autoptr(Trial) owned = probe;
     settle_extents(bench, owned->launch);
-    g_clear_pointer(&bench->lean, program_free);
     if (!owned->outcome->is_contradictory && lean_pays(bench, owned))
         lean_prepare(bench, owned);
     return run_whole(bench, launch_copy(owned->launch), owned->fuel);
@@ -140,6 +140,8 @@ static Trial *scale_up(Bench *bench, Trial *probe)
  * and if its probe would be the whole launch, that is the one that counts. */
 static Trial *confirm(Bench *bench, const Trial *found)
 {
+    /* One that was made for an earlier candidate would count this one wrongly. */
+    g_clear_pointer(&bench->lean, program_free);
     Launch *launch = launch_copy(found->launch);
     bool is_long = quality_instructions(bench->program, found->outcome) > LONG_PROBE_INSTRUCTIONS;
     for (size_t i = 0; i < launch->signature->n_args; i++) {

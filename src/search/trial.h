@@ -21,6 +21,7 @@ typedef struct {
     bool is_remembered;     /* the launch has passed the crosscheck in an earlier run */
     Program *lean;          /* owned; NULL while the general kernel runs the whole launch */
     struct Trial *faulty;   /* owned; the launch that the search gave up on, if it ran */
+    bool lean_has_failed;
     double lean_patience_s;
     bool read_unwritten_local; /* in the probe, since a lean kernel does not look */
 } Bench;

@@ -8,7 +8,7 @@
 /* Words of tape. A launch that fits the first is traced whole. Else the second is aimed at, and
  * the third may be used to get a few work-groups, or at least one warp, to their end. */
 #define WHOLE_WORDS 0x1p22
-#define SAMPLE_WORDS 0x1p21
+#define SAMPLE_WORDS 0x1p19
 #define MOST_WORDS 0x1p24
 #define FEW_GROUPS 8
 /* A tape is about this long, for the instructions counted. */
