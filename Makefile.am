@@ -22,8 +22,8 @@ libcommon_a_SOURCES = \
 	src/model/type.h
 
 oclude_SOURCES = \
-	src/cli/commands.c src/cli/commands.h src/cli/main.c src/cli/options.c src/cli/options.h \
-	src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
+	src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/main.c src/cli/options.c \
+	src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
@@ -56,9 +56,9 @@ oclude_compile_SOURCES = \
 	passes/alignment.c passes/alignment.h passes/barriers.c passes/builtins.c \
 	passes/builtins.h passes/calls.c passes/cfg.c passes/cfg.h passes/constants.c \
 	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/flatten.c \
-	passes/fuel.c passes/generic.c passes/given.c passes/given.h passes/guards.c \
-	passes/instrument.c passes/instrument.h passes/interval.c passes/interval.h passes/ir.c \
-	passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c \
+	passes/fuel.c passes/generic.c passes/given.c passes/given.h passes/guards.c passes/idle.c \
+	passes/idle.h passes/instrument.c passes/instrument.h passes/interval.c passes/interval.h \
+	passes/ir.c passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c \
 	passes/machine.h passes/mangle.c passes/mangle.h passes/objects.c passes/passes.h \
 	passes/print.c passes/print.h passes/print_call.c passes/print_counters.c \
 	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
@@ -97,7 +97,8 @@ oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/results.md docs/teaching.md
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md \
+	docs/performance.md docs/results.md docs/teaching.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \

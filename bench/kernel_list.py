@@ -58,7 +58,9 @@ def parse_arguments(description: str) -> tuple[argparse.Namespace, list[str]]:
 
 def run_oclude(folder: Path, arguments: list[str], **environment: str) -> dict[str, Any]:
     command = [OCLUDE, *arguments, "--format", "json"]
-    done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, check=False)
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | environment, capture_output=True, check=False
+    )
     if done.returncode < 0:
         return {"status": "crash", "error": {"message": f"oclude died: {done.stderr!r}"}}
     result: dict[str, Any] = json.loads(done.stdout)

@@ -41,7 +41,8 @@ static cl_kernel build(cl_context context, const char *path, const char *name)
     FILE *file = fopen(path, "rb");
     check(!file || !fread(source, 1, sizeof source - 1, file) || fclose(file), "read the source");
     cl_int code = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(context, 1, &(const char *){source}, NULL, &code);
+    cl_program program =
+        clCreateProgramWithSource(context, 1, &(const char *){source}, NULL, &code);
     check(clBuildProgram(program, 0, NULL, "-cl-std=CL1.2", NULL, NULL), "build");
     cl_kernel kernel = clCreateKernel(program, name, &code);
     check(code, "find the kernel");
@@ -65,7 +66,8 @@ static cl_int set_argument(cl_context context, cl_kernel kernel, cl_uint index, 
 {
     long whole = strtol(text + 1, NULL, 10);
     if (*text == 'b')
-        return clSetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){make_buffer(context, whole)});
+        return clSetKernelArg(kernel, index, sizeof(cl_mem),
+                              &(cl_mem){make_buffer(context, whole)});
     if (*text == 'l')
         return clSetKernelArg(kernel, index, whole, NULL);
     if (*text == 'f')
@@ -76,10 +78,12 @@ static cl_int set_argument(cl_context context, cl_kernel kernel, cl_uint index, 
 int main(int argc, char **argv)
 {
     check(argc < FIRST_ARGUMENT, "understand the command line");
-    cl_device_id device = find_device(strcmp(argv[3], "gpu") ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
+    cl_device_id device =
+        find_device(strcmp(argv[3], "gpu") ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
     cl_int code = CL_SUCCESS;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
-    cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &code);
+    cl_command_queue queue =
+        clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &code);
     check(code, "open the device");
     cl_kernel kernel = build(context, argv[1], argv[2]);
     for (int i = FIRST_ARGUMENT; i < argc; i++)
@@ -91,7 +95,8 @@ int main(int argc, char **argv)
         cl_event event = NULL;
         cl_ulong start = 0;
         cl_ulong end = 0;
-        check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, sizes, sizes + 2, 0, NULL, &event), "launch");
+        check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, sizes, sizes + 2, 0, NULL, &event),
+              "launch");
         check(clWaitForEvents(1, &event), "finish");
         clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
         clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);

@@ -8,6 +8,10 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 *oclude* _file_... [*-k* _name_] [*-g* _size_] [_options_]
 
+*oclude explain* _file_... [*--html* _page_] [*--compare* _other_] [_options_]
+
+*oclude trace* _file_... [*--item* _x_[,_y_[,_z_]]] [_options_]
+
 *oclude inspect* _file_... [*--emit* _form_] [_options_]
 
 *oclude device* [*--list*] [*-p* _index_] [*-d* _device_]
@@ -26,6 +30,14 @@ Several files are compiled as one, in order; *-* is the standard input. Results 
 to stdout. Warnings, errors and the kernel's *printf* output go to stderr, as does
 a progress bar on a terminal.
 
+*oclude explain* does the same, and then replays the kernel in the warps of a
+modelled GPU. It shows the source annotated with sectors, bank conflicts and
+divergence, an estimate of the time, and what is worth changing.
+
+*oclude trace* follows one work-item line by line, with its loads, stores,
+variables, branches and barriers. For a launch that faults, it shows the steps
+that led there.
+
 *oclude inspect* shows kernels, arguments with their layouts and NumPy dtypes,
 static instruction counts and local memory. It needs no device, and without *-p*
 or *-d* assumes the common Khronos extensions.
@@ -41,7 +53,8 @@ memory bandwidth and flop rates. Its JSON is a device profile.
 	The kernel; needed when the file has several.
 
 *-O*_level_
-	The optimisation level that is counted, 0 to 3. The default is 2.
+	The optimisation level that is counted, 0 to 3. The default is 2, and 0 for
+	*oclude trace*.
 
 *-D* _name_[=_value_], *-I* _folder_, *-cl-*_option_
 	As a compiler takes them. *-cl-std=* is CL1.2 unless given. Each file's own
@@ -103,7 +116,7 @@ the options that repeat the launch.
 *-s*, *--samples* _n_
 	Take _n_ samples, each with fresh buffer contents and each guarded. Counts are
 	their mean. Without *-s*, one input is timed until the median settles, for at
-	most a second.
+	most a second, or about 10 ms for a kernel of microseconds.
 
 *--flush-cache*
 	Push the kernel's data out of the device's caches before each timed launch.
@@ -112,6 +125,26 @@ the options that repeat the launch.
 	The limit on all the work: 30 by default, 0 for none. A loop that has not
 	ended after 5 s is reported as endless, unless *-x* is given or you fixed
 	every size and scalar.
+
+## Explaining and tracing
+
+*--model* _gpu_
+	*h100* (the default), *wave64*, or a device profile as *oclude device --format
+	json* writes it.
+
+*--html* _page_
+	Also write the explanation as one page, which needs no network.
+
+*--compare* _other_
+	Explain a second launch beside the first, with the same options but for
+	_other_: a file, a kernel's name, or options in quotes such as *'-DTILE=8 -l 8x8'*.
+
+*--item* _x_[,_y_[,_z_]]
+	The global id to follow. The default is the first that faults, or else 0.
+
+*--lines* _first_[-_last_]; *--limit* _n_
+	Show only the steps on these lines; and at most _n_ steps, 200 by default and
+	all for 0.
 
 ## Output
 
@@ -124,8 +157,8 @@ the options that repeat the launch.
 	those of your own kernel, or with *-i* of the instrumented one.
 
 *--keep* _folder_
-	Write counted.bc, instrumented.cl, original.cl (what is timed) and the build
-	logs.
+	Write counted.bc, instrumented.cl, lean.cl (what counts a large launch),
+	original.cl (what is timed) and the build logs.
 
 *--emit* _form_
 	For *oclude inspect*: print *preprocessed*, *ast*, *ir*, *instrumented*, or
@@ -135,7 +168,7 @@ the options that repeat the launch.
 	Name each stage on stderr.
 
 *--clear-cache*; *--ignore-cache*
-	Empty the cache first; or compile even if it has the kernel.
+	Empty the cache first; or compile and search even if it has the kernel.
 
 *-h*, *--help*; *--version*
 
@@ -167,8 +200,8 @@ struct and stays within the object is not a fault here.
 # LIMITS
 
 Sources up to 16 MiB; a million instructions after inlining; 2^34 work-items.
-Buffers must fit the device, and together take at most half of the host's memory,
-or a third when the device is the CPU. The search by itself grows them to 2 GiB or
+Buffers must fit the device, and together take at most half of the host's memory.
+The search by itself grows them to 2 GiB or
 1 KiB per work-item, and further only when nothing else works.
 
 Pipes, enqueueing from the device, inline assembly, depth and multi-sample images,
@@ -184,13 +217,17 @@ usage. *1* for *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
 # ENVIRONMENT
 
 *XDG_CACHE_HOME*
-	Compiled kernels are kept in its folder oclude.
+	Compiled kernels, and what the search found, are kept in its folder oclude.
 
 *OCLUDE_CACHE_MB*
 	The size of that cache; 256 by default.
 
 *OCLUDE_HIDE_EXTENSIONS*
 	Extensions, separated by commas, that the device is taken to lack.
+
+*OCLUDE_LEAN_FROM*
+	The number of instructions from which a launch gets a lean kernel, which counts
+	faster but takes another build: *0* for always, *inf* for never.
 
 *NO_COLOR*
 	No colour on a terminal.
@@ -201,12 +238,14 @@ usage. *1* for *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
 oclude vecadd.cl -k vecadd -g 1024
 oclude matmul.cl -g 512x512 --arg k=64 -i --format json
 oclude spmv.cl -g 1000 --arg row_start=rows.npy --save results
+oclude explain matmul.cl -g 512x512 --compare matmul_tiled.cl --html lesson.html
+oclude trace spmv.cl --item 5 --lines 14
 oclude inspect matmul.cl --emit ir -O0
 ```
 
 # SEE ALSO
 
-results.md, arguments.md and architecture.md among the installed documentation.
+results.md, arguments.md, explain.md and teaching.md among the installed documentation.
 
 The idea and the classic form come from the original oclude,
 https://github.com/zehanort/oclude.

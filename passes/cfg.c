@@ -62,80 +62,73 @@ static void find_loops(Cfg *cfg)
     }
 }
 
-static void rank_backwards(const Cfg *cfg, size_t node, size_t *rank, GArray *order)
+static void order_backwards(const Cfg *cfg, size_t node, Bits *seen, GArray *order)
 {
-    if (rank[node] != UNSEEN)
+    if (bits_has(seen, node))
         return;
-    rank[node] = 0;
+    bits_add(seen, node);
     for (size_t i = 0; i < cfg->nodes[node].predecessors->len; i++)
-        rank_backwards(cfg, cfg_at(cfg->nodes[node].predecessors, i), rank, order);
-    rank[node] = order->len;
+        order_backwards(cfg, cfg_at(cfg->nodes[node].predecessors, i), seen, order);
     g_array_append_val(order, node);
 }
 
-static size_t common_post_dominator(const Cfg *cfg, const size_t *rank, size_t node)
+static size_t *parent_of(const Cfg *cfg, size_t node, bool backwards)
 {
+    return backwards ? &cfg->nodes[node].post_dominator : &cfg->nodes[node].dominator;
+}
+
+static size_t common_parent(const Cfg *cfg, const size_t *rank, size_t node, bool backwards)
+{
+    const GArray *sources = backwards ? cfg->nodes[node].successors : cfg->nodes[node].predecessors;
     size_t common = UNSEEN;
-    for (size_t i = 0; i < cfg->nodes[node].successors->len; i++) {
-        size_t other = cfg_at(cfg->nodes[node].successors, i);
-        if (cfg->nodes[other].post_dominator == UNSEEN)
+    for (size_t i = 0; i < sources->len; i++) {
+        size_t other = cfg_at(sources, i);
+        if (*parent_of(cfg, other, backwards) == UNSEEN)
             continue;
         while (common != UNSEEN && other != common) {
             size_t *lower = rank[other] < rank[common] ? &other : &common;
-            *lower = cfg->nodes[*lower].post_dominator;
+            *lower = *parent_of(cfg, *lower, backwards);
         }
         common = other;
     }
     return common;
 }
 
-/* Cooper, Harvey and Kennedy's iteration, on the reversed graph. */
-static void find_post_dominators(Cfg *cfg)
+/* Cooper, Harvey and Kennedy's iteration. `order` is a post-order, and so ends with the root. */
+static void find_parents(Cfg *cfg, const GArray *order, bool backwards)
 {
-    g_autofree size_t *rank = g_new(size_t, cfg->exit + 1);
-    g_autoptr(GArray) order = g_array_new(false, false, sizeof(size_t));
+    g_autofree size_t *rank = g_new0(size_t, cfg->exit + 1);
     for (size_t node = 0; node <= cfg->exit; node++)
-        rank[node] = cfg->nodes[node].post_dominator = UNSEEN;
-    rank_backwards(cfg, cfg->exit, rank, order);
-    cfg->nodes[cfg->exit].post_dominator = cfg->exit;
-
+        *parent_of(cfg, node, backwards) = UNSEEN;
+    for (size_t i = 0; i < order->len; i++)
+        rank[cfg_at(order, i)] = i;
+    size_t root = cfg_at(order, order->len - 1);
+    *parent_of(cfg, root, backwards) = root;
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = order->len - 1; i-- > 0;) {
-            size_t node = cfg_at(order, i);
-            size_t common = common_post_dominator(cfg, rank, node);
-            changed = changed || common != cfg->nodes[node].post_dominator;
-            cfg->nodes[node].post_dominator = common;
+            size_t *parent = parent_of(cfg, cfg_at(order, i), backwards);
+            size_t common = common_parent(cfg, rank, cfg_at(order, i), backwards);
+            changed = changed || common != *parent;
+            *parent = common;
         }
     }
-    cfg->has_dead_ends = order->len <= cfg->exit;
-    for (size_t node = 0; node < cfg->exit; node++)
-        cfg->nodes[node].post_dominator = MIN(cfg->nodes[node].post_dominator, cfg->exit);
 }
 
-/* The same forwards, where the nodes' order is their rank. */
 static void find_dominators(Cfg *cfg)
 {
-    for (size_t node = 1; node <= cfg->exit; node++)
-        cfg->nodes[node].dominator = UNSEEN;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t node = 1; node < cfg->exit; node++) {
-            size_t common = UNSEEN;
-            for (size_t i = 0; i < cfg->nodes[node].predecessors->len; i++) {
-                size_t other = cfg_at(cfg->nodes[node].predecessors, i);
-                if (cfg->nodes[other].dominator == UNSEEN)
-                    continue;
-                while (common != UNSEEN && other != common) {
-                    size_t *later = other > common ? &other : &common;
-                    *later = cfg->nodes[*later].dominator;
-                }
-                common = other;
-            }
-            changed = changed || common != cfg->nodes[node].dominator;
-            cfg->nodes[node].dominator = common;
-        }
-    }
+    g_autoptr(GArray) forwards = g_array_new(false, false, sizeof(size_t));
+    for (size_t node = cfg->exit; node-- > 0;)
+        g_array_append_val(forwards, node);
+    find_parents(cfg, forwards, false);
+
+    g_autofree Bits *seen = g_new0(Bits, bits_words(cfg->exit + 1));
+    g_autoptr(GArray) backwards = g_array_new(false, false, sizeof(size_t));
+    order_backwards(cfg, cfg->exit, seen, backwards);
+    find_parents(cfg, backwards, true);
+    cfg->has_dead_ends = backwards->len <= cfg->exit;
+    for (size_t node = 0; node < cfg->exit; node++)
+        cfg->nodes[node].post_dominator = MIN(cfg->nodes[node].post_dominator, cfg->exit);
 }
 
 Cfg *cfg_new(LLVMValueRef function)
@@ -165,7 +158,6 @@ Cfg *cfg_new(LLVMValueRef function)
     }
     find_loops(cfg);
     find_dominators(cfg);
-    find_post_dominators(cfg);
     return cfg;
 }
 

@@ -9,6 +9,7 @@
  * list of [factor, earlier value]. Table rows, loops and edges refer to those values. */
 #include "cfg.h"
 #include "given.h"
+#include "idle.h"
 #include "passes.h"
 #include "uniform.h"
 
@@ -96,11 +97,6 @@ static unsigned way_of(const Cfg *cfg, const Edge *edge)
     return way;
 }
 
-static bool repeats_in_every_group(const Flow *flow, size_t node)
-{
-    return flow->kernel->launch && !bits_has(flow->variation.blocks, node);
-}
-
 static void apply_probe(Flow *flow)
 {
     for (size_t i = 1; i < flow->edges->len; i++) {
@@ -108,7 +104,7 @@ static void apply_probe(Flow *flow)
         const json_t *taken = given_edges(flow->kernel, flow->cfg->nodes[edge->from].block);
         edge->probed = json_at_int(taken, way_of(flow->cfg, edge));
         edge->frequency = taken ? (double)edge->probed : G_MAXDOUBLE;
-        if (taken && repeats_in_every_group(flow, edge->from) &&
+        if (taken && !bits_has(flow->variation.blocks, edge->from) &&
             !variation_has(&flow->variation, cfg_condition(flow->cfg, edge->from)))
             edge->value = FROM_PROBE;
     }
@@ -273,65 +269,6 @@ static void fold_constant_tallies(Flow *flow, size_t node)
     }
 }
 
-static bool writes_output(const Kernel *kernel, LLVMValueRef instruction)
-{
-    Accesses accesses = accesses_of(kernel->layout, instruction);
-    for (unsigned i = 0; i < accesses.count; i++)
-        if (accesses.at[i].writes && ir_space(accesses.at[i].pointer) == SPACE_GLOBAL)
-            return true;
-    return builtin_kind(instruction) == BUILTIN_IMAGE_WRITE;
-}
-
-/* A failed guard does not make a work-item idle; a generic pointer into another space does. */
-static bool writes_conditionally(Kernel *kernel, LLVMValueRef write)
-{
-    Access access = accesses_of(kernel->layout, write).at[0];
-    return access.pointer && object_sole(kernel, access.pointer) == NO_OBJECT &&
-           g_hash_table_contains(kernel->conditions, write);
-}
-
-/* Whether the probe has told how many work-items write: all do, or the same ones in each group. */
-static bool idleness_repeats(const Flow *flow)
-{
-    const Cfg *cfg = flow->cfg;
-    g_autofree Bits *still_idle = g_new0(Bits, bits_words(cfg->exit + 1));
-    bits_add(still_idle, 0);
-    bool same_writers = true;
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t node = 0; node < cfg->exit; node++) {
-            bool passes_on = bits_has(still_idle, node);
-            FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block) {
-                if (!passes_on || !writes_output(flow->kernel, instruction))
-                    continue;
-                passes_on = writes_conditionally(flow->kernel, instruction);
-                same_writers = same_writers && !passes_on && repeats_in_every_group(flow, node);
-            }
-            const GArray *successors = cfg->nodes[node].successors;
-            for (size_t i = 0; passes_on && i < successors->len; i++) {
-                grew |= !bits_has(still_idle, cfg_at(successors, i));
-                bits_add(still_idle, cfg_at(successors, i));
-            }
-        }
-    }
-    return same_writers || !bits_has(still_idle, cfg->exit);
-}
-
-/* Counter 0 starts at one in every work-item, and its first write clears it. */
-static void count_idle_work_items(Kernel *kernel)
-{
-    kernel->counts_idle = true;
-    kernel->n_counters = 1;
-    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
-        if (!writes_output(kernel, instruction))
-            continue;
-        LLVMPositionBuilderBefore(kernel->builder, instruction);
-        LLVMValueRef note = kernel_call_with(kernel, "oc_wrote", NULL, NULL, 0);
-        if (writes_conditionally(kernel, instruction))
-            kernel_share_condition(kernel, instruction, note);
-    }
-}
-
 /* Before edges are split for their counters: per numbered block, a place for each way out. */
 static GPtrArray *list_ways(Flow *flow)
 {
@@ -383,8 +320,8 @@ static void place_counters(Flow *flow)
     list_edges(flow);
     if (kernel->launch)
         apply_probe(flow);
-    if (!kernel->launch || !idleness_repeats(flow))
-        count_idle_work_items(kernel);
+    if (!kernel->launch || !idle_repeats(kernel, flow->cfg, flow->variation.blocks))
+        idle_count(kernel);
     count_varying_tallies(kernel);
     g_array_sort(flow->edges, busier_first);
     g_autoptr(GPtrArray) places = kernel->launch ? g_ptr_array_new() : list_ways(flow);

@@ -149,8 +149,8 @@ bool machine_combines(LLVMValueRef instruction)
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         is_sum = is_sum || g_pattern_match_simple(sums[i], builtin->call.name);
     bool is_reduction = !LLVMGetFirstUse(instruction) && !strstr(builtin->call.name, "xch");
-    return builtin->kind == BUILTIN_ATOMIC && builtin->call.params[0].size == 4 &&
-           (is_sum || is_reduction);
+    return builtin->kind == BUILTIN_ATOMIC &&
+           (is_sum || (is_reduction && builtin->call.params[0].size == 4));
 }
 
 static void reshape(GHashTable *shapes, LLVMValueRef instruction, Reshaped shape)

@@ -28,7 +28,7 @@ Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **err
     json_t *signature = bench->program->signature->json;
     /* A tape gets no crosscheck, and its few work-groups can afford the form that needs none. */
     bool is_in_doubt =
-        device_is_pocl(bench->device) && json_get_bool(bench->program->facts, "barriers");
+        device_is_pocl(bench->device) && json_get_bool(bench->program->facts, "branchy_barriers");
     bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine ||
                       (variant != VARIANT_LEAN && is_in_doubt);
     g_autoptr(json_t) facts = compiler_instrument(

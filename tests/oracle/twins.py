@@ -38,7 +38,9 @@ def main():
     source, table, *options = sys.argv[1:]
     with open(table, newline="") as file:
         rows = [r for r in csv.DictReader(file, delimiter="\t") if r["kernel"] not in RESHAPED]
-    found = [f"{row['kernel']}: {text}" for row in rows for text in differences(row, source, options)]
+    found = [
+        f"{row['kernel']}: {text}" for row in rows for text in differences(row, source, options)
+    ]
     print(*found, f"{len(rows)} kernels, {len(found)} differences", sep="\n")
     sys.exit(bool(found) or not rows)
 

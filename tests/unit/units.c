@@ -156,7 +156,7 @@ int main(int argc, char **argv)
     g_test_add_func("/number/survives-as-text", test_numbers_survive_as_text);
     g_test_add_func("/fill/random-floats", test_random_floats_are_normal_and_keep_their_place);
     g_test_add_func("/fill/pieces", test_fills_do_not_depend_on_their_pieces);
-g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
+    g_test_add_func("/hidden/probe-group-count", test_probe_group_count);
     g_test_add_func("/literal/parse", test_literals);
     g_test_add_func("/statistics/summary", test_summary);
     g_test_add_func("/units/quantities", test_quantities);

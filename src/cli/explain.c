@@ -1,0 +1,82 @@
+/* `oclude explain`: one or two explanations, and the page. */
+#include "warp/explain.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+/* A lone word is a file if there is one, and else the name of a kernel. */
+static GStrv compared_words(const char *text, GError **error)
+{
+    GStrv words = NULL;
+    if (g_file_test(text, G_FILE_TEST_IS_REGULAR))
+        return g_strdupv((char *[]){(char *)text, NULL});
+    if (!text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
+        return g_strdupv((char *[]){"-k", (char *)text, NULL});
+    if (!g_shell_parse_argv(text, NULL, &words, NULL))
+        error_set(error, STATUS_USAGE, NULL, 0,
+                  "--compare takes a file, a kernel, or options as a shell would split them");
+    return words;
+}
+
+static void add_comparison(const Options *options, json_t *result, Status *status)
+{
+    Observer observer = command_observer(options);
+    Status other_status = STATUS_OK;
+    json_t *other = explain_run(&options->job, options->model, &observer, &other_status);
+    json_object_set_new(result, "compared", other);
+    size_t i = 0;
+    json_t *warning = NULL;
+    json_array_foreach (json_object_get(other, "warnings"), i, warning)
+        json_array_append_new(json_put_array(result, "warnings"),
+                              json_sprintf("with --compare: %s", json_string_value(warning)));
+    g_autoptr(GError) error = NULL;
+    if (json_object_get(other, "error")) {
+        error_from_json(&error, other_status, json_object_get(other, "error"));
+        g_prefix_error(&error, "with --compare: ");
+        *status = result_finish(result, *status, error);
+    }
+}
+
+static bool write_page(const Options *options, const json_t *result, GError **error)
+{
+    g_autoptr(GString) page = g_string_new(NULL);
+    report_page(page, result);
+    FILE *file = fopen(options->html, "w");
+    bool written = file && fwrite(page->str, 1, page->len, file) == page->len;
+    return (file && fclose(file) == 0 && written) ||
+           fail(error, STATUS_INPUT_ERROR, "cannot write %s: %s", options->html, g_strerror(errno));
+}
+
+/* `--html kernel.cl` is an easy slip. */
+static bool check_page_name(const char *name, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
+    return !(g_str_has_suffix(lower, ".cl") || g_str_has_suffix(lower, ".h")) ||
+           fail(error, STATUS_USAGE,
+                "--html takes the name of the page to write, and %s looks like source", name);
+}
+
+json_t *command_explain(const Options *options, GString *out, Status *status)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) words = options->compare ? compared_words(options->compare, &error) : NULL;
+    g_auto(Options) compared = {0};
+    if (error || !check_page_name(options->html, &error) ||
+        (words && !options_parse_compared(&compared, options, words, &error))) {
+        json_t *result = result_new(&options->job);
+        *status = result_finish(result, STATUS_OK, error);
+        return result;
+    }
+    Observer observer = command_observer(options);
+    json_t *result = explain_run(&options->job, options->model, &observer, status);
+    if (words && !json_object_get(result, "error"))
+        add_comparison(&compared, result, status);
+    if (json_object_get(result, "error"))
+        return result;
+    report_explanation(out, result, output_style());
+    if (options->html && !write_page(options, result, &error))
+        *status = result_finish(result, *status, error);
+    return result;
+}
