@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The warp model, the estimate and the findings.
+# shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
 PATTERNS=$CASES/warp/patterns.cl
@@ -9,7 +10,7 @@ explain() {
 }
 
 @test "the known patterns give their requests, sectors and conflicts exactly" {
-    local kernel figures cases=0
+    local kernel figures seen=0
     while read -r kernel figures; do
         explain "$PATTERNS" -k "$kernel" -g 1024 -l 64
         expect_ok '.warp.efficiency == 1, .warp.sampled == false'
@@ -20,9 +21,9 @@ explain() {
         bank2 | bank32) expect '[.findings[].kind] == ["banks"]' ;;
         *) expect '.findings == []' ;;
         esac
-        cases=$((cases + 1))
+        seen=$((seen + 1))
     done < <(tail -n +2 "$CASES/warp/expected.tsv")
-    [ "$cases" -eq 7 ]
+    [ "$seen" -eq 7 ]
 }
 
 @test "the terminal shows the annotated source, the arithmetic and the finding" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Large launches: the lean kernel, long counts, and buffers that go in pieces.
+# shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
 figures() {

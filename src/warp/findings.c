@@ -59,8 +59,8 @@ static char *describe_spacing(const Request *request)
 {
     int64_t gaps[MAX_WARP];
     unsigned count = 0;
-    FOR_LANES(lane, request->lanes & request->lanes >> 1)
-    gaps[count++] = (int64_t)(request->addresses[lane + 1] - request->addresses[lane]);
+    FOR_LANES (lane, request->lanes & request->lanes >> 1)
+        gaps[count++] = (int64_t)(request->addresses[lane + 1] - request->addresses[lane]);
     for (unsigned i = 0; i < count; i++) {
         unsigned alike = 0;
         for (unsigned k = 0; k < count; k++)

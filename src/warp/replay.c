@@ -116,7 +116,7 @@ static bool piece_at(const Warp *warp, const Event *event, size_t lane, uint64_t
     uint64_t offset = step * event->piece;
     bool exists = offset < count * event->size;
     if (event->by_group) {
-        uint64_t pieces = event->size / event->piece;
+        uint64_t pieces = MAX(event->size / event->piece, 1);
         uint64_t element = warp->first_item + lane + step / pieces * warp->group_size;
         exists = element < count;
         offset = element * words[2] * event->size + step % pieces * event->piece;
@@ -128,16 +128,17 @@ static bool piece_at(const Warp *warp, const Event *event, size_t lane, uint64_t
 static void replay_access(Warp *warp, const Event *event, Lanes lanes)
 {
     uint64_t most = 1;
-    FOR_LANES(lane, event->is_counted ? lanes : 0)
-    most = MAX(most, warp->tapes[lane].at[1]);
+    FOR_LANES (lane, event->is_counted ? lanes : 0)
+        most = MAX(most, warp->tapes[lane].at[1]);
     most = event->by_group ? (most + warp->group_size - 1) / warp->group_size : most;
     uint64_t steps = (most * event->size + event->piece - 1) / event->piece;
     Request request;
     request.size = event->piece;
     for (uint64_t step = 0; step < MIN(steps, MAX_COPY_STEPS); step++) {
         request.lanes = 0;
-        FOR_LANES(lane, lanes)
-        request.lanes |= (Lanes)piece_at(warp, event, lane, step, &request.addresses[lane]) << lane;
+        FOR_LANES (lane, lanes)
+            request.lanes |= (Lanes)piece_at(warp, event, lane, step, &request.addresses[lane])
+                             << lane;
         issue(warp, event, &request, fmax((double)steps / MAX_COPY_STEPS, 1));
     }
 }
@@ -160,8 +161,7 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
     flow->lanes += lanes_count(lanes);
     if (!flow->example || lanes_count(lanes) < lanes_count(flow->example))
         flow->example = lanes;
-    FOR_LANES(lane, lanes)
-    {
+    FOR_LANES (lane, lanes) {
         warp->tapes[lane].at++;
         warp->item_slots[lane] += block->slots;
     }
@@ -172,8 +172,8 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
             replay_access(warp, event, lanes);
         if (event->kind == EVENT_IMAGE)
             replay_pixels(warp, event, lanes);
-        FOR_LANES(lane, event->words ? lanes : 0)
-        warp->tapes[lane].at += event->words;
+        FOR_LANES (lane, event->words ? lanes : 0)
+            warp->tapes[lane].at += event->words;
     }
     warp->path.slots += block->slots;
     *(warp->missed ? &warp->path.misses : &warp->path.hits) += block->waits;
@@ -195,8 +195,8 @@ static size_t next_block(Warp *warp, size_t lane)
 static Lanes lanes_going_to(Warp *warp, Lanes lanes, size_t node)
 {
     Lanes going = 0;
-    FOR_LANES(lane, lanes)
-    going |= (Lanes)(next_block(warp, lane) == node) << lane;
+    FOR_LANES (lane, lanes)
+        going |= (Lanes)(next_block(warp, lane) == node) << lane;
     return going;
 }
 
@@ -268,7 +268,7 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t
             warp.tapes[lane] = capture_tape(capture, stretch * warp.group_size + first + lane);
             replay->is_cut |= warp.tapes[lane].is_cut;
         }
-        Lanes lanes = UINT64_MAX >> (MAX_WARP - present);
+        Lanes lanes = present < MAX_WARP ? (UINT64_C(1) << present) - 1 : UINT64_MAX;
         if (lanes_going_to(&warp, lanes, 0) == lanes)
             run_until(&warp, lanes, replay->script->n_blocks);
         if (warp.is_broken ||

@@ -8,8 +8,7 @@
 static unsigned sort_addresses(const Request *request, Lanes lanes, uint64_t *sorted)
 {
     unsigned count = 0;
-    FOR_LANES(lane, lanes)
-    {
+    FOR_LANES (lane, lanes) {
         unsigned at = count++;
         for (; at > 0 && sorted[at - 1] > request->addresses[lane]; at--)
             sorted[at] = sorted[at - 1];
@@ -72,10 +71,10 @@ static void serve(const Gpu *gpu, const Request *request, Lanes lanes, bool is_a
 /* Whether each lane has the address of the one `distance` from it, if that is active. */
 static bool goes_in_pairs(const Request *request, unsigned distance)
 {
-    FOR_LANES(lane, request->lanes)
-    if ((request->lanes >> (lane ^ distance) & 1) &&
-        request->addresses[lane] != request->addresses[lane ^ distance])
-        return false;
+    FOR_LANES (lane, request->lanes)
+        if ((request->lanes >> (lane ^ distance) & 1) &&
+            request->addresses[lane] != request->addresses[lane ^ distance])
+            return false;
     return true;
 }
 

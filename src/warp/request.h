@@ -5,7 +5,7 @@
 typedef uint64_t Lanes;
 
 #define FOR_LANES(lane, lanes)                                                                     \
-    for (Lanes lane##_left = (lanes), lane = 0;                                                    \
+    for (Lanes lane##_left = (lanes), (lane) = 0;                                                  \
          lane##_left && ((lane) = __builtin_ctzll(lane##_left), true);                             \
          lane##_left &= lane##_left - 1)
 

@@ -63,7 +63,7 @@ static size_t allot_rooms(Capture *capture, size_t warp_size)
     while (step < capture->n_stretches && words_of_every(capture, step, n_items) > MOST_WORDS)
         step *= 2;
     while (n_items > warp_size && words_of_every(capture, step, n_items) > MOST_WORDS)
-        n_items = (n_items - 1) / warp_size * warp_size;
+        n_items = n_items - 1 - (n_items - 1) % MAX(warp_size, 1);
     bool is_too_long = words_of_every(capture, step, n_items) > MOST_WORDS;
     uint64_t most = is_too_long ? (uint64_t)MOST_WORDS / n_items : UINT64_MAX;
     for (size_t stretch = 0; stretch < capture->n_stretches; stretch++) {

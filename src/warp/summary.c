@@ -12,8 +12,9 @@ const char *summary_access_name(const Event *event)
         [SPACE_LOCAL] = {"local_load", "local_store", "local_atomic"},
         [SPACE_GENERIC] = {"image_load", "image_store", "image_store"},
     };
-    return names[event->kind == EVENT_IMAGE ? SPACE_GENERIC : event->space]
-                [event->writes * (1 + event->reads)];
+    return names[event->kind == EVENT_IMAGE ? SPACE_GENERIC : event->space][!event->writes ? 0
+                                                                            : event->reads ? 2
+                                                                                           : 1];
 }
 
 /* A sample cannot tell whether other work-groups use the same memory, but no object has more to
