@@ -211,7 +211,9 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
                             json_sprintf("/proc/%d/fd/%d", getpid(), options.trace_fd));
     g_autoptr(json_t) reply = NULL;
     const Deadline *usual = runner->deadline;
-    double patience_s = options.patience_s + 2 * runner->building_s;
+    /* PoCL compiles at the first launch. */
+    double patience_s =
+        options.patience_s + fmin(2 * runner->building_s, deadline_left_s(usual) / 4);
     bool is_impatient = options.patience_s > 0 && patience_s < deadline_left_s(usual);
     Deadline own = deadline_in(is_impatient ? patience_s : 0);
     runner->deadline = is_impatient ? &own : usual;

@@ -31,6 +31,6 @@ bool crosscheck_needs_machine(Bench *bench, const Trial *probe)
     bool ran = false;
     return machine &&
            !crosscheck_agrees(bench, VARIANT_MACHINE, probe,
-                              fmax(deadline_left_s(bench->deadline) / 4, 1e-3), &ran) &&
+                              fmax(deadline_left_s(bench->deadline) / 8, 1e-3), &ran) &&
            ran;
 }

@@ -8,5 +8,5 @@
 bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double patience_s,
                        bool *ran);
 /* Whether the kernel as a state machine, which has no such shapes, counts differently. False also
- * when that is not in doubt, or would take more than a quarter of the time that is left. */
+ * when that is not in doubt, or would take more than about a third of the time that is left. */
 bool crosscheck_needs_machine(Bench *bench, const Trial *probe);

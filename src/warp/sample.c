@@ -65,7 +65,7 @@ static size_t allot_rooms(Capture *capture, size_t warp_size)
     while (n_items > warp_size && words_of_every(capture, step, n_items) > MOST_WORDS)
         n_items = n_items - 1 - (n_items - 1) % MAX(warp_size, 1);
     bool is_too_long = words_of_every(capture, step, n_items) > MOST_WORDS;
-    uint64_t most = is_too_long ? (uint64_t)MOST_WORDS / n_items : UINT64_MAX;
+    uint64_t most = is_too_long ? (uint64_t)(MOST_WORDS / (double)n_items) : UINT64_MAX;
     for (size_t stretch = 0; stretch < capture->n_stretches; stretch++) {
         capture->groups[stretch] = stretch % step ? NO_GROUP : capture->groups[stretch];
         for (size_t item = 0; capture->groups[stretch] != NO_GROUP && item < n_items; item++)
