@@ -210,7 +210,7 @@ END
          (.[] | .[0].bytes == 64, .[1].bytes == 256, .[-1].bytes <= $most, all(.gb_s > 0)))'
     # The shipped profile has the same keys.
     diff <(jq -c '[., .peak, .latency_ms, .transfer_gb_s | keys]' <<<"$output") \
-        <(jq -c '[., .peak, .latency_ms, .transfer_gb_s | keys]' "$ROOT/profiles/h100.json")
+        <(jq -c '[del(.architecture, .fitted), .peak, .latency_ms, .transfer_gb_s | keys]' "$ROOT/profiles/h100.json")
 
     POCL_MEMORY_LIMIT=1 profile_device classic
     [ "${lines[0]}" = "Profiling info for selected OpenCL device:" ]
