@@ -13,7 +13,7 @@ ARFLAGS = cr
 libcommon_a_SOURCES = \
 	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/json.c \
 	src/base/json.h src/base/statistics.c src/base/statistics.h src/base/status.c \
-	src/base/status.h src/base/units.c src/base/units.h \
+	src/base/status.h src/base/turns.c src/base/turns.h src/base/units.c src/base/units.h \
 	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
@@ -26,9 +26,12 @@ oclude_SOURCES = \
 	src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
+	src/compile/toolchain.c src/compile/toolchain.h \
+	src/features/addresses.c src/features/addresses.h src/features/features.c \
+	src/features/features.h src/features/survey.c src/features/survey.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
-	src/profile/timing.c src/profile/timing.h \
+	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
 	src/report/classic.c src/report/csv.c src/report/device.c src/report/explanation.c \
 	src/report/figures.c src/report/inspection.c src/report/json.c src/report/page.c \
 	src/report/report.h src/report/steps.c src/report/table.c src/report/table.h \
@@ -43,7 +46,8 @@ oclude_SOURCES = \
 	src/search/trial.c src/search/trial.h \
 	src/trace/capture.c src/trace/capture.h src/trace/follow.c src/trace/follow.h \
 	src/trace/listing.c src/trace/listing.h src/trace/naming.c src/trace/naming.h \
-	src/trace/script.c src/trace/script.h src/trace/steps.c src/trace/steps.h \
+	src/trace/sampling.c src/trace/sampling.h src/trace/script.c src/trace/script.h \
+	src/trace/steps.c src/trace/steps.h \
 	src/warp/estimate.c src/warp/estimate.h src/warp/explain.c src/warp/explain.h \
 	src/warp/findings.c src/warp/findings.h src/warp/gpu.c src/warp/gpu.h src/warp/replay.c \
 	src/warp/replay.h src/warp/request.c src/warp/request.h src/warp/sample.c \
@@ -55,16 +59,17 @@ oclude_compile_SOURCES = \
 	src/frontend/parse.h \
 	passes/alignment.c passes/alignment.h passes/barriers.c passes/builtins.c \
 	passes/builtins.h passes/calls.c passes/cfg.c passes/cfg.h passes/constants.c \
-	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/flatten.c \
-	passes/fuel.c passes/generic.c passes/given.c passes/given.h passes/guards.c passes/idle.c \
-	passes/idle.h passes/instrument.c passes/instrument.h passes/interval.c passes/interval.h \
-	passes/ir.c passes/ir.h passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c \
-	passes/machine.h passes/mangle.c passes/mangle.h passes/objects.c passes/passes.h \
-	passes/print.c passes/print.h passes/print_call.c passes/print_counters.c \
-	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
-	passes/print_value.c passes/printer.h passes/proofs.c passes/proofs.h passes/ranges.c \
-	passes/ranges.h passes/roles.c passes/shadow.c passes/shadow.h passes/tables.c \
-	passes/trace.c passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c
+	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/fingerprint.c \
+	passes/flatten.c passes/fuel.c passes/generic.c passes/given.c passes/given.h \
+	passes/grewe.c passes/guards.c passes/idle.c passes/idle.h passes/instrument.c \
+	passes/instrument.h passes/interval.c passes/interval.h passes/ir.c passes/ir.h \
+	passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c passes/machine.h \
+	passes/mangle.c passes/mangle.h passes/objects.c passes/passes.h passes/print.c \
+	passes/print.h passes/print_call.c passes/print_counters.c passes/print_intrinsic.c \
+	passes/print_memory.c passes/print_operation.c passes/print_value.c passes/printer.h \
+	passes/proofs.c passes/proofs.h passes/ranges.c passes/ranges.h passes/roles.c \
+	passes/shadow.c passes/shadow.h passes/survey.c passes/tables.c passes/trace.c \
+	passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c
 oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 

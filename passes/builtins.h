@@ -57,6 +57,12 @@ static inline bool builtin_synchronises(LLVMValueRef value)
     return builtin_kind(value) == BUILTIN_BARRIER || builtin_kind(value) == BUILTIN_COLLECTIVE;
 }
 
+/* The same before flattening, which makes a barrier of each wait for a copy. */
+static inline bool builtin_waits(LLVMValueRef value)
+{
+    return builtin_synchronises(value) || builtin_kind(value) == BUILTIN_WAIT;
+}
+
 /* Floating-point operations of one execution of any instruction. */
 unsigned instruction_flops(LLVMValueRef instruction);
 

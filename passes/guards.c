@@ -123,22 +123,13 @@ static void guard_accesses(Guards *guards, LLVMValueRef instruction)
 }
 
 /* The sampler's bits as an i64; a sampler argument's come from the host. */
-static LLVMValueRef sampler_bits(Guards *guards, LLVMValueRef sampler)
-{
-    int64_t bits = SAMPLER_ADDRESS_NONE;
-    if (sampler && !sampler_constant(sampler, &bits))
-        return shadow_extent(guards->shadows, object_id(guards->kernel, sampler));
-    return kernel_int(guards->kernel, 64, bits);
-}
-
 static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *access)
 {
     Kernel *kernel = guards->kernel;
     LLVMBuilderRef builder = kernel->builder;
-    LLVMTypeRef word = kernel_int_type(kernel, 64);
     size_t first = object_id(kernel, access->image);
     const ImageShape *shape = kernel->signature->args[kernel_object(kernel, first)->arg].image;
-    LLVMValueRef sampler = sampler_bits(guards, access->sampler);
+    LLVMValueRef sampler = shadow_sampler(guards->shadows, access->sampler);
     LLVMPositionBuilderBefore(builder, call);
     LLVMValueRef unclamped = LLVMBuildIsNull(
         builder, LLVMBuildAnd(builder, sampler, kernel_int(kernel, 64, SAMPLER_ADDRESS_MASK), ""),
@@ -151,12 +142,7 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
         Shadow shadow = {.object = kernel_int(kernel, 32, first + axis),
                          .extent = shadow_extent(guards->shadows, first + axis)};
         LLVMPositionBuilderBefore(builder, call);
-        LLVMValueRef at = access->coordinates;
-        if (ir_is_vector(LLVMTypeOf(at)))
-            at = LLVMBuildExtractElement(builder, at, kernel_int(kernel, 32, axis), "");
-        shadow.offset = ir_is_float(LLVMTypeOf(at))
-                            ? kernel_call(kernel, "oc_texel", word, at, sampler, shadow.extent)
-                            : LLVMBuildSExt(builder, at, word, "");
+        shadow.offset = shadow_texel(kernel, access->coordinates, axis, sampler, shadow.extent);
         LLVMValueRef site = kernel_add_site(kernel, access->writes ? SITE_WRITE : SITE_READ,
                                             ir_place(call), access->coordinates);
         LLVMValueRef inside = build_check(kernel, site, shadow, kernel_int(kernel, 64, 1));

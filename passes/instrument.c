@@ -99,14 +99,24 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     if (!functions)
         return false;
     bool plain = g_str_equal(form, "plain");
-    bool stepped = g_str_has_prefix(form, "stepped");
-    bool traced = stepped || g_str_has_prefix(form, "traced");
-    if (stepped)
+    TapeKind tape = g_str_has_prefix(form, "traced")     ? TAPE_WARPS
+                    : g_str_has_prefix(form, "stepped")  ? TAPE_STEPS
+                    : g_str_has_prefix(form, "surveyed") ? TAPE_SURVEY
+                                                         : TAPE_NONE;
+    bool traced = tape != TAPE_NONE;
+    bool is_general = !plain && !traced && !kernel->launch;
+    if (is_general)
+        fingerprint_take(kernel);
+    if (tape == TAPE_STEPS)
         variables_mark(kernel, functions);
-    if (!plain && !stepped)
+    else if (tape == TAPE_SURVEY)
+        survey_mark(kernel, functions);
+    else if (!plain)
         tables_take(kernel, functions);
     if (!flatten(kernel, error))
         return false;
+    if (is_general)
+        grewe_describe(kernel);
     objects_find(kernel);
     if (!usage_describe(kernel, error))
         return false;
@@ -120,11 +130,11 @@ static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GEr
     if (kernel->launch && !lean_fit(kernel, error))
         return false;
     roles_describe(kernel);
-    if (stepped)
+    if (tape == TAPE_STEPS)
         variables_name_objects(kernel);
     if (traced) {
         erase_tallies(kernel);
-        trace_insert(kernel, stepped);
+        trace_insert(kernel, tape);
     }
     bool guarded = traced || g_str_has_prefix(form, "guarded");
     if (guarded)

@@ -10,8 +10,8 @@ bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error);
 char *bitcode_text(GBytes *bitcode, GError **error);
 
 /* The facts about one kernel. `form` is "tables" for the rows and objects alone, or one that gives
- * a "source" too: "plain", "counted", "guarded", or with guards and a tape "traced" and, with
- * values, "stepped". " machine" after one of the last four makes a kernel with barriers a state
+ * a "source" too: "plain", "counted", "guarded", or with guards and a tape "traced", "stepped" or
+ * "surveyed". " machine" after one of the last five makes a kernel with barriers a state
  * machine. A `launch`, which is changed, makes "counted" and "guarded" lean. */
 json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, json_t *launch,
                    bool int64_atomics, GError **error);

@@ -53,6 +53,16 @@ bool ir_constant(LLVMValueRef value, int64_t *constant)
     return true;
 }
 
+bool ir_is_conditional(LLVMValueRef instruction)
+{
+    return LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction);
+}
+
+bool ir_is_debug(LLVMValueRef instruction)
+{
+    return g_str_has_prefix(ir_callee_name(instruction), "llvm.dbg.");
+}
+
 bool ir_is_division(LLVMOpcode opcode)
 {
     return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;

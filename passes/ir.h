@@ -30,6 +30,8 @@ const char *ir_callee_name(LLVMValueRef value);
 LLVMValueRef ir_defined_callee(LLVMValueRef value);
 bool ir_constant(LLVMValueRef value, int64_t *constant);
 bool ir_is_division(LLVMOpcode opcode);
+bool ir_is_conditional(LLVMValueRef instruction); /* a two-way branch */
+bool ir_is_debug(LLVMValueRef instruction);
 /* Alignment that a call promises for a pointer argument, or 1. */
 unsigned ir_argument_alignment(LLVMValueRef call, unsigned index);
 /* The type of a by-value aggregate argument, else NULL. */

@@ -7,6 +7,9 @@
  * nothing defines, and programs too large to inline. */
 GPtrArray *calls_reachable(Kernel *kernel, GError **error);
 
+/* Sets "hash". */
+void fingerprint_take(Kernel *kernel);
+
 /* Writes a table row per block, and leaves a marker for each in the code:
  *   oc_tally(row, amount)             adds `amount` times the row
  *   oc_tally_at(row, amount, pointer) the same for row + the pointer's true address space
@@ -18,6 +21,9 @@ LLVMValueRef tables_add_row(Kernel *kernel, const char *key);
 /* Only for following one work-item: marks the variables, whose objects get their names below. */
 void variables_mark(Kernel *kernel, const GPtrArray *functions);
 
+/* Only for a survey: leaves oc_work(instructions) and oc_branch(number, condition). */
+void survey_mark(Kernel *kernel, const GPtrArray *functions);
+
 /* Inlines everything, moves variables into registers, and reduces built-ins to fewer forms. */
 bool flatten(Kernel *kernel, GError **error);
 
@@ -25,6 +31,9 @@ bool flatten(Kernel *kernel, GError **error);
 bool generic_resolve_known(Kernel *kernel);
 /* Turns each that is left into one conditional access per space. */
 void generic_dispatch_rest(Kernel *kernel);
+
+/* Sets "grewe". */
+void grewe_describe(Kernel *kernel);
 
 /* Lists the objects, and what reads, writes and leaks them. */
 void objects_find(Kernel *kernel);
@@ -42,9 +51,15 @@ bool lean_fit(Kernel *kernel, GError **error);
 void roles_describe(Kernel *kernel);
 
 void variables_name_objects(Kernel *kernel);
-/* Records blocks and addresses: as a GPU would request them, or with values as the source has them.
- */
-void trace_insert(Kernel *kernel, bool with_values);
+typedef enum {
+    TAPE_NONE,
+    TAPE_WARPS,  /* addresses as a GPU would request them */
+    TAPE_STEPS,  /* as the source has them, with values */
+    TAPE_SURVEY, /* as the bitcode has them, with the survey's marks */
+} TapeKind;
+
+/* Records blocks and addresses. */
+void trace_insert(Kernel *kernel, TapeKind kind);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);

@@ -195,6 +195,8 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 #ifdef OC_TRACED
 #define oc_variable(number, slot)
 #define oc_pointer(number, pointer)
+#define oc_work(instructions)
+#define oc_branch(number, condition)
 #define oc_stretch() (oc_trace[OC_PERIOD] ? oc_group() / oc_trace[OC_PERIOD] : 0)
 #undef oc_sits_out
 #define oc_sits_out() (oc_trace[OC_PERIOD] && oc_trace[OC_GROUPS + oc_stretch()] != oc_group())

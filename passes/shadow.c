@@ -1,5 +1,6 @@
 #include "shadow.h"
 
+#include "model/image.h"
 #include "passes.h"
 
 struct Shadows {
@@ -177,4 +178,24 @@ Shadow shadow_of(Shadows *shadows, LLVMValueRef pointer)
     if (!g_hash_table_contains(shadows->known, pointer))
         remember(shadows, pointer, build_shadow(shadows, pointer));
     return *(Shadow *)g_hash_table_lookup(shadows->known, pointer);
+}
+
+LLVMValueRef shadow_sampler(Shadows *shadows, LLVMValueRef sampler)
+{
+    int64_t bits = SAMPLER_ADDRESS_NONE;
+    if (sampler && !sampler_constant(sampler, &bits))
+        return shadow_extent(shadows, object_id(shadows->kernel, sampler));
+    return kernel_int(shadows->kernel, 64, bits);
+}
+
+LLVMValueRef shadow_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
+                          LLVMValueRef sampler, LLVMValueRef extent)
+{
+    LLVMTypeRef word = kernel_int_type(kernel, 64);
+    LLVMValueRef at = ir_is_vector(LLVMTypeOf(coordinates))
+                          ? LLVMBuildExtractElement(kernel->builder, coordinates,
+                                                    kernel_int(kernel, 32, axis), "")
+                          : coordinates;
+    return ir_is_float(LLVMTypeOf(at)) ? kernel_call(kernel, "oc_texel", word, at, sampler, extent)
+                                       : LLVMBuildSExt(kernel->builder, at, word, "");
 }

@@ -18,6 +18,12 @@ Shadows *shadows_new(Kernel *kernel);
 void shadows_free(Shadows *shadows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadows, shadows_free)
 
-/* Both may move the builder. */
+/* These three may move the builder. */
 Shadow shadow_of(Shadows *shadows, LLVMValueRef pointer);
 LLVMValueRef shadow_extent(Shadows *shadows, size_t object);
+/* The bits of a sampler, which may be NULL. */
+LLVMValueRef shadow_sampler(Shadows *shadows, LLVMValueRef sampler);
+
+/* The pixel that image coordinates mean along one axis, before any clamping. */
+LLVMValueRef shadow_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
+                          LLVMValueRef sampler, LLVMValueRef extent);

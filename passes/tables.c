@@ -109,6 +109,23 @@ static void add_line(json_t *row, Place place)
         json_array_append_new(lines, json_integer(place.line));
 }
 
+static void add_to(json_t *row, const char *key, int64_t amount)
+{
+    if (amount)
+        json_put_int(row, key, json_get_int(row, key) + amount);
+}
+
+/* For AIWC's features. The lanes are those of the result. */
+static void add_traits(json_t *row, LLVMValueRef instruction)
+{
+    int64_t lanes = ir_lanes(LLVMTypeOf(instruction));
+    add_to(row, "lanes", lanes);
+    add_to(row, "squared_lanes", lanes * lanes);
+    json_put_int(row, "most_lanes", MAX(json_get_int(row, "most_lanes"), lanes));
+    add_to(row, "barriers", builtin_waits(instruction));
+    add_to(row, "branches", ir_is_conditional(instruction));
+}
+
 static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef block)
 {
     LLVMValueRef number = next_row_number(kernel);
@@ -117,11 +134,12 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
 
     int64_t size = 0;
     FOR_INSTRUCTIONS (instruction, block) {
-        if (g_str_has_prefix(ir_callee_name(instruction), "llvm.dbg."))
+        if (ir_is_debug(instruction))
             continue;
         size++;
         add_line(row, ir_own_place(instruction));
         add_instruction(kernel, row, instruction);
+        add_traits(row, instruction);
     }
     json_put_int(row, "size", size);
     LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(block));

@@ -10,7 +10,8 @@
 typedef struct {
     Kernel *kernel;
     Shadows *shadows;
-    GHashTable *shapes; /* NULL when stepping, which shows what the source says */
+    TapeKind kind;
+    GHashTable *shapes; /* only for TAPE_WARPS */
     GHashTable *issues; /* instruction -> Issue, from before any block grew */
     json_t *events;     /* of the current block */
 } Tracer;
@@ -96,10 +97,12 @@ static bool is_worth_showing(Tracer *tracer, const Access *access)
 {
     /* clang keeps an array's initial values in a constant of its own making. */
     if (ir_space(access->pointer) != SPACE_PRIVATE)
-        return tracer->shapes || !g_str_has_prefix(ir_name(access->pointer), "__const.");
+        return tracer->kind != TAPE_STEPS ||
+               !g_str_has_prefix(ir_name(access->pointer), "__const.");
     /* Reading a plain variable tells nothing new. */
-    return !tracer->shapes && (access->writes || (ir_opcode(access->pointer) != LLVMAlloca &&
-                                                  !LLVMIsAArgument(access->pointer)));
+    return tracer->kind == TAPE_STEPS &&
+           (access->writes ||
+            (ir_opcode(access->pointer) != LLVMAlloca && !LLVMIsAArgument(access->pointer)));
 }
 
 static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access)
@@ -126,9 +129,34 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
     if (access.count) {
         record(tracer, event, access.count, false);
         record(tracer, event, access.stride ? access.stride : kernel_int(kernel, 64, 1), false);
-    } else if (!tracer->shapes) {
+    } else if (tracer->kind == TAPE_STEPS) {
         record_value(tracer, event, instruction);
     }
+}
+
+static void record_texels(Tracer *tracer, json_t *event, LLVMValueRef call,
+                          const ImageAccess *pixel)
+{
+    Kernel *kernel = tracer->kernel;
+    size_t first = object_id(kernel, pixel->image);
+    const ImageShape *shape = kernel->signature->args[kernel_object(kernel, first)->arg].image;
+    for (unsigned axis = 0; axis < shape->axes; axis++) {
+        bool is_layer = shape->layered && axis + 1 == shape->axes;
+        LLVMValueRef sampler = shadow_sampler(tracer->shadows, is_layer ? NULL : pixel->sampler);
+        LLVMValueRef extent = shadow_extent(tracer->shadows, first + axis);
+        LLVMPositionBuilderBefore(kernel->builder, call);
+        record(tracer, event, shadow_texel(kernel, pixel->coordinates, axis, sampler, extent),
+               true);
+    }
+}
+
+static void trace_mark(Tracer *tracer, EventKind kind, LLVMValueRef mark)
+{
+    json_t *event = add_event(tracer, kind, mark);
+    json_put_int(event, "size", LLVMConstIntGetSExtValue(LLVMGetOperand(mark, 0)));
+    LLVMPositionBuilderBefore(tracer->kernel->builder, mark);
+    if (kind == EVENT_BRANCH)
+        record(tracer, event, LLVMGetOperand(mark, 1), false);
 }
 
 static void trace_image(Tracer *tracer, LLVMValueRef call, const ImageAccess *pixel)
@@ -141,7 +169,9 @@ static void trace_image(Tracer *tracer, LLVMValueRef call, const ImageAccess *pi
     record(tracer, event,
            kernel_int(kernel, 64, (uint64_t)object_id(kernel, pixel->image) << WITNESS_OFFSET_BITS),
            false);
-    if (tracer->shapes)
+    if (tracer->kind == TAPE_SURVEY)
+        record_texels(tracer, event, call, pixel);
+    if (tracer->kind != TAPE_STEPS)
         return;
     record_lanes(tracer, event, "coordinates", pixel->coordinates);
     record_value(tracer, event, call);
@@ -159,6 +189,10 @@ static void trace_instruction(Tracer *tracer, LLVMValueRef instruction)
         add_event(tracer, EVENT_BARRIER, instruction);
     } else if (image_access_of(instruction, &pixel)) {
         trace_image(tracer, instruction, &pixel);
+    } else if (kernel_is_call(instruction, "oc_work")) {
+        trace_mark(tracer, EVENT_WORK, instruction);
+    } else if (kernel_is_call(instruction, "oc_branch")) {
+        trace_mark(tracer, EVENT_BRANCH, instruction);
     } else if (kernel_is_call(instruction, "oc_pointer")) {
         json_t *event = add_event(tracer, EVENT_POINTER, instruction);
         json_object_update(
@@ -208,19 +242,19 @@ static json_t *describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
     return block;
 }
 
-void trace_insert(Kernel *kernel, bool with_values)
+void trace_insert(Kernel *kernel, TapeKind kind)
 {
     kernel->is_traced = true;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
-    g_autoptr(GHashTable) shapes = with_values ? NULL : machine_reshape(kernel);
+    g_autoptr(GHashTable) shapes = kind == TAPE_WARPS ? machine_reshape(kernel) : NULL;
     g_autoptr(Shadows) shadows = shadows_new(kernel);
     g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         Issue issue = machine_issue(kernel, instruction);
         g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
     }
-    Tracer tracer = {kernel, shadows, shapes, issues};
+    Tracer tracer = {kernel, shadows, kind, shapes, issues};
     json_t *blocks = json_put_array(kernel->facts, "blocks");
     for (size_t node = 0; node < cfg->exit; node++)
         json_array_append_new(blocks, describe_block(kernel, cfg, node));
@@ -232,7 +266,8 @@ void trace_insert(Kernel *kernel, bool with_values)
             json_put_array(json_array_get(blocks, cfg_index_of(cfg, instruction)), "events");
         line = events == tracer.events ? line : NULL;
         tracer.events = events;
-        note_line(&tracer, &line, instruction);
+        if (kind != TAPE_SURVEY)
+            note_line(&tracer, &line, instruction);
         trace_instruction(&tracer, instruction);
     }
     for (size_t node = 0; node < cfg->exit; node++) {

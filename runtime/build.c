@@ -1,5 +1,16 @@
 #include "build.h"
 
+#define RECENT_PROGRAMS 12
+
+typedef struct {
+    GBytes *source;
+    char *options;
+    cl_program program;
+} Built;
+
+/* Newest first. A process opens only one device. */
+static GQueue recent;
+
 static char *build_log(const Device *device, cl_program program)
 {
     size_t size = 0;
@@ -9,21 +20,60 @@ static char *build_log(const Device *device, cl_program program)
     return g_strstrip(log);
 }
 
-cl_kernel build_kernel(const Device *device, GBytes *source, const char *options, const char *name,
-                       json_t *reply, GError **error)
+static void built_free(Built *built)
+{
+    g_bytes_unref(built->source);
+    g_free(built->options);
+    clReleaseProgram(built->program);
+    g_free(built);
+}
+
+static Built *take_recent(GBytes *source, const char *options)
+{
+    for (GList *item = recent.head; item; item = item->next) {
+        Built *built = item->data;
+        if (g_bytes_equal(built->source, source) && g_str_equal(built->options, options)) {
+            g_queue_delete_link(&recent, item);
+            return built;
+        }
+    }
+    return NULL;
+}
+
+static Built *build_program(const Device *device, GBytes *source, const char *options, cl_int *code)
 {
     size_t size = 0;
     const char *text = g_bytes_get_data(source, &size);
-    cl_int code = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(device->context, 1, &text, &size, &code);
-    if (!opencl_check(code, "take the source", error))
+    cl_program program = clCreateProgramWithSource(device->context, 1, &text, &size, code);
+    if (*code != CL_SUCCESS)
         return NULL;
+    *code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+    Built built = {g_bytes_ref(source), g_strdup(options), program};
+    return g_memdup2(&built, sizeof built);
+}
 
-    code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
-    g_autofree char *log = build_log(device, program);
+void build_forget_all(void)
+{
+    g_queue_clear_full(&recent, (GDestroyNotify)built_free);
+}
+
+cl_kernel build_kernel(const Device *device, GBytes *source, const char *options, const char *name,
+                       json_t *reply, GError **error)
+{
+    cl_int code = CL_SUCCESS;
+    Built *built = take_recent(source, options);
+    if (!built)
+        built = build_program(device, source, options, &code);
+    g_autofree char *log = built ? build_log(device, built->program) : NULL;
     json_put_text(reply, "log", log);
-    cl_kernel kernel = code == CL_SUCCESS ? clCreateKernel(program, name, &code) : NULL;
-    clReleaseProgram(program);
+    cl_kernel kernel =
+        built && code == CL_SUCCESS ? clCreateKernel(built->program, name, &code) : NULL;
+    if (kernel)
+        g_queue_push_head(&recent, built);
+    else if (built)
+        built_free(built);
+    if (recent.length > RECENT_PROGRAMS)
+        built_free(g_queue_pop_tail(&recent));
     if (!opencl_check(code, "build the kernel", error))
         return NULL;
 

@@ -123,6 +123,7 @@ int main(void)
     channel_serve(handlers, G_N_ELEMENTS(handlers), &server);
     forget_kernel(&server);
     flusher_clear(&server.flusher);
+    build_forget_all();
     device_close(&server.device);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "base/channel.h"
 
+#include "base/turns.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -26,7 +28,7 @@ static bool send_all(int fd, const void *data, size_t size)
 static bool wait_readable(int fd, int64_t deadline)
 {
     for (;;) {
-        int64_t left_us = deadline - g_get_monotonic_time();
+        int64_t left_us = deadline - turns_clock_us();
         if (left_us <= 0)
             return false;
         struct pollfd wanted = {.fd = fd, .events = POLLIN};

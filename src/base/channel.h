@@ -10,7 +10,7 @@
 #define NO_DEADLINE G_MAXINT64
 
 bool channel_send(int fd, const json_t *message);
-/* NULL when the other side is gone, or the deadline (monotonic microseconds) has passed. */
+/* NULL when the other side is gone, or the deadline (on turns_clock_us) has passed. */
 json_t *channel_receive(int fd, int64_t deadline);
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "base/child.h"
 
+#include "base/turns.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -18,14 +20,14 @@ struct Child {
 
 Deadline deadline_in(double seconds)
 {
-    return (Deadline){seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC)
+    return (Deadline){seconds > 0 ? turns_clock_us() + (int64_t)(seconds * G_USEC_PER_SEC)
                                   : NO_DEADLINE,
                       seconds};
 }
 
 double deadline_left_s(const Deadline *deadline)
 {
-    return (double)(deadline->at - g_get_monotonic_time()) / G_USEC_PER_SEC;
+    return (double)(deadline->at - turns_clock_us()) / G_USEC_PER_SEC;
 }
 
 char *child_path(const char *name)
@@ -96,7 +98,7 @@ void child_free(Child *child)
 static bool fail_silent_child(Child *child, const Deadline *deadline, const char *activity,
                               GError **error)
 {
-    bool late = g_get_monotonic_time() >= deadline->at;
+    bool late = turns_clock_us() >= deadline->at;
     int status = stop(child);
     if (late)
         return fail(error, STATUS_TIMEOUT,

@@ -6,7 +6,7 @@
 
 /* The limit that -x sets. */
 typedef struct {
-    int64_t at; /* monotonic microseconds, or NO_DEADLINE */
+    int64_t at; /* on turns_clock_us, or NO_DEADLINE */
     double seconds;
 } Deadline;
 

@@ -92,6 +92,17 @@ void json_put_int(json_t *object, const char *key, int64_t value)
     json_object_set_new(object, key, json_integer(value));
 }
 
+void json_put_real(json_t *object, const char *key, double value)
+{
+    json_object_set_new(object, key, json_measure(value));
+}
+
+void json_put_ratio(json_t *object, const char *key, double numerator, double denominator)
+{
+    if (denominator != 0)
+        json_put_real(object, key, numerator / denominator);
+}
+
 json_t *json_put_object(json_t *object, const char *key)
 {
     if (!json_object_get(object, key))

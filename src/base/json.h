@@ -29,6 +29,9 @@ void json_ints_value(const json_t *json, uint64_t *values, size_t count);
 
 void json_put_text(json_t *object, const char *key, const char *text);
 void json_put_int(json_t *object, const char *key, int64_t value);
+void json_put_real(json_t *object, const char *key, double value);
+/* Absent when the denominator is zero. */
+void json_put_ratio(json_t *object, const char *key, double numerator, double denominator);
 /* Adds a new container under `key`, unless it is there, and returns it borrowed. */
 json_t *json_put_object(json_t *object, const char *key);
 json_t *json_put_array(json_t *object, const char *key);

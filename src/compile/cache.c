@@ -6,6 +6,8 @@
 /* An entry is the SHA-256 of its JSON text, then that text. A new layout gets a new folder. */
 #define FORMAT_FOLDER "v1"
 #define CHECKSUM_LENGTH 64
+/* Trimming reads the whole folder, so it happens about once per this share of the limit. */
+#define TRIM_SHARE (1.0 / 64)
 
 typedef struct {
     char *path;
@@ -96,7 +98,9 @@ void cache_store(const char *key, const json_t *entry)
 
     const char *setting = g_getenv("OCLUDE_CACHE_MB");
     double limit_mb = setting ? g_ascii_strtod(setting, NULL) : CACHE_DEFAULT_MB;
-    trim((uint64_t)(CLAMP(limit_mb, 0, 1e9) * (1 << 20)));
+    double limit_bytes = CLAMP(limit_mb, 0, 1e9) * (1 << 20);
+    if (g_random_double() * TRIM_SHARE * limit_bytes <= (double)strlen(contents))
+        trim((uint64_t)limit_bytes);
 }
 
 void cache_clear(void)

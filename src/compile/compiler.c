@@ -6,13 +6,11 @@
 
 #include <glib/gstdio.h>
 
-#define HELPER "oclude-compile"
-
 void compiler_free(Compiler *compiler)
 {
     if (!compiler)
         return;
-    child_free(compiler->helper);
+
     g_clear_pointer(&compiler->source, g_bytes_unref);
     json_decref(compiler->unit);
     g_free(compiler);
@@ -20,27 +18,7 @@ void compiler_free(Compiler *compiler)
 
 static json_t *ask_helper(Compiler *compiler, const char *op, json_t *request, GError **error)
 {
-    if (!compiler->helper)
-        compiler->helper = child_start(HELPER, "the compiler", error);
-    g_autoptr(json_t) reply = NULL;
-    g_autoptr(GError) failure = NULL;
-    if (!compiler->helper)
-        return NULL;
-    if (child_call(compiler->helper, op, json_incref(request), compiler->deadline, "compiling",
-                   &reply, &failure))
-        return g_steal_pointer(&reply);
-    if (!reply)
-        g_clear_pointer(&compiler->helper, child_free);
-    fail_with(error, &failure);
-    return NULL;
-}
-
-static char *request_key(json_t *request)
-{
-    g_autofree char *helper = child_path(HELPER);
-    g_autoptr(json_t) ingredients =
-        json_pack("[soO]", VERSION, cache_program_identity(helper), request);
-    return cache_key(ingredients);
+    return toolchain_ask(compiler->toolchain, op, request, compiler->deadline, error);
 }
 
 static json_t *clang_request(const Compiler *compiler, Allowance allowance, GError **error)
@@ -131,8 +109,9 @@ static bool compile(Compiler *compiler, GError **error)
     g_autoptr(json_t) request = clang_request(compiler, ALLOW_DEVICE, error);
     if (!request)
         return false;
-    g_autofree char *key = request_key(request);
-    g_autoptr(json_t) cached = compiler->job->ignore_cache ? NULL : cache_lookup(key);
+    g_autofree char *key = toolchain_key(request);
+    g_autoptr(json_t) cached =
+        toolchain_recall(compiler->toolchain, key, compiler->job->ignore_cache);
     compiler->was_cached = cached && unit_is_current(compiler->job, cached);
     if (compiler->was_cached) {
         compiler->unit = g_steal_pointer(&cached);
@@ -147,15 +126,16 @@ static bool compile(Compiler *compiler, GError **error)
         return fail_with(error, &failure);
     /* A header may have changed while clang was reading it. */
     if (unit_is_current(compiler->job, compiler->unit))
-        cache_store(key, compiler->unit);
+        toolchain_store(compiler->toolchain, key, compiler->unit);
     return true;
 }
 
-Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline,
-                       GError **error)
+Compiler *compiler_new(Toolchain *toolchain, const Job *job, const json_t *device,
+                       const Deadline *deadline, GError **error)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
-    *compiler = (Compiler){job, device, deadline, .source = source_read(job->files, error)};
+    *compiler =
+        (Compiler){toolchain, job, device, deadline, .source = source_read(job->files, error)};
     return compiler->source && compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 
@@ -190,10 +170,10 @@ const char *compiler_form(const Job *job, Variant variant, bool as_machine)
     static const char *const forms[][2] = {{"guarded", "guarded machine"},
                                            {"counted", "counted machine"},
                                            {"traced", "traced machine"},
-                                           {"stepped", "stepped machine"}};
-    return forms[variant == VARIANT_TRACED    ? 2
-                 : variant == VARIANT_STEPPED ? 3
-                                              : job->unchecked][as_machine];
+                                           {"stepped", "stepped machine"},
+                                           {"surveyed", "surveyed machine"}};
+    bool has_tape = variant >= VARIANT_TRACED;
+    return forms[has_tape ? 2 + variant - VARIANT_TRACED : job->unchecked][as_machine];
 }
 
 json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,
@@ -203,12 +183,12 @@ json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *f
         json_pack("{so*sOsOsssb}", "launch", launch, "bitcode",
                   json_object_get(compiler->unit, "bitcode"), "signature", signature, "form", form,
                   "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
-    g_autofree char *key = request_key(request);
-    json_t *facts = compiler->job->ignore_cache ? NULL : cache_lookup(key);
+    g_autofree char *key = toolchain_key(request);
+    json_t *facts = toolchain_recall(compiler->toolchain, key, compiler->job->ignore_cache);
     if (!facts) {
         facts = ask_helper(compiler, "instrument", request, error);
         if (facts)
-            cache_store(key, facts);
+            toolchain_store(compiler->toolchain, key, facts);
     }
     return facts;
 }

@@ -1,23 +1,24 @@
 /* From source to an instrumented kernel, through the cache and the compile helper. */
 #pragma once
 
-#include "base/child.h"
+#include "compile/toolchain.h"
 #include "model/hidden.h"
 #include "model/job.h"
 
 typedef struct {
+    Toolchain *toolchain;
     const Job *job;
     const json_t *device; /* may be NULL */
     const Deadline *deadline;
-    Child *helper; /* started on the first miss */
+
     GBytes *source;
     json_t *unit; /* "bitcode", "original", "kernels", "compiler", "warnings", "vendor_macros" */
     bool was_cached;
 } Compiler;
 
 /* Reads and compiles the job's files. */
-Compiler *compiler_new(const Job *job, const json_t *device, const Deadline *deadline,
-                       GError **error);
+Compiler *compiler_new(Toolchain *toolchain, const Job *job, const json_t *device,
+                       const Deadline *deadline, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 

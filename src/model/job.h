@@ -37,6 +37,7 @@ typedef struct {
     bool times;
     uint64_t samples;
     bool flush_cache;
+    bool spares_builds; /* one of many jobs: a slower count is better than another build */
     double time_limit;
     bool time_limit_given;
     const char *save_folder;

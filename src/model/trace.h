@@ -28,6 +28,8 @@ typedef enum {
     EVENT_ACCESS,  /* an address; a count and a stride if it is "counted"; then the value's lanes */
     EVENT_IMAGE,   /* an address that only names the image; the coordinates; the value's lanes */
     EVENT_POINTER, /* the address that a variable gets */
+    EVENT_WORK,    /* "size" instructions have run, up to and with the next call or jump */
+    EVENT_BRANCH,  /* the condition of the bitcode's branch number "size" */
 } EventKind;
 
 /* An address is an object above a signed offset, or this for an access that does not happen. */

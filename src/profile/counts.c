@@ -202,6 +202,12 @@ json_t *counts_to_json(const Counts *counts, bool list_samples)
     return json;
 }
 
+long double counts_global_bytes(const json_t *counts)
+{
+    return json_count_value(json_find(counts, "bytes.global_read")) +
+           json_count_value(json_find(counts, "bytes.global_written"));
+}
+
 json_t *counts_static(const Program *program, const json_t *row)
 {
     g_autoptr(GHashTable) totals = totals_new();

@@ -101,7 +101,8 @@ static json_t *chosen_kernels(const Compiler *compiler, GError **error)
 bool inspect_kernels(const Job *job, const json_t *device, json_t *result, GError **error)
 {
     Deadline deadline = deadline_in(job->time_limit);
-    g_autoptr(Compiler) compiler = compiler_new(job, device, &deadline, error);
+    g_autoptr(Toolchain) toolchain = toolchain_new();
+    g_autoptr(Compiler) compiler = compiler_new(toolchain, job, device, &deadline, error);
     g_autoptr(json_t) signatures = compiler ? chosen_kernels(compiler, error) : NULL;
     if (!signatures)
         return false;
@@ -142,7 +143,8 @@ static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
 GBytes *inspect_emit(const Job *job, const json_t *device, const char *form, GError **error)
 {
     Deadline deadline = deadline_in(job->time_limit);
-    g_autoptr(Compiler) compiler = compiler_new(job, device, &deadline, error);
+    g_autoptr(Toolchain) toolchain = toolchain_new();
+    g_autoptr(Compiler) compiler = compiler_new(toolchain, job, device, &deadline, error);
     if (!compiler)
         return NULL;
     if (g_str_equal(form, "preprocessed"))

@@ -1,6 +1,5 @@
 #include "profile/profile.h"
 
-#include "compile/command.h"
 #include "compile/compiler.h"
 #include "compile/source.h"
 #include "profile/counts.h"
@@ -15,6 +14,7 @@
 #define SMALL_GROUP 16
 
 typedef struct {
+    Workshop *workshop;
     const Job *job;
     const Observer *observer;
     json_t *result;
@@ -34,7 +34,7 @@ static void profile_clear(Profile *profile)
     timing_free(profile->timing);
     counts_free(profile->counts);
     trial_free(profile->trial);
-    runner_free(profile->bench.runner);
+
     trial_free(profile->bench.faulty);
     program_free(profile->bench.lean);
     given_free(profile->given);
@@ -45,18 +45,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 
 static void announce(const Profile *profile, const char *stage)
 {
-    profile->observer->stage(stage);
-}
-
-static void warn(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void warn(Profile *profile, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    json_array_append_new(json_put_array(profile->result, "warnings"), json_text(text));
+    if (profile->observer)
+        profile->observer->stage(stage);
 }
 
 static bool keep(const Profile *profile, const char *name, const void *data, size_t size,
@@ -85,7 +75,7 @@ static bool keep_blob(const Profile *profile, const char *name, const json_t *bl
 static bool choose_device(Profile *profile, GError **error)
 {
     profile->bench.deadline = &profile->deadline;
-    profile->bench.runner = runner_new(&profile->deadline);
+    profile->bench.runner = workshop_runner(profile->workshop, profile->job, &profile->deadline);
     profile->bench.device = runner_choose_device(profile->bench.runner, profile->job, error);
     if (profile->bench.device)
         json_object_set_new(profile->result, "device", describe_device(profile->bench.device));
@@ -96,21 +86,23 @@ static bool compile(Profile *profile, GError **error)
 {
     announce(profile, "compiling");
     profile->bench.compiler = profile->compiler =
-        compiler_new(profile->job, profile->bench.device, &profile->deadline, error);
+        compiler_new(profile->workshop->toolchain, profile->job, profile->bench.device,
+                     &profile->deadline, error);
     if (!profile->compiler)
         return false;
     const json_t *unit = profile->compiler->unit;
     json_object_set(profile->result, "compiler", json_object_get(unit, "compiler"));
     json_object_set_new(profile->result, "cached", json_boolean(profile->compiler->was_cached));
     if (json_get_text(unit, "warnings"))
-        warn(profile, "from clang:\n%s", json_get_text(unit, "warnings"));
+        result_warn(profile->result, "from clang:\n%s", json_get_text(unit, "warnings"));
     const char *macro = NULL;
     json_t *unused = NULL;
     json_object_foreach (json_object_get(unit, "vendor_macros"), macro, unused)
-        warn(profile,
-             "the source tests %s, which only some drivers define; oclude counts and times it "
-             "as undefined, unless you pass -D%s",
-             macro, macro);
+        result_warn(
+            profile->result,
+            "the source tests %s, which only some drivers define; oclude counts and times it "
+            "as undefined, unless you pass -D%s",
+            macro, macro);
     return keep_blob(profile, "counted.bc", json_object_get(unit, "bitcode"), error) &&
            keep_blob(profile, "original.cl", json_object_get(unit, "original"), error) &&
            keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
@@ -128,6 +120,7 @@ static bool adopt_program(Profile *profile, json_t *signature, GError **error)
     g_clear_pointer(&profile->bench.lean, program_free);
     G_GNUC_UNUSED g_autoptr(Program) earlier = profile->program;
     profile->bench.program = profile->program = program_new(signature, facts);
+    json_object_set(profile->result, "hash", json_object_get(facts, "hash"));
     if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||
         !limits_check_program(profile->program, profile->bench.device, error))
         return false;
@@ -149,33 +142,22 @@ static bool instrument(Profile *profile, GError **error)
     return adopt_program(profile, signature, error);
 }
 
-/* The driver's log goes into the error, and to --keep. */
-static json_t *build(Profile *profile, bool original, json_t *source, const char *options,
+/* The driver's log goes to --keep, also when the build has failed. */
+static bool keep_log(const Profile *profile, const char *name, const json_t *reply, bool built,
                      GError **error)
 {
-    g_autoptr(json_t) reply = NULL;
-    bool built = runner_build(profile->bench.runner, original ? VARIANT_ORIGINAL : VARIANT_GENERAL,
-                              original ? NULL : profile->program, source, options, &reply, error);
-    const char *log = json_get_text(reply, "log");
-    if (!built && log && *log)
-        error_append(error, ":\n%.2000s", log);
-    bool kept = keep_text(profile, original ? "original.log" : "instrumented.log", log,
-                          built ? error : NULL);
-    return built && kept ? g_steal_pointer(&reply) : NULL;
+    return keep_text(profile, name, json_get_text(reply, "log"), built ? error : NULL) && built;
 }
 
 static bool build_instrumented(Profile *profile, GError **error)
 {
     announce(profile, "building the instrumented kernel");
-    const json_t *facts = profile->program->facts;
-    const json_t *device = profile->bench.device;
-    g_autoptr(json_t) source = json_raw(json_get_text(facts, "source"));
-    g_autofree char *options =
-        command_for_printed(profile->job, device, json_get_bool(facts, "needs_newer_language"));
     runner_declare(profile->bench.runner, profile->program);
-    g_autoptr(json_t) built = build(profile, false, source, options, error);
-    return built && shaper_init(&profile->shaper, profile->job, profile->program, device,
-                                json_get_int(built, "max_group_size"), error);
+    g_autoptr(json_t) reply = NULL;
+    bool built = bench_load(&profile->bench, VARIANT_GENERAL, profile->program, &reply, error);
+    return keep_log(profile, "instrumented.log", reply, built, error) &&
+           shaper_init(&profile->shaper, profile->job, profile->program, profile->bench.device,
+                       json_get_int(reply, "max_group_size"), error);
 }
 
 static void warn_about_launch(Profile *profile)
@@ -183,25 +165,30 @@ static void warn_about_launch(Profile *profile)
     const Outcome *outcome = profile->trial->outcome;
     const json_t *nonfinite = json_object_get(outcome->reply, "nonfinite");
     for (size_t i = 0; i < json_array_size(nonfinite); i++)
-        warn(profile,
-             "the output '%s' holds NaNs or infinities, which can distort the times; set other "
-             "ranges with --arg NAME=random:LO:HI",
-             profile->program->signature->args[json_at_int(nonfinite, i)].name);
+        result_warn(
+            profile->result,
+            "the output '%s' holds NaNs or infinities, which can distort the times; set other "
+            "ranges with --arg NAME=random:LO:HI",
+            profile->program->signature->args[json_at_int(nonfinite, i)].name);
     const Geometry *geometry = &profile->trial->launch->geometry;
     uint64_t awkward = profile->job->geometry.dims && !profile->shaper.local_is_fixed
                            ? volume(profile->shaper.local)
                            : UINT64_MAX;
     if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
-        warn(profile, "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
+        result_warn(profile->result,
+                    "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
     if (profile->bench.ran_short_of_time)
-        warn(profile, "the search stopped early to keep to the time limit; with a larger -x it may "
-                      "choose otherwise");
+        result_warn(profile->result,
+                    "the search stopped early to keep to the time limit; with a larger -x it may "
+                    "choose otherwise");
     if (outcome->read_unwritten_local)
-        warn(profile, "the kernel reads local memory that no work-item has written; its -l may "
-                      "have to be another");
+        result_warn(profile->result,
+                    "the kernel reads local memory that no work-item has written; its -l may "
+                    "have to be another");
     if (outcome->busy_items == 0)
-        warn(profile, "no work-item wrote to global memory or an image, so these figures say "
-                      "little about the kernel");
+        result_warn(profile->result,
+                    "no work-item wrote to global memory or an image, so these figures say "
+                    "little about the kernel");
 }
 
 static bool search(Profile *profile, GError **error)
@@ -219,10 +206,11 @@ static bool find_launch(Profile *profile, GError **error)
     unsigned used = json_get_int(profile->program->facts, "dims");
     unsigned given = profile->job->geometry.dims;
     if (given && given < used)
-        warn(profile,
-             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
-             "shape the launch",
-             used, given, used == 2 ? "64x64" : "16x16x16");
+        result_warn(
+            profile->result,
+            "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
+            "shape the launch",
+            used, given, used == 2 ? "64x64" : "16x16x16");
     if (!search(profile, error))
         return false;
     if (bench_is_void(&profile->bench) &&
@@ -235,7 +223,8 @@ static bool find_launch(Profile *profile, GError **error)
     warn_about_launch(profile);
     g_autoptr(GBytes) printed =
         json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
-    profile->observer->printed(printed);
+    if (profile->observer)
+        profile->observer->printed(printed);
     return true;
 }
 
@@ -245,23 +234,20 @@ static bool build_original(Profile *profile, GError **error)
     if (!profile->job->times)
         return true;
     announce(profile, "building the kernel for timing");
-    g_autofree char *options = command_for_original(profile->job);
     g_autoptr(GError) failure = NULL;
-    g_autoptr(json_t) built = NULL;
+    g_autoptr(json_t) reply = NULL;
     if (json_object_get(profile->program->facts, "variables"))
         error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");
     else
-        built = build(profile, true, json_object_get(profile->compiler->unit, "original"), options,
-                      &failure);
-
-    if (built) {
+        bench_load(&profile->bench, VARIANT_ORIGINAL, NULL, &reply, &failure);
+    if (keep_log(profile, "original.log", reply, !failure, &failure)) {
         profile->timing =
             timing_new(profile->bench.runner, &profile->deadline, profile->job->flush_cache);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
         json_put_text(profile->result, "no_times", failure->message);
-        warn(profile, "there are no times: %s", failure->message);
+        result_warn(profile->result, "there are no times: %s", failure->message);
     } else {
         return fail_with(error, &failure);
     }
@@ -290,10 +276,10 @@ static void add_rates(json_t *result)
     double ns = 1e6 * json_number_value(json_find(result, "time_ms.device.median"));
     if (!counts || ns <= 0)
         return;
-    long double bytes = json_count_value(json_find(counts, "bytes.global_read")) +
-                        json_count_value(json_find(counts, "bytes.global_written"));
+
     json_object_set_new(result, "achieved",
-                        json_pack("{sfsf}", "gb_s", (double)bytes / ns, "gflop_s",
+                        json_pack("{sfsf}", "gb_s", (double)counts_global_bytes(counts) / ns,
+                                  "gflop_s",
                                   (double)json_count_value(json_object_get(counts, "flops")) / ns));
 }
 
@@ -345,6 +331,15 @@ json_t *result_new(const Job *job)
     return result;
 }
 
+void result_warn(json_t *result, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_array_append_new(json_put_array(result, "warnings"), json_text(text));
+}
+
 Status result_finish(json_t *result, Status status, const GError *error)
 {
     if (error) {
@@ -357,10 +352,11 @@ Status result_finish(json_t *result, Status status, const GError *error)
     return status;
 }
 
-json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
+json_t *profile_run_in(Workshop *workshop, const Job *job, const Observer *observer,
+                       const Sequel *sequel, Status *status)
 {
-    g_auto(Profile)
-        profile = {job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
+    g_auto(Profile) profile = {
+        workshop, job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
     describe_options(profile.result, job);
     g_autoptr(GError) error = NULL;
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
@@ -376,4 +372,10 @@ json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequ
         result_finish(profile.result,
                       done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
     return profile.result;
+}
+
+json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
+{
+    g_autoptr(Workshop) workshop = workshop_new();
+    return profile_run_in(workshop, job, observer, sequel, status);
 }

@@ -1,5 +1,6 @@
 /* The main job: from source to the result that docs/results.md describes. It prints nothing. */
 #pragma once
+#include "profile/workshop.h"
 #include "search/trial.h"
 
 #include "base/status.h"
@@ -21,10 +22,15 @@ typedef struct {
     bool takes_faults; /* it also runs when the launch faults; the status is then that fault's */
 } Sequel;
 
-/* Never NULL: a failure is a result too. `sequel` may be NULL. */
+/* Never NULL: a failure is a result too. `observer` and `sequel` may be NULL. */
 json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status);
+
+/* The same, with helpers that outlive the job. */
+json_t *profile_run_in(Workshop *workshop, const Job *job, const Observer *observer,
+                       const Sequel *sequel, Status *status);
 
 /* What every result starts with. */
 json_t *result_new(const Job *job);
+void result_warn(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets "status", and "error" if there is one. */
 Status result_finish(json_t *result, Status status, const GError *error);

@@ -1,6 +1,7 @@
 #include "profile/timing.h"
 
 #include "base/statistics.h"
+#include "base/turns.h"
 
 #include <math.h>
 
@@ -58,16 +59,24 @@ static bool warm_up(Timing *timing, const Launch *launch, GError **error)
     return timing->is_warm;
 }
 
-bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
+static bool take_sample(Timing *timing, const Launch *launch, GError **error)
 {
-    g_autoptr(json_t) times = warm_up(timing, launch, error)
-                                  ? runner_time(timing->runner, launch, timing->flush_cache, error)
-                                  : NULL;
+    g_autoptr(json_t) times = runner_time(timing->runner, launch, timing->flush_cache, error);
     for (size_t i = 0; times && i < G_N_ELEMENTS(clocks); i++) {
         double ms = json_get_number(times, clocks[i]);
         g_array_append_val(timing->samples[i], ms);
     }
     return times;
+}
+
+bool timing_take_one(Timing *timing, const Launch *launch, GError **error)
+{
+    if (!warm_up(timing, launch, error))
+        return false;
+    runner_begin_timing(timing->runner);
+    bool timed = take_sample(timing, launch, error);
+    turns_end_timing();
+    return timed;
 }
 
 /* Why no more samples are taken; NULL to go on. */
@@ -91,12 +100,11 @@ bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **er
 {
     if (!warm_up(timing, launch, error))
         return false;
-    for (double start_ms = now_ms(); !timing->stopped;) {
-        if (!timing_take_one(timing, launch, error))
-            return false;
+    runner_begin_timing(timing->runner);
+    for (double start_ms = now_ms(); !timing->stopped && take_sample(timing, launch, error);)
         timing->stopped = reason_to_stop(timing, now_ms() - start_ms);
-    }
-    return true;
+    turns_end_timing();
+    return timing->stopped;
 }
 
 /* A stray sample does not move a median, and a launch of microseconds always has some. */

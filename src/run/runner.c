@@ -1,16 +1,21 @@
 #include "run/runner.h"
 
-#include "base/statistics.h"
+#include "base/turns.h"
 #include <math.h>
 #include <unistd.h>
 
 #include "model/hidden.h"
 #include "run/choose.h"
 
+/* Drivers never give all of their memory back. */
+#define JOBS_PER_CHILD 256
+
 struct Runner {
     const Deadline *deadline;
     Child *child;
+    size_t jobs;
     json_t *device;
+    char *room; /* the device's name for taking turns; NULL for a CPU */
     const Program *program;
     const Program *programs[N_VARIANTS];
     json_t *builds[N_VARIANTS]; /* the requests */
@@ -46,6 +51,15 @@ void runner_declare(Runner *runner, const Program *program)
         g_clear_pointer(&runner->builds[i], json_decref);
 }
 
+void runner_begin_job(Runner *runner, const Deadline *deadline)
+{
+    if (++runner->jobs % JOBS_PER_CHILD == 0)
+        replace_child(runner);
+    runner_declare(runner, NULL);
+    runner->deadline = deadline;
+    runner->building_s = 0;
+}
+
 void runner_free(Runner *runner)
 {
     if (!runner)
@@ -53,6 +67,7 @@ void runner_free(Runner *runner)
     runner_declare(runner, NULL);
     child_free(runner->child);
     json_decref(runner->device);
+    g_free(runner->room);
     g_free(runner);
 }
 
@@ -60,18 +75,21 @@ static bool call(Runner *runner, const char *op, json_t *request, const char *ac
                  json_t **reply, GError **error)
 {
     g_autoptr(json_t) owned = request;
+    turns_yield();
     if (!runner->child)
         runner->child = child_start("oclude-run", "the kernel or the OpenCL driver", error);
     if (!runner->child)
         return false;
     g_autoptr(GError) failure = NULL;
-    if (child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply,
-                   &failure))
-        return true;
+    bool is_build = g_str_equal(op, "build");
+    turns_begin_launch(is_build ? NULL : runner->room);
+    bool done = child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply,
+                           &failure);
     /* A build that the driver turns down leaves the device as it was. */
-    if (!g_str_equal(op, "build") || status_of(failure) != STATUS_UNSUPPORTED)
+    if (!done && !(is_build && status_of(failure) == STATUS_UNSUPPORTED))
         replace_child(runner);
-    return fail_with(error, &failure);
+    turns_end_launch();
+    return done || fail_with(error, &failure);
 }
 
 json_t *runner_list_devices(Runner *runner, GError **error)
@@ -91,9 +109,19 @@ json_t *runner_list_devices(Runner *runner, GError **error)
 
 const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error)
 {
+    if (runner->device)
+        return runner->device;
     g_autoptr(json_t) devices = runner_list_devices(runner, error);
     runner->device = devices ? json_incref(device_choose(devices, job, error)) : NULL;
+    if (runner->device && !device_is_cpu(runner->device))
+        runner->room = g_strdup_printf("%d-%d", (int)json_get_int(runner->device, "platform_index"),
+                                       (int)json_get_int(runner->device, "index"));
     return runner->device;
+}
+
+void runner_begin_timing(const Runner *runner)
+{
+    turns_begin_timing(runner->room);
 }
 
 static json_t *declaration(const Program *program)
@@ -121,9 +149,14 @@ json_t *runner_measure_device(Runner *runner, GError **error)
     return done ? g_steal_pointer(&reply) : NULL;
 }
 
+static double working_ms(void)
+{
+    return (double)turns_clock_us() / 1000;
+}
+
 static void note_building(Runner *runner, double start_ms, double running_ms)
 {
-    runner->building_s = fmax(runner->building_s, (now_ms() - start_ms - running_ms) / 1000);
+    runner->building_s = fmax(runner->building_s, (working_ms() - start_ms - running_ms) / 1000);
 }
 
 double runner_building_s(const Runner *runner)
@@ -139,7 +172,7 @@ static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GErro
         !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
         return false;
     runner->is_declared = true;
-    double start_ms = now_ms();
+    double start_ms = working_ms();
     if (!runner->is_built[variant])
         runner->is_built[variant] =
             call(runner, "build", json_incref(runner->builds[variant]),
@@ -217,7 +250,7 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
     bool is_impatient = options.patience_s > 0 && patience_s < deadline_left_s(usual);
     Deadline own = deadline_in(is_impatient ? patience_s : 0);
     runner->deadline = is_impatient ? &own : usual;
-    double start_ms = now_ms();
+    double start_ms = working_ms();
     bool ran = call(runner, "count", request, "running the instrumented kernel", &reply, error);
     runner->deadline = usual;
     if (!ran) {

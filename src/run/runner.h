@@ -13,6 +13,11 @@ Runner *runner_new(const Deadline *deadline);
 void runner_free(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
+/* Forgets the last job's kernel, which may be gone by now, but keeps its device. */
+void runner_begin_job(Runner *runner, const Deadline *deadline);
+/* Waits until the chosen device is this thread's alone; turns_end_timing gives it back. */
+void runner_begin_timing(const Runner *runner);
+
 /* An error when there is none. */
 json_t *runner_list_devices(Runner *runner, GError **error);
 /* Chooses the device that the job names, and returns its description, borrowed. */

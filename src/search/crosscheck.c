@@ -21,16 +21,15 @@ bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double
                   json_array_size(bench->program->rows) * sizeof(uint64_t)) == 0;
 }
 
-bool crosscheck_needs_machine(Bench *bench, const Trial *probe)
+void crosscheck_run(Bench *bench, const Trial *probe)
 {
-    if (!device_is_pocl(bench->device) ||
-        !json_get_bool(bench->program->facts, "branchy_barriers") ||
+    if (bench->needs_machine || bench->is_crosschecked || !bench_is_in_doubt(bench) ||
         deadline_left_s(bench->deadline) < 4 * runner_building_s(bench->runner))
-        return false;
+        return;
     g_autoptr(Program) machine = bench_build(bench, VARIANT_MACHINE, NULL, NULL);
-    bool ran = false;
-    return machine &&
-           !crosscheck_agrees(bench, VARIANT_MACHINE, probe,
-                              fmax(deadline_left_s(bench->deadline) / 8, 1e-3), &ran) &&
-           ran;
+    double patience_s = fmax(deadline_left_s(bench->deadline) / 8, 1e-3);
+    bench->needs_machine =
+        machine &&
+        !crosscheck_agrees(bench, VARIANT_MACHINE, probe, patience_s, &bench->is_crosschecked) &&
+        bench->is_crosschecked;
 }

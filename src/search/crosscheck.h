@@ -7,6 +7,7 @@
  * comes from other counts or from a launch that did not finish in time. */
 bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double patience_s,
                        bool *ran);
-/* Whether the kernel as a state machine, which has no such shapes, counts differently. False also
- * when that is not in doubt, or would take more than about a third of the time that is left. */
-bool crosscheck_needs_machine(Bench *bench, const Trial *probe);
+/* Sets `needs_machine` if the kernel as a state machine, which has no such shapes, counts
+ * differently. Skipped when that is not in doubt, or would take more than about a third of the time
+ * that is left. */
+void crosscheck_run(Bench *bench, const Trial *probe);

@@ -12,6 +12,9 @@
 #define GPU_LEAST_WORK 0x1p23
 /* Where the probe was the whole launch, only a long one makes up for a second build. */
 #define WHOLE_LEAST_WORK 0x1p25
+/* Where only the whole command's time matters: the general kernel takes as long as a build. */
+#define CPU_BUILD_WORK 0x1p30
+#define GPU_BUILD_WORK 0x1p37
 #define MOST_SPARE_LOCAL_BYTES (256 << 10)
 /* A probe can fall short of a buffer's end by about this share. */
 #define STRETCH 64
@@ -26,6 +29,8 @@ bool lean_pays(const Bench *bench, const Trial *probe)
     double least = scale_of(probe) == 1           ? WHOLE_LEAST_WORK
                    : device_is_cpu(bench->device) ? CPU_LEAST_WORK
                                                   : GPU_LEAST_WORK;
+    if (bench->job->spares_builds)
+        least = device_is_cpu(bench->device) ? CPU_BUILD_WORK : GPU_BUILD_WORK;
     const char *setting = g_getenv("OCLUDE_LEAN_FROM");
     return quality_instructions(bench->program, probe->outcome) * scale_of(probe) >=
            (setting ? g_ascii_strtod(setting, NULL) : least);

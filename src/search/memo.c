@@ -34,6 +34,7 @@ Memo *memo_recall(const Bench *bench)
     Memo *memo = g_new0(Memo, 1);
     *memo = (Memo){launch_from_json(bench->program->signature, json_object_get(entry, "launch")),
                    json_get_int(entry, "fuel"), json_get_bool(entry, "needs_machine"),
+                   json_get_bool(entry, "crosschecked"),
                    json_incref(json_object_get(entry, "warnings"))};
     return memo;
 }
@@ -50,9 +51,10 @@ void memo_free(Memo *memo)
 void memo_store(const Bench *bench, const Trial *found, json_t *warnings)
 {
     g_autofree char *key = key_of(bench);
-    g_autoptr(json_t) entry = json_pack("{sosIsbsO}", "launch", launch_to_json(found->launch),
-                                        "fuel", (json_int_t)found->fuel, "needs_machine",
-                                        bench->needs_machine, "warnings", warnings);
+    g_autoptr(json_t) entry =
+        json_pack("{sosIsbsbsO}", "launch", launch_to_json(found->launch), "fuel",
+                  (json_int_t)found->fuel, "needs_machine", bench->needs_machine, "crosschecked",
+                  bench->is_crosschecked, "warnings", warnings);
     if (key)
         cache_store(key, entry);
 }

@@ -6,6 +6,7 @@ typedef struct {
     Launch *launch;
     uint64_t fuel;
     bool needs_machine;
+    bool is_crosschecked;
     json_t *warnings;
 } Memo;
 

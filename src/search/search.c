@@ -115,17 +115,11 @@ static Trial *run_whole(Bench *bench, Launch *launch, uint64_t fuel)
     return trial;
 }
 
-static void crosscheck(Bench *bench, const Trial *probe)
-{
-    if (!bench->needs_machine && !bench->is_remembered)
-        bench->needs_machine = crosscheck_needs_machine(bench, probe);
-}
-
 /* From a probe, which is consumed, to the whole launch. */
 static Trial *scale_up(Bench *bench, Trial *probe)
 {
     if (trial_is_valid(probe))
-        crosscheck(bench, probe);
+        crosscheck_run(bench, probe);
     if (!trial_is_valid(probe) || bench_is_void(bench))
         return probe;
     g_autoptr(Trial) owned = probe;
@@ -152,7 +146,7 @@ static Trial *confirm(Bench *bench, const Trial *found)
     }
     uint64_t fuel = MIN(found->fuel, UNLIMITED_FUEL / 16) * 16;
     if (is_long && found->probe_shift == 0) {
-        crosscheck(bench, found);
+        crosscheck_run(bench, found);
         return run_whole(bench, launch, fuel);
     }
     return scale_up(
@@ -200,6 +194,7 @@ static Trial *run_unchecked(Bench *bench, const Shaper *shaper, json_t *warnings
 
 static Trial *take_trial(Bench *bench, Candidate *candidate)
 {
+    bench->is_crosschecked = false;
     return trial_is_valid(candidate->trial) ? confirm(bench, candidate->trial)
                                             : g_steal_pointer(&candidate->trial);
 }
@@ -254,14 +249,15 @@ static Trial *recall_or_search(Bench *bench, const Shaper *shaper, json_t *warni
     g_autoptr(Memo) memo = memo_recall(bench);
     if (!memo)
         return run_checked(bench, shaper, warnings);
-    bench->is_remembered = true;
+    bench->is_crosschecked = memo->is_crosschecked;
     bench->needs_machine |= memo->needs_machine;
     g_autoptr(Trial) found =
         trial_run(bench, launch_copy(memo->launch),
                   (Allowances){memo->fuel, memo->fuel, UINT64_MAX, .warm_up = true});
     g_autoptr(Trial) trial =
         trial_is_valid(found) ? confirm(bench, found) : g_steal_pointer(&found);
-    bench->is_remembered = false;
+    if (trial_is_valid(trial) && bench->is_crosschecked && !memo->is_crosschecked)
+        memo_store(bench, found, memo->warnings);
     if (!trial->error && !trial_is_valid(trial))
         return run_checked(bench, shaper, warnings);
     json_array_extend(warnings, memo->warnings);

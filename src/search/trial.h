@@ -18,7 +18,7 @@ typedef struct {
     bool ran_short_of_time; /* the search was cut short by the clock */
     double work;            /* spent so far, in instructions; bounds the search without a clock */
     bool needs_machine;     /* the crosscheck has spoken against the program */
-    bool is_remembered;     /* the launch has passed the crosscheck in an earlier run */
+    bool is_crosschecked;   /* the launch has had its crosscheck, now or in an earlier run */
     Program *lean;          /* owned; NULL while the general kernel runs the whole launch */
     struct Trial *faulty;   /* owned; the launch that the search gave up on, if it ran */
     bool lean_has_failed;
@@ -52,6 +52,12 @@ static inline bool bench_is_void(const Bench *bench)
     return bench->needs_machine && !json_get_bool(bench->program->facts, "state_machine");
 }
 
+/* Whether the driver is known to miscompile kernels like this one; see crosscheck.h. */
+bool bench_is_in_doubt(const Bench *bench);
+
+/* Has the driver build `program`, or the user's own source for NULL. `reply` is runner_build's. */
+bool bench_load(Bench *bench, Variant variant, const Program *program, json_t **reply,
+                GError **error);
 /* Instruments the kernel once more, and has the driver build it. Takes ownership of `launch`. */
 Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **error);
 

@@ -22,7 +22,7 @@ typedef struct {
 
 #define NO_GROUP UINT64_MAX
 
-/* Builds the traced or the stepped variant. Borrows the launch. */
+/* Builds one of the variants that write a tape. Borrows the launch. */
 Capture *capture_new(Bench *bench, Variant variant, const Launch *launch, uint64_t fuel,
                      GError **error);
 void capture_free(Capture *capture);

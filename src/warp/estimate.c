@@ -1,5 +1,7 @@
 #include "warp/estimate.h"
 
+#include "profile/counts.h"
+
 #include "base/units.h"
 
 #include <math.h>
@@ -65,7 +67,7 @@ double estimate_event_ms(const Study *study, size_t event)
         study->replay->scale * study->replay->traffic[event].fetched * gpu->sector_bytes;
     double ns = fmax(unit_cache_cycles(gpu, &load) / unit_cycles_per_ns(gpu),
                      load.cache_sectors * gpu->sector_bytes / gpu->cache_gb_s);
-    return (fmax(ns, fmin(fetched, summary_reach(study).touched) / gpu->global_gb_s) +
+    return (fmax(ns, fmin(fetched, study->reach.touched) / gpu->global_gb_s) +
             load.local_passes / passes_per_ns(gpu)) /
            1e6;
 }
@@ -141,7 +143,7 @@ static void add_compute(const Gpu *gpu, const Load *load, json_t *terms)
 static void add_memory(const Study *study, const Load *load, json_t *terms)
 {
     const Gpu *gpu = study->gpu;
-    Reach reach = summary_reach(study);
+    Reach reach = study->reach;
     /* What fits is in the shared cache already, from the transfer or the launch before. */
     if (reach.touched > gpu->cache_bytes / 2)
         add_part(terms, "global", "memory", reach.read + reach.written, "bytes",
@@ -203,10 +205,9 @@ static json_t *describe_roofline(const Study *study, const json_t *result, const
                                  double device_ms)
 {
     const Gpu *gpu = study->gpu;
-    Reach reach = summary_reach(study);
+    Reach reach = study->reach;
     double flops = (double)json_count_value(json_find(result, "counts.flops"));
-    double requested = (double)(json_count_value(json_find(result, "counts.bytes.global_read")) +
-                                json_count_value(json_find(result, "counts.bytes.global_written")));
+    double requested = (double)counts_global_bytes(json_object_get(result, "counts"));
     if (flops == 0 || requested == 0 || reach.touched == 0)
         return NULL;
     double peak =

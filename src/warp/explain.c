@@ -7,12 +7,7 @@
 
 #define NOTABLE_SHARE 0.01
 
-static void warn(json_t *result, json_t *text)
-{
-    json_array_append_new(json_put_array(result, "warnings"), text);
-}
-
-static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t *result,
+bool explain_launch(const void *gpu, Bench *bench, const Trial *counted, json_t *result,
                     GError **error)
 {
     g_autoptr(Capture) capture =
@@ -23,7 +18,7 @@ static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t 
                 : NULL;
     if (!replay)
         return false;
-    Study study = {gpu, capture, replay};
+    Study study = summary_study(gpu, capture, replay);
     json_object_set_new(result, "labels",
                         json_pack("{ssssssssssss}", "counts", "counted", "time_ms", "measured",
                                   "warp", "modelled", "lines",
@@ -31,20 +26,22 @@ static bool explain(const void *gpu, Bench *bench, const Trial *counted, json_t 
                                   "modelled", "findings", "modelled"));
     summary_describe(&study, bench->program, counted, result);
     if (replay->is_cut)
-        warn(result,
-             json_string(
-                 "a warp ran too long to be traced to its end, so its start stands for the rest"));
+        result_warn(
+            result,
+            "a warp ran too long to be traced to its end, so its start stands for the rest");
     if (replay->untraced_share >= NOTABLE_SHARE)
-        warn(result, json_sprintf("%.0f%% of the instructions are in code that no traced work-item "
-                                  "ran, and are missing from the warp figures and the estimate",
-                                  100 * replay->untraced_share));
+        result_warn(result,
+                    "%.0f%% of the instructions are in code that no traced work-item "
+                    "ran, and are missing from the warp figures and the estimate",
+                    100 * replay->untraced_share);
     estimate_describe(&study, result);
     findings_describe(&study, result);
 
     if (study.gpu->is_borrowed)
-        warn(result, json_sprintf("the profile of %s has no \"architecture\", so its warps, banks "
-                                  "and caches are taken for the H100's",
-                                  study.gpu->name));
+        result_warn(result,
+                    "the profile of %s has no \"architecture\", so its warps, banks "
+                    "and caches are taken for the H100's",
+                    study.gpu->name);
     listing_describe(bench->compiler, json_object_get(result, "lines"), result);
     return true;
 }
@@ -58,5 +55,5 @@ json_t *explain_run(const Job *job, const char *model, const Observer *observer,
         *status = result_finish(result, STATUS_OK, error);
         return result;
     }
-    return profile_run(job, observer, &(Sequel){"tracing warps", explain, gpu}, status);
+    return profile_run(job, observer, &(Sequel){"tracing warps", explain_launch, gpu}, status);
 }

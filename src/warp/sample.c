@@ -1,97 +1,13 @@
 #include "warp/sample.h"
 
-#include "search/faults.h"
-#include "search/quality.h"
-
-#include <math.h>
-
-/* Words of tape. A launch that fits the first is traced whole. Else the second is aimed at, and
- * the third may be used to get a few work-groups, or at least one warp, to their end. */
-#define WHOLE_WORDS 0x1p22
-#define SAMPLE_WORDS 0x1p19
-#define MOST_WORDS 0x1p24
-#define FEW_GROUPS 8
-/* A tape is about this long, for the instructions counted. */
-#define WORDS_PER_INSTRUCTION 0.4
-
-/* One at random from each stretch, so that no row or column of a grid is favoured; but the very
- * first, which often has work that no other has. */
-static void choose_groups(Capture *capture, double words_per_item)
-{
-    double groups = (double)capture_group_count(capture);
-    double words = (double)capture_group_size(capture) * (words_per_item + ITEM_WORDS);
-    double wanted = groups * words <= WHOLE_WORDS
-                        ? groups
-                        : fmax(SAMPLE_WORDS / words, fmin(FEW_GROUPS, MOST_WORDS / words));
-    capture_plan(capture, (uint64_t)ceil(groups / fmax(floor(wanted), 1)));
-    for (size_t i = 0; i < capture->n_stretches; i++) {
-        uint64_t group = i * capture->period + fill_mix(i) % capture->period;
-        capture->groups[i] = group < capture_group_count(capture) ? group : NO_GROUP;
-    }
-}
-
-/* With some to spare, since a race can send a work-item another way the second time. */
-static uint64_t room_for(const Capture *capture, size_t slot)
-{
-    uint64_t length = capture_item(capture, slot)[ITEM_LENGTH];
-    return length + (json_get_bool(capture->program->facts, "polls") ? length / 4 + 64 : 0);
-}
-
-static double words_of(const Capture *capture, size_t stretch, size_t n_items)
-{
-    double words = 0;
-    for (size_t item = 0; capture->groups[stretch] != NO_GROUP && item < n_items; item++)
-        words += (double)room_for(capture, stretch * capture_group_size(capture) + item);
-    return words;
-}
-
-static double words_of_every(const Capture *capture, size_t step, size_t n_items)
-{
-    double words = 0;
-    for (size_t stretch = 0; stretch < capture->n_stretches; stretch += step)
-        words += words_of(capture, stretch, n_items);
-    return words;
-}
-
-/* Gives up work-groups, then warps, and last the ends of the tapes. Returns how many work-items of
- * each group are left. */
-static size_t allot_rooms(Capture *capture, size_t warp_size)
-{
-    size_t size = capture_group_size(capture);
-    size_t n_items = size;
-    size_t step = 1;
-    while (step < capture->n_stretches && words_of_every(capture, step, n_items) > MOST_WORDS)
-        step *= 2;
-    while (n_items > warp_size && words_of_every(capture, step, n_items) > MOST_WORDS)
-        n_items = n_items - 1 - (n_items - 1) % MAX(warp_size, 1);
-    bool is_too_long = words_of_every(capture, step, n_items) > MOST_WORDS;
-    uint64_t most = is_too_long ? (uint64_t)(MOST_WORDS / (double)n_items) : UINT64_MAX;
-    for (size_t stretch = 0; stretch < capture->n_stretches; stretch++) {
-        capture->groups[stretch] = stretch % step ? NO_GROUP : capture->groups[stretch];
-        for (size_t item = 0; capture->groups[stretch] != NO_GROUP && item < n_items; item++)
-            capture->rooms[stretch * size + item] =
-                MIN(room_for(capture, stretch * size + item), most);
-    }
-    return n_items;
-}
-
-static bool run_validly(Capture *capture, GError **error)
-{
-    return capture_run(capture, error) &&
-           (trial_is_valid(capture->trial) || fail_trial(&capture->bench, capture->trial, error));
-}
+#include "trace/sampling.h"
 
 Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
                       const Trial *counted, GError **error)
 {
     double items = (double)counted->outcome->items;
-    choose_groups(capture,
-                  WORDS_PER_INSTRUCTION * quality_instructions(program, counted->outcome) / items);
-    /* The first launch only measures the tapes. */
-    if (!run_validly(capture, error))
-        return NULL;
-    size_t n_items = allot_rooms(capture, (size_t)gpu->warp_size);
-    if (!run_validly(capture, error))
+    size_t n_items = sampling_run(capture, program, counted, (size_t)gpu->warp_size, error);
+    if (n_items == 0)
         return NULL;
     g_autoptr(Replay) replay = replay_new(gpu, capture);
     for (size_t stretch = 0; stretch < capture->n_stretches; stretch++)

@@ -1,4 +1,4 @@
-/* Traces as much of a launch as a fixed amount of memory holds, and replays it. */
+/* Replays a sample of a launch, and scales it to the whole. */
 #pragma once
 #include "warp/replay.h"
 

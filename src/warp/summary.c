@@ -1,5 +1,7 @@
 #include "warp/summary.h"
 
+#include "profile/counts.h"
+
 #include <math.h>
 
 #define MAX_EXAMPLES 6 /* per line */
@@ -28,7 +30,7 @@ static double scaled_bytes(const Study *study, size_t id, double sectors)
            fmax(sectors, fmin(round(sectors * study->replay->scale), ceil(extent / sector)));
 }
 
-Reach summary_reach(const Study *study)
+static Reach find_reach(const Study *study)
 {
     const Program *program = study->capture->program;
     const Launch *launch = study->capture->launch;
@@ -50,6 +52,13 @@ Reach summary_reach(const Study *study)
         reach.touched += fmin((footprint->read + footprint->written) * pixel, all);
     }
     return reach;
+}
+
+Study summary_study(const Gpu *gpu, const Capture *capture, const Replay *replay)
+{
+    Study study = {gpu, capture, replay};
+    study.reach = find_reach(&study);
+    return study;
 }
 
 static void add(json_t *json, const char *key, double amount)
@@ -265,9 +274,8 @@ static void describe_whole(const Study *study, json_t *warp, const json_t *count
     const Replay *replay = study->replay;
     const Gpu *gpu = study->gpu;
     double mean = replay->item_slots_mean;
-    double bytes = summary_reach(study).touched;
-    double requested = (double)(json_count_value(json_find(counts, "bytes.global_read")) +
-                                json_count_value(json_find(counts, "bytes.global_written")));
+    double bytes = study->reach.touched;
+    double requested = (double)counts_global_bytes(counts);
     json_object_update_new(
         warp, json_pack("{sssisisisi sbsbsfsIsIsI s{sfsfsf} s{sIsf} so}", "model", gpu->name,
                         "size", (int)gpu->warp_size, "sector_bytes", (int)gpu->sector_bytes,

@@ -2,15 +2,6 @@
 #pragma once
 #include "warp/replay.h"
 
-/* What the parts of an explanation are made from. */
-typedef struct {
-    const Gpu *gpu;
-    const Capture *capture;
-    const Replay *replay;
-} Study;
-
-/* "global_load", "local_atomic", "image_store" and so on. */
-const char *summary_access_name(const Event *event);
 /* The bytes of global memory that the launch reads, writes, or does either to. */
 typedef struct {
     double read;
@@ -18,8 +9,18 @@ typedef struct {
     double touched;
 } Reach;
 
-Reach summary_reach(const Study *study);
+/* What the parts of an explanation are made from. */
+typedef struct {
+    const Gpu *gpu;
+    const Capture *capture;
+    const Replay *replay;
+    Reach reach;
+} Study;
 
+Study summary_study(const Gpu *gpu, const Capture *capture, const Replay *replay);
+
+/* "global_load", "local_atomic", "image_store" and so on. */
+const char *summary_access_name(const Event *event);
 /* Adds "warp" and "lines" to the result. `program` and `counted` give each line's exact runs. */
 void summary_describe(const Study *study, const Program *program, const Trial *counted,
                       json_t *result);

@@ -1,0 +1,229 @@
+/* A sample is scaled object by object. An address that only one traced work-group used stands for
+ * as many as there are groups like it; one that several used stands for itself. No object has more
+ * addresses than its size allows. */
+#include "features/addresses.h"
+
+#include <math.h>
+
+#define MOST_SKIPPED_BITS 10
+
+enum { READ = 1, WRITE = 2 };
+
+typedef struct {
+    uint64_t address;
+    uint32_t group;
+    uint32_t ways;
+} Use;
+
+struct Addresses {
+    const Capture *capture;
+    size_t n_objects;
+    GArray *uses;
+    uint64_t *grain; /* per object: its smallest access */
+    double item_scale;
+};
+
+Addresses *addresses_new(const Capture *capture)
+{
+    size_t n_objects = json_array_size(capture->program->objects);
+    Addresses *addresses = g_new0(Addresses, 1);
+    *addresses = (Addresses){capture, n_objects, g_array_new(false, false, sizeof(Use)),
+                             g_new0(uint64_t, n_objects)};
+    return addresses;
+}
+
+void addresses_free(Addresses *addresses)
+{
+    if (!addresses)
+        return;
+    g_array_unref(addresses->uses);
+    g_free(addresses->grain);
+    g_free(addresses);
+}
+
+static const json_t *object_at(const Addresses *addresses, size_t id)
+{
+    return json_array_get(addresses->capture->program->objects, id);
+}
+
+static void add_use(Addresses *addresses, const Event *event, uint64_t address, uint64_t size,
+                    uint32_t group)
+{
+    size_t id = address_object(address);
+    if (id >= addresses->n_objects)
+        return;
+    uint64_t *grain = &addresses->grain[id];
+    *grain = *grain ? MIN(*grain, size) : size;
+    Use use = {address, group, event->reads * READ | event->writes * WRITE};
+    g_array_append_val(addresses->uses, use);
+}
+
+static void add_pixel(Addresses *addresses, const Event *event, const uint64_t *words,
+                      uint32_t group)
+{
+    const Launch *launch = addresses->capture->launch;
+    size_t arg = json_get_int(object_at(addresses, address_object(words[0])), "arg");
+    const uint64_t *extent = launch->bindings[arg].extent;
+    uint64_t size = launch_element_size(launch, arg);
+    uint64_t pixel = 0;
+    for (size_t axis = event->words - 1; axis-- > 0;)
+        pixel =
+            pixel * extent[axis] + CLAMP((int64_t)words[1 + axis], 0, (int64_t)extent[axis] - 1);
+    add_use(addresses, event, words[0] + pixel * size, size, group);
+}
+
+void addresses_add(Addresses *addresses, const Event *event, const uint64_t *words, uint32_t group,
+                   bool is_first_item)
+{
+    if (words[0] == NO_ADDRESS)
+        return;
+    if (event->kind == EVENT_IMAGE)
+        add_pixel(addresses, event, words, group);
+    else if (event->by_group)
+        for (uint64_t i = 0; is_first_item && i < words[1]; i++)
+            add_use(addresses, event, words[0] + i * words[2] * event->size, event->size, group);
+    else if (!event->is_counted || words[1] > 0)
+        add_use(addresses, event, words[0], event->size * (event->is_counted ? words[1] : 1),
+                group);
+}
+
+/* Of one object, in the sample. */
+typedef struct {
+    double addresses;
+    double unshared;
+    double accesses;
+    double weight; /* the sum of n log n over its addresses' accesses */
+    double scale;  /* addresses of the launch per address here */
+} Census;
+
+typedef struct {
+    size_t object;
+    double accesses;
+} Share;
+
+static double scale_of(const Addresses *addresses, size_t id, const Census *census,
+                       unsigned skipped)
+{
+    const Capture *capture = addresses->capture;
+    const json_t *object = object_at(addresses, id);
+    if (census->addresses == 0 || json_get_int(object, "space") == SPACE_LOCAL)
+        return 1;
+    int64_t arg = json_get_int(object, "arg");
+    uint64_t bytes = arg >= 0 ? launch_bytes(capture->launch, arg)
+                              : program_object_extent(capture->program, capture->launch, id);
+    double most = ceil((double)bytes / (double)MAX(addresses->grain[id], UINT64_C(1) << skipped));
+    double scaled = census->addresses + (addresses->item_scale - 1) * census->unshared;
+    return fmax(fmin(scaled, most) / census->addresses, 1);
+}
+
+/* `shares` gets each address, unless it is NULL. */
+static Census *take_census(const Addresses *addresses, unsigned ways, unsigned skipped,
+                           GArray *shares)
+{
+    Census *all = g_new0(Census, addresses->n_objects);
+    const Use *end = (const Use *)addresses->uses->data + addresses->uses->len;
+    for (const Use *use = (const Use *)addresses->uses->data; use < end;) {
+        uint64_t address = use->address;
+        const Use *first = NULL;
+        bool is_shared = false;
+        Share share = {address_object(address), 0};
+        for (; use < end && use->address >> skipped == address >> skipped; use++) {
+            if (!(use->ways & ways))
+                continue;
+            first = first ? first : use;
+            is_shared |= use->group != first->group;
+            share.accesses += __builtin_popcount(use->ways & ways);
+        }
+        if (!first)
+            continue;
+        Census *census = &all[share.object];
+        census->addresses++;
+        census->unshared += !is_shared;
+        census->accesses += share.accesses;
+        census->weight += share.accesses * log2(share.accesses);
+        if (shares)
+            g_array_append_val(shares, share);
+    }
+    for (size_t id = 0; id < addresses->n_objects; id++)
+        all[id].scale = scale_of(addresses, id, &all[id], skipped);
+    return all;
+}
+
+typedef struct {
+    double addresses; /* of the launch */
+    double accesses;  /* in the sample */
+    double entropy;
+} Totals;
+
+static Totals totals_of(const Addresses *addresses, unsigned ways, unsigned skipped)
+{
+    g_autofree Census *all = take_census(addresses, ways, skipped, NULL);
+    Totals totals = {0};
+    for (size_t id = 0; id < addresses->n_objects; id++) {
+        totals.addresses += all[id].addresses * all[id].scale;
+        totals.accesses += all[id].accesses;
+    }
+    for (size_t id = 0; totals.accesses > 0 && id < addresses->n_objects; id++)
+        totals.entropy +=
+            (all[id].accesses * log2(all[id].scale * totals.accesses) - all[id].weight) /
+            totals.accesses;
+    totals.addresses = round(totals.addresses);
+    return totals;
+}
+
+static int busier_first(const void *first, const void *second, void *all)
+{
+    const Share *a = first;
+    const Share *b = second;
+    double left = a->accesses / ((const Census *)all)[a->object].scale;
+    double right = b->accesses / ((const Census *)all)[b->object].scale;
+    return (left < right) - (left > right);
+}
+
+static double footprint_of_most(const Addresses *addresses, double accesses)
+{
+    g_autoptr(GArray) shares = g_array_new(false, false, sizeof(Share));
+    g_autofree Census *all = take_census(addresses, READ | WRITE, 0, shares);
+    g_array_sort_with_data(shares, busier_first, all);
+    double footprint = 0;
+    double left = 9 * accesses / 10;
+    for (size_t i = 0; i < shares->len && left > 0; i++) {
+        const Share *share = &g_array_index(shares, Share, i);
+        footprint += all[share->object].scale * fmin(left / share->accesses, 1);
+        left -= share->accesses;
+    }
+    return ceil(footprint - 1e-6);
+}
+
+static int by_address(const void *first, const void *second)
+{
+    const Use *a = first;
+    const Use *b = second;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+void addresses_describe(Addresses *addresses, double item_scale, double work_scale, json_t *aiwc)
+{
+    addresses->item_scale = item_scale;
+    g_array_sort(addresses->uses, by_address);
+    Totals all = totals_of(addresses, READ | WRITE, 0);
+    Totals reads = totals_of(addresses, READ, 0);
+    Totals writes = totals_of(addresses, WRITE, 0);
+    double total_reads = fmax(round(reads.accesses * work_scale), reads.addresses);
+    double total_writes = fmax(round(writes.accesses * work_scale), writes.addresses);
+    json_put_int(aiwc, "total_memory_footprint", (int64_t)all.addresses);
+    json_put_int(aiwc, "memory_footprint_90", (int64_t)footprint_of_most(addresses, all.accesses));
+    json_put_int(aiwc, "unique_reads", (int64_t)reads.addresses);
+    json_put_int(aiwc, "unique_writes", (int64_t)writes.addresses);
+    json_put_ratio(aiwc, "unique_read_write_ratio", reads.addresses, writes.addresses);
+    json_put_int(aiwc, "total_reads", (int64_t)total_reads);
+    json_put_int(aiwc, "total_writes", (int64_t)total_writes);
+    json_put_ratio(aiwc, "reread_ratio", reads.addresses, total_reads);
+    json_put_ratio(aiwc, "rewrite_ratio", writes.addresses, total_writes);
+    json_put_real(aiwc, "global_memory_address_entropy", fmax(all.entropy, 0));
+    json_t *entropies = json_put_object(aiwc, "local_memory_address_entropy");
+    for (unsigned skipped = 1; skipped <= MOST_SKIPPED_BITS; skipped++) {
+        g_autofree char *key = g_strdup_printf("%u", skipped);
+        json_put_real(entropies, key, fmax(totals_of(addresses, READ | WRITE, skipped).entropy, 0));
+    }
+}

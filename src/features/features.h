@@ -1,0 +1,10 @@
+/* What a row of a dataset has beyond the main job's result; docs/datasets.md defines each figure.
+ */
+#pragma once
+
+#include "profile/profile.h"
+#include "warp/gpu.h"
+
+/* With a GPU to model, AIWC's features and the warp figures too. What cannot be had costs a
+ * warning, not the row. */
+Sequel features_sequel(const Gpu *gpu);

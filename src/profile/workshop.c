@@ -1,0 +1,35 @@
+#include "profile/workshop.h"
+
+Workshop *workshop_new(void)
+{
+    Workshop *workshop = g_new0(Workshop, 1);
+    *workshop = (Workshop){toolchain_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                  (GDestroyNotify)runner_free)};
+    return workshop;
+}
+
+void workshop_free(Workshop *workshop)
+{
+    if (!workshop)
+        return;
+    g_hash_table_unref(workshop->runners);
+    toolchain_free(workshop->toolchain);
+    g_free(workshop);
+}
+
+Runner *workshop_runner(Workshop *workshop, const Job *job, const Deadline *deadline)
+{
+    g_autofree char *key = g_strdup_printf("%d %s", job->platform, job->device ? job->device : "");
+    if (!g_hash_table_contains(workshop->runners, key))
+        g_hash_table_insert(workshop->runners, g_strdup(key), runner_new(deadline));
+    Runner *runner = g_hash_table_lookup(workshop->runners, key);
+    runner_begin_job(runner, deadline);
+    return runner;
+}
+
+void workshop_reset(Workshop *workshop)
+{
+    g_hash_table_remove_all(workshop->runners);
+    toolchain_free(workshop->toolchain);
+    workshop->toolchain = toolchain_new();
+}
