@@ -11,9 +11,11 @@ noinst_LIBRARIES = libcommon.a
 ARFLAGS = cr
 
 libcommon_a_SOURCES = \
-	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/json.c \
-	src/base/json.h src/base/statistics.c src/base/statistics.h src/base/status.c \
-	src/base/status.h src/base/turns.c src/base/turns.h src/base/units.c src/base/units.h \
+	src/base/cells.c src/base/cells.h src/base/channel.c src/base/channel.h src/base/child.c \
+	src/base/child.h src/base/files.c src/base/files.h src/base/journal.c src/base/journal.h \
+	src/base/json.c src/base/json.h src/base/statistics.c src/base/statistics.h \
+	src/base/status.c src/base/status.h src/base/turns.c src/base/turns.h src/base/units.c \
+	src/base/units.h \
 	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
@@ -22,8 +24,14 @@ libcommon_a_SOURCES = \
 	src/model/type.h
 
 oclude_SOURCES = \
-	src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/main.c src/cli/options.c \
-	src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h \
+	src/batch/batch.c src/batch/batch.h src/batch/dataset.c src/batch/dataset.h \
+	src/batch/ledger.c src/batch/ledger.h src/batch/manifest.c src/batch/manifest.h \
+	src/batch/merge.c src/batch/merge.h src/batch/plan.c src/batch/plan.h src/batch/slurm.c \
+	src/batch/slurm.h \
+	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c \
+	src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c src/cli/option_table.c \
+	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
+	src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/compile/toolchain.c src/compile/toolchain.h \
@@ -32,10 +40,10 @@ oclude_SOURCES = \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
-	src/report/classic.c src/report/csv.c src/report/device.c src/report/explanation.c \
-	src/report/figures.c src/report/inspection.c src/report/json.c src/report/page.c \
-	src/report/report.h src/report/steps.c src/report/table.c src/report/table.h \
-	src/report/text.c \
+	src/report/classic.c src/report/csv.c src/report/csv.h src/report/device.c \
+	src/report/explanation.c src/report/figures.c src/report/inspection.c src/report/json.c \
+	src/report/page.c src/report/report.h src/report/rows.c src/report/steps.c \
+	src/report/table.c src/report/table.h src/report/text.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
 	src/search/crosscheck.c src/search/crosscheck.h src/search/explore.c src/search/explore.h \

@@ -13,6 +13,7 @@ AC_PROG_AWK
 AC_SEARCH_LIBS([sqrt], [m])
 
 PKG_CHECK_MODULES([BASE], [glib-2.0 >= 2.74 jansson >= 2.14])
+AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([no libcsv; run scripts/deps])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 
 AC_ARG_WITH([llvm-config],

@@ -30,6 +30,19 @@ LLVMValueRef tables_add_row(Kernel *kernel, const char *key)
     return number;
 }
 
+static void add_to(json_t *row, const char *key, int64_t amount)
+{
+    if (amount)
+        json_put_int(row, key, json_get_int(row, key) + amount);
+}
+
+/* As AIWC counts them: private memory is left out, and a memcpy is one read and one write. */
+static void add_use(json_t *row, const Access *access, Space space)
+{
+    add_to(row, "reads", space != SPACE_PRIVATE && access->reads);
+    add_to(row, "writes", space != SPACE_PRIVATE && access->writes);
+}
+
 static void add_access(const Kernel *kernel, json_t *row, LLVMValueRef instruction,
                        const Access *access, Space space)
 {
@@ -37,6 +50,8 @@ static void add_access(const Kernel *kernel, json_t *row, LLVMValueRef instructi
     g_autofree char *written = g_strconcat(space_name(space), "_written", NULL);
     add_amount(row, "bytes", read, access->reads ? access->size : 0);
     add_amount(row, "bytes", written, access->writes ? access->size : 0);
+    if (!access->count || builtin_kind(instruction) == BUILTIN_ASYNC_COPY)
+        add_use(row, access, space);
     if (LLVMIsACallInst(instruction))
         return;
 
@@ -89,6 +104,8 @@ static void add_instruction(Kernel *kernel, json_t *row, LLVMValueRef instructio
 
     Accesses accesses = accesses_of(kernel->layout, instruction);
     for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
+        if (access->count && builtin_kind(instruction) != BUILTIN_ASYNC_COPY)
+            add_use(row, access, ir_space(access->pointer));
         /* For static counts, which know no better. */
         if (opcode != LLVMCall && ir_space(access->pointer) == SPACE_GENERIC)
             add_amount(row, "unresolved", opcode == LLVMLoad ? "load generic" : "store generic", 1);
@@ -109,12 +126,6 @@ static void add_line(json_t *row, Place place)
         json_array_append_new(lines, json_integer(place.line));
 }
 
-static void add_to(json_t *row, const char *key, int64_t amount)
-{
-    if (amount)
-        json_put_int(row, key, json_get_int(row, key) + amount);
-}
-
 /* For AIWC's features. The lanes are those of the result. */
 static void add_traits(json_t *row, LLVMValueRef instruction)
 {
@@ -122,6 +133,8 @@ static void add_traits(json_t *row, LLVMValueRef instruction)
     add_to(row, "lanes", lanes);
     add_to(row, "squared_lanes", lanes * lanes);
     json_put_int(row, "most_lanes", MAX(json_get_int(row, "most_lanes"), lanes));
+    add_to(row, "reads", builtin_kind(instruction) == BUILTIN_IMAGE_READ);
+    add_to(row, "writes", builtin_kind(instruction) == BUILTIN_IMAGE_WRITE);
     add_to(row, "barriers", builtin_waits(instruction));
     add_to(row, "branches", ir_is_conditional(instruction));
 }

@@ -3,6 +3,7 @@
 #include "base/turns.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -10,6 +11,8 @@
 #include <unistd.h>
 
 #define SHOWN_OUTPUT_BYTES 1500
+/* How soon a timing that waits is noticed. */
+#define GLANCE_MS 2
 
 struct Child {
     GPid pid; /* 0 once it has ended */
@@ -114,12 +117,27 @@ static bool fail_silent_child(Child *child, const Deadline *deadline, const char
                 cause, *tail ? ":\n" : "", tail);
 }
 
+/* A build can take seconds, so the helper is stopped for a timing rather than waited for. */
+static json_t *await_reply(const Child *child, const Deadline *deadline)
+{
+    struct pollfd reply = {.fd = child->socket, .events = POLLIN};
+    while (turns_can_yield() && turns_clock_us() < deadline->at &&
+           poll(&reply, 1, GLANCE_MS) <= 0) {
+        if (!turns_timing_waits())
+            continue;
+        kill(-child->pid, SIGSTOP);
+        turns_yield();
+        kill(-child->pid, SIGCONT);
+    }
+    return channel_receive(child->socket, deadline->at);
+}
+
 bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
                 const char *activity, json_t **reply, GError **error)
 {
     json_put_text(request, "op", op);
     g_autoptr(json_t) answer =
-        channel_send(child->socket, request) ? channel_receive(child->socket, deadline->at) : NULL;
+        channel_send(child->socket, request) ? await_reply(child, deadline) : NULL;
     json_decref(request);
     if (!answer)
         return fail_silent_child(child, deadline, activity, error);

@@ -42,5 +42,5 @@ int64_t json_get_int(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
 int64_t json_at_int(const json_t *array, size_t index);
-/* Follows a path such as "counts.bytes.global_read". */
+/* Follows a path such as "counts.bytes.global_read" or "launch.local.0". */
 json_t *json_find(const json_t *object, const char *path);

@@ -99,9 +99,19 @@ void turns_leave(void)
     self.has_joined = false;
 }
 
+bool turns_can_yield(void)
+{
+    return self.has_joined && !self.is_timing && !self.is_on_device;
+}
+
+bool turns_timing_waits(void)
+{
+    return flock(self.cpu.door, LOCK_SH | LOCK_NB) != 0 || flock(self.cpu.door, LOCK_UN) != 0;
+}
+
 void turns_yield(void)
 {
-    if (self.has_joined && !self.is_timing && !self.is_on_device)
+    if (turns_can_yield())
         room_enter(self.cpu, false);
 }
 

@@ -9,8 +9,10 @@
 void turns_join(void);
 /* Before the thread waits for anything but its helpers. */
 void turns_leave(void);
-/* Lets a timing that is waiting for the CPU go first. No helper of this thread may be busy. */
+/* Lets a timing that is waiting for the CPU go first. No helper of this thread may be running. */
 void turns_yield(void);
+bool turns_can_yield(void);
+bool turns_timing_waits(void);
 
 /* `device` names it among the machine's; NULL is the CPU. */
 void turns_begin_launch(const char *device);

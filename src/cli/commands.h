@@ -8,6 +8,8 @@ json_t *command_kernel(const Options *options, GString *out, Status *status);
 json_t *command_inspect(const Options *options, GString *out, Status *status);
 json_t *command_explain(const Options *options, GString *out, Status *status);
 json_t *command_trace(const Options *options, GString *out, Status *status);
+json_t *command_batch(const Options *options, GString *out, Status *status);
+json_t *command_merge(const Options *options, GString *out, Status *status);
 json_t *command_device(const Options *options, GString *out, Status *status);
 
 /* Shows stages and a kernel's printf output, as the options ask. */

@@ -1,10 +1,8 @@
 /* `oclude explain`: one or two explanations, and the page. */
 #include "warp/explain.h"
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 /* A lone word is a file if there is one, and else the name of a kernel. */
 static GStrv compared_words(const char *text, GError **error)
@@ -43,19 +41,7 @@ static bool write_page(const Options *options, const json_t *result, GError **er
 {
     g_autoptr(GString) page = g_string_new(NULL);
     report_page(page, result);
-    FILE *file = fopen(options->html, "w");
-    bool written = file && fwrite(page->str, 1, page->len, file) == page->len;
-    return (file && fclose(file) == 0 && written) ||
-           fail(error, STATUS_INPUT_ERROR, "cannot write %s: %s", options->html, g_strerror(errno));
-}
-
-/* `--html kernel.cl` is an easy slip. */
-static bool check_page_name(const char *name, GError **error)
-{
-    g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
-    return !(g_str_has_suffix(lower, ".cl") || g_str_has_suffix(lower, ".h")) ||
-           fail(error, STATUS_USAGE,
-                "--html takes the name of the page to write, and %s looks like source", name);
+    return file_write(options->html, page->str, page->len, error);
 }
 
 json_t *command_explain(const Options *options, GString *out, Status *status)
@@ -63,8 +49,7 @@ json_t *command_explain(const Options *options, GString *out, Status *status)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = options->compare ? compared_words(options->compare, &error) : NULL;
     g_auto(Options) compared = {0};
-    if (error || !check_page_name(options->html, &error) ||
-        (words && !options_parse_compared(&compared, options, words, &error))) {
+    if (error || (words && !options_parse_compared(&compared, options, words, &error))) {
         json_t *result = result_new(&options->job);
         *status = result_finish(result, STATUS_OK, error);
         return result;

@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "compile/cache.h"
 #include "profile/profile.h"
+#include "report/csv.h"
 
 #include <locale.h>
 
@@ -12,24 +13,36 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
 {
     if (options->clear_cache)
         cache_clear();
-    if (options->command == COMMAND_DEVICE)
-        return command_device(options, out, status);
-    if (options->job.files->len == 0)
+    if (options->job.files->len == 0 && options->command != COMMAND_DEVICE)
         return NULL;
-    return (options->command == COMMAND_INSPECT   ? command_inspect
-            : options->command == COMMAND_EXPLAIN ? command_explain
-            : options->command == COMMAND_TRACE   ? command_trace
-                                                  : command_kernel)(options, out, status);
+    switch (options->command) {
+    case COMMAND_DEVICE:
+        return command_device(options, out, status);
+    case COMMAND_BATCH:
+        return command_batch(options, out, status);
+    case COMMAND_MERGE:
+        return command_merge(options, out, status);
+    case COMMAND_INSPECT:
+        return command_inspect(options, out, status);
+    case COMMAND_EXPLAIN:
+        return command_explain(options, out, status);
+    case COMMAND_TRACE:
+        return command_trace(options, out, status);
+    default:
+        return command_kernel(options, out, status);
+    }
 }
 
-static void apply_machine_format(GString *out, const json_t *result, Format format)
+static void apply_machine_format(GString *out, const json_t *result, const Options *options)
 {
-    if (format == FORMAT_JSON) {
+    bool rows_had_stdout = json_object_get(result, "rows") && !options->output;
+    if (options->format == FORMAT_JSON && !rows_had_stdout) {
         report_json(g_string_truncate(out, 0), result);
         g_string_append_c(out, '\n');
-    } else if (format == FORMAT_CSV) {
-        report_csv_header(out);
-        report_csv_row(out, result);
+    } else if (options->format == FORMAT_CSV && options->command != COMMAND_BATCH) {
+        csv_append_header(out, CSV_RESULT);
+        csv_append_row(g_string_append_c(out, '\n'), CSV_RESULT, result);
+        g_string_append_c(out, '\n');
     }
 }
 
@@ -56,7 +69,7 @@ int main(int argc, char **argv)
         progress_stop();
     }
     if (result)
-        apply_machine_format(out, result, options.format);
+        apply_machine_format(out, result, &options);
     bool written = output_write(out->str, out->len);
     output_messages(result);
     return written ? status_exit_code(status) : 1;

@@ -1,7 +1,7 @@
-/* The command line. Each option is one row of a table, from which parsing and --help follow. */
+/* The command line. */
 #pragma once
 
-#include "base/status.h"
+#include "batch/plan.h"
 #include "trace/follow.h"
 
 typedef enum {
@@ -9,9 +9,25 @@ typedef enum {
     COMMAND_INSPECT = 2,
     COMMAND_DEVICE = 4,
     COMMAND_EXPLAIN = 8,
-    COMMAND_TRACE = 16
+    COMMAND_TRACE = 16,
+    COMMAND_BATCH = 32,
+    COMMAND_MERGE = 64,
+    COMMAND_ROW = 128, /* of a manifest */
 } Command;
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
+
+typedef struct {
+    GArray *sizes; /* Size */
+    GPtrArray *devices;
+    bool all_features;
+    uint64_t shard;
+    uint64_t shard_count; /* 0 without --shard */
+    bool slurm;
+    uint64_t tasks;
+    GPtrArray *sbatch;
+    GPtrArray *task_words;
+    bool partial;
+} BatchOptions;
 
 typedef struct {
     Command command;
@@ -26,6 +42,9 @@ typedef struct {
     const char *html;
     const char *compare;
     Quarry quarry;
+    BatchOptions batch;
+    const char *output;
+    uint64_t threads;
     const char *emit;
     bool list;
     bool transfers;
@@ -41,6 +60,8 @@ typedef struct {
 bool options_parse(Options *options, int argc, char **argv, GError **error);
 /* The same command line with `words` after it: they replace the files, or add to the options. */
 bool options_parse_compared(Options *compared, const Options *first, char **words, GError **error);
+/* The batch's options, and then those of one row of a manifest. The caller frees `row->argv`. */
+bool options_parse_row(Options *row, const Options *batch, char **words, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 

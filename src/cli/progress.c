@@ -16,9 +16,24 @@ static struct {
     const char *stage; /* NULL ends the thread */
     double limit_s;
     bool is_shown;
+    const char *unit; /* of the three below; NULL while nothing is counted */
+    double earlier;
+    double done;
+    double left;
 } bar;
 
-static void draw(double elapsed_s)
+static void draw_count(double elapsed_s)
+{
+    double share = bar.done / (bar.done + bar.left);
+    int left_s = (int)MIN(elapsed_s * bar.left / MAX(bar.done - bar.earlier, 1) + 1, INT_MAX);
+    (void)fputs("\r[", stderr);
+    for (int i = 0; i < BAR_WIDTH; i++)
+        (void)fputc(i < share * BAR_WIDTH ? '#' : ' ', stderr);
+    (void)fprintf(stderr, "] %.0f of %.0f %s, about %d:%02d:%02d left\033[K", bar.done,
+                  bar.done + bar.left, bar.unit, left_s / 3600, left_s / 60 % 60, left_s % 60);
+}
+
+static void draw_time(double elapsed_s)
 {
     int filled = bar.limit_s > 0 ? (int)(BAR_WIDTH * elapsed_s / bar.limit_s)
                                  : (int)(4 * elapsed_s) % BAR_WIDTH;
@@ -29,6 +44,11 @@ static void draw(double elapsed_s)
     if (bar.limit_s > 0)
         (void)fprintf(stderr, " of at most %g", bar.limit_s);
     (void)fprintf(stderr, ": %s\033[K", bar.stage);
+}
+
+static void draw(double elapsed_s)
+{
+    (bar.unit ? draw_count : draw_time)(elapsed_s);
     bar.is_shown = true;
 }
 
@@ -54,6 +74,15 @@ void progress_stage(const char *stage)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
     bar.stage = stage;
+}
+
+void progress_count(const char *unit, double earlier, double done, double left)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
+    bar.unit = unit;
+    bar.earlier = earlier;
+    bar.done = done;
+    bar.left = left;
 }
 
 void progress_wipe(void)

@@ -1,52 +1,28 @@
 #include "compile/source.h"
 
-#include <errno.h>
-#include <stdio.h>
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
+#include "base/files.h"
 
 const char *source_name(const char *file)
 {
     return g_str_equal(file, "-") ? "<stdin>" : file;
 }
 
-static bool read_file(const char *path, GString *text, GError **error)
-{
-    FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rb");
-    if (!file)
-        return fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(errno));
-    char chunk[1 << 16];
-    size_t got = 0;
-    while (text->len <= MAX_SOURCE_BYTES && (got = fread(chunk, 1, sizeof chunk, file)) > 0)
-        g_string_append_len(text, chunk, (gssize)got);
-    int failure = ferror(file) ? errno : 0;
-    if (file != stdin)
-        (void)fclose(file);
-    return !failure ||
-           fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(failure));
-}
-
 static bool append_file(GString *source, const char *path, GError **error)
 {
     const char *name = source_name(path);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_file(path, text, error))
+    g_autoptr(GString) text = file_read_text(path, MAX_SOURCE_BYTES, error);
+    if (!text)
         return false;
     if (source->len + text->len > MAX_SOURCE_BYTES)
         return fail_at(error, STATUS_INPUT_ERROR, name, 0,
                        "%s: the source is larger than the limit of %d MiB; pass large tables as "
                        "arguments",
                        name, MAX_SOURCE_BYTES >> 20);
-    if (strlen(text->str) != text->len)
-        return fail_at(error, STATUS_INPUT_ERROR, name, 0,
-                       "%s: the file has NUL bytes, so it is binary or UTF-16; save it as UTF-8",
-                       name);
-
     g_autofree char *escaped = g_strescape(name, NULL);
     g_autoptr(GString) quoted = g_string_new(escaped);
     g_string_replace(quoted, "?", "\\?", 0); /* or it could form a trigraph */
-    size_t start = g_str_has_prefix(text->str, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n", quoted->str, text->str + start);
+
+    g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n", quoted->str, text->str);
     return true;
 }
 

@@ -202,22 +202,25 @@ static int by_address(const void *first, const void *second)
     return (a->address > b->address) - (a->address < b->address);
 }
 
-void addresses_describe(Addresses *addresses, double item_scale, double work_scale, json_t *aiwc)
+void addresses_describe(Addresses *addresses, double item_scale, json_t *aiwc)
 {
     addresses->item_scale = item_scale;
     g_array_sort(addresses->uses, by_address);
     Totals all = totals_of(addresses, READ | WRITE, 0);
     Totals reads = totals_of(addresses, READ, 0);
     Totals writes = totals_of(addresses, WRITE, 0);
-    double total_reads = fmax(round(reads.accesses * work_scale), reads.addresses);
-    double total_writes = fmax(round(writes.accesses * work_scale), writes.addresses);
+    double total_reads = json_get_number(aiwc, "total_reads");
+    double total_writes = json_get_number(aiwc, "total_writes");
+    reads.addresses = fmin(reads.addresses, total_reads);
+    writes.addresses = fmin(writes.addresses, total_writes);
+    all.addresses = fmin(all.addresses, reads.addresses + writes.addresses);
     json_put_int(aiwc, "total_memory_footprint", (int64_t)all.addresses);
-    json_put_int(aiwc, "memory_footprint_90", (int64_t)footprint_of_most(addresses, all.accesses));
+    json_put_int(aiwc, "memory_footprint_90",
+                 (int64_t)fmin(footprint_of_most(addresses, all.accesses), all.addresses));
     json_put_int(aiwc, "unique_reads", (int64_t)reads.addresses);
     json_put_int(aiwc, "unique_writes", (int64_t)writes.addresses);
     json_put_ratio(aiwc, "unique_read_write_ratio", reads.addresses, writes.addresses);
-    json_put_int(aiwc, "total_reads", (int64_t)total_reads);
-    json_put_int(aiwc, "total_writes", (int64_t)total_writes);
+
     json_put_ratio(aiwc, "reread_ratio", reads.addresses, total_reads);
     json_put_ratio(aiwc, "rewrite_ratio", writes.addresses, total_writes);
     json_put_real(aiwc, "global_memory_address_entropy", fmax(all.entropy, 0));

@@ -12,6 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, addresses_free)
 /* An access or a pixel, with its `words` from the tape of a work-item of `group`. */
 void addresses_add(Addresses *addresses, const Event *event, const uint64_t *words, uint32_t group,
                    bool is_first_item);
-/* The launch has `item_scale` times the traced work-items, and does `work_scale` times their work.
+/* The launch has `item_scale` times the traced work-items. `aiwc` has the total reads and writes.
  */
-void addresses_describe(Addresses *addresses, double item_scale, double work_scale, json_t *aiwc);
+void addresses_describe(Addresses *addresses, double item_scale, json_t *aiwc);

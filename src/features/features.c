@@ -99,6 +99,8 @@ static void describe_counted(const Program *program, const Outcome *outcome, con
     json_object_set(aiwc, "total_instruction_count", json_object_get(counts, "total"));
     json_object_set_new(aiwc, "work_items", json_count(outcome->items));
     json_put_int(aiwc, "total_barriers_hit", (int64_t)sum_over_rows(program, outcome, "barriers"));
+    json_put_int(aiwc, "total_reads", (int64_t)sum_over_rows(program, outcome, "reads"));
+    json_put_int(aiwc, "total_writes", (int64_t)sum_over_rows(program, outcome, "writes"));
     json_put_int(aiwc, "max_simd_width", most_lanes);
     json_put_real(aiwc, "mean_simd_width", mean);
     json_put_real(aiwc, "sd_simd_width", sqrt(fmax(variance, 0)));

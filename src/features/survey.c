@@ -4,7 +4,7 @@
 
 #include "base/statistics.h"
 #include "features/addresses.h"
-#include "search/quality.h"
+
 #include "trace/sampling.h"
 
 #include <math.h>
@@ -33,7 +33,6 @@ typedef struct {
     GArray *to_barrier;    /* double, like the next */
     GArray *per_item;
     uint32_t group;
-    double instructions;
     double yokota;
     double linear;
     double patterns;
@@ -96,7 +95,7 @@ static void run_to_barrier(Survey *survey, Item *item, bool is_first)
     }
     item->is_done = !event;
     item->instructions += instructions;
-    survey->instructions += instructions;
+
     double without_barrier = instructions - !item->is_done;
     g_array_append_val(survey->to_barrier, without_barrier);
     if (item->is_done)
@@ -138,24 +137,23 @@ static void describe_range(json_t *aiwc, const char *name, GArray *values)
     json_put_real(aiwc, middle, median);
 }
 
-static void describe(const Survey *survey, double items, double instructions, json_t *aiwc)
+static void describe(const Survey *survey, double items, json_t *aiwc)
 {
-    g_autoptr(json_t) found = json_object();
-    bool is_sampled = survey->per_item->len < items;
-    describe_range(found, "itb", survey->to_barrier);
-    describe_range(found, "ipt", survey->per_item);
-    addresses_describe(survey->addresses, items / survey->per_item->len,
-                       is_sampled ? instructions / survey->instructions : 1, found);
-    json_put_real(found, "yokota_branch_entropy", survey->yokota);
-    json_put_real(found, "average_linear_branch_entropy",
+    g_autoptr(json_t) exact = json_copy(aiwc);
+    describe_range(aiwc, "itb", survey->to_barrier);
+    describe_range(aiwc, "ipt", survey->per_item);
+    addresses_describe(survey->addresses, items / survey->per_item->len, aiwc);
+    json_put_real(aiwc, "yokota_branch_entropy", survey->yokota);
+    json_put_real(aiwc, "average_linear_branch_entropy",
                   survey->linear / fmax(survey->patterns, 1));
-    json_object_update(aiwc, found);
 
-    json_t *sampled = json_put_array(aiwc, "sampled");
+    json_t *sampled = json_array();
     const char *name = NULL;
     json_t *unused = NULL;
-    json_object_foreach (is_sampled ? found : NULL, name, unused)
-        json_array_append_new(sampled, json_string(name));
+    json_object_foreach (aiwc, name, unused)
+        if (survey->per_item->len < items && !json_object_get(exact, name))
+            json_array_append_new(sampled, json_string(name));
+    json_object_set_new(aiwc, "sampled", sampled);
     json_put_int(aiwc, "traced_work_items", survey->per_item->len);
 }
 
@@ -175,7 +173,6 @@ bool survey_describe(Bench *bench, const Trial *counted, json_t *aiwc, GError **
         if (capture->groups[stretch] != NO_GROUP &&
             !survey_group(&survey, capture, stretch, n_items, error))
             return false;
-    describe(&survey, (double)counted->outcome->items,
-             quality_instructions(bench->program, counted->outcome), aiwc);
+    describe(&survey, (double)counted->outcome->items, aiwc);
     return true;
 }

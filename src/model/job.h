@@ -46,3 +46,5 @@ typedef struct {
 
 /* "64", "64,64" or "64x64x4". Returns the number of dimensions; 0 when the text is no size. */
 unsigned size_parse(const char *text, uint64_t size[3]);
+/* Whether -n, -g and -l agree. */
+bool job_check_sizes(const Job *job, GError **error);

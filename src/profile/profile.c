@@ -1,6 +1,6 @@
 #include "profile/profile.h"
 
-#include "compile/compiler.h"
+#include "base/files.h"
 #include "compile/source.h"
 #include "profile/counts.h"
 
@@ -8,8 +8,6 @@
 #include "profile/timing.h"
 #include "run/limits.h"
 #include "search/search.h"
-
-#include <errno.h>
 
 #define SMALL_GROUP 16
 
@@ -56,9 +54,7 @@ static bool keep(const Profile *profile, const char *name, const void *data, siz
     if (!folder)
         return true;
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail(error, STATUS_INPUT_ERROR, "cannot create %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents(path, size ? data : "", (gssize)size, error);
+    return file_make_folder(folder, error) && file_write(path, data, size, error);
 }
 
 static bool keep_text(const Profile *profile, const char *name, const char *text, GError **error)
@@ -352,8 +348,8 @@ Status result_finish(json_t *result, Status status, const GError *error)
     return status;
 }
 
-json_t *profile_run_in(Workshop *workshop, const Job *job, const Observer *observer,
-                       const Sequel *sequel, Status *status)
+static json_t *run_in(Workshop *workshop, const Job *job, const Observer *observer,
+                      const Sequel *sequel, Status *status)
 {
     g_auto(Profile) profile = {
         workshop, job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
@@ -377,5 +373,16 @@ json_t *profile_run_in(Workshop *workshop, const Job *job, const Observer *obser
 json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
 {
     g_autoptr(Workshop) workshop = workshop_new();
-    return profile_run_in(workshop, job, observer, sequel, status);
+    return run_in(workshop, job, observer, sequel, status);
+}
+
+json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel,
+                               Status *status)
+{
+    json_t *result = run_in(workshop, job, NULL, sequel, status);
+    if (*status != STATUS_CRASH)
+        return result;
+    json_decref(result);
+    workshop_reset(workshop);
+    return run_in(workshop, job, NULL, sequel, status);
 }

@@ -25,9 +25,10 @@ typedef struct {
 /* Never NULL: a failure is a result too. `observer` and `sequel` may be NULL. */
 json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status);
 
-/* The same, with helpers that outlive the job. */
-json_t *profile_run_in(Workshop *workshop, const Job *job, const Observer *observer,
-                       const Sequel *sequel, Status *status);
+/* The same, with helpers that outlive the job. A crash may be an earlier kernel's doing, so it
+ * only counts if it comes again with new helpers. */
+json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel,
+                               Status *status);
 
 /* What every result starts with. */
 json_t *result_new(const Job *job);

@@ -1,5 +1,9 @@
 #include "profile/workshop.h"
 
+#include <sys/statvfs.h>
+
+#define LEAST_FREE_BYTES (4 << 20)
+
 Workshop *workshop_new(void)
 {
     Workshop *workshop = g_new0(Workshop, 1);
@@ -32,4 +36,19 @@ void workshop_reset(Workshop *workshop)
     g_hash_table_remove_all(workshop->runners);
     toolchain_free(workshop->toolchain);
     workshop->toolchain = toolchain_new();
+}
+
+bool workshop_check_room(Status status, GError **error)
+{
+    const char *folders[] = {g_getenv("POCL_CACHE_DIR"), g_get_user_cache_dir(), g_get_tmp_dir()};
+    bool is_suspect =
+        status == STATUS_CRASH || status == STATUS_UNSUPPORTED || status == STATUS_DEVICE_LIMIT;
+    for (size_t i = 0; is_suspect && i < G_N_ELEMENTS(folders); i++) {
+        struct statvfs disk;
+        if (folders[i] && statvfs(folders[i], &disk) == 0 && disk.f_blocks > 0 &&
+            disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
+            return fail(error, STATUS_INPUT_ERROR,
+                        "the driver needs room in %s, whose disk is full", folders[i]);
+    }
+    return true;
 }

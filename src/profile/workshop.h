@@ -18,3 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
 Runner *workshop_runner(Workshop *workshop, const Job *job, const Deadline *deadline);
 /* Ends all helpers, so that nothing that earlier kernels left behind can matter. */
 void workshop_reset(Workshop *workshop);
+
+/* Drivers build in temporary files, so on a full disk a failure says nothing about the kernel, and
+ * must not be recorded. */
+bool workshop_check_room(Status status, GError **error);

@@ -15,12 +15,12 @@ void report_arguments(GString *out, const json_t *result);
 void report_explanation(GString *out, const json_t *result, Style style);
 void report_page(GString *out, const json_t *result);
 void report_steps(GString *out, const json_t *result, Style style);
+void report_rows(GString *out, const json_t *result);
 void report_inspection(GString *out, const json_t *result, Style style);
 void report_device(GString *out, const json_t *result, Style style);
 void report_device_classic(GString *out, const json_t *result);
 void report_json(GString *out, const json_t *result);
-void report_csv_header(GString *out);
-void report_csv_row(GString *out, const json_t *result);
+
 /* As the original oclude prints; `transfers` is its -m. */
 void report_classic(GString *out, const json_t *result, bool transfers);
 

@@ -259,6 +259,9 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
                                 "device than the original: try a smaller -l");
         return NULL;
     }
+    /* The device's clock goes on while the runner is stopped for another's timing. */
+    json_put_real(reply, "device_ms",
+                  fmin(json_get_number(reply, "device_ms"), working_ms() - start_ms));
     note_building(runner, start_ms, json_get_number(reply, "device_ms"));
     uint64_t group_size = volume(geometry->local);
     return outcome_new(

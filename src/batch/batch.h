@@ -1,0 +1,22 @@
+/* `oclude batch`: runs the rows of a plan that a ledger lacks, on several threads. */
+#pragma once
+
+#include "batch/dataset.h"
+#include "warp/gpu.h"
+
+typedef struct {
+    const Plan *plan;
+    Ledger *ledger;
+    Dataset *dataset;
+    const Gpu *gpu; /* NULL unless all features are wanted */
+    unsigned threads;
+    GMutex *lock; /* held while the dataset or the ledger changes */
+    /* Called with the lock held. `left` is a guess until every file is compiled. */
+    void (*on_row)(const json_t *row, double left, void *state);
+    void *state;
+} Batch;
+
+/* Fails when a device is missing, or is not the one that the ledger's rows came from. */
+bool batch_check_devices(const Plan *plan, Ledger *ledger, GError **error);
+/* A kernel's failure is a row; this fails only when rows cannot be written. */
+bool batch_run(const Batch *batch, GError **error);

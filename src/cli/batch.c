@@ -1,0 +1,193 @@
+/* `oclude batch` and `oclude merge`. */
+#include "batch/batch.h"
+#include "batch/manifest.h"
+#include "batch/merge.h"
+#include "batch/slurm.h"
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+
+typedef struct {
+    const Options *options;
+    Plan *plan;
+    GPtrArray *row_options; /* Options, which the plan's recipes borrow */
+    GHashTable *recipes;    /* a manifest row's words -> Recipe */
+} Planner;
+
+static void row_options_free(void *options)
+{
+    g_strfreev(((Options *)options)->argv);
+    options_clear(options);
+    g_free(options);
+}
+
+static void planner_clear(Planner *planner)
+{
+    plan_free(planner->plan);
+    g_hash_table_unref(planner->recipes);
+    g_ptr_array_unref(planner->row_options);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
+
+static bool add_row(const ManifestRow *row, void *state, GError **error)
+{
+    Planner *planner = state;
+    g_autofree char *key = g_strjoinv("\n", row->words);
+    const Recipe *recipe = g_hash_table_lookup(planner->recipes, key);
+    if (!recipe) {
+        Options *own = g_new0(Options, 1);
+        g_ptr_array_add(planner->row_options, own);
+        if (!options_parse_row(own, planner->options, row->words, error))
+            return false;
+        recipe = plan_add_recipe(planner->plan, &own->job, own->batch.sizes);
+        g_hash_table_insert(planner->recipes, g_steal_pointer(&key), (void *)recipe);
+    }
+    const char *kernel = row->kernel ? row->kernel : planner->options->job.kernel;
+    return plan_add(planner->plan, row->file, kernel, recipe, error);
+}
+
+static bool make_plan(Planner *planner, json_t *warnings, GError **error)
+{
+    const Job *job = &planner->options->job;
+    Plan *plan = planner->plan;
+    plan->shard = planner->options->batch.shard;
+    plan->shards = MAX(planner->options->batch.shard_count, 1);
+    for (size_t i = 0; i < job->files->len; i++) {
+        const char *path = job->files->pdata[i];
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return fail_at(error, STATUS_INPUT_ERROR, path, 0,
+                           "%s: there is no such file or folder", path);
+        if (!(manifest_is_named(path)
+                  ? manifest_read(path, add_row, planner, warnings, error)
+                  : plan_add(plan, path, job->kernel, plan->recipes->pdata[0], error)))
+            return false;
+    }
+    return plan_finish(plan, error);
+}
+
+typedef struct {
+    const Options *options;
+    Ledger *ledger;
+    size_t earlier; /* rows that the file had */
+} Tally;
+
+static void describe_rows(const Ledger *ledger, json_t *result)
+{
+    json_put_int(result, "rows", (int64_t)ledger->rows);
+    json_object_set(result, "statuses", ledger->statuses);
+}
+
+static void show_row(const json_t *row, double left, void *state)
+{
+    const Tally *tally = state;
+    progress_count("rows", (double)tally->earlier, (double)tally->ledger->rows, left);
+    if (!tally->options->verbose)
+        return;
+    const char *kernel = json_get_text(row, "kernel");
+    g_autofree char *line = g_strdup_printf(
+        "%s %s at %s: %s", json_get_text(row, "file"), kernel ? kernel : "-",
+        json_string_value(json_find(row, "batch.size")), json_get_text(row, "status"));
+    progress_wipe();
+    output_note(line);
+}
+
+static void report_interruption(void *state)
+{
+    const Tally *tally = state;
+    g_autoptr(json_t) result = json_object();
+    g_autoptr(GString) text = g_string_new("interrupted; the same command goes on from here\n");
+    describe_rows(tally->ledger, result);
+    json_put_text(result, "output", tally->options->output);
+    report_rows(text, result);
+    progress_stop();
+    output_note(g_strchomp(text->str));
+}
+
+static bool run_here(const Options *options, const Gpu *gpu, Ledger *ledger, json_t *result,
+                     GError **error)
+{
+    static GMutex lock;
+    DatasetFormat format = options->output                 ? dataset_format(options->output)
+                           : options->format == FORMAT_CSV ? DATASET_CSV
+                                                           : DATASET_JSON;
+    if (!batch_check_devices(ledger->plan, ledger, error))
+        return false;
+    g_autoptr(Dataset) dataset = dataset_open(options->output, format, ledger, error);
+    if (!dataset || !ledger_check_sources(ledger, error)) {
+        error_append(error, "\nNothing was written; -o can name another file.");
+        return false;
+    }
+    Tally tally = {options, ledger, ledger->rows};
+    progress_stop();
+    interrupt_watch(&lock, report_interruption, &tally);
+    progress_start(0);
+    bool done = batch_run(
+        &(Batch){ledger->plan, ledger, dataset, gpu, options->threads, &lock, show_row, &tally},
+        error);
+    interrupt_forget();
+    describe_rows(ledger, result);
+    json_put_int(result, "earlier_rows", (int64_t)tally.earlier);
+    if (!done && options->output)
+        error_append(error, "\nNo row is lost; the same command goes on from here.");
+    return done;
+}
+
+static bool run_on_slurm(const Options *options, Ledger *ledger, json_t *result, GError **error)
+{
+    Submission submission = {options->output, options->batch.tasks, options->batch.sbatch,
+                             options->batch.task_words};
+    bool done = slurm_advance(&submission, ledger, result, error);
+    if (done)
+        describe_rows(ledger, result);
+    return done;
+}
+
+/* Without -o the rows have had stdout. */
+static json_t *conclude(const Options *options, json_t *result, GString *out, Status *status,
+                        const GError *error)
+{
+    json_object_del(result, "file");
+    json_object_del(result, "files");
+    json_put_text(result, "output", options->output);
+    *status = result_finish(result, STATUS_OK, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (json_object_get(result, "rows"))
+        report_rows(options->output ? out : text, result);
+    progress_stop();
+    if (text->len)
+        output_note(g_strchomp(text->str));
+    return result;
+}
+
+json_t *command_batch(const Options *options, GString *out, Status *status)
+{
+    json_t *result = result_new(&options->job);
+    g_autoptr(GError) error = NULL;
+    const char *model = !options->batch.all_features ? NULL
+                        : options->model             ? options->model
+                                                     : "h100";
+    g_autoptr(Gpu) gpu = model ? gpu_load(model, &error) : NULL;
+    g_auto(Planner) planner = {
+        options, plan_new(&options->job, options->batch.sizes, options->batch.devices, model),
+        g_ptr_array_new_with_free_func(row_options_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (!error && make_plan(&planner, json_put_array(result, "warnings"), &error)) {
+        g_autoptr(Ledger) ledger = ledger_new(planner.plan);
+        if (options->batch.slurm)
+            run_on_slurm(options, ledger, result, &error);
+        else
+            run_here(options, gpu, ledger, result, &error);
+    }
+    return conclude(options, result, out, status, error);
+}
+
+json_t *command_merge(const Options *options, GString *out, Status *status)
+{
+    json_t *result = result_new(&options->job);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Ledger) ledger = ledger_new(NULL);
+    if (merge_shards(options->job.files, options->output, options->batch.partial, ledger, &error))
+        describe_rows(ledger, result);
+    return conclude(options, result, out, status, error);
+}
