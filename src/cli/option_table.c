@@ -242,8 +242,15 @@ static bool take_features(Options *options, const Option *option G_GNUC_UNUSED, 
     return set >= 0;
 }
 
+static bool take_target(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    int target = index_in((const char *[]){"c", "oclgrind", NULL}, text);
+    options->to_oclgrind = target == 1;
+    return target >= 0;
+}
+
 #define AT(member) offsetof(Options, member)
-#define ONE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_TRACE)
+#define ONE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT)
 #define MANY (COMMAND_BATCH | COMMAND_ROW)
 #define RUN (ONE | MANY)
 #define MEASURE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_BATCH)
@@ -322,6 +329,13 @@ const Option option_table[] = {
     {0, "sbatch", "OPTIONS", COMMAND_BATCH, take_item, AT(batch.sbatch), "for sbatch, in quotes"},
     {0, "partial", NULL, COMMAND_MERGE, take_switch, AT(batch.partial),
      "merge even if rows are missing"},
+    {'o', "output", "FOLDER", COMMAND_EXPORT, take_text, AT(output),
+     "where to write; it may hold other exported kernels"},
+    {0, "to", "c|oclgrind", COMMAND_EXPORT, take_target, 0,
+     "a C program (the default), or a .sim file for oclgrind-kernel"},
+    {0, "fix-local-size", NULL, COMMAND_EXPORT, take_switch, AT(fix_local_size),
+     "write the local size in as reqd_work_group_size"},
+    {0, "force", NULL, COMMAND_EXPORT, take_switch, AT(force), "replace files that are in the way"},
     {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices, and measure none"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},

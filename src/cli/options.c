@@ -33,6 +33,7 @@ static const struct {
      "a dataset from files, folders or a manifest"},
     {"merge", COMMAND_MERGE, "merge SHARD... [-o OUT.csv]",
      "check a batch's shards, and join them"},
+    {"export", COMMAND_EXPORT, "export FILE... -o FOLDER", "a stand-alone benchmark"},
     {"device", COMMAND_DEVICE, "device [--list]", "measure a device, or list them all"},
 };
 
@@ -209,6 +210,8 @@ static bool check(const Options *options, GError **error)
                     options->html);
     if (options->command & (COMMAND_BATCH | COMMAND_MERGE))
         return check_batch(options, error);
+    if (options->command == COMMAND_EXPORT && !options->output)
+        return fail(error, STATUS_USAGE, "name the folder to write with -o");
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
     if (job->files->len == 0 && !options->clear_cache)

@@ -12,7 +12,9 @@ typedef enum {
     COMMAND_TRACE = 16,
     COMMAND_BATCH = 32,
     COMMAND_MERGE = 64,
-    COMMAND_ROW = 128, /* of a manifest */
+    COMMAND_EXPORT = 128,
+    COMMAND_TUNE = 256,
+    COMMAND_ROW = 512, /* of a manifest */
 } Command;
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
 
@@ -45,6 +47,9 @@ typedef struct {
     BatchOptions batch;
     const char *output;
     uint64_t threads;
+    bool to_oclgrind;
+    bool fix_local_size;
+    bool force;
     const char *emit;
     bool list;
     bool transfers;
