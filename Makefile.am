@@ -37,6 +37,10 @@ oclude_SOURCES = \
 	src/compile/toolchain.c src/compile/toolchain.h \
 	src/features/addresses.c src/features/addresses.h src/features/features.c \
 	src/features/features.h src/features/survey.c src/features/survey.h \
+	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/evaluate.c src/tune/evaluate.h \
+	src/tune/expression.c src/tune/expression.h src/tune/problem.c src/tune/problem.h \
+	src/tune/reference.c src/tune/reference.h src/tune/space.c src/tune/space.h \
+	src/tune/strategy.c src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
@@ -82,11 +86,11 @@ oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 
 oclude_run_SOURCES = \
-	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/contents.c \
-	runtime/contents.h runtime/device.c runtime/device.h runtime/flush.c runtime/flush.h \
-	runtime/launch.c runtime/launch.h runtime/main.c runtime/measure.c runtime/measure.h \
-	runtime/opencl.c runtime/opencl.h runtime/outputs.c runtime/outputs.h runtime/transfer.c \
-	runtime/transfer.h
+	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/compare.c \
+	runtime/compare.h runtime/contents.c runtime/contents.h runtime/device.c runtime/device.h \
+	runtime/flush.c runtime/flush.h runtime/launch.c runtime/launch.h runtime/main.c \
+	runtime/measure.c runtime/measure.h runtime/opencl.c runtime/opencl.h runtime/outputs.c \
+	runtime/outputs.h runtime/transfer.c runtime/transfer.h
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 

@@ -9,17 +9,22 @@
 /* A buffer larger than this is not kept for a launch that needs much less. */
 #define KEEP_BYTES (16 << 20)
 
-Arguments *arguments_new(const Device *device, json_t *signature, const json_t *usage)
+Arguments *arguments_new(const Device *device, json_t *signature)
 {
     Arguments *arguments = g_new0(Arguments, 1);
     arguments->device = device;
     arguments->signature = signature_new(signature);
     arguments->slots = g_new0(Slot, arguments->signature->n_args + 1);
+    return arguments;
+}
+
+void arguments_set_usage(Arguments *arguments, const json_t *usage)
+{
     for (size_t i = 0; i < arguments->signature->n_args; i++) {
+        arguments->slots[i].intact = 0;
         arguments->slots[i].read = json_is_true(json_array_get(json_array_get(usage, i), 0));
         arguments->slots[i].written = json_is_true(json_array_get(json_array_get(usage, i), 1));
     }
-    return arguments;
 }
 
 static void slot_clear(Slot *slot)

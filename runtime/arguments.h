@@ -27,8 +27,9 @@ typedef struct {
     uint8_t *staging;
 } Arguments;
 
-/* `usage` has [read, written] for each argument. */
-Arguments *arguments_new(const Device *device, json_t *signature, const json_t *usage);
+Arguments *arguments_new(const Device *device, json_t *signature);
+/* For a new kernel, which gets its inputs anew: [read, written] for each argument. */
+void arguments_set_usage(Arguments *arguments, const json_t *usage);
 void arguments_free(Arguments *arguments);
 
 /* Makes `launch` the current one, and sets the kernel's arguments from it, unless that is NULL. */

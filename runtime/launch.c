@@ -163,3 +163,16 @@ bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher
                                             "transfer", transfer_ms));
     return done;
 }
+
+bool launch_plain(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, bool afresh,
+                  json_t *reply, GError **error)
+{
+    for (size_t i = 0; i < arguments->signature->n_args; i++)
+        if ((afresh || arguments->slots[i].read) && !transfer_restore(arguments, i, error))
+            return false;
+    double device_ms = 0;
+    bool done = flusher_run(flusher, arguments->device, &(double){0}, error) &&
+                run_to_end(arguments, kernel, &device_ms, error);
+    json_put_real(reply, "device", device_ms);
+    return done;
+}

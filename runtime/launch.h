@@ -1,4 +1,4 @@
-/* The two kinds of launch. Both work on the arguments as they are bound. */
+/* The kinds of launch. All work on the arguments as they are bound. */
 #pragma once
 
 #include "arguments.h"
@@ -13,3 +13,6 @@ bool launch_counted(Arguments *arguments, cl_kernel kernel, const json_t *reques
 /* Writes the inputs, runs the user's own kernel and reads the outputs; replies with the times. */
 bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, json_t *reply,
                   GError **error);
+/* The same without the transfers. With `afresh`, what the kernel only writes is restored too. */
+bool launch_plain(Arguments *arguments, cl_kernel kernel, const Flusher *flusher, bool afresh,
+                  json_t *reply, GError **error);

@@ -2,6 +2,7 @@
  * kernel costs no more than this process. It serves many launches from one context. */
 #include "base/channel.h"
 #include "build.h"
+#include "compare.h"
 #include "launch.h"
 #include "measure.h"
 #include "model/hidden.h"
@@ -48,9 +49,14 @@ static bool handle_declare(void *state, const json_t *request, json_t *reply G_G
                            GError **error G_GNUC_UNUSED)
 {
     Server *server = state;
+    json_t *signature = json_object_get(request, "signature");
+    /* The next configuration of a kernel that is being tuned gets the same inputs. */
+    Arguments *kept = server->arguments && json_equal(server->arguments->signature->json, signature)
+                          ? g_steal_pointer(&server->arguments)
+                          : NULL;
     forget_kernel(server);
-    server->arguments = arguments_new(&server->device, json_object_get(request, "signature"),
-                                      json_object_get(request, "usage"));
+    server->arguments = kept ? kept : arguments_new(&server->device, signature);
+    arguments_set_usage(server->arguments, json_object_get(request, "usage"));
     return true;
 }
 
@@ -97,8 +103,29 @@ static bool handle_time(void *state, const json_t *request, json_t *reply, GErro
         arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
         flusher_prepare(&server->flusher, &server->device, json_get_int(request, "flush_bytes"),
                         error) &&
-        launch_timed(server->arguments, kernel, &server->flusher, reply, error);
+        (json_get_bool(request, "kernel_only")
+             ? launch_plain(server->arguments, kernel, &server->flusher, false, reply, error)
+             : launch_timed(server->arguments, kernel, &server->flusher, reply, error));
     g_string_free(take_printed(), true);
+    return done;
+}
+
+static bool handle_check(void *state, const json_t *request, json_t *reply, GError **error)
+{
+    Arguments *arguments = ((Server *)state)->arguments;
+    cl_kernel kernel = ((Server *)state)->kernels[VARIANT_ORIGINAL];
+    bool done = arguments_bind(arguments, json_object_get(request, "launch"), kernel, error) &&
+                launch_plain(arguments, kernel, &(Flusher){0}, true, reply, error);
+    g_string_free(take_printed(), true);
+    for (size_t i = 0; done && i < arguments->signature->n_args; i++) {
+        const json_t *output = json_array_get(json_object_get(request, "outputs"), i);
+        g_autofree char *path = json_raw_value(output);
+        if (!json_is_null(output))
+            done = json_get_bool(request, "store")
+                       ? outputs_store(arguments, i, path, error)
+                       : compare_output(arguments, i, output, json_get_number(request, "atol"),
+                                        json_get_number(request, "rtol"), error);
+    }
     return done;
 }
 
@@ -116,7 +143,7 @@ int main(void)
     static const Handler handlers[] = {
         {"devices", handle_devices}, {"open", handle_open},       {"declare", handle_declare},
         {"build", handle_build},     {"count", handle_count},     {"time", handle_time},
-        {"save", handle_save},       {"measure", handle_measure},
+        {"save", handle_save},       {"measure", handle_measure}, {"check", handle_check},
     };
     dup2(memory_file_new("", 0), STDOUT_FILENO);
     Server server = {0};

@@ -109,3 +109,16 @@ bool outputs_save(Arguments *arguments, const char *folder, GError **error)
     }
     return true;
 }
+
+bool outputs_store(Arguments *arguments, size_t arg, const char *path, GError **error)
+{
+    g_autoptr(Type) type = launch_element_type(arguments->launch, arg);
+    uint64_t count = volume(arguments->launch->bindings[arg].extent);
+    g_autofree uint8_t *data = g_try_malloc0_n(count, type->size);
+    uint8_t *end = data;
+    if (!data)
+        return fail(error, STATUS_DEVICE_LIMIT, "the host has no room to keep '%s'",
+                    arguments->signature->args[arg].name);
+    return transfer_scan(arguments, arg, append_piece, (void *)&end, error) &&
+           npy_write(path, type, &count, 1, data, error);
+}

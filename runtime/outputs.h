@@ -7,3 +7,5 @@
 bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error);
 /* Writes FOLDER/in/NAME.npy and FOLDER/out/NAME.npy. */
 bool outputs_save(Arguments *arguments, const char *folder, GError **error);
+/* One buffer or image, as a flat .npy file. */
+bool outputs_store(Arguments *arguments, size_t arg, const char *path, GError **error);

@@ -19,6 +19,7 @@ static const struct {
     [STATUS_DEVICE_LIMIT] = {"device-limit", 1},
     [STATUS_TIMEOUT] = {"timeout", 1},
     [STATUS_CRASH] = {"crash", 1},
+    [STATUS_WRONG_OUTPUT] = {"wrong-output", 1},
 };
 
 typedef struct {
@@ -47,6 +48,14 @@ G_DEFINE_EXTENDED_ERROR(PlacedError, placed_error)
 const char *status_name(Status status)
 {
     return statuses[status].name;
+}
+
+Status status_named(const char *name)
+{
+    for (size_t i = G_N_ELEMENTS(statuses); i-- > 0;)
+        if (g_strcmp0(statuses[i].name, name) == 0)
+            return (Status)i;
+    return STATUS_CRASH;
 }
 
 int status_exit_code(Status status)

@@ -19,9 +19,12 @@ typedef enum {
     STATUS_DEVICE_LIMIT,
     STATUS_TIMEOUT,
     STATUS_CRASH,
+    STATUS_WRONG_OUTPUT,
 } Status;
 
 const char *status_name(Status status);
+/* STATUS_CRASH for a name that is none. */
+Status status_named(const char *name);
 int status_exit_code(Status status);
 Status status_of(const GError *error);
 

@@ -13,11 +13,14 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
 {
     if (options->clear_cache)
         cache_clear();
-    if (options->job.files->len == 0 && options->command != COMMAND_DEVICE)
+    if (options->job.files->len == 0 && options->command != COMMAND_DEVICE &&
+        !options->wishes.replay)
         return NULL;
     switch (options->command) {
     case COMMAND_DEVICE:
         return command_device(options, out, status);
+    case COMMAND_TUNE:
+        return command_tune(options, out, status);
     case COMMAND_BATCH:
         return command_batch(options, out, status);
     case COMMAND_MERGE:

@@ -249,10 +249,42 @@ static bool take_target(Options *options, const Option *option G_GNUC_UNUSED, co
     return target >= 0;
 }
 
+static bool take_amount(Options *options, const Option *option, const char *text)
+{
+    char *end = NULL;
+    double amount = *(double *)field_of(options, option) = g_ascii_strtod(text, &end);
+    return end != text && !*end && amount >= 0 && amount <= G_MAXDOUBLE;
+}
+
+static bool take_strategy(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    options->wishes.strategy = (Strategy)(STRATEGY_EXHAUSTIVE + index_in(strategy_names, text));
+    return options->wishes.strategy != STRATEGY_DEFAULT;
+}
+
+static bool take_evaluations(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    char *end = NULL;
+    bool is_share = g_str_has_suffix(text, "%");
+    options->wishes.fraction = is_share ? g_ascii_strtod(text, &end) / 100 : 0;
+    options->wishes.evaluations = 0;
+    return is_share ? g_str_equal(end, "%") && options->wishes.fraction > 0 &&
+                          options->wishes.fraction <= 1
+                    : g_ascii_string_to_unsigned(text, 10, 1, UINT64_MAX,
+                                                 &options->wishes.evaluations, NULL);
+}
+
 #define AT(member) offsetof(Options, member)
+// clang-format off
+#define AXES(name, member, help) \
+    {0, name "-x", "EXPRESSION", COMMAND_TUNE, take_text, AT(wishes.member[0]), help}, \
+    {0, name "-y", "EXPRESSION", COMMAND_TUNE, take_text, AT(wishes.member[1]), "the same along y"}, \
+    {0, name "-z", "EXPRESSION", COMMAND_TUNE, take_text, AT(wishes.member[2]), "the same along z"}
+// clang-format on
 #define ONE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT)
 #define MANY (COMMAND_BATCH | COMMAND_ROW)
-#define RUN (ONE | MANY)
+#define SIZED (ONE | COMMAND_TUNE)
+#define RUN (SIZED | MANY)
 #define MEASURE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_BATCH)
 #define BUILD (RUN | COMMAND_INSPECT)
 #define SOURCE (BUILD & ~COMMAND_ROW)
@@ -262,9 +294,9 @@ static bool take_target(Options *options, const Option *option G_GNUC_UNUSED, co
 const Option option_table[] = {
     {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel),
      "the kernel, if the file has several"},
-    {'g', "gsize", "X[,Y[,Z]]", ONE, take_global, 0, "global size; 64x64 works too"},
+    {'g', "gsize", "X[,Y[,Z]]", SIZED, take_global, 0, "global size; 64x64 works too"},
     {'l', "lsize", "X[,Y[,Z]]", RUN, take_local, 0, "local size; chosen for you if left out"},
-    {'n', "items", "N", ONE, take_items, 0,
+    {'n', "items", "N", SIZED, take_items, 0,
      "about N work-items, shaped to suit the kernel (default 4096)"},
     {'n', "items", "N[,N...]", MANY, take_item_counts, 0,
      "a row at about each N work-items (default 4096)"},
@@ -292,11 +324,11 @@ const Option option_table[] = {
      "only measure times"},
     {'s', "samples", "N", MEASURE, take_samples, 0,
      "N samples, each with fresh buffer contents; up to a million"},
-    {0, "flush-cache", NULL, MEASURE, take_switch, AT(job.flush_cache),
+    {0, "flush-cache", NULL, MEASURE | COMMAND_TUNE, take_switch, AT(job.flush_cache),
      "empty the device's caches before each timed launch"},
     {'x', "timeout", "SECONDS", DEVICE | COMMAND_ROW, take_seconds, 0,
      "limit on all the work (default 30; 0 for none)"},
-    {0, "unchecked", NULL, MEASURE | COMMAND_INSPECT, take_switch, AT(job.unchecked),
+    {0, "unchecked", NULL, MEASURE | COMMAND_INSPECT | COMMAND_TUNE, take_switch, AT(job.unchecked),
      "no guards and no search"},
     {0, "format", "text|classic|json|csv", ALL, take_format, 0, "what goes to stdout"},
     {0, "save", "FOLDER", ONE, take_text, AT(job.save_folder),
@@ -305,9 +337,9 @@ const Option option_table[] = {
      "write the bitcode, the instrumented source and build logs"},
     {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0,
      "print preprocessed, ast, ir, instrumented or printed"},
-    {0, "model", "GPU", COMMAND_EXPLAIN | COMMAND_BATCH, take_text, AT(model),
+    {0, "model", "GPU", COMMAND_EXPLAIN | COMMAND_TUNE | COMMAND_BATCH, take_text, AT(model),
      "h100 (the default), wave64, or a device profile"},
-    {0, "html", "FILE", COMMAND_EXPLAIN, take_text, AT(html), "write a page too"},
+    {0, "html", "FILE", COMMAND_EXPLAIN | COMMAND_TUNE, take_text, AT(html), "write a page too"},
     {0, "compare", "OTHER", COMMAND_EXPLAIN, take_text, AT(compare),
      "a second file or kernel, or options in quotes"},
     {0, "item", "X[,Y[,Z]]", COMMAND_TRACE, take_work_item, 0,
@@ -318,7 +350,7 @@ const Option option_table[] = {
      "show at most N steps (default 200; 0 for all)"},
     {'o', "output", "FILE", COMMAND_BATCH | COMMAND_MERGE, take_text, AT(output),
      "write the rows to FILE.jsonl or FILE.csv, not to stdout"},
-    {'j', "jobs", "N", COMMAND_BATCH, take_threads, 0,
+    {'j', "jobs", "N", COMMAND_BATCH | COMMAND_TUNE, take_threads, 0,
      "compile and count N kernels at once (default: the cores, up to 8)"},
     {0, "features", "basic|all", COMMAND_BATCH, take_features, 0,
      "all adds AIWC's features and the warp model's figures"},
@@ -336,6 +368,34 @@ const Option option_table[] = {
     {0, "fix-local-size", NULL, COMMAND_EXPORT, take_switch, AT(fix_local_size),
      "write the local size in as reqd_work_group_size"},
     {0, "force", NULL, COMMAND_EXPORT, take_switch, AT(force), "replace files that are in the way"},
+    {0, "param", "NAME=V1,V2", COMMAND_TUNE, take_setting, AT(wishes.parameters),
+     "a macro and its values; block_size_x, _y and _z also set the local size"},
+    {0, "where", "EXPRESSION", COMMAND_TUNE, take_item, AT(wishes.restrictions),
+     "a restriction, as in Python"},
+    AXES("grid-div", divisors, "what one work-group covers of -g; by default its block size"),
+    AXES("local", local, "the local size, in place of a block size"),
+    AXES("global", global, "the global size, in place of -g and a divisor"),
+    {0, "expect", "NAME=FILE.npy", COMMAND_TUNE, take_setting, AT(wishes.expected),
+     "what a buffer must hold afterwards; or one number"},
+    {0, "reference", "EXPRESSION", COMMAND_TUNE, take_text, AT(wishes.reference),
+     "which configuration is right (default: the first that runs)"},
+    {0, "atol", "X", COMMAND_TUNE, take_amount, AT(wishes.atol),
+     "absolute tolerance (default 1e-6)"},
+    {0, "rtol", "X", COMMAND_TUNE, take_amount, AT(wishes.rtol),
+     "relative tolerance (default 1e-5)"},
+    {0, "strategy", "NAME", COMMAND_TUNE, take_strategy, 0,
+     "exhaustive (the default), random or ils (the default with a budget)"},
+    {0, "evaluations", "N[%]", COMMAND_TUNE, take_evaluations, 0, "a budget in configurations"},
+    {0, "seconds", "N", COMMAND_TUNE, take_amount, AT(wishes.seconds),
+     "a budget for the search; the leaders are measured after it"},
+    {'o', "output", "FILE", COMMAND_TUNE, take_text, AT(output),
+     "write the results in the T4 format too"},
+    {0, "log", "FILE", COMMAND_TUNE, take_text, AT(wishes.log),
+     "keep each measurement here, and never repeat one"},
+    {0, "replay", "FILE", COMMAND_TUNE, take_text, AT(wishes.replay),
+     "search a log or T4 results, with no device"},
+    {0, "keep", "FOLDER", COMMAND_TUNE, take_text, AT(job.keep_folder),
+     "write each configuration's source and build log"},
     {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices, and measure none"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},

@@ -33,6 +33,7 @@ static const struct {
      "a dataset from files, folders or a manifest"},
     {"merge", COMMAND_MERGE, "merge SHARD... [-o OUT.csv]",
      "check a batch's shards, and join them"},
+    {"tune", COMMAND_TUNE, "tune FILE... --param N=1,2", "the fastest correct configuration"},
     {"export", COMMAND_EXPORT, "export FILE... -o FOLDER", "a stand-alone benchmark"},
     {"device", COMMAND_DEVICE, "device [--list]", "measure a device, or list them all"},
 };
@@ -193,6 +194,27 @@ static bool check_batch(const Options *options, GError **error)
            fail(error, STATUS_USAGE, "--features all needs the counts; leave -t out");
 }
 
+static bool check_tune(const Options *options, GError **error)
+{
+    const Wishes *wishes = &options->wishes;
+    const GPtrArray *files = options->job.files;
+    if (wishes->replay)
+        return files->len + wishes->parameters->len + wishes->restrictions->len == 0 ||
+               fail(error, STATUS_USAGE,
+                    "--replay takes its space from the results; leave files, --param and --where "
+                    "out");
+    if (files->len == 0 ||
+        (wishes->parameters->len == 0 && !file_has_extension(files->pdata[0], ".json")))
+        return fail(error, STATUS_USAGE,
+                    "name a T1 file, or a kernel and parameters, as in: oclude tune kernel.cl -g "
+                    "4096 --param block_size_x=32,64,128");
+    if (g_ptr_array_find_with_equal_func((GPtrArray *)files, "-", g_str_equal, NULL))
+        return fail(error, STATUS_USAGE,
+                    "the source is read for each configuration, so it must be a file");
+    return !options->job.items || !options->job.geometry.dims ||
+           job_check_sizes(&options->job, error);
+}
+
 static bool check(const Options *options, GError **error)
 {
     const Job *job = &options->job;
@@ -212,6 +234,8 @@ static bool check(const Options *options, GError **error)
         return check_batch(options, error);
     if (options->command == COMMAND_EXPORT && !options->output)
         return fail(error, STATUS_USAGE, "name the folder to write with -o");
+    if (options->command == COMMAND_TUNE)
+        return check_tune(options, error);
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
     if (job->files->len == 0 && !options->clear_cache)
@@ -233,6 +257,8 @@ static void options_init(Options *options, int argc, char **argv)
         .argc = argc,
         .argv = argv,
         .quarry.sieve.limit = DEFAULT_STEPS,
+        .wishes = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
+                   .rtol = DEFAULT_RTOL},
         .batch = {.sizes = g_array_new(false, false, sizeof(Size)),
                   .devices = list_new(g_free),
                   .sbatch = list_new(NULL),
@@ -299,6 +325,19 @@ bool options_parse_compared(Options *compared, const Options *first, char **word
     return true;
 }
 
+bool options_parse_after(Options *both, const Options *given, char **words, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_null_terminated(given->argc, NULL, true);
+    for (int i = 0; i < given->argc; i++) {
+        if (given->argv[i] != given->job.files->pdata[0])
+            g_ptr_array_add(all, given->argv[i]);
+        /* After the program's name and the command's. */
+        for (; i == 1 && *words; words++)
+            g_ptr_array_add(all, *words);
+    }
+    return options_parse(both, (int)all->len, (char **)all->pdata, error);
+}
+
 bool options_parse_row(Options *row, const Options *batch, char **words, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -334,7 +373,10 @@ void options_clear(Options *options)
                           job->sizes,
                           options->batch.devices,
                           options->batch.sbatch,
-                          options->batch.task_words};
+                          options->batch.task_words,
+                          options->wishes.parameters,
+                          options->wishes.restrictions,
+                          options->wishes.expected};
     if (options->batch.sizes)
         g_array_unref(options->batch.sizes);
     for (size_t i = 0; job->files && i < G_N_ELEMENTS(lists); i++)

@@ -120,22 +120,25 @@ static void warn_about_outliers(const GArray *samples, json_t *result)
                          summary.outliers, samples->len));
 }
 
+json_t *timing_summary(const GArray *samples)
+{
+    Summary summary = summary_of(samples);
+    json_t *json = json_pack("{sfsfsfsf}", "median", summary.median, "mean", summary.mean, "min",
+                             summary.min, "max", summary.max);
+    if (samples->len > 1)
+        json_object_update_new(
+            json, json_pack("{sfsi}", "spread", summary.spread, "outliers", (int)summary.outliers));
+    for (size_t k = 0; k < samples->len; k++)
+        json_array_append_new(json_put_array(json, "samples"),
+                              json_real(g_array_index(samples, double, k)));
+    return json;
+}
+
 void timing_describe(const Timing *timing, json_t *result)
 {
     warn_about_outliers(timing->samples[0], result);
     json_put_text(result, "timing_stopped", timing->stopped);
     json_t *times = json_put_object(result, "time_ms");
-    for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
-        const GArray *samples = timing->samples[i];
-        Summary summary = summary_of(samples);
-        json_t *json = json_pack("{sfsfsfsf}", "median", summary.median, "mean", summary.mean,
-                                 "min", summary.min, "max", summary.max);
-        if (samples->len > 1)
-            json_object_update_new(json, json_pack("{sfsi}", "spread", summary.spread, "outliers",
-                                                   (int)summary.outliers));
-        for (size_t k = 0; k < samples->len; k++)
-            json_array_append_new(json_put_array(json, "samples"),
-                                  json_real(g_array_index(samples, double, k)));
-        json_object_set_new(times, clocks[i], json);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++)
+        json_object_set_new(times, clocks[i], timing_summary(timing->samples[i]));
 }

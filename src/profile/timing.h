@@ -15,3 +15,5 @@ bool timing_take_until_settled(Timing *timing, const Launch *launch, GError **er
 
 /* Adds "time_ms" to a result. */
 void timing_describe(const Timing *timing, json_t *result);
+/* One of its clocks, from at least one double. */
+json_t *timing_summary(const GArray *samples);

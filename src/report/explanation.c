@@ -138,15 +138,6 @@ static void print_estimate(GString *out, const json_t *estimate, Style style)
     table_finish(table, out);
 }
 
-static void print_sentence(GString *out, const char *sentence)
-{
-    g_auto(GStrv) split = g_strsplit(sentence, " ", -1);
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (char **word = split; *word; word++)
-        g_ptr_array_add(words, *word);
-    print_wrapped(out, words, "");
-}
-
 static void print_findings(GString *out, const json_t *result, Style style)
 {
     const json_t *findings = json_object_get(result, "findings");

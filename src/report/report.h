@@ -1,6 +1,8 @@
 /* A result as text for people, or in a machine format. Everything shown comes from the result. */
 #pragma once
 
+#include "base/units.h"
+
 #include "base/json.h"
 
 typedef struct {
@@ -35,3 +37,11 @@ json_t *report_figures_of_either(const json_t *first, const json_t *second);
 char *report_side_title(const json_t *result, const json_t *other);
 const char *report_term_title(const char *term);
 char *report_sampling(const json_t *warp);
+
+void report_tuning(GString *out, const json_t *result, Style style);
+void report_tuning_page(GString *out, const json_t *result);
+/* "NAME=VALUE ..." of anything that has a "configuration". */
+char *report_configuration(const json_t *record);
+/* What the winner gains and why, in words; NULL when it is the first configuration. */
+char *report_gain(const json_t *result);
+Quantity report_figure_value(double value);

@@ -121,3 +121,12 @@ void print_wrapped(GString *out, const GPtrArray *words, const char *glue)
     }
     g_string_append_c(out, '\n');
 }
+
+void print_sentence(GString *out, const char *sentence)
+{
+    g_auto(GStrv) split = g_strsplit(sentence, " ", -1);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (char **word = split; *word; word++)
+        g_ptr_array_add(words, *word);
+    print_wrapped(out, words, "");
+}

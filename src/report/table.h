@@ -20,3 +20,4 @@ void print_histogram(GString *out, Style style, const json_t *counts, long doubl
 void print_lines(GString *out, const json_t *files);
 /* Words, wrapped under a title's column; `glue` ends each line that goes on. */
 void print_wrapped(GString *out, const GPtrArray *words, const char *glue);
+void print_sentence(GString *out, const char *sentence);

@@ -276,15 +276,38 @@ static json_int_t flush_bytes(const json_t *device)
     return MIN(bytes, json_get_int(device, "max_buffer_bytes"));
 }
 
-json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error)
+static json_t *time_original(Runner *runner, const Launch *launch, bool flush_cache,
+                             bool kernel_only, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
-    bool done = prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
-                call(runner, "time",
-                     json_pack("{sosI}", "launch", launch_to_json(launch), "flush_bytes",
-                               flush_cache ? flush_bytes(runner->device) : 0),
-                     "timing the kernel", &reply, error);
+    bool done =
+        prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
+        call(runner, "time",
+             json_pack("{sosIsb}", "launch", launch_to_json(launch), "flush_bytes",
+                       flush_cache ? flush_bytes(runner->device) : 0, "kernel_only", kernel_only),
+             "timing the kernel", &reply, error);
     return done ? g_steal_pointer(&reply) : NULL;
+}
+
+json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error)
+{
+    return time_original(runner, launch, flush_cache, false, error);
+}
+
+bool runner_time_kernel(Runner *runner, const Launch *launch, bool flush_cache, double *ms,
+                        GError **error)
+{
+    g_autoptr(json_t) times = time_original(runner, launch, flush_cache, true, error);
+    *ms = json_get_number(times, "device");
+    return times;
+}
+
+bool runner_check(Runner *runner, const Launch *launch, json_t *request, GError **error)
+{
+    g_autoptr(json_t) owned = request;
+    json_object_set_new(request, "launch", launch_to_json(launch));
+    return prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
+           call(runner, "check", json_incref(owned), "running the kernel", NULL, error);
 }
 
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error)

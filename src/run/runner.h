@@ -52,5 +52,12 @@ typedef struct {
 Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error);
 /* {"device", "host", "transfer"}, in milliseconds */
 json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error);
+/* Only the device time; nothing is transferred that the launch does not need. */
+bool runner_time_kernel(Runner *runner, const Launch *launch, bool flush_cache, double *ms,
+                        GError **error);
+/* Runs the user's own kernel on fresh arguments. Takes ownership of `request`, whose "outputs" are,
+ * per argument, null or what it must hold within "atol" and "rtol"; or with "store", where to save
+ * it. */
+bool runner_check(Runner *runner, const Launch *launch, json_t *request, GError **error);
 /* Saves the arguments of the launch that ran last; `launch` is that one, with its final extents. */
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error);

@@ -1,0 +1,78 @@
+/* `oclude tune`. */
+#include "tune/tune.h"
+#include "base/files.h"
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "tune/records.h"
+#include "tune/t1.h"
+
+static void count_record(const json_t *record G_GNUC_UNUSED, double earlier, double done,
+                         double left)
+{
+    progress_count("configurations", earlier, done, left);
+}
+
+static void name_record(const json_t *record, double earlier, double done, double left)
+{
+    g_autofree char *configuration = report_configuration(record);
+    g_autofree char *line = g_strjoin(": ", configuration, json_get_text(record, "status"), NULL);
+    count_record(record, earlier, done, left);
+    progress_wipe();
+    output_note(line);
+}
+
+static void report_interruption(void *unused G_GNUC_UNUSED)
+{
+    progress_stop();
+    output_note("interrupted; the same command goes on from here");
+}
+
+static bool tune(const Options *options, json_t *result, GError **error)
+{
+    static GMutex lock;
+    if (options->output && !records_check_t4_path(options->output, error))
+        return false;
+    if (options->wishes.replay)
+        return tune_replay(&options->job, &options->wishes, result, error);
+    progress_stop();
+    interrupt_watch(&lock, report_interruption, NULL);
+    progress_start(0);
+    progress_stage("finding valid inputs");
+    return tune_run(&options->job, &options->wishes,
+                    &(TuneSetting){options->threads, options->model, &lock,
+                                   options->verbose ? name_record : count_record},
+                    result, error);
+}
+
+static bool write_files(const Options *options, const json_t *result, GError **error)
+{
+    g_autoptr(GString) page = g_string_new(NULL);
+    if (options->html)
+        report_tuning_page(page, result);
+    return (!options->output || records_write_t4(options->output, result, error)) &&
+           (!options->html || file_write(options->html, page->str, page->len, error));
+}
+
+json_t *command_tune(const Options *options, GString *out, Status *status)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) warnings = json_array();
+    const char *first = options->job.files->pdata[0];
+    g_auto(GStrv) words =
+        first && file_has_extension(first, ".json") ? t1_read(first, warnings, &error) : NULL;
+    g_auto(Options) described = {0};
+    if (words && options_parse_after(&described, options, words, &error))
+        options = &described;
+    json_t *result = result_new(&options->job);
+    json_object_set(result, "warnings", warnings);
+    if (!error)
+        tune(options, result, &error);
+    if (json_object_get(result, "results")) {
+        report_tuning(out, result, output_style());
+        write_files(options, result, error ? NULL : &error);
+    }
+    *status = result_finish(result, STATUS_OK, error);
+    return result;
+}

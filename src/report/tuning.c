@@ -1,0 +1,173 @@
+/* The result of `oclude tune` in the terminal. */
+#include "base/units.h"
+#include "report/table.h"
+#include "tune/space.h"
+
+#include <math.h>
+
+#define SHOWN_RANKS 10
+#define SHOWN_FAILURES 5
+
+char *report_configuration(const json_t *record)
+{
+    GString *text = g_string_new(NULL);
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(record, "configuration"), name, value) {
+        g_autofree char *spelt = space_value_text(value);
+        g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, spelt);
+    }
+    return g_string_free(text, false);
+}
+
+static double median_ms(const json_t *record)
+{
+    return json_number_value(json_find(record, "time_ms.median"));
+}
+
+Quantity report_figure_value(double value)
+{
+    return value == floor(value) ? grouped(value) : rounded(value);
+}
+
+static void print_opening(GString *out, const json_t *result, Style style)
+{
+    bool is_replay = json_get_text(result, "replayed");
+    print_title(out, style, is_replay ? "replay of" : "kernel");
+    if (is_replay) {
+        g_string_append_printf(out, "%s, whose optimum is %s ms\n",
+                               json_get_text(result, "replayed"),
+                               rounded(json_get_number(result, "optimum_ms")).text);
+    } else {
+        g_string_append_printf(out, "%s in %s\n", json_get_text(result, "kernel"),
+                               json_get_text(result, "file"));
+        print_title(out, style, "device");
+        g_string_append_printf(out, "%s\n", json_string_value(json_find(result, "device.name")));
+        g_autofree char *reference = report_configuration(json_object_get(result, "reference"));
+        bool is_given = g_str_equal(json_get_text(result, "checked_against"), "expect");
+        print_title(out, style, "outputs");
+        g_string_append_printf(out, "checked against %s\n", is_given ? "--expect" : reference);
+        report_arguments(out, result);
+    }
+    print_title(out, style, "search");
+    g_string_append_printf(out, "%s, %s of %s configurations", json_get_text(result, "strategy"),
+                           grouped(json_array_size(json_object_get(result, "results"))).text,
+                           grouped(json_get_int(result, "configurations")).text);
+    if (json_get_int(result, "earlier_results"))
+        g_string_append_printf(out, ", %s from before",
+                               grouped(json_get_int(result, "earlier_results")).text);
+    g_string_append_c(out, '\n');
+}
+
+static void print_ranks(GString *out, const json_t *result, Style style)
+{
+    const json_t *results = json_object_get(result, "results");
+    Table *table = table_new("rrrrl");
+    table_add(table, "\tms\tspread\tlaunches\tconfiguration");
+    for (size_t i = 0; i < SHOWN_RANKS && json_find(json_array_get(results, i), "time_ms"); i++) {
+        const json_t *record = json_array_get(results, i);
+        const json_t *spread = json_find(record, "time_ms.spread");
+        g_autofree char *configuration = report_configuration(record);
+        g_autofree char *share =
+            spread && median_ms(record) > 0
+                ? g_strdup_printf("%s%.1f%%", style.unicode ? "±" : "+-",
+                                  100 * json_number_value(spread) / median_ms(record))
+                : NULL;
+        table_add(table, "%zu\t%s\t%s\t%zu\t%s", i + 1, rounded(median_ms(record)).text,
+                  share ? share : "", json_array_size(json_find(record, "time_ms.samples")),
+                  configuration);
+    }
+    print_title(g_string_append_c(out, '\n'), style, "ranking");
+    g_string_append(out, "measured, median\n");
+    table_finish(table, out);
+}
+
+static void print_failures(GString *out, const json_t *result, Style style)
+{
+    size_t count = 0;
+    size_t i = 0;
+    json_t *record = NULL;
+    json_array_foreach (json_object_get(result, "results"), i, record) {
+        if (json_object_get(record, "time_ms") || ++count > SHOWN_FAILURES)
+            continue;
+        const char *message = json_string_value(json_find(record, "error.message"));
+        g_autofree char *configuration = report_configuration(record);
+        print_title(count == 1 ? g_string_append_c(out, '\n') : out, style,
+                    count == 1 ? "failed" : "");
+        g_string_append_printf(out, "%s: %s\n", configuration, json_get_text(record, "status"));
+        if (message) {
+            print_title(out, style, "");
+            g_string_append_printf(out, "  %.*s\n", (int)strcspn(message, "\n"), message);
+        }
+    }
+    if (count > SHOWN_FAILURES) {
+        print_title(out, style, "");
+        g_string_append_printf(out, "and %zu more; --format json lists all\n",
+                               count - SHOWN_FAILURES);
+    }
+}
+
+char *report_gain(const json_t *result)
+{
+    const json_t *first = json_object_get(result, "first");
+    double best_ms = median_ms(json_object_get(result, "best"));
+    if (!first ||
+        json_get_int(first, "index") == json_integer_value(json_find(result, "best.index")) ||
+        best_ms <= 0)
+        return NULL;
+    g_autofree char *configuration = report_configuration(first);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s times as fast as the first configuration, %s",
+                    rounded(median_ms(first) / best_ms).text, configuration);
+    const json_t *reasons = json_find(result, "why.reasons");
+    if (reasons)
+        g_string_append(text, json_array_size(reasons)
+                                  ? ". It has "
+                                  : ". Neither the counts nor the model tell why; caches, "
+                                    "registers or the driver's compiler may");
+    report_join(text, reasons, "; ", false);
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+static void print_why(GString *out, const json_t *result, Style style)
+{
+    g_autofree char *gain = report_gain(result);
+    if (!gain)
+        return;
+    print_title(g_string_append_c(out, '\n'), style, "why it wins");
+    print_sentence(out, gain);
+    Table *table = table_new("lrrl");
+    size_t i = 0;
+    json_t *figure = NULL;
+    json_array_foreach (json_find(result, "why.figures"), i, figure) {
+        const char *origin = json_get_text(figure, "origin");
+        bool is_modelled = g_str_equal(origin, "modelled");
+        if (i == 0)
+            table_add(table, "\tbest\tfirst\t");
+        table_add(table, "%s\t%s\t%s\t%s%s%s", json_get_text(figure, "label"),
+                  report_figure_value(json_get_number(figure, "best")).text,
+                  report_figure_value(json_get_number(figure, "first")).text, origin,
+                  is_modelled ? " for " : "",
+                  is_modelled ? json_string_value(json_find(result, "why.model")) : "");
+    }
+    table_finish(table, out);
+}
+
+void report_tuning(GString *out, const json_t *result, Style style)
+{
+    const json_t *best = json_object_get(result, "best");
+    print_opening(out, result, style);
+    if (best)
+        print_ranks(out, result, style);
+    print_failures(out, result, style);
+    if (!best)
+        return;
+    print_why(out, result, style);
+    print_title(g_string_append_c(out, '\n'), style, "best");
+    report_join(out, json_object_get(best, "options"), " ", true);
+    if (json_object_get(best, "launch")) {
+        report_join(g_string_append(out, " -g "), json_find(best, "launch.global"), "x", false);
+        report_join(g_string_append(out, " -l "), json_find(best, "launch.local"), "x", false);
+    }
+    g_string_append_c(out, '\n');
+}

@@ -1,0 +1,268 @@
+#include "tune/evaluate.h"
+
+#include "base/files.h"
+#include "base/turns.h"
+#include "compile/source.h"
+#include "profile/counts.h"
+#include "profile/timing.h"
+#include "run/limits.h"
+#include "search/crosscheck.h"
+#include "search/faults.h"
+#include "search/geometry.h"
+#include "warp/explain.h"
+
+#include <math.h>
+
+#define FIRST_FUEL (1 << 16)
+/* Times the best: dropped after one launch, and after two. */
+#define HOPELESS 2.0
+#define UNLIKELY 1.3
+/* Until then another launch costs next to nothing. */
+#define CHEAP_MS 2.0
+#define SLOW_MS 1000.0
+
+typedef struct {
+    const Problem *problem;
+    const Reference *reference;
+    json_t *record;
+    ConfiguredJob configured;
+    Deadline deadline;
+    Bench bench;
+    Program *program;
+    Given *given;
+    Launch *launch;
+    Trial *trial;  /* of the last guarded run */
+    json_t *built; /* the driver's reply */
+} Evaluation;
+
+static void evaluation_clear(Evaluation *evaluation)
+{
+    json_decref(evaluation->built);
+    trial_free(evaluation->trial);
+    launch_free(evaluation->launch);
+    given_free(evaluation->given);
+    program_free(evaluation->program);
+    compiler_free(evaluation->bench.compiler);
+    configured_job_clear(&evaluation->configured);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
+
+static bool compile(Evaluation *evaluation, Workshop *workshop, GError **error)
+{
+    Bench *bench = &evaluation->bench;
+    const Job *job = bench->job = &evaluation->configured.job;
+    evaluation->deadline = deadline_in(job->time_limit);
+    bench->deadline = &evaluation->deadline;
+    bench->runner = workshop_runner(workshop, job, bench->deadline);
+    bench->device = runner_choose_device(bench->runner, job, error);
+    bench->compiler = bench->device ? compiler_new(workshop->toolchain, job, bench->device,
+                                                   bench->deadline, error)
+                                    : NULL;
+    json_t *signature =
+        bench->compiler ? compiler_find_kernel(bench->compiler, job->kernel, error) : NULL;
+    g_autoptr(json_t) facts =
+        signature ? compiler_instrument(bench->compiler, signature,
+                                        compiler_form(job, VARIANT_GENERAL, false), NULL, error)
+                  : NULL;
+    if (!facts)
+        return false;
+    bench->program = evaluation->program = program_new(signature, facts);
+    runner_declare(bench->runner, bench->program);
+    return limits_check_program(bench->program, bench->device, error);
+}
+
+/* Only local memory may grow: all else is as large as the reference had it. */
+static bool prepare_launch(Evaluation *evaluation, GError **error)
+{
+    Bench *bench = &evaluation->bench;
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    Job sizes_only = *bench->job;
+    sizes_only.values = none;
+    Shaper shaper;
+    bench->given = evaluation->given = given_new(&sizes_only, bench->program, error);
+    if (!bench->given ||
+        !shaper_init(&shaper, bench->job, bench->program, bench->device, UINT64_MAX, error))
+        return false;
+    Launch *launch = evaluation->launch =
+        reference_launch(evaluation->reference, bench->given, error);
+    if (!launch)
+        return false;
+    launch->geometry = shaper_real(&shaper, shaper.local);
+    for (size_t i = 0; i < launch->signature->n_args; i++)
+        evaluation->given->sizes[i] |= launch->signature->args[i].kind != ARG_LOCAL;
+    trial_start_sizes(bench, launch);
+    const Geometry *geometry = &launch->geometry;
+    json_object_set_new(evaluation->record, "launch",
+                        json_pack("{soso}", "global", json_ints(geometry->global, geometry->dims),
+                                  "local", json_ints(geometry->local, geometry->dims)));
+    return limits_check_memory(bench->program, bench->device, launch, error);
+}
+
+static bool guard(Evaluation *evaluation, bool all, GError **error)
+{
+    Bench *bench = &evaluation->bench;
+    g_autoptr(json_t) reply = NULL;
+    json_put_text(evaluation->record, "guarded", "none");
+    if (bench->job->unchecked)
+        return true;
+    if (!bench_load(bench, VARIANT_GENERAL, bench->program, &reply, error))
+        return false;
+    g_autoptr(Trial) trial = trial_run(
+        bench, launch_copy(evaluation->launch),
+        (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .whole = all, .warm_up = true});
+    if (!trial_is_valid(trial))
+        return fail_trial(bench, trial, error);
+    json_put_text(evaluation->record, "guarded", trial->probe_shift ? "sampled" : "all");
+    launch_free(evaluation->launch);
+    evaluation->launch = launch_copy(trial->launch);
+    trial_free(evaluation->trial);
+    evaluation->trial = g_steal_pointer(&trial);
+    return true;
+}
+
+static bool check_outputs(Evaluation *evaluation, GError **error)
+{
+    const Reference *reference = evaluation->reference;
+    const Wishes *wishes = evaluation->problem->wishes;
+    json_t *outputs = json_copy(reference->expected);
+    for (size_t i = 0; !reference->is_given && i < json_array_size(outputs); i++)
+        if (!reference->is_written[i] && !evaluation->program->args[i].written)
+            json_array_set_new(outputs, i, json_null());
+    g_autoptr(GError) failure = NULL;
+    if (runner_check(
+            evaluation->bench.runner, evaluation->launch,
+            json_pack("{sosfsf}", "outputs", outputs, "atol", wishes->atol, "rtol", wishes->rtol),
+            &failure))
+        return true;
+    /* A fault in a work-group that was not guarded is the better reason. */
+    g_autoptr(GError) fault = NULL;
+    bool is_explained = status_of(failure) != STATUS_TIMEOUT &&
+                        g_str_equal(json_get_text(evaluation->record, "guarded"), "sampled") &&
+                        !guard(evaluation, true, &fault) && status_of(fault) != STATUS_TIMEOUT;
+    return fail_with(error, is_explained ? &fault : &failure);
+}
+
+static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
+{
+    g_autoptr(GArray) samples = g_array_new(false, false, sizeof(double));
+    double least_ms = INFINITY;
+    double spent_ms = 0;
+    bool is_dropped = false;
+    runner_begin_timing(evaluation->bench.runner);
+    for (double ms = 0; !is_dropped && samples->len < effort.launches &&
+                        (samples->len < 2 || spent_ms < SLOW_MS) &&
+                        runner_time_kernel(evaluation->bench.runner, evaluation->launch,
+                                           evaluation->bench.job->flush_cache, &ms, error);) {
+        g_array_append_val(samples, ms);
+        least_ms = fmin(least_ms, ms);
+        spent_ms += ms;
+        is_dropped = spent_ms > CHEAP_MS &&
+                     least_ms > (samples->len == 1 ? HOPELESS : UNLIKELY) * effort.best_ms;
+    }
+    turns_end_timing();
+    if (*error)
+        return false;
+    json_object_set_new(evaluation->record, "time_ms", timing_summary(samples));
+    if (is_dropped)
+        json_object_set_new(evaluation->record, "dropped", json_true());
+    return true;
+}
+
+static bool keep(const Evaluation *evaluation, const GError *failure, GError **error)
+{
+    const Job *job = &evaluation->configured.job;
+    g_autofree char *folder = g_strdup_printf("%s/%d", evaluation->problem->job->keep_folder,
+                                              (int)json_get_int(evaluation->record, "index"));
+    g_autofree char *source_path = g_build_filename(folder, "kernel.cl", NULL);
+    g_autofree char *log_path = g_build_filename(folder, "build.log", NULL);
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (size_t i = 0; i < job->definitions->len; i++) {
+        g_auto(GStrv) halves = g_strsplit(job->definitions->pdata[i], "=", 2);
+        g_string_append_printf(source, "#define %s %s\n", halves[0], halves[1] ? halves[1] : "1");
+    }
+    g_autoptr(GBytes) text = source_read(job->files, error);
+    if (!text)
+        return false;
+    g_string_append_len(source, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
+    const char *built = json_get_text(evaluation->built, "log");
+    g_autofree char *log =
+        g_strjoin("\n", built ? built : "", failure ? failure->message : "", "", NULL);
+    json_put_text(evaluation->record, "kept", folder);
+    return file_make_folder(folder, error) &&
+           file_write(source_path, source->str, source->len, error) &&
+           file_write(log_path, log, strlen(log), error);
+}
+
+static json_t *evaluate_once(const Problem *problem, const Reference *reference, Workshop *workshop,
+                             size_t index, Effort effort, Status *status)
+{
+    json_t *configuration = space_configuration(problem->space, index);
+    g_auto(Evaluation) evaluation = {problem, reference,
+                                     json_pack("{sIsoss}", "index", (json_int_t)index,
+                                               "configuration", configuration, "status", "")};
+    g_autoptr(GError) error = NULL;
+    int64_t start_us = turns_clock_us();
+    bool is_built =
+        problem_configure(problem, configuration, &evaluation.configured, &error) &&
+        compile(&evaluation, workshop, &error) && prepare_launch(&evaluation, &error) &&
+        bench_load(&evaluation.bench, VARIANT_ORIGINAL, NULL, &evaluation.built, &error);
+    int64_t built_us = turns_clock_us();
+    bool is_right = is_built && guard(&evaluation, effort.guards_all, &error) &&
+                    check_outputs(&evaluation, &error);
+    json_put_real(evaluation.record, "compile_ms", (double)(built_us - start_us) / 1000);
+    json_put_real(evaluation.record, "check_ms", (double)(turns_clock_us() - built_us) / 1000);
+    if (is_right)
+        take_times(&evaluation, effort, &error);
+    g_autoptr(GError) not_kept = NULL;
+    if (problem->job->keep_folder && !keep(&evaluation, error, &not_kept))
+        result_warn(evaluation.record, "%s", not_kept->message);
+    *status = result_finish(evaluation.record, STATUS_OK, error);
+    return evaluation.record;
+}
+
+json_t *evaluate(const Problem *problem, const Reference *reference, Workshop *workshop,
+                 size_t index, Effort effort)
+{
+    Status status = STATUS_OK;
+    json_t *record = evaluate_once(problem, reference, workshop, index, effort, &status);
+    if (status != STATUS_CRASH)
+        return record;
+    /* It may be an earlier configuration's doing. */
+    json_decref(record);
+    workshop_reset(workshop);
+    return evaluate_once(problem, reference, workshop, index, effort, &status);
+}
+
+static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **error)
+{
+    Bench *bench = &evaluation->bench;
+    g_autoptr(Trial) probe =
+        bench_is_in_doubt(bench)
+            ? trial_run(bench, launch_copy(evaluation->launch),
+                        (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true})
+            : NULL;
+    if (probe && trial_is_valid(probe))
+        crosscheck_run(bench, probe);
+    if (bench->needs_machine || evaluation->trial->outcome->is_contradictory)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "the driver compiled the instrumented kernel wrongly");
+    g_autoptr(Counts) counts = counts_new(bench->program);
+    counts_add(counts, evaluation->trial);
+    json_object_set_new(evaluation->record, "counts", counts_to_json(counts, false));
+    return explain_launch(gpu, bench, evaluation->trial, evaluation->record, error);
+}
+
+json_t *evaluate_study(const Problem *problem, const Reference *reference, Workshop *workshop,
+                       size_t index, const Gpu *gpu)
+{
+    g_autoptr(json_t) configuration = space_configuration(problem->space, index);
+    g_auto(Evaluation) evaluation = {problem, reference, json_object()};
+    g_autoptr(GError) error = NULL;
+    bool is_configured = problem_configure(problem, configuration, &evaluation.configured, &error);
+    evaluation.configured.job.unchecked = false;
+    if (is_configured && compile(&evaluation, workshop, &error) &&
+        prepare_launch(&evaluation, &error) && guard(&evaluation, true, &error))
+        count_and_model(&evaluation, gpu, &error);
+    result_finish(evaluation.record, STATUS_OK, error);
+    return evaluation.record;
+}

@@ -1,0 +1,162 @@
+#include "tune/problem.h"
+
+#include "compile/source.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const char *const block_names[] = {"block_size_x", "block_size_y", "block_size_z"};
+
+static char *local_expression(const Problem *problem, unsigned axis)
+{
+    if (problem->wishes->local[axis])
+        return g_strdup(problem->wishes->local[axis]);
+    if (json_object_get(problem->space->parameters, block_names[axis]))
+        return g_strdup(block_names[axis]);
+    return problem->job->local_dims
+               ? g_strdup_printf("%" PRIu64, problem->job->geometry.local[axis])
+               : NULL;
+}
+
+/* As Kernel Tuner has it: a work-group covers the product of the divisors, by default its own edge.
+ */
+static char *global_expression(const Problem *problem, unsigned axis, uint64_t extent)
+{
+    const char *divisors = problem->wishes->divisors[axis];
+    const char *local = problem->local[axis] ? problem->local[axis] : "1";
+    if (problem->wishes->global[axis])
+        return g_strdup_printf("ceil((%s) / (%s)) * (%s)", problem->wishes->global[axis], local,
+                               local);
+    g_autoptr(GString) product = g_string_new(divisors ? divisors : local);
+    if (!strchr(product->str, '('))
+        g_string_replace(product, ",", ") * (", 0);
+    return g_strdup_printf("ceil(%" PRIu64 " / ((%s))) * (%s)", extent, product->str, local);
+}
+
+static bool shape_launch(Problem *problem, GError **error)
+{
+    const Job *job = problem->job;
+    unsigned used = 0;
+    bool has_local = false;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        problem->local[axis] = local_expression(problem, axis);
+        has_local |= problem->local[axis] != NULL;
+        if ((problem->local[axis] && !g_str_equal(problem->local[axis], "1")) ||
+            problem->wishes->divisors[axis] || problem->wishes->global[axis])
+            used = axis + 1;
+    }
+    problem->dims = MAX(used, job->geometry.dims);
+    double edge = round(pow((double)(job->items ? job->items : DEFAULT_ITEMS), 1.0 / MAX(used, 1)));
+    for (unsigned axis = 0; axis < problem->dims; axis++) {
+        if (has_local && !problem->local[axis])
+            problem->local[axis] = g_strdup("1");
+        problem->global[axis] = global_expression(
+            problem, axis, job->geometry.dims ? job->geometry.global[axis] : (uint64_t)edge);
+    }
+    g_autoptr(json_t) first = space_configuration(problem->space, 0);
+    g_auto(ConfiguredJob) trial = {0};
+    return problem_configure(problem, first, &trial, error);
+}
+
+Problem *problem_new(const Job *job, const Wishes *wishes, GError **error)
+{
+    g_autoptr(json_t) parameters = json_object();
+    for (size_t i = 0; i < wishes->parameters->len; i++)
+        if (!space_add_parameter(parameters, wishes->parameters->pdata[i], error))
+            return NULL;
+    g_autoptr(GBytes) source = source_read(job->files, error);
+    g_autoptr(Problem) problem = g_new0(Problem, 1);
+    *problem =
+        (Problem){job, wishes, source ? space_new(parameters, wishes->restrictions, error) : NULL};
+    if (!problem->space)
+        return NULL;
+    problem->wants_marker = g_strstr_len(g_bytes_get_data(source, NULL),
+                                         (gssize)g_bytes_get_size(source), "kernel_tuner");
+    return shape_launch(problem, error) ? g_steal_pointer(&problem) : NULL;
+}
+
+void problem_free(Problem *problem)
+{
+    if (!problem)
+        return;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        g_free(problem->local[axis]);
+        g_free(problem->global[axis]);
+    }
+    space_free(problem->space);
+    g_free(problem);
+}
+
+static bool evaluate_size(const char *text, const json_t *configuration, uint64_t *size,
+                          GError **error)
+{
+    g_autoptr(json_t) value = expression_value(text, configuration, error);
+    double number = json_number_value(value);
+    *size = (uint64_t)CLAMP(number, 0, (double)MAX_ITEMS);
+    return value && ((*size >= 1 && (double)*size == number) ||
+                     fail(error, STATUS_INPUT_ERROR, "'%s' gives no size from 1 to 2^40", text));
+}
+
+static void define(const Problem *problem, const json_t *configuration, GPtrArray *definitions)
+{
+    for (size_t i = 0; i < problem->job->definitions->len; i++) {
+        const char *definition = problem->job->definitions->pdata[i];
+        if (!json_object_getn(configuration, definition, strcspn(definition, "=")))
+            g_ptr_array_add(definitions, g_strdup(definition));
+    }
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)configuration, name, value) {
+        g_autofree char *text = space_value_text(value);
+        g_ptr_array_add(definitions, g_strconcat(name, "=", text, NULL));
+    }
+    if (problem->wants_marker)
+        g_ptr_array_add(definitions, g_strdup("kernel_tuner=1"));
+}
+
+static bool add_sizes(const GPtrArray *settings, const json_t *configuration, GPtrArray *sizes,
+                      GError **error)
+{
+    for (size_t i = 0; i < settings->len; i++) {
+        g_auto(GStrv) halves = g_strsplit(settings->pdata[i], "=", 2);
+        uint64_t size[3];
+        bool is_plain = size_parse(halves[1], size);
+        if (!is_plain && !evaluate_size(halves[1], configuration, size, error))
+            return false;
+        g_ptr_array_add(sizes, is_plain ? g_strdup(settings->pdata[i])
+                                        : g_strdup_printf("%s=%" PRIu64, halves[0], size[0]));
+    }
+    return true;
+}
+
+bool problem_configure(const Problem *problem, const json_t *configuration,
+                       ConfiguredJob *configured, GError **error)
+{
+    Job *job = &configured->job;
+    *job = *problem->job;
+    job->definitions = g_ptr_array_new_null_terminated(4, g_free, true);
+    job->sizes = g_ptr_array_new_null_terminated(4, g_free, true);
+    job->counts = job->spares_builds = true;
+    job->times = false;
+    job->keep_folder = NULL;
+    job->items = problem->dims ? 0 : job->items;
+    job->geometry = (Geometry){problem->dims, {1, 1, 1}, {1, 1, 1}};
+    job->local_dims = problem->local[0] ? problem->dims : 0;
+    define(problem, configuration, job->definitions);
+    for (unsigned axis = 0; axis < problem->dims; axis++)
+        if ((job->local_dims && !evaluate_size(problem->local[axis], configuration,
+                                               &job->geometry.local[axis], error)) ||
+            !evaluate_size(problem->global[axis], configuration, &job->geometry.global[axis],
+                           error))
+            return false;
+    const uint64_t *global = job->geometry.global;
+    if ((double)global[0] * (double)global[1] * (double)global[2] > (double)MAX_ITEMS)
+        return fail(error, STATUS_DEVICE_LIMIT, "the launch is past the limit of 2^40 work-items");
+    return add_sizes(problem->job->sizes, configuration, job->sizes, error);
+}
+
+void configured_job_clear(ConfiguredJob *configured)
+{
+    g_clear_pointer(&configured->job.definitions, g_ptr_array_unref);
+    g_clear_pointer(&configured->job.sizes, g_ptr_array_unref);
+}

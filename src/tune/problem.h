@@ -1,0 +1,54 @@
+/* What is to be tuned, from the command line or from a T1 file, and the job for one configuration.
+ */
+#pragma once
+
+#include "model/job.h"
+#include "tune/space.h"
+#include "tune/strategy.h"
+
+/* As the command line has it. The arrays hold strings. */
+typedef struct {
+    GPtrArray *parameters;
+    GPtrArray *restrictions;
+    GPtrArray *expected; /* NAME=FILE.npy, or a number */
+    const char *divisors[3];
+    const char *reference;
+    const char *local[3]; /* expressions, which only a T1 file gives */
+    const char *global[3];
+    double atol;
+    double rtol;
+    Strategy strategy;
+    uint64_t evaluations; /* 0 for no limit, like the next two */
+    double fraction;
+    double seconds;
+    const char *log;
+    const char *replay;
+} Wishes;
+
+#define DEFAULT_ATOL 1e-6
+#define DEFAULT_RTOL 1e-5
+
+typedef struct {
+    const Job *job;
+    const Wishes *wishes;
+    SearchSpace *space;
+    unsigned dims;  /* 0 leaves the launch's shape to the search */
+    char *local[3]; /* expressions; all NULL leave the local size to the search */
+    char *global[3];
+    bool wants_marker; /* the source tests for the macro that Kernel Tuner defines */
+} Problem;
+
+Problem *problem_new(const Job *job, const Wishes *wishes, GError **error);
+void problem_free(Problem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
+
+/* A job that owns its definitions and sizes. */
+typedef struct {
+    Job job;
+} ConfiguredJob;
+
+/* Sets `configured` even when it fails. */
+bool problem_configure(const Problem *problem, const json_t *configuration,
+                       ConfiguredJob *configured, GError **error);
+void configured_job_clear(ConfiguredJob *configured);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfiguredJob, configured_job_clear)

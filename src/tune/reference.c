@@ -1,0 +1,215 @@
+#include "tune/reference.h"
+
+#include "base/files.h"
+#include "model/npy.h"
+
+#include <unistd.h>
+
+/* Half of them the first in order, and half spread over the rest. */
+#define MAX_ATTEMPTS 32
+
+typedef struct {
+    const Wishes *wishes;
+    Reference *reference;
+} Taking;
+
+void reference_free(Reference *reference)
+{
+    if (!reference)
+        return;
+    for (size_t i = 0; i < reference->files->len; i++)
+        close(g_array_index(reference->files, int, i));
+    g_array_unref(reference->files);
+    launch_free(reference->launch);
+    signature_free(reference->signature);
+    json_decref(reference->result);
+    json_decref(reference->expected);
+    g_free(reference->is_written);
+    g_free(reference->program);
+    g_free(reference);
+}
+
+/* The file says how large the buffer is, unless the user has. */
+static bool fit_to_file(Reference *reference, const Given *given, size_t arg, const char *path,
+                        GError **error)
+{
+    Binding *binding = &reference->launch->bindings[arg];
+    g_autoptr(Type) type = launch_element_type(reference->launch, arg);
+    g_autoptr(Npy) npy = npy_open(path, error);
+    size_t count = 0;
+    if (!npy || !npy_count(npy, type, &count, error))
+        return false;
+    if (!given->sizes[arg] && !reference->signature->args[arg].image)
+        binding->extent[0] = count;
+    return count == volume(binding->extent) ||
+           fail(error, STATUS_INPUT_ERROR, "%s has %zu elements, and '%s' has %zu", path, count,
+                reference->signature->args[arg].name, (size_t)volume(binding->extent));
+}
+
+static bool take_expected(Reference *reference, const Given *given, const char *setting,
+                          GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
+    g_autoptr(json_t) number = json_loads(halves[1], JSON_DECODE_ANY, NULL);
+    for (size_t i = 0; i < reference->signature->n_args; i++) {
+        const Arg *arg = &reference->signature->args[i];
+        if (!g_str_equal(arg->name, halves[0]) || !arg_is_transferred(arg))
+            continue;
+        json_array_set_new(reference->expected, i,
+                           json_is_number(number) ? json_incref(number) : json_raw(halves[1]));
+        return json_is_number(number) || fit_to_file(reference, given, i, halves[1], error);
+    }
+    return fail(error, STATUS_INPUT_ERROR, "--expect %s: the kernel has no buffer or image '%s'",
+                setting, halves[0]);
+}
+
+/* From the user's own kernel, since the instrumented one may round otherwise. */
+static bool take_outputs(Reference *reference, Bench *bench, GError **error)
+{
+    for (size_t i = 0; i < reference->signature->n_args; i++) {
+        const Arg *arg = &reference->signature->args[i];
+        if (!arg_is_transferred(arg) || arg->space == SPACE_CONSTANT)
+            continue;
+        int fd = memory_file_new("", 0);
+        g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), fd);
+        g_array_append_val(reference->files, fd);
+        json_array_set_new(reference->expected, i, json_raw(path));
+    }
+    g_autoptr(json_t) reply = NULL;
+    return bench_load(bench, VARIANT_ORIGINAL, NULL, &reply, error) &&
+           runner_check(bench->runner, reference->launch,
+                        json_pack("{sOsb}", "outputs", reference->expected, "store", true), error);
+}
+
+static bool take(const void *state, Bench *bench, const Trial *trial, json_t *result G_GNUC_UNUSED,
+                 GError **error)
+{
+    const Taking *taking = state;
+    Reference *reference = taking->reference;
+    const GPtrArray *settings = taking->wishes->expected;
+    if (json_object_get(bench->program->facts, "variables"))
+        return fail(error, STATUS_UNSUPPORTED,
+                    "program-scope global variables keep their values between launches, so the "
+                    "kernel cannot be timed");
+    if (trial->outcome->busy_items == 0)
+        return fail(error, STATUS_WRONG_OUTPUT,
+                    "the kernel writes nothing, so there is nothing to check");
+    g_autoptr(json_t) launch = launch_to_json(trial->launch);
+    const char *original = json_get_text(bench->compiler->unit, "original");
+    /* This may be the second try, after a crash. */
+    launch_free(reference->launch);
+    signature_free(reference->signature);
+    g_free(reference->program);
+    reference->program = text_digest(original, strlen(original));
+    reference->signature = signature_new(bench->program->signature->json);
+    reference->launch = launch_from_json(reference->signature, launch);
+    reference->is_written = g_renew(bool, reference->is_written, reference->signature->n_args + 1);
+    reference->is_given = settings->len > 0;
+    json_array_clear(reference->expected);
+    for (size_t i = 0; i < reference->signature->n_args; i++) {
+        reference->is_written[i] = bench->program->args[i].written;
+        json_array_append_new(reference->expected, json_null());
+    }
+    for (size_t i = 0; i < settings->len; i++)
+        if (!take_expected(reference, bench->given, settings->pdata[i], error))
+            return false;
+    return reference->is_given || take_outputs(reference, bench, error);
+}
+
+static Reference *attempt(const Problem *problem, Workshop *workshop, size_t index, GError **error)
+{
+    g_autoptr(json_t) configuration = space_configuration(problem->space, index);
+    g_auto(ConfiguredJob) configured = {0};
+    if (!problem_configure(problem, configuration, &configured, error))
+        return NULL;
+    g_autoptr(Reference) reference = g_new0(Reference, 1);
+    *reference = (Reference){index, .expected = json_array(),
+                             .files = g_array_new(false, false, sizeof(int))};
+    Status status = STATUS_OK;
+    reference->result =
+        profile_run_among_many(workshop, &configured.job,
+                               &(Sequel){"", take, &(Taking){problem->wishes, reference}}, &status);
+    if (status == STATUS_OK)
+        return g_steal_pointer(&reference);
+    error_from_json(error, status, json_object_get(reference->result, "error"));
+    return NULL;
+}
+
+static GArray *list_candidates(const Problem *problem, GError **error)
+{
+    const char *condition = problem->wishes->reference;
+    g_autoptr(Expression) wanted = condition ? expression_parse(condition, error) : NULL;
+    g_autoptr(GArray) indices = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; (wanted || !condition) && i < problem->space->size; i++) {
+        g_autoptr(json_t) configuration = wanted ? space_configuration(problem->space, i) : NULL;
+        g_autoptr(json_t) holds =
+            wanted ? expression_evaluate(wanted, configuration, error) : json_true();
+        if (!holds)
+            return NULL;
+        if (value_is_true(holds))
+            g_array_append_val(indices, i);
+    }
+    if (wanted && indices->len == 0)
+        error_set(error, STATUS_INPUT_ERROR, NULL, 0, "no configuration has %s", condition);
+    return indices->len ? g_steal_pointer(&indices) : NULL;
+}
+
+Reference *reference_new(const Problem *problem, Workshop *workshop, GError **error)
+{
+    g_autoptr(GArray) candidates = list_candidates(problem, error);
+    if (!candidates)
+        return NULL;
+    g_autoptr(GError) first_failure = NULL;
+    size_t stride = MAX(candidates->len / (MAX_ATTEMPTS / 2), 1);
+    size_t attempts = 0;
+    for (size_t at = 0; at < candidates->len; at += ++attempts < MAX_ATTEMPTS / 2 ? 1 : stride) {
+        g_autoptr(GError) failure = NULL;
+        Reference *reference =
+            attempt(problem, workshop, g_array_index(candidates, size_t, at), &failure);
+        if (reference)
+            return reference;
+        if (!first_failure)
+            first_failure = g_steal_pointer(&failure);
+    }
+    if (attempts > 1 && status_of(first_failure) != STATUS_INPUT_ERROR)
+        error_append(&first_failure,
+                     "\nThat was the first of %zu configurations that were tried, and none ran.",
+                     attempts);
+    fail_with(error, &first_failure);
+    return NULL;
+}
+
+static bool is_alike(const Arg *a, const Arg *b)
+{
+    bool alike = a->kind == b->kind && a->image == b->image && a->leaves->len == b->leaves->len &&
+                 (a->type->size == b->type->size || a->kind == ARG_LOCAL ||
+                  (a->kind == ARG_BUFFER && a->leaves->len == 1));
+    for (size_t i = 0; alike && i < a->leaves->len; i++)
+        alike = arg_leaf(a, i)->scalar->kind == arg_leaf(b, i)->scalar->kind &&
+                arg_leaf(a, i)->scalar->size == arg_leaf(b, i)->scalar->size;
+    return alike;
+}
+
+Launch *reference_launch(const Reference *reference, const Given *given, GError **error)
+{
+    const Signature *signature = given->launch->signature;
+    bool alike = signature->n_args == reference->signature->n_args;
+    for (size_t i = 0; alike && i < signature->n_args; i++)
+        alike = is_alike(&signature->args[i], &reference->signature->args[i]);
+    if (!alike) {
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "it takes other arguments than the reference, so it cannot get the same inputs");
+        return NULL;
+    }
+    g_autoptr(json_t) json = launch_to_json(reference->launch);
+    Launch *launch = launch_from_json(signature, json);
+    for (size_t i = 0; i < signature->n_args; i++) {
+        Binding *binding = &launch->bindings[i];
+        if (signature->args[i].kind == ARG_LOCAL)
+            *binding = given->launch->bindings[i];
+        else if (signature->args[i].kind == ARG_BUFFER)
+            binding->extent[0] = binding->capacity =
+                MAX(launch_bytes(reference->launch, i) / launch_element_size(launch, i), 1);
+    }
+    return launch;
+}

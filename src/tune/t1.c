@@ -1,0 +1,262 @@
+#include "tune/t1.h"
+
+#include "base/files.h"
+#include "tune/space.h"
+
+typedef struct {
+    const char *folder;
+    const json_t *kernel;
+    json_t *names; /* for sizes: ProblemSize, and each parameter as the list of its values */
+    GStrvBuilder *words;
+    json_t *warnings;
+} Reader;
+
+static void add(const Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void add(const Reader *reader, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *word = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_strv_builder_add(reader->words, word);
+}
+
+static char *path_of(const Reader *reader, const char *name)
+{
+    g_autofree char *beside = g_build_filename(reader->folder, name, NULL);
+    bool is_beside = !g_path_is_absolute(name) && (g_file_test(beside, G_FILE_TEST_EXISTS) ||
+                                                   !g_file_test(name, G_FILE_TEST_EXISTS));
+    return g_strdup(is_beside ? beside : name);
+}
+
+static bool read_space(const Reader *reader, const json_t *space, GError **error)
+{
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach (json_object_get(space, "TuningParameters"), i, item) {
+        const char *name = json_get_text(item, "Name");
+        const char *text = json_get_text(item, "Values");
+        if (!name || !text)
+            return fail(error, STATUS_INPUT_ERROR,
+                        "each of the TuningParameters needs a Name and a string of Values");
+        json_t *values = expression_value(text, NULL, error);
+        if (!values)
+            return false;
+        add(reader, json_is_array(values) ? "--param=%s=list(%s)" : "--param=%s=[%s]", name, text);
+        json_object_set_new(reader->names, name, values);
+    }
+    json_array_foreach (json_object_get(space, "Conditions"), i, item) {
+        if (!json_get_text(item, "Expression"))
+            return fail(error, STATUS_INPUT_ERROR, "each of the Conditions needs an Expression");
+        add(reader, "--where=%s", json_get_text(item, "Expression"));
+    }
+    return true;
+}
+
+static char *joined(const json_t *list, const char *before, const char *between, const char *after)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MAX(json_array_size(list), 1); i++) {
+        g_autofree char *item =
+            space_value_text(json_is_array(list) ? json_array_get(list, i) : list);
+        g_string_append_printf(text, "%s%s%s%s", i ? between : "", before, item, after);
+    }
+    return g_string_free(text, false);
+}
+
+/* Kernel Tuner's files have a ProblemSize with divisors, and it goes by those. */
+static void read_sizes(const Reader *reader)
+{
+    const json_t *problem = json_object_get(reader->kernel, "ProblemSize");
+    const char *type = json_get_text(reader->kernel, "GlobalSizeType");
+    g_autofree char *extents = problem ? joined(problem, "", "x", "") : NULL;
+    if (problem)
+        add(reader, "--gsize=%s", extents);
+    for (const char *axis = "XYZ"; *axis; axis++) {
+        char key[] = "GridDiv?";
+        key[strlen("GridDiv")] = *axis;
+        const json_t *divisors = json_object_get(reader->kernel, key);
+        const char *local =
+            json_get_text(json_object_get(reader->kernel, "LocalSize"), key + strlen("GridDiv"));
+        const char *global =
+            json_get_text(json_object_get(reader->kernel, "GlobalSize"), key + strlen("GridDiv"));
+        bool counts_groups = type && local && !g_str_equal(type, "OpenCL");
+        g_autofree char *product = joined(divisors, "(", " * ", ")");
+        if (local)
+            add(reader, "--local-%c=%s", g_ascii_tolower(*axis), local);
+        if (problem && json_array_size(divisors))
+            add(reader, "--grid-div-%c=%s", g_ascii_tolower(*axis), product);
+        else if (!problem && global && !g_str_equal(global, "1"))
+            add(reader, "--global-%c=(%s) * (%s)", g_ascii_tolower(*axis), global,
+                counts_groups ? local : "1");
+    }
+}
+
+/* What --arg or --expect takes; NULL, with no error, leaves it to the search. */
+static char *contents_of(const Reader *reader, const json_t *argument, GError **error)
+{
+    const char *fill = json_get_text(argument, "FillType");
+    const char *source = json_get_text(argument, "DataSource");
+    const json_t *value = json_object_get(argument, "FillValue");
+    if (source && file_has_extension(source, ".npy"))
+        return path_of(reader, source);
+    if (fill && !g_str_equal(fill, "Constant") && !g_str_equal(fill, "Random"))
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "oclude has no FillType %s; name a .npy file as the DataSource", fill);
+    if (!json_is_number(value) || (fill && !g_str_equal(fill, "Constant")))
+        return NULL;
+    double number = json_number_value(value);
+    bool is_whole = json_is_real(value) && number > -0x1p53 && number < 0x1p53 &&
+                    number == (double)(int64_t)number;
+    return is_whole ? g_strdup_printf("%.0f", number) : space_value_text(value);
+}
+
+static bool read_argument(const Reader *reader, const json_t *argument, GError **error)
+{
+    const char *name = json_get_text(argument, "Name");
+    const json_t *size = json_object_get(argument, "Size");
+    const char *memory = json_get_text(argument, "MemoryType");
+    if (!name || !memory)
+        return fail(
+            error, STATUS_INPUT_ERROR,
+            "each of the Arguments needs a MemoryType, and the Name that it has in the kernel");
+    bool is_local = g_str_equal(memory, "Local");
+    if (size && !g_str_equal(memory, "Scalar")) {
+        g_autoptr(json_t) count =
+            json_is_string(size) && !is_local
+                ? expression_value(json_string_value(size), reader->names, error)
+                : json_deep_copy(size);
+        if (!count)
+            return false;
+        g_autofree char *text = space_value_text(count);
+        add(reader, "--size=%s=%s", name, text);
+    }
+    g_autofree char *contents = is_local ? NULL : contents_of(reader, argument, error);
+    if (contents)
+        add(reader, "--arg=%s=%s", name, contents);
+    return !*error;
+}
+
+static bool read_expected(const Reader *reader, const json_t *reference, GError **error)
+{
+    const char *target = json_get_text(reference, "TargetName");
+    g_autofree char *contents = contents_of(reader, reference, error);
+    if (!contents || !target)
+        return !*error &&
+               fail(error, STATUS_UNSUPPORTED,
+                    "ReferenceArguments need a TargetName, and a constant or a .npy file");
+    add(reader, "--expect=%s=%s", target, contents);
+    const json_t *threshold = json_object_get(reference, "ValidationThreshold");
+    bool is_relative = g_strcmp0(json_get_text(reference, "ValidationMethod"),
+                                 "SideBySideRelativeComparison") == 0;
+    if (threshold) {
+        add(reader, "--%s=%.17g", is_relative ? "rtol" : "atol", json_number_value(threshold));
+        add(reader, "--%s=0", is_relative ? "atol" : "rtol");
+    }
+    return true;
+}
+
+static bool read_options(const Reader *reader, GError **error)
+{
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach (json_object_get(reader->kernel, "CompilerOptions"), i, item) {
+        const char *option = json_string_value(item);
+        g_auto(GStrv) words = NULL;
+        if (!option || !g_shell_parse_argv(option, NULL, &words, NULL))
+            continue;
+        for (char **word = words; *word; word++) {
+            bool is_split = (g_str_equal(*word, "-D") || g_str_equal(*word, "-I")) && word[1];
+            g_autofree char *whole = g_strconcat(word[0], is_split ? word[1] : NULL, NULL);
+            g_autofree char *folder =
+                g_str_has_prefix(whole, "-I") ? path_of(reader, whole + 2) : NULL;
+            word += is_split;
+            if (!g_regex_match_simple("^-([DI].|O[0-3]$|cl-)", whole, 0, 0))
+                json_array_append_new(reader->warnings,
+                                      json_sprintf("the compiler option %s is ignored", whole));
+            else
+                add(reader, "%s%s", folder ? "-I" : whole, folder ? folder : "");
+        }
+    }
+    json_array_foreach (json_object_get(reader->kernel, "Arguments"), i, item)
+        if (!read_argument(reader, item, error))
+            return false;
+    json_array_foreach (json_object_get(reader->kernel, "ReferenceArguments"), i, item)
+        if (!read_expected(reader, item, error))
+            return false;
+    return true;
+}
+
+static void read_search(const Reader *reader, const json_t *t1)
+{
+    const char *name = json_string_value(json_find(t1, "Search.Name"));
+    bool is_random = name && g_regex_match_simple("^random", name, G_REGEX_CASELESS, 0);
+    bool is_exhaustive = name && g_regex_match_simple("^(brute|exhaustive|deterministic)", name,
+                                                      G_REGEX_CASELESS, 0);
+    if (name)
+        add(reader, "--strategy=%s", is_random ? "random" : is_exhaustive ? "exhaustive" : "ils");
+    if (name && !is_random && !is_exhaustive && !strstr(name, "ils"))
+        json_array_append_new(reader->warnings,
+                              json_sprintf("ils stands in for the strategy %s", name));
+    size_t i = 0;
+    json_t *budget = NULL;
+    json_array_foreach (json_object_get(t1, "Budget"), i, budget) {
+        const char *type = json_get_text(budget, "Type");
+        double value = json_get_number(budget, "BudgetValue");
+        if (g_strcmp0(type, "ConfigurationFraction") == 0)
+            add(reader, "--evaluations=%.17g%%", 100 * value);
+        else
+            add(reader, "--%s=%.17g",
+                g_strcmp0(type, "TuningDuration") == 0 ? "seconds" : "evaluations", value);
+    }
+    /* A device's name in a file is mostly that of its author's. */
+    if (json_is_integer(json_find(reader->kernel, "Device.PlatformId")))
+        add(reader, "--platform=%d",
+            (int)json_integer_value(json_find(reader->kernel, "Device.PlatformId")));
+    if (json_is_integer(json_find(reader->kernel, "Device.DeviceId")))
+        add(reader, "--device=%d",
+            (int)json_integer_value(json_find(reader->kernel, "Device.DeviceId")));
+}
+
+static bool read_all(const Reader *reader, const json_t *t1, GError **error)
+{
+    const char *file = json_get_text(reader->kernel, "KernelFile");
+    const char *name = json_get_text(reader->kernel, "KernelName");
+    const char *language = json_get_text(reader->kernel, "Language");
+    if (!file || !name || !language || !json_find(t1, "ConfigurationSpace.TuningParameters"))
+        return fail(error, STATUS_INPUT_ERROR,
+                    "a T1 file needs TuningParameters, a KernelFile, a KernelName and a Language");
+    if (g_ascii_strcasecmp(language, "OpenCL") != 0)
+        return fail(error, STATUS_UNSUPPORTED, "the kernel is in %s, and oclude runs OpenCL",
+                    language);
+    g_autofree char *path = path_of(reader, file);
+    add(reader, "%s%s", *path == '-' ? "./" : "", path);
+    add(reader, "--kernel=%s", name);
+    json_object_set(reader->names, "ProblemSize", json_object_get(reader->kernel, "ProblemSize"));
+    read_sizes(reader);
+    read_search(reader, t1);
+    return read_space(reader, json_object_get(t1, "ConfigurationSpace"), error) &&
+           read_options(reader, error);
+}
+
+GStrv t1_read(const char *path, json_t *warnings, GError **error)
+{
+    g_autoptr(GString) text = file_read_text(path, MAX_T1_BYTES, error);
+    json_error_t problem;
+    g_autoptr(json_t) t1 = text ? json_loads(text->str, 0, &problem) : NULL;
+    if (text && !t1)
+        error_set(error, STATUS_INPUT_ERROR, path, problem.line,
+                  "%s:%d: this is not JSON in UTF-8: %s", path, problem.line, problem.text);
+    if (!t1)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(json_t) names = json_object();
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (read_all(
+            &(Reader){folder, json_object_get(t1, "KernelSpecification"), names, words, warnings},
+            t1, error))
+        return g_strv_builder_end(words);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
+}
