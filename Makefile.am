@@ -28,13 +28,16 @@ oclude_SOURCES = \
 	src/batch/ledger.c src/batch/ledger.h src/batch/manifest.c src/batch/manifest.h \
 	src/batch/merge.c src/batch/merge.h src/batch/plan.c src/batch/plan.h src/batch/slurm.c \
 	src/batch/slurm.h \
-	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c \
+	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/export.c \
 	src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c src/cli/option_table.c \
 	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
 	src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/compile/toolchain.c src/compile/toolchain.h \
+	src/export/benchmark.c src/export/benchmark.h src/export/export.c src/export/export.h \
+	src/export/folder.c src/export/folder.h src/export/reference.c src/export/reference.h \
+	src/export/simulation.c src/export/simulation.h src/export/sources.c src/export/sources.h \
 	src/features/addresses.c src/features/addresses.h src/features/features.c \
 	src/features/features.h src/features/survey.c src/features/survey.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
@@ -90,7 +93,8 @@ oclude_run_SOURCES = \
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc
+BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
+	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/prelude.cl >$@
@@ -104,6 +108,16 @@ page_css.inc: $(srcdir)/src/report/page.css
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.css >$@
 page_js.inc: $(srcdir)/src/report/page.js
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.js >$@
+bench_mk.inc: $(srcdir)/src/export/template/bench.mk
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/bench.mk >$@
+bench_h.inc: $(srcdir)/src/export/template/bench.h
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/bench.h >$@
+bench_main.inc: $(srcdir)/src/export/template/main.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/main.c >$@
+bench_options.inc: $(srcdir)/src/export/template/options.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/options.c >$@
+bench_data.inc: $(srcdir)/src/export/template/data.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
 man1_MANS = oclude.1
 oclude.1: $(srcdir)/man/oclude.1.scd
@@ -141,6 +155,6 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+EXTRA_DIST = src/export/template README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
 CLEANFILES = $(BUILT_SOURCES) oclude.1

@@ -26,6 +26,8 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
         return command_inspect(options, out, status);
     case COMMAND_EXPLAIN:
         return command_explain(options, out, status);
+    case COMMAND_EXPORT:
+        return command_export(options, out, status);
     case COMMAND_TRACE:
         return command_trace(options, out, status);
     default:

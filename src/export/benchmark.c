@@ -1,0 +1,283 @@
+/* Users' text enters launch.c only within string literals, and never enters the Makefile. */
+#include "export/benchmark.h"
+
+#include "compile/command.h"
+#include "export/reference.h"
+#include "model/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const struct {
+    const char *path;
+    const char *text;
+} templates[] = {
+    {
+        "Makefile",
+#include "bench_mk.inc"
+    },
+    {
+        "bench.h",
+#include "bench_h.inc"
+    },
+    {
+        "main.c",
+#include "bench_main.inc"
+    },
+    {
+        "options.c",
+#include "bench_options.inc"
+    },
+    {
+        "data.c",
+#include "bench_data.inc"
+    },
+};
+
+typedef struct {
+    Folder *folder;
+    const Bench *bench;
+    const Launch *launch;
+    json_t *report;
+    GString *text; /* of launch.c */
+} Writer;
+
+static void append_literal(GString *text, const char *value)
+{
+    g_autofree char *escaped = g_strescape(value, NULL);
+    g_autoptr(GString) quoted = g_string_new(escaped);
+    g_string_replace(quoted, "?", "\\?", 0); /* or it could form a trigraph */
+    g_string_append_printf(text, "\"%s\"", quoted->str);
+}
+
+static void append_member(GString *text, int indent, const char *member, const char *value)
+{
+    g_string_append_printf(text, "%*s.%s = ", indent, "", member);
+    append_literal(text, value);
+    g_string_append(text, ",\n");
+}
+
+static void append_sizes(GString *text, int indent, const char *member, const uint64_t size[3])
+{
+    g_string_append_printf(text, "%*s.%s = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", indent, "",
+                           member, size[0], size[1], size[2]);
+}
+
+/* A row for each evenly spaced run of the leaf's scalars. */
+static void append_leaf(GString *text, const Leaf *leaf)
+{
+    const Type *scalar = leaf->scalar;
+    size_t length = leaf->offsets->len;
+    for (size_t first = 0, count = 0; first < length; first += count) {
+        size_t offset = leaf_offset(leaf, first);
+        size_t stride = first + 1 < length ? leaf_offset(leaf, first + 1) - offset : scalar->size;
+        count = 1;
+        while (first + count < length &&
+               leaf_offset(leaf, first + count) == offset + count * stride)
+            count++;
+        g_string_append(text, "    {");
+        append_literal(text, leaf->path);
+        g_string_append_printf(text, ", %s, %zu, %zu, %zu, %zu, %zu},\n",
+                               scalar->kind == TYPE_FLOAT ? "REAL"
+                               : scalar->kind == TYPE_INT ? "SIGNED"
+                                                          : "UNSIGNED",
+                               scalar->size, offset, count, stride, first);
+    }
+}
+
+static void append_fields(const Writer *writer, size_t index)
+{
+    g_autoptr(Type) type = launch_element_type(writer->launch, index);
+    g_autoptr(GArray) leaves = type_leaves(type, false);
+    g_string_append_printf(writer->text, "static const Field fields_%zu[] = {\n", index);
+    for (size_t i = 0; i < leaves->len; i++) {
+        const Leaf *leaf = &g_array_index(leaves, Leaf, i);
+        if (!leaf->overlaid && leaf->scalar->kind != TYPE_POINTER)
+            append_leaf(writer->text, leaf);
+    }
+    g_string_append(writer->text, "    {.name = NULL},\n};\n\n");
+}
+
+/* False where C has no literal for the number. */
+static bool append_number(GString *text, const Type *scalar, const uint8_t *bytes)
+{
+    if (scalar->kind > TYPE_FLOAT)
+        return false;
+    Number number = number_load(scalar, bytes);
+    size_t start = text->len;
+    number_append(text, scalar, number);
+    if (scalar->kind != TYPE_FLOAT) {
+        g_string_append(text, scalar->kind == TYPE_UINT ? "u" : "");
+        return scalar->kind == TYPE_UINT || number.whole != INT64_MIN;
+    }
+    g_string_append(text, strpbrk(text->str + start, ".e") ? "" : ".0");
+    g_string_append(text, scalar->size == sizeof(float) ? "f" : "");
+    return scalar->size >= sizeof(float) && isfinite(number.real);
+}
+
+/* Scalars and vectors are spelt out, to be read and edited. False for what needs a file. */
+static bool append_value(GString *text, const Type *type, GBytes *npy)
+{
+    const Type *scalar = type->kind == TYPE_VECTOR ? type->element : type;
+    if (!type_is_scalar(scalar))
+        return false;
+    size_t size = 0;
+    const uint8_t *end = g_bytes_get_data(npy, &size);
+    end += size;
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (const uint8_t *at = end - type->size; at < end; at += scalar->size)
+        if (!append_number(g_string_append(numbers, numbers->len ? ", " : ""), scalar, at))
+            return false;
+    g_string_append_printf(text, "        .value = (const cl_%s[]){%s},\n", scalar_name(scalar),
+                           numbers->str);
+    return true;
+}
+
+static void append_image(GString *text, const ImageShape *shape, const Binding *binding)
+{
+    static const char *const types[IMAGE_SHAPES] = {
+        [IMAGE_1D] = "1D", [IMAGE_1D_BUFFER] = "1D_BUFFER", [IMAGE_1D_ARRAY] = "1D_ARRAY",
+        [IMAGE_2D] = "2D", [IMAGE_2D_ARRAY] = "2D_ARRAY",   [IMAGE_3D] = "3D",
+    };
+    static const char *const axes[] = {"width", "height", "depth"};
+    g_autofree char *format = image_format_text(binding->format);
+    g_string_append_printf(text,
+                           "        .format = {%s},\n"
+                           "        .image.image_type = CL_MEM_OBJECT_IMAGE%s,\n",
+                           format, types[shape - image_shapes]);
+    for (unsigned axis = 0; axis < MIN(shape->axes, G_N_ELEMENTS(axes)); axis++)
+        g_string_append_printf(text, "        .image.image_%s = %" PRIu64 ",\n",
+                               shape->layered && axis + 1 == shape->axes ? "array_size"
+                                                                         : axes[axis],
+                               binding->extent[axis]);
+    append_sizes(text, 8, "region", binding->extent);
+}
+
+static void append_sampler(GString *text, unsigned sampler)
+{
+    g_autofree char *names = sampler_text(sampler);
+    g_auto(GStrv) parts = g_strsplit(names, "|", -1);
+    g_string_append_printf(
+        text,
+        "        .normalized = CL_%s,\n        .addressing = CL_%s,\n        .filter = CL_%s,\n",
+        sampler & SAMPLER_NORMALIZED ? "TRUE" : "FALSE", parts[1] + strlen("CLK_"),
+        parts[2] + strlen("CLK_"));
+}
+
+static void add_array(const Writer *writer, const char *member, const char *part, size_t index,
+                      GBytes *npy)
+{
+    const char *name = writer->launch->signature->args[index].name;
+    g_autofree char *plain = sources_plain_name(name);
+    g_autofree char *path = g_str_equal(plain, name)
+                                ? g_strdup_printf("%s/%s.npy", part, name)
+                                : g_strdup_printf("%s/%s-%zu.npy", part, plain, index);
+    folder_add(writer->folder, path, g_bytes_ref(npy));
+    append_member(writer->text, 8, member, path);
+}
+
+static void add_output(const Writer *writer, size_t index, const Recording *recording)
+{
+    const char *name = writer->launch->signature->args[index].name;
+    add_array(writer, "expected", "out", index, recording->output);
+    json_array_append_new(json_put_array(writer->report, "outputs"), json_text(name));
+    /* Launches on one device can agree by the luck of its scheduling. */
+    const char *reason =
+        recording->varied ? "it differed between launches on the same inputs"
+        : json_get_bool(writer->bench->program->facts, "polls")
+            ? "the kernel uses what a global atomic or volatile read returns, which can depend on "
+              "the order of the work-items"
+            : NULL;
+    if (!reason)
+        return;
+    append_member(writer->text, 8, "varies", reason);
+    json_put_text(json_put_object(writer->report, "may_vary"), name, reason);
+}
+
+static void add_argument(const Writer *writer, size_t index, const Recording *recording)
+{
+    static const char *const kinds[] = {
+        [ARG_VALUE] = "VALUE", [ARG_BUFFER] = "BUFFER",   [ARG_LOCAL] = "LOCAL",
+        [ARG_IMAGE] = "IMAGE", [ARG_SAMPLER] = "SAMPLER",
+    };
+    GString *text = writer->text;
+    const Arg *arg = &writer->launch->signature->args[index];
+    const Binding *binding = &writer->launch->bindings[index];
+    append_member(g_string_append(text, "    {\n"), 8, "name", arg->name);
+    g_string_append_printf(text, "        .kind = %s,\n", kinds[arg->kind]);
+    if (arg->kind == ARG_SAMPLER)
+        append_sampler(text, binding->sampler);
+    else
+        g_string_append_printf(text,
+                               "        .elements = %" PRIu64 ",\n        .element_size = %zu,\n",
+                               volume(binding->extent), launch_element_size(writer->launch, index));
+    if (arg_is_transferred(arg))
+        g_string_append_printf(text, "        .fields = fields_%zu,\n", index);
+    if (arg->kind == ARG_IMAGE)
+        append_image(text, arg->image, binding);
+    if (recording->input &&
+        !(arg->kind == ARG_VALUE && append_value(text, arg->type, recording->input)))
+        add_array(writer, "input", "in", index, recording->input);
+    if (recording->output)
+        add_output(writer, index, recording);
+    g_string_append(text, "    },\n");
+}
+
+static void append_launch(const Writer *writer, bool has_headers)
+{
+    GString *text = writer->text;
+    const Geometry *geometry = &writer->launch->geometry;
+    const json_t *device = writer->bench->device;
+    g_autofree char *own = command_for_original(writer->bench->job);
+    g_autofree char *options = g_strconcat(own, has_headers ? " -I include" : "", NULL);
+    g_string_append(text, "const Launch launch = {\n");
+    append_member(text, 4, "kernel", writer->launch->signature->name);
+    append_member(text, 4, "source", "kernel.cl");
+    append_member(text, 4, "build_options", options);
+    g_string_append_printf(text, "    .dimensions = %u,\n", geometry->dims);
+    append_sizes(text, 4, "global", geometry->global);
+    append_sizes(text, 4, "local", geometry->local);
+    g_string_append(text, "    .arguments = arguments,\n");
+    append_member(text, 4, "device_name", json_get_text(device, "name"));
+    append_member(text, 4, "platform_name", json_get_text(device, "platform"));
+    g_string_append_printf(text, "    .device_index = %d,\n};\n",
+                           (int)json_get_int(device, "index"));
+}
+
+static void add_sources(Folder *folder, const Sources *sources)
+{
+    folder_add(folder, "kernel.cl", g_bytes_new(sources->text->str, sources->text->len));
+    for (size_t i = 0; i < sources->headers->len; i++) {
+        const Header *header = sources->headers->pdata[i];
+        g_autofree char *path = g_strconcat("include/", header->name, NULL);
+        folder_add(folder, path, g_bytes_new(header->text->str, header->text->len));
+    }
+}
+
+bool benchmark_add(Folder *folder, Bench *bench, const Launch *launch, const Sources *sources,
+                   json_t *report, GError **error)
+{
+    g_autoptr(GArray) recordings = reference_record(bench, launch, error);
+    if (!recordings)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
+        folder_add_shared(folder, templates[i].path, templates[i].text);
+    add_sources(folder, sources);
+    json_put_array(report, "outputs");
+
+    Writer writer = {
+        folder, bench, launch, report,
+        g_string_new("/* The launch that oclude found. Paths start in this folder. */\n"
+                     "#include \"bench.h\"\n\n"
+                     "/* name, kind, size, offset, count, stride, first */\n")};
+    for (size_t i = 0; i < recordings->len; i++)
+        if (arg_is_transferred(&launch->signature->args[i]))
+            append_fields(&writer, i);
+    g_string_append(writer.text, "static const Argument arguments[] = {\n");
+    for (size_t i = 0; i < recordings->len; i++)
+        add_argument(&writer, i, &g_array_index(recordings, Recording, i));
+    g_string_append(writer.text, "    {.name = NULL},\n};\n\n");
+    append_launch(&writer, sources->headers->len > 0);
+    folder_add(folder, "launch.c", g_string_free_to_bytes(writer.text));
+    return true;
+}

@@ -1,0 +1,26 @@
+/* The kernel's source for a folder of its own: the user's text, with the -D macros at its top. */
+#pragma once
+
+#include "compile/compiler.h"
+
+typedef struct {
+    char *path; /* where it was found */
+    char *name; /* what it is included as now; all headers share one folder */
+    GString *text;
+} Header;
+
+typedef struct {
+    GString *text;
+    GPtrArray *headers; /* Header */
+} Sources;
+
+/* Headers stay files where `keep_headers` and their #include lines allow; else they are inlined. */
+Sources *sources_new(const Compiler *compiler, bool keep_headers);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* Gives the kernel a reqd_work_group_size, unless it has one. */
+bool sources_fix_local_size(Sources *sources, const Launch *launch, GError **error);
+
+/* `name` with only such characters as neither make nor a shell nor C takes a meaning from. */
+char *sources_plain_name(const char *name);
