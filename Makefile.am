@@ -119,12 +119,14 @@ bench_options.inc: $(srcdir)/src/export/template/options.c
 bench_data.inc: $(srcdir)/src/export/template/data.c
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
-man1_MANS = oclude.1
+man1_MANS = oclude.1 oclude-export.1
+oclude-export.1: $(srcdir)/man/oclude-export.1.scd
+	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude-export.1.scd >$@.tmp && mv $@.tmp $@
 oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md \
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md docs/export.md \
 	docs/performance.md docs/results.md docs/teaching.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
@@ -144,9 +146,9 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/cases.bats tests/cli.bats tests/explain.bats tests/faults.bats tests/files.bats \
-	tests/language.bats tests/process.bats tests/samples.bats tests/scale.bats \
-	tests/search.bats tests/trace.bats tests/twins.bats
+	tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats tests/faults.bats \
+	tests/files.bats tests/language.bats tests/process.bats tests/samples.bats \
+	tests/scale.bats tests/search.bats tests/trace.bats tests/twins.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -155,6 +157,7 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = src/export/template README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+EXTRA_DIST = src/export/template man/oclude-export.1.scd \
+	README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
-CLEANFILES = $(BUILT_SOURCES) oclude.1
+CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)

@@ -136,6 +136,23 @@ END
     contains "$output" 'out$[0] is 27 and was 18'
 }
 
+@test "what a macro includes is inlined, and a kernel that a macro writes keeps its local size open" {
+    echo '#define KERNEL(name) __kernel void name(__global int *out)' >k.h
+    printf '#include "k.h"\nKERNEL(made) { out[0] = 7; }\n' >k.cl
+    export_to out k.cl -g 1 --fix-local-size
+    expect_failure unsupported "reqd_work_group_size(1, 1, 1)"
+    export_to out k.cl -g 1
+    [ -e out/kernels/made/include/k.h ]
+
+    sed -i 's/"k.h"/HEADER/' k.cl
+    export_to out k.cl -g 1 '-DHEADER="k.h"'
+    expect_ok
+    [ ! -e out/kernels/made/include/k.h ]
+    make_run out ARGS=--print
+    expect_passed 1
+    contains "$output" "out[0] = 7"
+}
+
 @test "a kernel of the same name from another file gets a name of its own" {
     cp "$SAMPLES/vecadd.cl" other.cl
     export_to out "$SAMPLES/vecadd.cl"

@@ -92,7 +92,8 @@ static void append_fields(const Writer *writer, size_t index)
     g_string_append_printf(writer->text, "static const Field fields_%zu[] = {\n", index);
     for (size_t i = 0; i < leaves->len; i++) {
         const Leaf *leaf = &g_array_index(leaves, Leaf, i);
-        if (!leaf->overlaid && leaf->scalar->kind != TYPE_POINTER)
+        /* Any member of a union may be the one in use, so all are compared. */
+        if (leaf->scalar->kind != TYPE_POINTER)
             append_leaf(writer->text, leaf);
     }
     g_string_append(writer->text, "    {.name = NULL},\n};\n\n");

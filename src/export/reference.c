@@ -77,7 +77,7 @@ static bool outputs_differ(const Launch *launch, size_t arg, GBytes *first, GByt
     const uint8_t *b = g_bytes_get_data(second, NULL);
     for (size_t i = 0; i < leaves->len; i++) {
         const Leaf *leaf = &g_array_index(leaves, Leaf, i);
-        if (leaf->overlaid || leaf->scalar->kind == TYPE_POINTER)
+        if (leaf->scalar->kind == TYPE_POINTER)
             continue;
         for (size_t at = size - launch_bytes(launch, arg); at < size; at += type->size)
             for (size_t k = 0; k < leaf->offsets->len; k++)

@@ -83,7 +83,7 @@ static Text number_text(const Field *field, const char *at)
 {
     Text out;
     uint64_t bits = load_bits(at, field->size);
-    uint64_t sign = (uint64_t)1 << (8 * field->size - 1);
+    uint64_t sign = (uint64_t)1 << (8 * field->size - 1) % 64;
     if (field->kind == REAL)
         (void)snprintf(out.text, sizeof out.text, "%.*g", field->size == 8 ? 17 : 9,
                        load_real(at, field->size));
