@@ -28,13 +28,16 @@ oclude_SOURCES = \
 	src/batch/ledger.c src/batch/ledger.h src/batch/manifest.c src/batch/manifest.h \
 	src/batch/merge.c src/batch/merge.h src/batch/plan.c src/batch/plan.h src/batch/slurm.c \
 	src/batch/slurm.h \
-	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c \
+	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/export.c \
 	src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c src/cli/option_table.c \
 	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
 	src/cli/output.h src/cli/progress.c src/cli/progress.h \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/compile/toolchain.c src/compile/toolchain.h \
+	src/export/benchmark.c src/export/benchmark.h src/export/export.c src/export/export.h \
+	src/export/folder.c src/export/folder.h src/export/reference.c src/export/reference.h \
+	src/export/simulation.c src/export/simulation.h src/export/sources.c src/export/sources.h \
 	src/features/addresses.c src/features/addresses.h src/features/features.c \
 	src/features/features.h src/features/survey.c src/features/survey.h \
 	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/evaluate.c src/tune/evaluate.h \
@@ -94,7 +97,8 @@ oclude_run_SOURCES = \
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc
+BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
+	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/prelude.cl >$@
@@ -108,13 +112,25 @@ page_css.inc: $(srcdir)/src/report/page.css
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.css >$@
 page_js.inc: $(srcdir)/src/report/page.js
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.js >$@
+bench_mk.inc: $(srcdir)/src/export/template/bench.mk
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/bench.mk >$@
+bench_h.inc: $(srcdir)/src/export/template/bench.h
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/bench.h >$@
+bench_main.inc: $(srcdir)/src/export/template/main.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/main.c >$@
+bench_options.inc: $(srcdir)/src/export/template/options.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/options.c >$@
+bench_data.inc: $(srcdir)/src/export/template/data.c
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
-man1_MANS = oclude.1
+man1_MANS = oclude.1 oclude-export.1
+oclude-export.1: $(srcdir)/man/oclude-export.1.scd
+	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude-export.1.scd >$@.tmp && mv $@.tmp $@
 oclude.1: $(srcdir)/man/oclude.1.scd
 	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md \
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md docs/export.md \
 	docs/performance.md docs/results.md docs/teaching.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
@@ -134,9 +150,9 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/cases.bats tests/cli.bats tests/explain.bats tests/faults.bats tests/files.bats \
-	tests/language.bats tests/process.bats tests/samples.bats tests/scale.bats \
-	tests/search.bats tests/trace.bats tests/twins.bats
+	tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats tests/faults.bats \
+	tests/files.bats tests/language.bats tests/process.bats tests/samples.bats \
+	tests/scale.bats tests/search.bats tests/trace.bats tests/twins.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -145,6 +161,7 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+EXTRA_DIST = src/export/template man/oclude-export.1.scd \
+	README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
-CLEANFILES = $(BUILT_SOURCES) oclude.1
+CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
