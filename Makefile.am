@@ -31,7 +31,7 @@ oclude_SOURCES = \
 	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/export.c \
 	src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c src/cli/option_table.c \
 	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
-	src/cli/output.h src/cli/progress.c src/cli/progress.h \
+	src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/tune.c \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/compile/toolchain.c src/compile/toolchain.h \
@@ -40,17 +40,21 @@ oclude_SOURCES = \
 	src/export/simulation.c src/export/simulation.h src/export/sources.c src/export/sources.h \
 	src/features/addresses.c src/features/addresses.h src/features/features.c \
 	src/features/features.h src/features/survey.c src/features/survey.h \
-	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/evaluate.c src/tune/evaluate.h \
-	src/tune/expression.c src/tune/expression.h src/tune/problem.c src/tune/problem.h \
-	src/tune/reference.c src/tune/reference.h src/tune/space.c src/tune/space.h \
-	src/tune/strategy.c src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h \
+	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/crew.c src/tune/crew.h \
+	src/tune/evaluate.c src/tune/evaluate.h src/tune/expression.c src/tune/expression.h \
+	src/tune/problem.c src/tune/problem.h src/tune/ranking.c src/tune/ranking.h \
+	src/tune/records.c src/tune/records.h src/tune/reference.c src/tune/reference.h \
+	src/tune/replay.c src/tune/space.c src/tune/space.h src/tune/strategy.c \
+	src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h src/tune/t1.c src/tune/t1.h \
+	src/tune/tune.c src/tune/tune.h src/tune/why.c src/tune/why.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
 	src/report/classic.c src/report/csv.c src/report/csv.h src/report/device.c \
 	src/report/explanation.c src/report/figures.c src/report/inspection.c src/report/json.c \
 	src/report/page.c src/report/report.h src/report/rows.c src/report/steps.c \
-	src/report/table.c src/report/table.h src/report/text.c \
+	src/report/table.c src/report/table.h src/report/text.c src/report/tuning.c \
+	src/report/tuning_page.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
 	src/search/crosscheck.c src/search/crosscheck.h src/search/explore.c src/search/explore.h \

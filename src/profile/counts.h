@@ -7,6 +7,7 @@ typedef struct Counts Counts;
 
 Counts *counts_new(const Program *program);
 void counts_free(Counts *counts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, counts_free)
 void counts_add(Counts *counts, const Trial *trial);
 /* The mean of the samples; with `list_samples`, each of them too. */
 json_t *counts_to_json(const Counts *counts, bool list_samples);
