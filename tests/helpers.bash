@@ -13,6 +13,9 @@ setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
     # The driver's cache is shared, since builds are most of the tests' time.
     export POCL_CACHE_DIR=$BUILD/pocl-cache
+    # Commands that share this folder take turns at timing.
+    export TMPDIR=$BATS_TEST_TMPDIR/tmp
+    mkdir -p "$TMPDIR"
     export PYTHONDONTWRITEBYTECODE=1 TERM=xterm
     cd "$BATS_TEST_TMPDIR" || return
 }

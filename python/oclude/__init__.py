@@ -1,0 +1,23 @@
+"""Profiles OpenCL kernels through the oclude command: $OCLUDE, or else the one on the PATH."""
+
+from . import utils
+from ._batch import batch
+from ._classic import (
+    get_opencl_kernel_static_instcounts,
+    profile_opencl_device,
+    profile_opencl_kernel,
+)
+from ._errors import Error, Timeout
+from ._profile import Profile, profile
+
+__all__ = [
+    "Error",
+    "Profile",
+    "Timeout",
+    "batch",
+    "get_opencl_kernel_static_instcounts",
+    "profile",
+    "profile_opencl_device",
+    "profile_opencl_kernel",
+    "utils",
+]

@@ -1,0 +1,111 @@
+"""One launch, with NumPy arrays in and out."""
+
+import math
+import warnings
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.typing import NDArray
+
+from ._command import Command, FilePath, Settings, Size, size_text
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`result` is the command's JSON, which indexing reaches too: `profile["launch"]`."""
+
+    result: dict[str, Any] = field(repr=False)
+    status: str
+    kernel: str
+    instructions: dict[str, int | float] | None
+    device_ms: float | None
+    outputs: dict[str, NDArray[Any]] = field(repr=False)
+    log: str = field(repr=False)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.result[key]
+
+
+def shaped_like(saved: NDArray[Any], given: object) -> NDArray[Any]:
+    """From the device's layout back to that of the caller's array, if there was one."""
+    if not isinstance(given, np.ndarray):
+        return saved
+    if saved.dtype.names and not given.dtype.names:
+        saved = structured_to_unstructured(saved)
+    scalars = given.size * (2 if given.dtype.kind == "c" else 1)
+    # A vector of three is stored with a fourth lane.
+    if saved.shape[-1:] == (4,) and 3 * saved.size == 4 * scalars:
+        saved = saved[..., :3]
+    if saved.size != scalars:
+        return saved
+    saved = np.ascontiguousarray(saved).reshape(-1)
+    if given.dtype.kind == "c":
+        saved = saved.view(given.dtype.newbyteorder("="))
+    return saved.reshape(given.shape)
+
+
+def warn_of_short_launch(result: dict[str, Any], given: dict[str, Any]) -> None:
+    items = math.prod(result["launch"]["global"])
+    for arg in result["args"]:
+        if isinstance(given.get(arg["name"]), np.ndarray) and arg.get("elements", 0) > items:
+            warnings.warn(
+                f"'{arg['name']}' has {arg['elements']} elements, and the default launch has "
+                f"{items} work-items; give global_size",
+                stacklevel=3,
+            )
+            return
+
+
+def profile(
+    source: FilePath,
+    kernel: str | None = None,
+    *,
+    global_size: Size | None = None,
+    items: int | None = None,
+    device: int | str | None = None,
+    samples: int | None = None,
+    counts: bool = True,
+    times: bool = True,
+    outputs: bool = True,
+    verbose: bool = False,
+    **settings: Unpack[Settings],
+) -> Profile:
+    """Runs a kernel from source text or a file; oclude chooses what `args` leaves open.
+
+    The caller's arrays are not changed: what the kernel wrote is in the result's `outputs`.
+    """
+    if not (counts or times):
+        raise ValueError("ask for counts, times or both")
+    given = dict(settings.get("args", {}))
+    with Command("kernel", verbose=verbose) as command:
+        command.add_source(source)
+        command.add("-k", kernel)
+        command.add("-g", size_text(global_size))
+        command.add("-n", items)
+        command.add("-d", device)
+        command.add("-s", samples)
+        command.add_switch("-i", counts)
+        command.add_switch("-t", times)
+        command.add_settings(settings)
+        command.add("--save", command.folder if outputs else None)
+        result = command.run()
+        written = [arg for arg in result["args"] if arg.get("written") and arg["space"] != "local"]
+        arrays = {
+            name: shaped_like(np.load(command.folder / "out" / f"{name}.npy"), given.get(name))
+            for name in (arg["name"] for arg in written if outputs)
+        }
+    for warning in result.get("warnings", ()):
+        warnings.warn(warning, stacklevel=2)
+    if global_size is None and items is None:
+        warn_of_short_launch(result, given)
+    return Profile(
+        result,
+        result["status"],
+        result["kernel"],
+        result.get("counts", {}).get("instructions"),
+        result.get("time_ms", {}).get("device", {}).get("median"),
+        arrays,
+        command.log,
+    )

@@ -1,0 +1,170 @@
+#!/usr/bin/env bats
+# The Python package, as pip installs it.
+load helpers
+
+setup_file() {
+    # pip builds inside the folder that it is given.
+    cp -R --no-preserve=mode "$ROOT/python" "$BATS_FILE_TMPDIR/source"
+    python -m pip install --quiet --no-index --no-build-isolation --no-deps --no-cache-dir \
+        --target "$BATS_FILE_TMPDIR/site" "$BATS_FILE_TMPDIR/source"
+    export PYTHONPATH=$BATS_FILE_TMPDIR/site SAMPLES CASES
+    unset OCLUDE
+}
+
+# Runs the standard input as Python.
+check() {
+    python -c "
+import os, warnings
+import numpy as np
+import oclude
+SAMPLES, CASES = os.environ['SAMPLES'], os.environ['CASES']
+def raised(kind, function, *args, **keywords):
+    try:
+        function(*args, **keywords)
+    except kind as error:
+        return error
+    raise AssertionError(f'no {kind}')
+$(cat)"
+}
+
+@test "the package is typed, and has the command's version" {
+    [ -f "$PYTHONPATH/oclude/py.typed" ]
+    contains "$(oclude --version)" "$(check <<<'from importlib.metadata import version; print(version("oclude"))') "
+}
+
+@test "the original's kernel functions keep their shapes" {
+    cat >k.cl <<'EOF'
+float first(__global float *p) { return *p; }
+__kernel void k(__global float *in, __global float *out) { out[get_global_id(0)] = first(in) + in[1]; }
+EOF
+    check <<'EOF'
+from oclude.utils.constants import llvm_instructions as names
+assert len(names) == 73 and names[:2] == ["add", "sub"] and names.index("load callee") == 29
+found = oclude.profile_opencl_kernel("k.cl", "k", 64, 16, samples=2, instcounts=True, timeit=True,
+                                     fine_mem_handling=True)
+assert list(found) == ["original file", "instrumented file", "kernel", "results"]
+assert (found["original file"], found["kernel"], len(found["results"])) == ("k.cl", "k", 2)
+assert "kernel" in open(found["instrumented file"]).read()
+for sample in found["results"]:
+    counts, times = sample["instcounts"], sample["timeit"]
+    assert list(counts) == names
+    # At -O0 the helper stores p, and loads p and *p.
+    assert [counts[key] for key in ("load callee", "store callee", "load global", "fadd", "fdiv")] \
+        == [128, 64, 64, 64, 0], counts
+    assert times["hostcode"] > times["device"] > 0
+    assert times["transfer"] == times["hostcode"] - times["device"]
+    assert sample["bytes"]["out"] == 256
+found = oclude.profile_opencl_kernel("k.cl", "k", 64, 16)
+assert found["results"] is None and found["instrumented file"] is None
+static = oclude.get_opencl_kernel_static_instcounts("k.cl", "k")
+assert list(static) == names
+assert [static[key] for key in ("load global", "store global", "call", "ret")] == [1, 1, 2, 1]
+EOF
+}
+
+@test "the original's device function keeps its shape, from the program that OCLUDE names" {
+    # Measuring a device takes long and is tested elsewhere, so a stored profile stands in.
+    jq '.status = "ok"' "$ROOT/profiles/h100.json" >device.json
+    printf '#!/bin/sh\necho "$@" >words\ncat device.json\n' >stored
+    chmod +x stored
+    OCLUDE=./stored check <<'EOF'
+import json
+from oclude.utils import profile_opencl_device
+stored, found = json.load(open("device.json")), profile_opencl_device(1, 2)
+assert open("words").read() == "device --format json -p 1 -d 2\n"
+assert list(found) == [
+    "profiling overhead (time)", "profiling overhead (percentage)", "command latency",
+    "host-to-device transfer latency", "device-to-host transfer latency",
+    "device-to-device transfer latency", "host-device bandwidth", "device-host bandwidth",
+    "device-device bandwidth"]
+assert found["device-to-host transfer latency"] == stored["latency_ms"]["device_to_host"]
+assert found["profiling overhead (percentage)"].endswith("%")
+rate = stored["transfer_gb_s"]["device_to_host"][0]["gb_s"]
+assert found["device-host bandwidth"]["64 bytes"] == f"{rate} GB/s"
+EOF
+}
+
+@test "profile returns outputs in the shapes of the caller's arrays" {
+    check <<'EOF'
+a = np.arange(96, dtype=np.float32).reshape(8, 12)
+c = np.zeros((4, 24), np.float32)
+args = {"a": a, "b": np.asfortranarray(2 * a), "c": c, "n": np.int32(96)}
+found = oclude.profile(f"{SAMPLES}/vecadd.cl", args=args, global_size=96, device="cpu", samples=1)
+assert list(found.outputs) == ["c"] and not c.any()
+assert np.array_equal(found.outputs["c"], 3 * a.reshape(4, 24))
+assert found.status == "ok" and found.instructions["fadd"] == 96 and found.device_ms > 0
+assert found["launch"]["global"] == [96]
+with warnings.catch_warnings(record=True) as said:
+    oclude.profile(f"{SAMPLES}/vecadd.cl", args={"a": np.ones(5000, np.float32)}, device="cpu",
+                   times=False)
+assert "give global_size" in str(said[-1].message)
+EOF
+}
+
+@test "profile takes source text, structs, vectors, complex numbers and images" {
+    check <<'EOF'
+source = """
+typedef struct { char tag; float weight; } Item;
+__kernel void k(__global Item *items, __global float3 *points, __global float2 *waves, Item first,
+                Item second, float2 shift, __read_only image2d_t in, __write_only image2d_t out)
+{
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    int i = 4 * at.y + at.x;
+    items[i].weight = items[i].tag * first.weight + second.tag;
+    points[i] *= SCALE;
+    waves[i] += shift;
+    write_imagef(out, at, 2 * read_imagef(in, at));
+}"""
+item = np.dtype([("tag", "i1"), ("weight", "f4")])
+items = np.array([(i, 0) for i in range(8)], item).reshape(2, 4)
+points = np.arange(24, dtype=np.float32).reshape(2, 4, 3)
+picture = np.arange(8, dtype=np.float32).reshape(2, 4)
+args = {"items": items, "points": points, "waves": np.full(8, 1j, np.complex64),
+        "first": {"tag": 0, "weight": 0.5}, "second": np.array([(7, 0)], item)[0],
+        "shift": (1, 2.5), "in": picture, "out": np.zeros_like(picture)}
+found = oclude.profile(source, args=args, global_size=(4, 2), defines={"SCALE": 3}, device="cpu",
+                       times=False)
+out = found.outputs
+assert np.array_equal(out["items"]["weight"], items["tag"] * 0.5 + 7)
+assert np.array_equal(out["points"], 3 * points)
+assert np.array_equal(out["waves"], np.full(8, 1 + 3.5j))
+assert np.array_equal(out["out"], 2 * picture)
+assert found.device_ms is None
+EOF
+}
+
+@test "failures are exceptions that carry the status" {
+    check <<'EOF'
+import pickle
+error = raised(oclude.Error, oclude.profile, "\n__kernel void k() { oops; }", device="cpu")
+assert (error.status, error.line) == ("compile-error", 2) and "oops" in str(error)
+assert pickle.loads(pickle.dumps(error)).status == "compile-error"
+error = raised(oclude.Error, oclude.profile, f"{SAMPLES}/vecadd.cl", args={"a": np.ones(4)})
+assert error.status == "input-error" and "float64" in error.message
+assert raised(oclude.Error, oclude.profile, "absent.cl").status == "input-error"
+assert raised(oclude.Error, oclude.batch, "absent").status == "input-error"
+raised(TypeError, oclude.profile, "absent.cl", gsize=4)
+error = raised(TimeoutError, oclude.profile_opencl_kernel, f"{SAMPLES}/vecadd.cl", "vecadd", 64,
+               timeout=0.001)
+assert error.status == "timeout" and pickle.loads(pickle.dumps(error)).status == "timeout"
+os.environ["OCLUDE"] = "/absent/oclude"
+assert "$OCLUDE" in raised(oclude.Error, oclude.profile, "k.cl").message
+os.environ["OCLUDE"] = "false"
+assert raised(oclude.Error, oclude.profile, "k.cl").status == "crash"
+EOF
+}
+
+@test "batch gives a DataFrame with the text as it was, and goes on from its file" {
+    sed s/vecadd/NA/ "$SAMPLES/vecadd.cl" >=1+1.cl
+    check <<'EOF'
+call = dict(paths=["=1+1.cl", f"{CASES}/bad/syntax_error.cl"], items=[256, 512], devices="cpu",
+            samples=1, output="rows.csv")
+rows = oclude.batch(**call)
+assert list(rows.status) == ["ok", "ok", "compile-error", "compile-error"]
+assert list(rows.loc[0, ["file", "kernel", "size"]]) == ["=1+1.cl", "NA", "256"]
+assert rows.options[0].startswith("-O2") and rows.repeat[1].startswith("-g 512")
+assert list(rows.fadd[:2]) == [256, 512] and rows.fadd[2:].isna().all()
+assert oclude.batch(**call).equals(rows)
+assert "other options" in raised(oclude.Error, oclude.batch, **call, seed=1).message
+EOF
+}
