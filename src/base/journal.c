@@ -42,6 +42,7 @@ static bool visit_line(const char *path, JournalLine line, LineVisitor visit, vo
                    failure->message);
 }
 
+/* `size` is that of the whole lines, or 0 when all of them are empty. */
 static bool read_lines(const char *path, LineVisitor visit, void *state, int64_t *size,
                        GString *rest, GError **error)
 {
@@ -49,11 +50,14 @@ static bool read_lines(const char *path, LineVisitor visit, void *state, int64_t
     if (!file)
         return fail_file(error, "read", path);
     bool is_valid = true;
+    bool is_blank = true;
     for (int number = 1; is_valid && next_line(file, rest); number++) {
         is_valid = visit_line(path, (JournalLine){rest->str, rest->len, *size, number}, visit,
                               state, error);
         *size += (int64_t)rest->len + 1;
+        is_blank = is_blank && strspn(rest->str, "\r") == rest->len;
     }
+    *size = is_blank ? 0 : *size;
     is_valid = is_valid && (!ferror(file) || fail_file(error, "read", path));
     (void)fclose(file);
     return is_valid &&

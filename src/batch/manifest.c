@@ -66,6 +66,26 @@ static bool is_power_of_two(const char *digits)
     return *digits != '0' && !(number & (number - 1));
 }
 
+/* A narrow column shows 1048576 as 1.05E+06, and is saved so. */
+static bool expand_exponent(GString *word, GError **error)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(\\d)[.,]?(\\d*)[eE]\\+?(\\d\\d?)$", word->str, 0, 0);
+    if (g_strv_length(parts) < 4)
+        return true;
+    const char *fraction = parts[2];
+    size_t places = g_ascii_strtoull(parts[3], NULL, 10);
+    size_t shown = MIN(strlen(fraction), places);
+    const char *zeros = shown < places ? fraction : fraction + places;
+    if (strspn(zeros, "0") < strlen(zeros))
+        return fail(error, STATUS_INPUT_ERROR,
+                    "'%s' may have been rounded; write all of its digits", word->str);
+    g_string_printf(word, "%s%.*s", parts[1], (int)shown, fraction);
+    while (word->len <= places)
+        g_string_append_c(word, '0');
+    return true;
+}
+
 /* "16,384" is one size and "256,512" are two, since sizes are mostly powers of two. */
 static bool ungroup(GString *word, GError **error)
 {
@@ -89,12 +109,38 @@ static bool ungroup(GString *word, GError **error)
                 word->str, joined);
 }
 
+/* "16 384" is one size by the same rule; other spaces part sizes. */
+static GString *join_spaced(const char *cell)
+{
+    GString *text = g_string_new(cell);
+    g_string_replace(text, "\u00a0", " ", 0);
+    g_string_replace(text, "\u202f", " ", 0);
+    g_autoptr(GString) joined = g_string_new(text->str);
+    g_string_replace(joined, " ", "", 0);
+    if (g_regex_match_simple("^\\d{1,3}( \\d{3})+$", text->str, 0, 0) &&
+        (is_power_of_two(joined->str) || strstr(text->str, " 0")))
+        g_string_assign(text, joined->str);
+    return text;
+}
+
+/* Here commas part the edges of one size, unless they clearly group its digits. */
+static bool add_edges(GStrvBuilder *words, const char *option, const char *cell, GError **error)
+{
+    g_autoptr(GString) size = join_spaced(cell);
+    if (!expand_exponent(size, error))
+        return false;
+    ungroup(size, NULL);
+    g_strv_builder_add_many(words, option, size->str, NULL);
+    return true;
+}
+
 static bool add_sizes(GStrvBuilder *words, const char *cell, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit_set(cell, " ;|\n", -1);
+    g_autoptr(GString) text = join_spaced(cell);
+    g_auto(GStrv) parts = g_strsplit_set(text->str, " ;|\n", -1);
     for (char **part = parts; *part; part++) {
         g_autoptr(GString) word = g_string_new(*part);
-        if (!ungroup(word, error))
+        if (!expand_exponent(word, error) || !ungroup(word, error))
             return false;
         g_auto(GStrv) sizes = g_strsplit(word->str, ",", -1);
         for (char **size = sizes; *size; size++)
@@ -158,7 +204,7 @@ static bool add_cell(GStrvBuilder *words, const char *cell, Column column, const
                      GError **error)
 {
     if (column == GLOBAL || column == LOCAL)
-        g_strv_builder_add_many(words, column == GLOBAL ? "-g" : "-l", cell, NULL);
+        return add_edges(words, column == GLOBAL ? "-g" : "-l", cell, error);
     return column == SIZES                          ? add_sizes(words, cell, error)
            : column == FLAGS || column == ARGUMENTS ? add_options(words, cell, column, base, error)
                                                     : true;

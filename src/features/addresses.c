@@ -1,6 +1,7 @@
 /* A sample is scaled object by object. An address that only one traced work-group used stands for
  * as many as there are groups like it; one that several used stands for itself. No object has more
- * addresses than its size allows. */
+ * addresses than its size allows. What most groups use keeps its share of the accesses, and the
+ * object's other addresses spread theirs. */
 #include "features/addresses.h"
 
 #include <math.h>
@@ -19,7 +20,8 @@ struct Addresses {
     const Capture *capture;
     size_t n_objects;
     GArray *uses;
-    uint64_t *grain; /* per object: its smallest access */
+    uint64_t *grain;   /* per object: its smallest access */
+    uint32_t n_groups; /* which are numbered from 1 */
     double item_scale;
 };
 
@@ -54,6 +56,7 @@ static void add_use(Addresses *addresses, const Event *event, uint64_t address, 
         return;
     uint64_t *grain = &addresses->grain[id];
     *grain = *grain ? MIN(*grain, size) : size;
+    addresses->n_groups = MAX(addresses->n_groups, group);
     Use use = {address, group, event->reads * READ | event->writes * WRITE};
     g_array_append_val(addresses->uses, use);
 }
@@ -91,14 +94,17 @@ void addresses_add(Addresses *addresses, const Event *event, const uint64_t *wor
 typedef struct {
     double addresses;
     double unshared;
+    double common; /* those that most groups use */
     double accesses;
+    double common_accesses;
     double weight; /* the sum of n log n over its addresses' accesses */
-    double scale;  /* addresses of the launch per address here */
+    double scale;  /* addresses of the launch per address here that is not common */
 } Census;
 
 typedef struct {
     size_t object;
     double accesses;
+    bool is_common;
 } Share;
 
 static double scale_of(const Addresses *addresses, size_t id, const Census *census,
@@ -106,14 +112,14 @@ static double scale_of(const Addresses *addresses, size_t id, const Census *cens
 {
     const Capture *capture = addresses->capture;
     const json_t *object = object_at(addresses, id);
-    if (census->addresses == 0 || json_get_int(object, "space") == SPACE_LOCAL)
+    if (census->addresses == census->common || json_get_int(object, "space") == SPACE_LOCAL)
         return 1;
     int64_t arg = json_get_int(object, "arg");
     uint64_t bytes = arg >= 0 ? launch_bytes(capture->launch, arg)
                               : program_object_extent(capture->program, capture->launch, id);
     double most = ceil((double)bytes / (double)MAX(addresses->grain[id], UINT64_C(1) << skipped));
     double scaled = census->addresses + (addresses->item_scale - 1) * census->unshared;
-    return fmax(fmin(scaled, most) / census->addresses, 1);
+    return fmax((fmin(scaled, most) - census->common) / (census->addresses - census->common), 1);
 }
 
 /* `shares` gets each address, unless it is NULL. */
@@ -121,24 +127,29 @@ static Census *take_census(const Addresses *addresses, unsigned ways, unsigned s
                            GArray *shares)
 {
     Census *all = g_new0(Census, addresses->n_objects);
+    /* Per group, the first use of the last address that it used. */
+    g_autofree const Use **met = g_new0(const Use *, addresses->n_groups + 1);
     const Use *end = (const Use *)addresses->uses->data + addresses->uses->len;
     for (const Use *use = (const Use *)addresses->uses->data; use < end;) {
         uint64_t address = use->address;
-        const Use *first = NULL;
-        bool is_shared = false;
+        const Use *first = use;
+        uint32_t groups = 0;
         Share share = {address_object(address), 0};
         for (; use < end && use->address >> skipped == address >> skipped; use++) {
             if (!(use->ways & ways))
                 continue;
-            first = first ? first : use;
-            is_shared |= use->group != first->group;
+            groups += met[use->group] != first;
+            met[use->group] = first;
             share.accesses += __builtin_popcount(use->ways & ways);
         }
-        if (!first)
+        if (groups == 0)
             continue;
+        share.is_common = groups > 1 && groups > addresses->n_groups / 2;
         Census *census = &all[share.object];
         census->addresses++;
-        census->unshared += !is_shared;
+        census->unshared += groups == 1;
+        census->common += share.is_common;
+        census->common_accesses += share.is_common * share.accesses;
         census->accesses += share.accesses;
         census->weight += share.accesses * log2(share.accesses);
         if (shares)
@@ -160,23 +171,28 @@ static Totals totals_of(const Addresses *addresses, unsigned ways, unsigned skip
     g_autofree Census *all = take_census(addresses, ways, skipped, NULL);
     Totals totals = {0};
     for (size_t id = 0; id < addresses->n_objects; id++) {
-        totals.addresses += all[id].addresses * all[id].scale;
+        totals.addresses += all[id].common + (all[id].addresses - all[id].common) * all[id].scale;
         totals.accesses += all[id].accesses;
     }
     for (size_t id = 0; totals.accesses > 0 && id < addresses->n_objects; id++)
-        totals.entropy +=
-            (all[id].accesses * log2(all[id].scale * totals.accesses) - all[id].weight) /
-            totals.accesses;
+        totals.entropy += (all[id].accesses * log2(totals.accesses) - all[id].weight +
+                           (all[id].accesses - all[id].common_accesses) * log2(all[id].scale)) /
+                          totals.accesses;
     totals.addresses = round(totals.addresses);
     return totals;
+}
+
+static double share_scale(const Share *share, const Census *all)
+{
+    return share->is_common ? 1 : all[share->object].scale;
 }
 
 static int busier_first(const void *first, const void *second, void *all)
 {
     const Share *a = first;
     const Share *b = second;
-    double left = a->accesses / ((const Census *)all)[a->object].scale;
-    double right = b->accesses / ((const Census *)all)[b->object].scale;
+    double left = a->accesses / share_scale(a, all);
+    double right = b->accesses / share_scale(b, all);
     return (left < right) - (left > right);
 }
 
@@ -189,7 +205,7 @@ static double footprint_of_most(const Addresses *addresses, double accesses)
     double left = 9 * accesses / 10;
     for (size_t i = 0; i < shares->len && left > 0; i++) {
         const Share *share = &g_array_index(shares, Share, i);
-        footprint += all[share->object].scale * fmin(left / share->accesses, 1);
+        footprint += share_scale(share, all) * fmin(left / share->accesses, 1);
         left -= share->accesses;
     }
     return ceil(footprint - 1e-6);
