@@ -76,3 +76,13 @@ oracle() {
     shift
     python "$ROOT/tests/oracle/$script.py" "$@"
 }
+
+# Repeats a command until it succeeds, for about a minute.
+eventually() {
+    for _ in $(seq 600); do
+        "$@" && return
+        sleep 0.1
+    done
+    echo "never true: $*"
+    return 1
+}
