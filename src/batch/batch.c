@@ -191,12 +191,13 @@ static json_t *describe_place(const Plan *plan, const Task *task, size_t size_in
 {
     const GArray *sizes = plan_entry(plan, task->input)->recipe->sizes;
     g_autofree char *size = size_label(&g_array_index(sizes, Size, size_index));
-    return json_pack(
-        "{sisssssIsIsIsIsisIssso*ss*}", "version", DATASET_VERSION, "id", plan->id, "options",
-        plan->options, "input", (json_int_t)task->input, "inputs", (json_int_t)plan_inputs(plan),
-        "part", (json_int_t)(task->index * sizes->len + size_index), "parts",
-        (json_int_t)task->parts, "sizes", (int)sizes->len, "shards", (json_int_t)plan->shards,
-        "size", size, "device", json_text(plan_device(plan, task->input)), "source", task->source);
+    size_t part = task->index * sizes->len + size_index;
+    return json_pack("{sisssssIsIsIsIsisIssso*ss*}", "version", DATASET_VERSION, "id", plan->id,
+                     "options", plan->options, "input", (json_int_t)task->input, "inputs",
+                     (json_int_t)plan_inputs(plan), "part", (json_int_t)part, "parts",
+                     (json_int_t)task->parts, "sizes", (int)sizes->len, "shards",
+                     (json_int_t)plan->shards, "size", size, "device",
+                     json_text(plan_device(plan, task->input)), "source", task->source);
 }
 
 /* A row is never made again, so it must not blame the kernel for what a limit did to the driver. */
