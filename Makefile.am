@@ -127,15 +127,14 @@ bench_options.inc: $(srcdir)/src/export/template/options.c
 bench_data.inc: $(srcdir)/src/export/template/data.c
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
-man1_MANS = oclude.1 oclude-export.1
-oclude-export.1: $(srcdir)/man/oclude-export.1.scd
-	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude-export.1.scd >$@.tmp && mv $@.tmp $@
-oclude.1: $(srcdir)/man/oclude.1.scd
-	$(AM_V_GEN)$(SCDOC) <$(srcdir)/man/oclude.1.scd >$@.tmp && mv $@.tmp $@
+man1_MANS = man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude.1
+SUFFIXES = .1.scd .1
+.1.scd.1:
+	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
-	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/explain.md docs/export.md \
-	docs/performance.md docs/results.md docs/teaching.md
+	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
+	docs/export.md docs/performance.md docs/python.md docs/results.md docs/teaching.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
@@ -144,6 +143,9 @@ dist_samples_DATA = \
 lessonsdir = $(samplesdir)/lessons
 dist_lessons_DATA = \
 	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl
+tuningdir = $(samplesdir)/tuning
+dist_tuning_DATA = \
+	samples/tuning/convolution.cl samples/tuning/matmul.cl
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
 	profiles/h100.json profiles/wave64.json
@@ -154,9 +156,10 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats tests/faults.bats \
-	tests/files.bats tests/language.bats tests/process.bats tests/samples.bats \
-	tests/scale.bats tests/search.bats tests/trace.bats tests/twins.bats
+	tests/batch.bats tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats \
+	tests/faults.bats tests/features.bats tests/files.bats tests/language.bats \
+	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
+	tests/slurm.bats tests/trace.bats tests/twins.bats
 TESTS = $(BATS_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -165,7 +168,7 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = src/export/template man/oclude-export.1.scd \
-	README passes/prelude.cl runtime/peaks.cl man/oclude.1.scd $(BATS_TESTS) bench scripts \
+EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/slurm-node examples \
+	README passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
