@@ -127,14 +127,15 @@ bench_options.inc: $(srcdir)/src/export/template/options.c
 bench_data.inc: $(srcdir)/src/export/template/data.c
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
-man1_MANS = man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude.1
+man1_MANS = man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
 
 dist_doc_DATA = README.md LICENSE \
 	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
-	docs/export.md docs/performance.md docs/python.md docs/results.md docs/teaching.md
+	docs/export.md docs/performance.md docs/python.md docs/results.md docs/teaching.md \
+	docs/tuning.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
@@ -150,7 +151,8 @@ profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
 	profiles/h100.json profiles/wave64.json
 
-check_PROGRAMS = tests/unit/units
+check_PROGRAMS = tests/unit/units tests/unit/evaluate
+tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
 tests_unit_units_SOURCES = passes/mangle.c \
 	tests/unit/units.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
@@ -159,8 +161,8 @@ BATS_TESTS = \
 	tests/batch.bats tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats \
 	tests/faults.bats tests/features.bats tests/files.bats tests/language.bats \
 	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
-	tests/slurm.bats tests/trace.bats tests/twins.bats
-TESTS = $(BATS_TESTS) $(check_PROGRAMS)
+	tests/slurm.bats tests/trace.bats tests/tune.bats tests/twins.bats
+TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)

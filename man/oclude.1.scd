@@ -14,6 +14,14 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 *oclude inspect* _file_... [*--emit* _form_] [_options_]
 
+*oclude batch* _path_... [*-n* _sizes_] [*-o* _file_] [_options_]
+
+*oclude merge* _path_... [*-o* _file_]
+
+*oclude tune* _file_... *--param* _name_=_values_... [_options_]
+
+*oclude export* _file_... *-o* _folder_ [_options_]
+
 *oclude device* [*--list*] [*-p* _index_] [*-d* _device_]
 
 *oclude* [*kernel*] *-f* _file_ *-k* _name_ *-g* _n_ [*-i*] [*-t*] [_options_]
@@ -244,6 +252,8 @@ oclude inspect matmul.cl --emit ir -O0
 ```
 
 # SEE ALSO
+
+*oclude-batch*(1), *oclude-merge*(1), *oclude-tune*(1), *oclude-export*(1)
 
 results.md, arguments.md, explain.md and teaching.md among the installed documentation.
 

@@ -174,12 +174,14 @@ END
 }
 
 @test "every option of --help is in the manual, and --version names the version" {
-    local options
-    options=$( (oclude --help && oclude inspect --help && oclude device --help) |
-        grep -oE '^  (-., )?-[-a-zA-Z_]+' | grep -oE -- '--[-a-z_]+|-[ODI]')
-    [ "$(wc -l <<<"$options")" -gt 30 ]
-    for option in $options; do
-        contains "$(tr -d '\134' <"$ROOT/man/oclude.1.scd")" "*$option"
+    local command options manual
+    for command in kernel inspect explain trace device batch merge tune export; do
+        options=$(oclude $command --help | grep -oE '^  (-., )?-[-a-zA-Z_]+' | grep -oE -- '--[-a-z_]+|-[ODI]')
+        [ "$(wc -l <<<"$options")" -gt 4 ]
+        manual=$(cat "$ROOT"/man/oclude{,-"$command"}.1.scd 2>/dev/null | tr -d '\134')
+        for option in $options; do
+            contains "$manual" "*$option"
+        done
     done
     [[ $(oclude --version) =~ ^oclude\ [0-9]+\.[0-9]+ ]]
 }

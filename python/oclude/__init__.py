@@ -9,15 +9,18 @@ from ._classic import (
 )
 from ._errors import Error, Timeout
 from ._profile import Profile, profile
+from ._tune import Tuning, tune
 
 __all__ = [
     "Error",
     "Profile",
     "Timeout",
+    "Tuning",
     "batch",
     "get_opencl_kernel_static_instcounts",
     "profile",
     "profile_opencl_device",
     "profile_opencl_kernel",
+    "tune",
     "utils",
 ]

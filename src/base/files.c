@@ -12,7 +12,7 @@ bool file_has_extension(const char *path, const char *extension)
            g_ascii_strcasecmp(path + length - strlen(extension), extension) == 0;
 }
 
-static bool read_up_to(const char *path, size_t limit, GString *text, GError **error)
+static bool read_stream(const char *path, size_t limit, GString *text, GError **error)
 {
     FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rb");
     if (!file)
@@ -26,6 +26,21 @@ static bool read_up_to(const char *path, size_t limit, GString *text, GError **e
         (void)fclose(file);
     return !failure ||
            fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(failure));
+}
+
+/* A tuner reads its source for each configuration, and the standard input comes only once. */
+static bool read_up_to(const char *path, size_t limit, GString *text, GError **error)
+{
+    static GMutex lock;
+    static char *input;
+    if (!g_str_equal(path, "-"))
+        return read_stream(path, limit, text, error);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (input)
+        return g_string_append(text, input);
+    bool is_read = read_stream(path, limit, text, error);
+    input = g_strdup(text->str);
+    return is_read;
 }
 
 GString *file_read_text(const char *path, size_t limit, GError **error)

@@ -8,10 +8,7 @@
 #include "profile/describe.h"
 #include "run/choose.h"
 
-#include <sys/resource.h>
-
 /* The compilers' and drivers' own files stay below this. */
-#define LEAST_FILE_LIMIT (4 << 20)
 #define SIGNAL_GRACE_US (G_USEC_PER_SEC / 2)
 
 typedef struct {
@@ -200,18 +197,6 @@ static json_t *describe_place(const Plan *plan, const Task *task, size_t size_in
                      json_text(plan_device(plan, task->input)), "source", task->source);
 }
 
-/* A row is never made again, so it must not blame the kernel for what a limit did to the driver. */
-static bool check_file_limit(const json_t *row, GError **error)
-{
-    struct rlimit limit;
-    bool has_failed = json_object_get(row, "error") || json_object_get(row, "no_times");
-    return !has_failed || getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
-           limit.rlim_cur >= LEAST_FILE_LIMIT ||
-           fail(error, STATUS_INPUT_ERROR,
-                "%s failed, maybe because the compilers cannot write their files; raise ulimit -f",
-                json_get_text(row, "file"));
-}
-
 static void write_row(Queue *queue, const json_t *row, Status status)
 {
     const Batch *batch = queue->batch;
@@ -219,8 +204,7 @@ static void write_row(Queue *queue, const json_t *row, Status status)
     if (status == STATUS_CRASH)
         g_usleep(SIGNAL_GRACE_US);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(batch->lock);
-    if (queue->error || !workshop_check_room(status, &queue->error) ||
-        !check_file_limit(row, &queue->error) ||
+    if (queue->error || !workshop_check_room(row, &queue->error) ||
         !dataset_append(batch->dataset, row, &queue->error))
         return;
     queue->rows_written++;

@@ -208,9 +208,6 @@ static bool check_tune(const Options *options, GError **error)
         return fail(error, STATUS_USAGE,
                     "name a T1 file, or a kernel and parameters, as in: oclude tune kernel.cl -g "
                     "4096 --param block_size_x=32,64,128");
-    if (g_ptr_array_find_with_equal_func((GPtrArray *)files, "-", g_str_equal, NULL))
-        return fail(error, STATUS_USAGE,
-                    "the source is read for each configuration, so it must be a file");
     return !options->job.items || !options->job.geometry.dims ||
            job_check_sizes(&options->job, error);
 }

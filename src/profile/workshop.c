@@ -1,7 +1,9 @@
 #include "profile/workshop.h"
 
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 
+#define LEAST_FILE_LIMIT (4 << 20)
 #define LEAST_FREE_BYTES (4 << 20)
 
 Workshop *workshop_new(void)
@@ -38,8 +40,22 @@ void workshop_reset(Workshop *workshop)
     workshop->toolchain = toolchain_new();
 }
 
-bool workshop_check_room(Status status, GError **error)
+/* A result is never made again, so it must not blame the kernel for what a limit did to the driver.
+ */
+static bool check_file_limit(const json_t *result, GError **error)
 {
+    struct rlimit limit;
+    bool has_failed = json_object_get(result, "error") || json_object_get(result, "no_times");
+    return !has_failed || getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
+           limit.rlim_cur >= LEAST_FILE_LIMIT ||
+           fail(error, STATUS_INPUT_ERROR,
+                "a kernel failed, maybe because the compilers cannot write their files; raise "
+                "ulimit -f");
+}
+
+bool workshop_check_room(const json_t *result, GError **error)
+{
+    Status status = status_named(json_get_text(result, "status"));
     const char *folders[] = {g_getenv("POCL_CACHE_DIR"), g_get_user_cache_dir(), g_get_tmp_dir()};
     bool is_suspect =
         status == STATUS_CRASH || status == STATUS_UNSUPPORTED || status == STATUS_DEVICE_LIMIT;
@@ -50,5 +66,5 @@ bool workshop_check_room(Status status, GError **error)
             return fail(error, STATUS_INPUT_ERROR,
                         "the driver needs room in %s, whose disk is full", folders[i]);
     }
-    return true;
+    return check_file_limit(result, error);
 }

@@ -21,4 +21,4 @@ void workshop_reset(Workshop *workshop);
 
 /* Drivers build in temporary files, so on a full disk a failure says nothing about the kernel, and
  * must not be recorded. */
-bool workshop_check_room(Status status, GError **error);
+bool workshop_check_room(const json_t *result, GError **error);

@@ -19,7 +19,8 @@
 #define UNLIKELY 1.3
 /* Until then another launch costs next to nothing. */
 #define CHEAP_MS 2.0
-#define SLOW_MS 1000.0
+/* Launches that add up to this have averaged most noise out. */
+#define ENOUGH_MS 100.0
 
 typedef struct {
     const Problem *problem;
@@ -149,8 +150,7 @@ static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
     double spent_ms = 0;
     bool is_dropped = false;
     runner_begin_timing(evaluation->bench.runner);
-    for (double ms = 0; !is_dropped && samples->len < effort.launches &&
-                        (samples->len < 2 || spent_ms < SLOW_MS) &&
+    for (double ms = 0; !is_dropped && samples->len < effort.launches && spent_ms < ENOUGH_MS &&
                         runner_time_kernel(evaluation->bench.runner, evaluation->launch,
                                            evaluation->bench.job->flush_cache, &ms, error);) {
         g_array_append_val(samples, ms);

@@ -224,9 +224,12 @@ static bool read_all(const Reader *reader, const json_t *t1, GError **error)
     const char *file = json_get_text(reader->kernel, "KernelFile");
     const char *name = json_get_text(reader->kernel, "KernelName");
     const char *language = json_get_text(reader->kernel, "Language");
-    if (!file || !name || !language || !json_find(t1, "ConfigurationSpace.TuningParameters"))
+    if (!file || !name || !language || !json_find(t1, "ConfigurationSpace.TuningParameters") ||
+        !json_is_string(json_find(reader->kernel, "GlobalSize.X")) ||
+        !json_is_string(json_find(reader->kernel, "LocalSize.X")))
         return fail(error, STATUS_INPUT_ERROR,
-                    "a T1 file needs TuningParameters, a KernelFile, a KernelName and a Language");
+                    "a T1 file needs TuningParameters, a KernelFile, a KernelName, a Language, and "
+                    "a GlobalSize and a LocalSize with a string as X");
     if (g_ascii_strcasecmp(language, "OpenCL") != 0)
         return fail(error, STATUS_UNSUPPORTED, "the kernel is in %s, and oclude runs OpenCL",
                     language);

@@ -135,8 +135,7 @@ static void store(Tuning *tuning, json_t *record)
     json_decref(tuning->records->pdata[index]);
     tuning->records->pdata[index] = record;
     tuning->best_ms = fmin(tuning->best_ms, record_time_ms(record));
-    if (tuning->log && !tuning->error &&
-        workshop_check_room(status_named(json_get_text(record, "status")), &tuning->error))
+    if (tuning->log && !tuning->error && workshop_check_room(record, &tuning->error))
         records_append(tuning->log, record, tuning->own_log ? NULL : &tuning->error);
 }
 
