@@ -45,7 +45,10 @@ def feature_sets(rows: pd.DataFrame) -> dict[str, tuple[pd.DataFrame, "pd.Series
         "work-item count alone": (numbers[["work_items"]], items),
         "static counts and work-items": (pd.concat([static, items], axis=1), items),
         "dynamic counts, Grewe's and AIWC's": (counted, numbers["total"] + moved),
-        "those and the warp model's": (pd.concat([counted, warps, terms, estimate], axis=1), estimate),
+        "those and the warp model's": (
+            pd.concat([counted, warps, terms, estimate], axis=1),
+            estimate,
+        ),
     }
 
 
@@ -59,7 +62,9 @@ def main() -> None:
     groups = families(rows)
     measured = rows["device_ms"].to_numpy()
     is_long = measured >= LONG_MS
-    print(f"{', '.join(rows['device'].unique())}: {len(rows)} rows of {rows['hash'].nunique()} kernels")
+    print(
+        f"{', '.join(rows['device'].unique())}: {len(rows)} rows of {rows['hash'].nunique()} kernels"
+    )
     print(f"{len(set(groups))} families of files; {is_long.sum()} launches take 20 µs or more\n")
     print(f"{'':36}{'median error':>13}{'of the long':>13}{'long, in 2x':>13}{'R² of log':>11}")
 

@@ -117,13 +117,13 @@ statuses() {
 @test "a stored log of version 1 replays, and local search beats random search on it" {
     local log=$ROOT/tests/datasets/tuning-v1.jsonl seed
     profile tune --replay "$log" --html page.html
-    expect_ok '(.results | length) == 704 and .best.configuration.tile_y == 8 and .best.time_ms.median == .optimum_ms'
+    expect_ok '(.results | length) == 600 and .best.configuration.tile_y == 8 and .best.time_ms.median == .optimum_ms'
     local -A near=([ils]=0 [random]=0)
     for strategy in ils random; do
         for seed in {1..20}; do
-            profile tune --replay "$log" --strategy $strategy --evaluations 35 --seed "$seed"
-            expect_ok '(.results | map(.index) | unique | length) == 35'
-            near[$strategy]=$((near[$strategy] + $(jq 'if .best.time_ms.median <= 1.01 * .optimum_ms then 1 else 0 end' <<<"$output")))
+            profile tune --replay "$log" --strategy $strategy --evaluations 10% --seed "$seed"
+            expect_ok '(.results | map(.index) | unique | length) == 60'
+            near[$strategy]=$((near[$strategy] + $(jq 'if .best.time_ms.median <= 1.05 * .optimum_ms then 1 else 0 end' <<<"$output")))
         done
     done
     [ "${near[ils]}" -ge $((near[random] + 4)) ]

@@ -31,6 +31,8 @@ typedef struct {
     GPtrArray *sizes;  /* NAME=COUNT */
     uint64_t seed;
     bool unchecked;
+    bool tight_buffers; /* no larger than what the kernel touches, so that another one overruns them
+                         */
 
     /* What to measure and keep. */
     bool counts;

@@ -92,7 +92,8 @@ static void settle_extents(const Bench *bench, Launch *launch)
         Binding *binding = &launch->bindings[i];
         if (!is_sized_by_search(bench, i))
             continue;
-        if (binding->extent[0] > items - items / 8 && items <= binding->capacity)
+        if (!bench->job->tight_buffers && binding->extent[0] > items - items / 8 &&
+            items <= binding->capacity)
             binding->extent[0] = MAX(binding->extent[0], items);
         binding->extent[0] = MAX(binding->extent[0], 1);
     }
@@ -124,7 +125,7 @@ static Trial *scale_up(Bench *bench, Trial *probe)
         return probe;
     g_autoptr(Trial) owned = probe;
     settle_extents(bench, owned->launch);
-    if (!owned->outcome->is_contradictory && lean_pays(bench, owned))
+    if (!owned->outcome->is_contradictory && !bench->job->tight_buffers && lean_pays(bench, owned))
         lean_prepare(bench, owned);
     return run_whole(bench, launch_copy(owned->launch), owned->fuel);
 }
@@ -141,8 +142,9 @@ static Trial *confirm(Bench *bench, const Trial *found)
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         Binding *binding = &launch->bindings[i];
         if (is_sized_by_search(bench, i))
-            binding->extent[0] =
-                is_long ? MIN(binding->extent[0], volume(launch->geometry.global)) : 0;
+            binding->extent[0] = is_long && !bench->job->tight_buffers
+                                     ? MIN(binding->extent[0], volume(launch->geometry.global))
+                                     : 0;
     }
     uint64_t fuel = MIN(found->fuel, UNLIMITED_FUEL / 16) * 16;
     if (is_long && found->probe_shift == 0) {

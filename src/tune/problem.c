@@ -136,7 +136,7 @@ bool problem_configure(const Problem *problem, const json_t *configuration,
     *job = *problem->job;
     job->definitions = g_ptr_array_new_null_terminated(4, g_free, true);
     job->sizes = g_ptr_array_new_null_terminated(4, g_free, true);
-    job->counts = job->spares_builds = true;
+    job->counts = job->tight_buffers = true;
     job->times = false;
     job->keep_folder = NULL;
     job->items = problem->dims ? 0 : job->items;
