@@ -62,9 +62,8 @@ def main() -> None:
     groups = families(rows)
     measured = rows["device_ms"].to_numpy()
     is_long = measured >= LONG_MS
-    print(
-        f"{', '.join(rows['device'].unique())}: {len(rows)} rows of {rows['hash'].nunique()} kernels"
-    )
+    devices = ", ".join(rows["device"].unique())
+    print(f"{devices}: {len(rows)} rows of {rows['hash'].nunique()} kernels")
     print(f"{len(set(groups))} families of files; {is_long.sum()} launches take 20 µs or more\n")
     print(f"{'':36}{'median error':>13}{'of the long':>13}{'long, in 2x':>13}{'R² of log':>11}")
 

@@ -14,7 +14,7 @@
 #define LONG_ONLY 256
 
 #define FOR_OPTIONS(option, command)                                                               \
-    for (const Option *option = option_table; (option)->take; (option)++)                          \
+    for (const Option *(option) = option_table; (option)->take; (option)++)                        \
         if ((option)->commands & (command))
 
 static const struct {

@@ -150,13 +150,12 @@ void strategy_run(Strategy strategy, const SearchSpace *space, size_t first, siz
     }
     if (!measure((const size_t *)measured->data, measured->len, times_ms, state))
         return;
-    size_t k = 0;
-    for (void *at = json_object_iter(space->parameters); at;
-         at = json_object_iter_next(space->parameters, at), k++) {
+    void *at = json_object_iter(space->parameters);
+    for (size_t k = 0; k < space->width; k++, at = json_object_iter_next(space->parameters, at)) {
         search.n_values[k] = json_array_size(json_object_iter_value(at));
         search.effects[k] = g_new0(double, search.n_values[k]);
     }
     search_locally(&search, budget, measure, state);
-    while (k-- > 0)
+    for (size_t k = 0; k < space->width; k++)
         g_free(search.effects[k]);
 }
