@@ -42,11 +42,11 @@ oclude_SOURCES = \
 	src/features/features.h src/features/survey.c src/features/survey.h \
 	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/crew.c src/tune/crew.h \
 	src/tune/evaluate.c src/tune/evaluate.h src/tune/expression.c src/tune/expression.h \
-	src/tune/problem.c src/tune/problem.h src/tune/ranking.c src/tune/ranking.h \
-	src/tune/records.c src/tune/records.h src/tune/reference.c src/tune/reference.h \
-	src/tune/replay.c src/tune/space.c src/tune/space.h src/tune/strategy.c \
-	src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h src/tune/t1.c src/tune/t1.h \
-	src/tune/tune.c src/tune/tune.h src/tune/why.c src/tune/why.h \
+	src/tune/level.c src/tune/level.h src/tune/problem.c src/tune/problem.h src/tune/ranking.c \
+	src/tune/ranking.h src/tune/records.c src/tune/records.h src/tune/reference.c \
+	src/tune/reference.h src/tune/replay.c src/tune/space.c src/tune/space.h \
+	src/tune/strategy.c src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h src/tune/t1.c \
+	src/tune/t1.h src/tune/tune.c src/tune/tune.h src/tune/why.c src/tune/why.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \

@@ -93,13 +93,15 @@ statuses() {
 @test "a killed run goes on, and a log is never mixed with another" {
     local command=("${TWICE[@]}" --param "VARIANT=0,1,2,3" -j 1)
     oclude "${command[@]}" -d cpu -v >/dev/null 2>said &
-    until grep -q VARIANT said; do sleep 0.01; done
+    until grep -q VARIANT said; do kill -0 $! && sleep 0.01 || return; done
     kill -9 $!
     wait $! || true
     local first
     first=$(sed -n 2p cache/oclude/tuning/*.jsonl)
+    profile "${command[@]}" -o nowhere/t4.json
+    expect '.earlier_results >= 1 and (.error.message | startswith("cannot write nowhere/t4.json"))'
     profile "${command[@]}"
-    expect_ok ".earlier_results >= 1 and (.results | length) == 4 and .first.time_ms == ($first).time_ms"
+    expect_ok ".earlier_results == 4 and (.results | length) == 4 and .first.time_ms == ($first).time_ms"
     [ -z "$(ls cache/oclude/tuning)" ]
 
     profile "${command[@]}" --log log.jsonl --evaluations 1
@@ -163,4 +165,25 @@ except oclude.Error as error:
 else:
     raise AssertionError("a wrong answer won")
 PYTHON
+}
+
+@test "the manual's example runs, and a kernel that unrolls into hundreds of accesses is guarded at -O0" {
+    ln -s "$SAMPLES" samples
+    run bash -c "$(sed -n '/^    oclude tune samples/,/--html/p' "$ROOT/docs/tuning.md") -d cpu"
+    [ "$status" -eq 0 ]
+    contains "$output" "exhaustive, 6 of 6 configurations" "-Dblock_size_y=4"
+    cat >k.cl <<'KERNEL'
+__kernel void sum(__global const float *in, __global float *out)
+{
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < 300; i++)
+        sum += in[get_global_id(0) + i];
+    for (int i = 0; i < DELAY; i++)
+        sum = fmax(sum, sqrt(in[i % 8] + sum));
+    out[get_global_id(0)] = sum;
+}
+KERNEL
+    profile tune k.cl -g 256 --param DELAY=5000,0
+    expect_ok '.best.configuration.DELAY == 0 and .why.level == 0'
 }

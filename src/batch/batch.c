@@ -8,9 +8,6 @@
 #include "profile/describe.h"
 #include "run/choose.h"
 
-/* The compilers' and drivers' own files stay below this. */
-#define SIGNAL_GRACE_US (G_USEC_PER_SEC / 2)
-
 typedef struct {
     size_t input;
     size_t index; /* among the input's kernels */
@@ -197,12 +194,10 @@ static json_t *describe_place(const Plan *plan, const Task *task, size_t size_in
                      json_text(plan_device(plan, task->input)), "source", task->source);
 }
 
-static void write_row(Queue *queue, const json_t *row, Status status)
+static void write_row(Queue *queue, const json_t *row)
 {
     const Batch *batch = queue->batch;
-    /* A scheduler ends a job's processes one by one, and may have begun with a helper. */
-    if (status == STATUS_CRASH)
-        g_usleep(SIGNAL_GRACE_US);
+    workshop_outwait_signal(row);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(batch->lock);
     if (queue->error || !workshop_check_room(row, &queue->error) ||
         !dataset_append(batch->dataset, row, &queue->error))
@@ -237,7 +232,7 @@ static void run_task(Queue *queue, Workshop *workshop, const Task *task)
         turns_join();
         json_object_update_new(row, run_job(queue->batch, workshop, &job, task->failure, &status));
         turns_leave();
-        write_row(queue, row, status);
+        write_row(queue, row);
     }
 }
 

@@ -29,30 +29,33 @@ static void report_interruption(void *unused G_GNUC_UNUSED)
     output_note("interrupted; the same command goes on from here");
 }
 
+static bool write_files(const json_t *result, const void *state, GError **error)
+{
+    const Options *options = state;
+    g_autoptr(GString) page = g_string_new(NULL);
+    if (options->html)
+        report_tuning_page(page, result);
+    return (!options->output || records_write_t4(options->output, result, error)) &&
+           (!options->html || file_write(options->html, page->str, page->len, error));
+}
+
 static bool tune(const Options *options, json_t *result, GError **error)
 {
     static GMutex lock;
     if (options->output && !records_check_t4_path(options->output, error))
         return false;
     if (options->wishes.replay)
-        return tune_replay(&options->job, &options->wishes, result, error);
+        return tune_replay(&options->job, &options->wishes, result, error) &&
+               write_files(result, options, error);
     progress_stop();
     interrupt_watch(&lock, report_interruption, NULL);
     progress_start(0);
     progress_stage("finding valid inputs");
     return tune_run(&options->job, &options->wishes,
                     &(TuneSetting){options->threads, options->model, &lock,
-                                   options->verbose ? name_record : count_record},
+                                   options->verbose ? name_record : count_record, write_files,
+                                   options},
                     result, error);
-}
-
-static bool write_files(const Options *options, const json_t *result, GError **error)
-{
-    g_autoptr(GString) page = g_string_new(NULL);
-    if (options->html)
-        report_tuning_page(page, result);
-    return (!options->output || records_write_t4(options->output, result, error)) &&
-           (!options->html || file_write(options->html, page->str, page->len, error));
 }
 
 json_t *command_tune(const Options *options, GString *out, Status *status)
@@ -69,10 +72,8 @@ json_t *command_tune(const Options *options, GString *out, Status *status)
     json_object_set(result, "warnings", warnings);
     if (!error)
         tune(options, result, &error);
-    if (json_object_get(result, "results")) {
+    if (json_object_get(result, "results"))
         report_tuning(out, result, output_style());
-        write_files(options, result, error ? NULL : &error);
-    }
     *status = result_finish(result, STATUS_OK, error);
     return result;
 }

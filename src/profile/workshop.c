@@ -3,6 +3,8 @@
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 
+#define SIGNAL_GRACE_US (G_USEC_PER_SEC / 2)
+/* The compilers' and drivers' own files stay below this. */
 #define LEAST_FILE_LIMIT (4 << 20)
 #define LEAST_FREE_BYTES (4 << 20)
 
@@ -67,4 +69,10 @@ bool workshop_check_room(const json_t *result, GError **error)
                         "the driver needs room in %s, whose disk is full", folders[i]);
     }
     return check_file_limit(result, error);
+}
+
+void workshop_outwait_signal(const json_t *result)
+{
+    if (status_named(json_get_text(result, "status")) == STATUS_CRASH)
+        g_usleep(SIGNAL_GRACE_US);
 }

@@ -22,3 +22,6 @@ void workshop_reset(Workshop *workshop);
 /* Drivers build in temporary files, so on a full disk a failure says nothing about the kernel, and
  * must not be recorded. */
 bool workshop_check_room(const json_t *result, GError **error);
+/* Before a crash is recorded: a scheduler ends a job's processes one by one, and may have begun
+ * with a helper. */
+void workshop_outwait_signal(const json_t *result);

@@ -143,7 +143,8 @@ static void print_why(GString *out, const json_t *result, Style style)
         const char *origin = json_get_text(figure, "origin");
         bool is_modelled = g_str_equal(origin, "modelled");
         if (i == 0)
-            table_add(table, "\tbest\tfirst\t");
+            table_add(table, "at -O%d\tbest\tfirst\t",
+                      (int)json_integer_value(json_find(result, "why.level")));
         table_add(table, "%s\t%s\t%s\t%s%s%s", json_get_text(figure, "label"),
                   report_figure_value(json_get_number(figure, "best")).text,
                   report_figure_value(json_get_number(figure, "first")).text, origin,

@@ -118,7 +118,8 @@ static void append_winner(GString *out, const json_t *result)
     json_t *figure = NULL;
     json_array_foreach (json_find(result, "why.figures"), i, figure) {
         if (i == 0)
-            append(out, "<tr><th></th><th>best</th><th>first</th><th></th></tr>\n");
+            append(out, "<tr><th>at -O%d</th><th>best</th><th>first</th><th></th></tr>\n",
+                   (int)json_integer_value(json_find(result, "why.level")));
         append(out, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
                json_get_text(figure, "label"),
                report_figure_value(json_get_number(figure, "best")).text,

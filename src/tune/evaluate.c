@@ -9,6 +9,7 @@
 #include "search/crosscheck.h"
 #include "search/faults.h"
 #include "search/geometry.h"
+#include "tune/level.h"
 #include "warp/explain.h"
 
 #include <math.h>
@@ -51,6 +52,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
 static bool compile(Evaluation *evaluation, Workshop *workshop, GError **error)
 {
     Bench *bench = &evaluation->bench;
+    level_fit(workshop, &evaluation->configured.job);
     const Job *job = bench->job = &evaluation->configured.job;
     evaluation->deadline = deadline_in(job->time_limit);
     bench->deadline = &evaluation->deadline;
@@ -253,16 +255,18 @@ static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **err
 }
 
 json_t *evaluate_study(const Problem *problem, const Reference *reference, Workshop *workshop,
-                       size_t index, const Gpu *gpu)
+                       size_t index, const Gpu *gpu, int level)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
     g_auto(Evaluation) evaluation = {problem, reference, json_object()};
     g_autoptr(GError) error = NULL;
     bool is_configured = problem_configure(problem, configuration, &evaluation.configured, &error);
     evaluation.configured.job.unchecked = false;
+    evaluation.configured.job.level = level;
     if (is_configured && compile(&evaluation, workshop, &error) &&
         prepare_launch(&evaluation, &error) && guard(&evaluation, true, &error))
         count_and_model(&evaluation, gpu, &error);
+    json_put_int(evaluation.record, "level", evaluation.configured.job.level);
     result_finish(evaluation.record, STATUS_OK, error);
     return evaluation.record;
 }

@@ -13,6 +13,6 @@ typedef struct {
 /* Its record, with "index", "configuration" and "status"; never NULL. */
 json_t *evaluate(const Problem *problem, const Reference *reference, Workshop *workshop,
                  size_t index, Effort effort);
-/* Its "counts" and "warp" figures, or an "error". */
+/* Its "counts" and "warp" figures at a "level" of at most the one given, or an "error". */
 json_t *evaluate_study(const Problem *problem, const Reference *reference, Workshop *workshop,
-                       size_t index, const Gpu *gpu);
+                       size_t index, const Gpu *gpu, int level);

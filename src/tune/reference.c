@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "model/npy.h"
+#include "tune/level.h"
 
 #include <unistd.h>
 
@@ -122,6 +123,7 @@ static Reference *attempt(const Problem *problem, Workshop *workshop, size_t ind
     g_auto(ConfiguredJob) configured = {0};
     if (!problem_configure(problem, configuration, &configured, error))
         return NULL;
+    level_fit(workshop, &configured.job);
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     *reference = (Reference){index, .expected = json_array(),
                              .files = g_array_new(false, false, sizeof(int))};

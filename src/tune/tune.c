@@ -39,6 +39,7 @@ typedef struct {
     /* The crew's current work. */
     const size_t *indices;
     int round;
+    int level;
     json_t *outcomes[LEADERS];
 } Tuning;
 
@@ -172,6 +173,7 @@ static void measure_one(Workshop *workshop, size_t item, void *state)
     if (!is_wanted)
         return;
     json_t *record = evaluate(tuning->problem, tuning->reference, workshop, index, effort);
+    workshop_outwait_signal(record);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(tuning->setting->lock);
     store(tuning, record);
     tuning->done++;
@@ -252,8 +254,9 @@ static void hold_finals(Tuning *tuning)
 static void study(Workshop *workshop, size_t item, void *state)
 {
     Tuning *tuning = state;
+    json_decref(tuning->outcomes[item]);
     tuning->outcomes[item] = evaluate_study(tuning->problem, tuning->reference, workshop,
-                                            tuning->indices[item], tuning->gpu);
+                                            tuning->indices[item], tuning->gpu, tuning->level);
 }
 
 static void explain_winner(Tuning *tuning, json_t *result)
@@ -266,7 +269,12 @@ static void explain_winner(Tuning *tuning, json_t *result)
     if (pair[0] == first)
         return;
     tuning->indices = pair;
+    tuning->level = tuning->problem->job->level;
     crew_run(tuning->crew, G_N_ELEMENTS(pair), study, tuning);
+    if (json_get_int(tuning->outcomes[0], "level") != json_get_int(tuning->outcomes[1], "level")) {
+        tuning->level = 0;
+        crew_run(tuning->crew, G_N_ELEMENTS(pair), study, tuning);
+    }
     tuning->indices = NULL;
     g_autoptr(json_t) best = g_steal_pointer(&tuning->outcomes[0]);
     g_autoptr(json_t) other = g_steal_pointer(&tuning->outcomes[1]);
@@ -319,6 +327,8 @@ bool tune_run(const Job *job, const Wishes *wishes, const TuneSetting *setting, 
     bool has_winner = ranking_describe(tuning.records, result, error);
     if (has_winner)
         explain_winner(&tuning, result);
+    if (!setting->deliver(result, setting->state, has_winner ? error : NULL))
+        return false;
     if (tuning.own_log)
         g_unlink(tuning.own_log);
     return has_winner;

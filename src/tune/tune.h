@@ -8,6 +8,9 @@ typedef struct {
     const char *model;
     GMutex *lock; /* held while a measurement is stored */
     void (*on_record)(const json_t *record, double earlier, double done, double left);
+    /* Stores the finished result; until it has, the measurements are kept. */
+    bool (*deliver)(const json_t *result, const void *state, GError **error);
+    const void *state;
 } TuneSetting;
 
 bool tune_run(const Job *job, const Wishes *wishes, const TuneSetting *setting, json_t *result,

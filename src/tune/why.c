@@ -46,8 +46,8 @@ static double figure_of(const json_t *study, size_t figure)
 /* In the table's order, which runs from what matters on any device to what matters on some. */
 json_t *why_compare(const json_t *best, const json_t *first)
 {
-    json_t *why =
-        json_pack("{sOs[]s[]}", "model", json_find(best, "warp.model"), "figures", "reasons");
+    json_t *why = json_pack("{sOsOs[]s[]}", "model", json_find(best, "warp.model"), "level",
+                            json_object_get(best, "level"), "figures", "reasons");
     json_t *reasons = json_object_get(why, "reasons");
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         double now = figure_of(best, i);

@@ -3,6 +3,6 @@
 
 #include "base/json.h"
 
-/* From two of evaluate_study's results: "model", "figures", and "reasons", which are the figures
- * that have improved, in words. */
+/* From two of evaluate_study's results: "model", "level", "figures", and "reasons", which are the
+ * figures that have improved, in words. */
 json_t *why_compare(const json_t *best, const json_t *first);
