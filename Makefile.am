@@ -147,6 +147,10 @@ dist_lessons_DATA = \
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl
+bashdir = $(datadir)/bash-completion/completions
+dist_bash_DATA = completion/bash/oclude
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = completion/zsh/_oclude
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
 	profiles/h100.json profiles/wave64.json
@@ -158,10 +162,11 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/batch.bats tests/cases.bats tests/cli.bats tests/explain.bats tests/export.bats \
-	tests/faults.bats tests/features.bats tests/files.bats tests/language.bats \
-	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
-	tests/slurm.bats tests/trace.bats tests/tune.bats tests/twins.bats
+	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/explain.bats \
+	tests/export.bats tests/faults.bats tests/features.bats tests/files.bats \
+	tests/language.bats tests/process.bats tests/python.bats tests/samples.bats \
+	tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats tests/tune.bats \
+	tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -171,6 +176,6 @@ AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/slurm-node examples \
-	README passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
+	README CONTRIBUTING.md passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
