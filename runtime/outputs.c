@@ -2,9 +2,8 @@
 
 #include "transfer.h"
 
+#include "base/files.h"
 #include "model/npy.h"
-
-#include <errno.h>
 
 static bool leaf_has_nonfinite(const Leaf *leaf, const uint8_t *data, size_t stride, size_t count)
 {
@@ -65,8 +64,8 @@ static bool save_one(const Arguments *arguments, size_t index, const char *folde
     const Arg *arg = &arguments->signature->args[index];
     g_autofree char *parent = g_build_filename(folder, part, NULL);
     g_autofree char *path = g_strdup_printf("%s/%s.npy", parent, arg->name);
-    if (g_mkdir_with_parents(parent, 0777) != 0)
-        return fail(error, STATUS_INPUT_ERROR, "cannot create %s: %s", parent, g_strerror(errno));
+    if (!file_make_folder(parent, error))
+        return false;
 
     unsigned axes = arg->image ? arg->image->axes : arg->kind == ARG_BUFFER;
     uint64_t shape[3] = {0};

@@ -63,10 +63,7 @@ static bool export_launch(const void *state, Bench *bench, const Trial *trial, j
                           GError **error)
 {
     const Export *export = state;
-    g_autoptr(Launch) launch = launch_copy(trial->launch);
-    for (size_t i = 0; i < launch->signature->n_args; i++)
-        if (launch->signature->args[i].kind == ARG_LOCAL)
-            launch->bindings[i].capacity = launch->bindings[i].extent[0];
+    g_autoptr(Launch) launch = launch_without_spare_local(trial->launch);
     g_autoptr(Sources) sources = sources_new(bench->compiler, !export->to_oclgrind);
     if (!check_launch(export, launch, result, error) ||
         (export->fix_local_size && !sources_fix_local_size(sources, launch, error)))

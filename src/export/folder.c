@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define LEDGER ".oclude-export.json"
+#define LEDGER_VERSION 1
 
 typedef struct {
     char *path; /* within the folder */
@@ -78,7 +79,7 @@ static bool read_ledger(Folder *folder, GError **error)
         json_is_object(json_object_get(folder->ledger, "kernels")))
         return true;
     json_decref(folder->ledger);
-    folder->ledger = json_pack("{s{}s{}}", "kernels", "files");
+    folder->ledger = json_pack("{sis{}s{}}", "version", LEDGER_VERSION, "kernels", "files");
     return folder->force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
            fail_at(error, STATUS_INPUT_ERROR, path, 0,
                    "%s is damaged, so nothing was written; --force replaces it", path);

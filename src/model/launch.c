@@ -30,6 +30,15 @@ Launch *launch_copy(const Launch *launch)
     return copy;
 }
 
+Launch *launch_without_spare_local(const Launch *guarded)
+{
+    Launch *launch = launch_copy(guarded);
+    for (size_t i = 0; i < launch->signature->n_args; i++)
+        if (launch->signature->args[i].kind == ARG_LOCAL)
+            launch->bindings[i].capacity = launch->bindings[i].extent[0];
+    return launch;
+}
+
 void launch_free(Launch *launch)
 {
     if (!launch)

@@ -36,6 +36,8 @@ typedef struct {
 
 Launch *launch_new(const Signature *signature);
 Launch *launch_copy(const Launch *launch);
+/* A copy for the user's own kernel, whose occupancy the search's spare room would lower. */
+Launch *launch_without_spare_local(const Launch *guarded);
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 

@@ -255,10 +255,7 @@ static bool take_sample(Profile *profile, const Trial *trial, GError **error)
     counts_add(profile->counts, trial);
     if (!profile->timing)
         return true;
-    g_autoptr(Launch) launch = launch_copy(trial->launch);
-    for (size_t i = 0; i < launch->signature->n_args; i++)
-        if (launch->signature->args[i].kind == ARG_LOCAL)
-            launch->bindings[i].capacity = launch->bindings[i].extent[0];
+    g_autoptr(Launch) launch = launch_without_spare_local(trial->launch);
     bool timed = (profile->job->samples ? timing_take_one : timing_take_until_settled)(
         profile->timing, launch, error);
     if (!timed && profile->job->counts)
