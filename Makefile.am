@@ -40,13 +40,6 @@ oclude_SOURCES = \
 	src/export/simulation.c src/export/simulation.h src/export/sources.c src/export/sources.h \
 	src/features/addresses.c src/features/addresses.h src/features/features.c \
 	src/features/features.h src/features/survey.c src/features/survey.h \
-	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/crew.c src/tune/crew.h \
-	src/tune/evaluate.c src/tune/evaluate.h src/tune/expression.c src/tune/expression.h \
-	src/tune/level.c src/tune/level.h src/tune/problem.c src/tune/problem.h src/tune/ranking.c \
-	src/tune/ranking.h src/tune/records.c src/tune/records.h src/tune/reference.c \
-	src/tune/reference.h src/tune/replay.c src/tune/space.c src/tune/space.h \
-	src/tune/strategy.c src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h src/tune/t1.c \
-	src/tune/t1.h src/tune/tune.c src/tune/tune.h src/tune/why.c src/tune/why.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
 	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
@@ -67,6 +60,13 @@ oclude_SOURCES = \
 	src/trace/listing.c src/trace/listing.h src/trace/naming.c src/trace/naming.h \
 	src/trace/sampling.c src/trace/sampling.h src/trace/script.c src/trace/script.h \
 	src/trace/steps.c src/trace/steps.h \
+	src/tune/arithmetic.c src/tune/arithmetic.h src/tune/crew.c src/tune/crew.h \
+	src/tune/evaluate.c src/tune/evaluate.h src/tune/expression.c src/tune/expression.h \
+	src/tune/level.c src/tune/level.h src/tune/problem.c src/tune/problem.h src/tune/ranking.c \
+	src/tune/ranking.h src/tune/records.c src/tune/records.h src/tune/reference.c \
+	src/tune/reference.h src/tune/replay.c src/tune/space.c src/tune/space.h \
+	src/tune/strategy.c src/tune/strategy.h src/tune/syntax.c src/tune/syntax.h src/tune/t1.c \
+	src/tune/t1.h src/tune/tune.c src/tune/tune.h src/tune/why.c src/tune/why.h \
 	src/warp/estimate.c src/warp/estimate.h src/warp/explain.c src/warp/explain.h \
 	src/warp/findings.c src/warp/findings.h src/warp/gpu.c src/warp/gpu.h src/warp/replay.c \
 	src/warp/replay.h src/warp/request.c src/warp/request.h src/warp/sample.c \
@@ -127,7 +127,8 @@ bench_options.inc: $(srcdir)/src/export/template/options.c
 bench_data.inc: $(srcdir)/src/export/template/data.c
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
-man1_MANS = man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude-tune.1 man/oclude.1
+man1_MANS = \
+	man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
