@@ -1,5 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src \
-	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' $(BASE_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src $(BASE_CFLAGS)
 AM_CFLAGS = -std=c17 -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers $(WERROR)
 LDADD = libcommon.a $(BASE_LIBS)
@@ -102,7 +101,7 @@ oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
 BUILT_SOURCES = prelude.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
-	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc
+	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/prelude.cl >$@
@@ -127,6 +126,16 @@ bench_options.inc: $(srcdir)/src/export/template/options.c
 bench_data.inc: $(srcdir)/src/export/template/data.c
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/data.c >$@
 
+# Where each helper is installed. A file and not a -D, so that configuring anew rebuilds its user.
+helpers.inc: Makefile
+	$(AM_V_GEN)for name in $(pkglibexec_PROGRAMS); do \
+		path="$(pkglibexecdir)/$$(echo $$name | $(SED) '$(transform)')" && \
+		relative=$$(realpath -ms --relative-to="$(bindir)" "$$path") && \
+		printf '{"%s", "%s", "%s"},\n' $$name "$$relative" "$$path" || exit; \
+	done >$@.tmp && mv $@.tmp $@
+helpers_user = src/base/child.$(OBJEXT)
+$(helpers_user): helpers.inc
+
 man1_MANS = \
 	man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
@@ -135,8 +144,8 @@ SUFFIXES = .1.scd .1
 
 dist_doc_DATA = README.md LICENSE \
 	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
-	docs/export.md docs/performance.md docs/python.md docs/results.md docs/teaching.md \
-	docs/tuning.md
+	docs/export.md docs/installing.md docs/performance.md docs/python.md docs/results.md \
+	docs/teaching.md docs/tuning.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
@@ -165,9 +174,9 @@ tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 BATS_TESTS = \
 	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/explain.bats \
 	tests/export.bats tests/faults.bats tests/features.bats tests/files.bats \
-	tests/language.bats tests/process.bats tests/python.bats tests/samples.bats \
-	tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats tests/tune.bats \
-	tests/twins.bats
+	tests/install.bats tests/language.bats tests/process.bats tests/python.bats \
+	tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
+	tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -176,7 +185,20 @@ BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/slurm-node examples \
+EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/shown-commands tests/slurm-node examples \
 	README CONTRIBUTING.md passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
 	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
+EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
+	debian/changelog debian/control debian/copyright debian/rules debian/source
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
+
+# A folder in EXTRA_DIST is copied whole, with whatever Python and editors left in it.
+dist-hook:
+	cd "$(distdir)" && rm -rf python/build && find . \( -name __pycache__ -o -name '*.egg-info' \
+		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' \) -prune -exec rm -rf {} +
+
+uninstall-hook:
+	for folder in "$(pkglibexecdir)" "$(pkglibdir)" "$(pkgdatadir)"; do \
+		test ! -d "$(DESTDIR)$$folder" || find "$(DESTDIR)$$folder" -type d -empty -delete || exit; \
+	done
+	test ! -d "$(DESTDIR)$(docdir)" || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(docdir)"

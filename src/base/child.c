@@ -1,5 +1,6 @@
 #include "base/child.h"
 
+#include "base/files.h"
 #include "base/turns.h"
 
 #include <errno.h>
@@ -33,17 +34,46 @@ double deadline_left_s(const Deadline *deadline)
     return (double)(deadline->at - turns_clock_us()) / G_USEC_PER_SEC;
 }
 
+static char *executable_in(const char *folder, const char *path)
+{
+    g_autofree char *joined = g_build_filename(folder, path, NULL);
+    return g_file_test(joined, G_FILE_TEST_IS_EXECUTABLE) ? g_steal_pointer(&joined) : NULL;
+}
+
 char *child_path(const char *name)
 {
+    static const struct {
+        const char *name, *from_bindir, *installed;
+    } helpers[] = {
+#include "helpers.inc"
+    };
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-    const char *const places[] = {".", "../libexec/" PACKAGE};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *path = g_build_filename(folder, places[i], name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-            return g_steal_pointer(&path);
+    char *path = executable_in(folder, name);
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(helpers); i++) {
+        if (!g_str_equal(helpers[i].name, name))
+            continue;
+        path = executable_in(folder, helpers[i].from_bindir);
+        return path ? path : g_strdup(helpers[i].installed);
     }
-    return g_build_filename(PKGLIBEXECDIR, name, NULL);
+    return path;
+}
+
+/* PoCL offers no device unless it can write its cache, which it keeps in the user's. */
+static GStrv child_environment(void)
+{
+    GStrv environment = g_get_environ();
+    if (g_environ_getenv(environment, "POCL_CACHE_DIR"))
+        return environment;
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
+    if (g_mkdir_with_parents(cache, 0700) != 0 || access(cache, W_OK) != 0) {
+        g_autofree char *temporary = file_own_temporary_folder();
+        if (!temporary)
+            return environment;
+        g_free(cache);
+        cache = g_build_filename(temporary, "pocl", NULL);
+    }
+    return g_environ_setenv(environment, "POCL_CACHE_DIR", cache, true);
 }
 
 static void prepare_child(void *unused)
@@ -68,10 +98,11 @@ Child *child_start(const char *name, const char *culprit, GError **error)
     g_autoptr(Child) child = g_new0(Child, 1);
     *child = (Child){.socket = ends[0], .output = memory_file_new("", 0), .culprit = culprit};
     g_autofree char *path = child_path(name);
+    g_auto(GStrv) environment = child_environment();
     bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *[]){path, NULL}, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL,
-        -1, child->output, child->output, &ends[1], (int[]){CHANNEL_FD}, 1, &child->pid, NULL, NULL,
-        NULL, error);
+        NULL, (const char *[]){path, NULL}, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, child->output, child->output, &ends[1],
+        (int[]){CHANNEL_FD}, 1, &child->pid, NULL, NULL, NULL, error);
     close(ends[1]);
     return started ? g_steal_pointer(&child) : NULL;
 }

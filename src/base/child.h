@@ -18,7 +18,8 @@ double deadline_left_s(const Deadline *deadline);
 
 typedef struct Child Child;
 
-/* The path of a helper program; beside oclude in the build tree, else in libexec. */
+/* The path of a helper program; beside oclude in the build tree, else in libexec, which may have
+ * moved with it. */
 char *child_path(const char *name);
 /* `culprit` is who a crash is blamed on. */
 Child *child_start(const char *name, const char *culprit, GError **error);

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -72,6 +74,15 @@ bool file_write(const char *path, const void *data, size_t size, GError **error)
 bool file_make_folder(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 || fail_file(error, "create", path);
+}
+
+char *file_own_temporary_folder(void)
+{
+    g_autofree char *folder = g_strdup_printf("%s/" PACKAGE "-%u", g_get_tmp_dir(), getuid());
+    struct stat info;
+    mkdir(folder, 0700);
+    bool is_ours = lstat(folder, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == getuid();
+    return is_ours ? g_steal_pointer(&folder) : NULL;
 }
 
 static int by_name(const void *a, const void *b)

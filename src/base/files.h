@@ -12,6 +12,8 @@ bool file_has_extension(const char *path, const char *extension);
 GString *file_read_text(const char *path, size_t limit, GError **error);
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 bool file_make_folder(const char *path, GError **error);
+/* This user's folder under TMPDIR; NULL if it cannot be made, or another user has its name. */
+char *file_own_temporary_folder(void);
 
 /* Appends the paths below a folder that have the extension, sorted, but not hidden ones. */
 bool file_find_all(const char *folder, const char *extension, GPtrArray *paths, GError **error);

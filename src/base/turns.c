@@ -1,11 +1,11 @@
 #include "base/turns.h"
 
 #include "base/channel.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* flock alone would let work overtake a timing for ever, so all pass a door that a timing holds. */
@@ -37,17 +37,15 @@ static int open_private_lock(const char *name)
 
 static int open_lock(const char *room, const char *part)
 {
-    g_autofree char *folder = g_strdup_printf("%s/" PACKAGE "-%u", g_get_tmp_dir(), getuid());
-    g_autofree char *path = g_strdup_printf("%s/%s.%s.%s", folder, g_get_host_name(), room, part);
-    struct stat info;
-    mkdir(folder, 0700);
-    bool is_ours = lstat(folder, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == getuid();
-    int fd = is_ours ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+    g_autofree char *folder = file_own_temporary_folder();
+    g_autofree char *name = g_strdup_printf("%s.%s.%s", g_get_host_name(), room, part);
+    g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
+    int fd = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
     if (fd >= 0 && flock(fd, LOCK_UN) == 0)
         return fd;
     if (fd >= 0)
         close(fd);
-    return open_private_lock(path);
+    return open_private_lock(name);
 }
 
 static Room room_open(const char *name)
