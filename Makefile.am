@@ -27,10 +27,11 @@ oclude_SOURCES = \
 	src/batch/ledger.c src/batch/ledger.h src/batch/manifest.c src/batch/manifest.h \
 	src/batch/merge.c src/batch/merge.h src/batch/plan.c src/batch/plan.h src/batch/slurm.c \
 	src/batch/slurm.h \
-	src/cli/batch.c src/cli/commands.c src/cli/commands.h src/cli/explain.c src/cli/export.c \
-	src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c src/cli/option_table.c \
-	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
-	src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/tune.c \
+	src/cli/batch.c src/cli/command_table.c src/cli/command_table.h src/cli/commands.c \
+	src/cli/commands.h src/cli/explain.c src/cli/export.c src/cli/help.c src/cli/help.h \
+	src/cli/hints.c src/cli/hints.h src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c \
+	src/cli/option_table.c src/cli/option_table.h src/cli/options.c src/cli/options.h \
+	src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/tune.c \
 	src/compile/cache.c src/compile/cache.h src/compile/command.c src/compile/command.h \
 	src/compile/compiler.c src/compile/compiler.h src/compile/source.c src/compile/source.h \
 	src/compile/toolchain.c src/compile/toolchain.h \
@@ -137,7 +138,8 @@ helpers_user = src/base/child.$(OBJEXT)
 $(helpers_user): helpers.inc
 
 man1_MANS = \
-	man/oclude-batch.1 man/oclude-export.1 man/oclude-merge.1 man/oclude-tune.1 man/oclude.1
+	man/oclude-batch.1 man/oclude-device.1 man/oclude-explain.1 man/oclude-export.1 \
+	man/oclude-inspect.1 man/oclude-merge.1 man/oclude-trace.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
@@ -145,7 +147,7 @@ SUFFIXES = .1.scd .1
 dist_doc_DATA = README.md LICENSE \
 	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
 	docs/export.md docs/installing.md docs/performance.md docs/python.md docs/results.md \
-	docs/teaching.md docs/tuning.md
+	docs/teaching.md docs/trace.md docs/tuning.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
@@ -172,11 +174,11 @@ tests_unit_units_SOURCES = passes/mangle.c \
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 
 BATS_TESTS = \
-	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/explain.bats \
-	tests/export.bats tests/faults.bats tests/features.bats tests/files.bats \
-	tests/install.bats tests/language.bats tests/process.bats tests/python.bats \
-	tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
-	tests/tune.bats tests/twins.bats
+	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/docs.bats \
+	tests/explain.bats tests/export.bats tests/faults.bats tests/features.bats \
+	tests/files.bats tests/install.bats tests/language.bats tests/process.bats \
+	tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats \
+	tests/trace.bats tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -25,9 +25,11 @@ While a kernel is timed, the user's batches on the machine keep off its device.
 
 # OPTIONS
 
+Those of *oclude*(1) for the source, the arguments and measuring apply to every
+row. *-k* takes only that kernel of each file, and *-v* names each row on stderr.
+
 *-o*, *--output* _file_
-	A name that ends in .jsonl or .csv. Without it the rows go to stdout, as JSON
-	lines or with *--format csv*. With it, *--format json* is for the summary.
+	A name that ends in .jsonl or .csv. Without it the rows go to stdout.
 
 *-n*, *--items* _n_[,_n_...]
 	A row at about each number of work-items. The default is 4096.
@@ -38,9 +40,6 @@ While a kernel is timed, the user's batches on the machine keep off its device.
 
 *-d*, *--device* _device_[,_device_...]
 	A row on each: an index, *gpu*, *cpu* or part of a name.
-
-*-k*, *--kernel* _name_
-	Only this kernel of each file.
 
 *-j*, *--jobs* _n_
 	Compile and count _n_ kernels at once. The default is the cores, up to 8.
@@ -65,11 +64,12 @@ While a kernel is timed, the user's batches on the machine keep off its device.
 *--sbatch* _options_
 	Options for *sbatch*(1), in quotes. May be repeated.
 
-*-v*, *--verbose*
-	Name each row on stderr.
+*-x*, *--timeout* _seconds_
+	The limit on each row: 30 by default, 0 for none.
 
-The options of *oclude*(1) for building, arguments and measuring apply to every
-row. *-x* limits each row.
+*--format* text|json|csv
+	With *-o*, the form of the summary. Without it, the rows go to stdout as JSON
+	lines, or for *csv* as CSV.
 
 # EXIT STATUS
 
@@ -85,8 +85,8 @@ usage.
 # EXAMPLES
 
 ```
-oclude batch kernels -n 4096,65536 -o rows.csv
-oclude batch list.csv -d gpu -o rows.csv --slurm --sbatch '--gres=gpu:1'
+oclude batch samples/vecadd.cl samples/spmv.cl -n 1024,4096 -o rows.csv
+oclude batch samples -d gpu -o gpu.csv --slurm --sbatch '--gres=gpu:1'
 ```
 
 # SEE ALSO

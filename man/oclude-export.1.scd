@@ -29,10 +29,14 @@ from another file becomes _name_-2. A refusal or a failed search writes nothing.
 	*oclgrind-kernel*(1). A .sim file cannot hold images or samplers.
 
 *--fix-local-size*
-	Write the local size into the source as *reqd_work_group_size*.
+	Write the local size into the source as *reqd_work_group_size*. That is
+	*unsupported* if a macro writes the kernel's name.
 
 *--force*
 	Replace files that *oclude export* did not write, or that have been edited since.
+
+*--format* text|json
+	JSON lists what was written under *export*.
 
 # THE EXPORTED PROGRAM
 
@@ -40,7 +44,8 @@ Give these options to kernels/_name_/bench, or as *make run ARGS=*_options_.
 *make run KERNELS=*_name_ runs one kernel.
 
 *-p* _index_, *-d* _device_
-	As for *oclude*(1). The default is the device of the export, if it is there.
+	As for *oclude*(1). The default is the device of the export; failing that the
+	first GPU, or else the first device, with a note.
 
 *-r* _n_
 	Timed launches, after one to warm up. The default is 10.
@@ -61,11 +66,10 @@ Its exit status is 1 when a check or an OpenCL call fails, and 2 for wrong usage
 # EXAMPLES
 
 ```
-oclude export matmul.cl -g 512x512 -o bench
-make -C bench run ARGS='-d gpu'
-
-oclude export reduce.cl -o sim --to oclgrind
-cd sim && oclgrind-kernel --data-races reduce.sim
+oclude export samples/vecadd.cl -g 1024 -o exported
+make -C exported run ARGS='-r 100'
+oclude export samples/vecadd.cl -g 1024 -o sim --to oclgrind
+cd sim && oclgrind-kernel --data-races vecadd.sim
 ```
 
 # SEE ALSO

@@ -37,7 +37,8 @@ again.
 
 ```
 mkdir shards
-seq 0 7 | parallel oclude batch kernels --shard {}/8 -o shards/{}.csv
+oclude batch samples/vecadd.cl samples/spmv.cl --shard 0/2 -o shards/0.csv
+oclude batch samples/vecadd.cl samples/spmv.cl --shard 1/2 -o shards/1.csv
 oclude merge shards -o rows.csv
 ```
 

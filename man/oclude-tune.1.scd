@@ -21,8 +21,11 @@ goes on. _problem.json_ is in the T1 format. Expressions are Python's.
 
 # OPTIONS
 
-Those for building and launching are as in *oclude*(1). *-g* is the problem size,
-*-x* limits each configuration, and *--size* may take an expression.
+Those for the source, the launch and the arguments are in *oclude*(1). *--size* may
+take an expression.
+
+*-g*, *--gsize* _x_[,_y_[,_z_]]
+	The problem size. It is rounded up to whole work-groups.
 
 *--param* _name_=_values_
 	A macro, with values between commas or as a Python list. *block_size_x*,
@@ -77,6 +80,12 @@ Those for building and launching are as in *oclude*(1). *-g* is the problem size
 *--model* _gpu_
 	The GPU that is modelled to say why the winner wins.
 
+*-x*, *--timeout* _seconds_
+	The limit on each configuration: 30 by default, 0 for none.
+
+*--format* text|json
+	JSON has every configuration, where the text has the first few.
+
 # EXIT STATUS
 
 *0* when there is a winner, *1* when there is none, and *2* for wrong usage.
@@ -84,7 +93,7 @@ Those for building and launching are as in *oclude*(1). *-g* is the problem size
 # EXAMPLES
 
 ```
-oclude tune vecadd.cl -g 1000000 --arg n=1000000 --param block_size_x=32,64,128,256
+oclude tune samples/vecadd.cl -g 4096 --arg n=4096 --param block_size_x=64,256
 ```
 
 # SEE ALSO

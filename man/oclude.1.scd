@@ -8,21 +8,7 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 *oclude* _file_... [*-k* _name_] [*-g* _size_] [_options_]
 
-*oclude explain* _file_... [*--html* _page_] [*--compare* _other_] [_options_]
-
-*oclude trace* _file_... [*--item* _x_[,_y_[,_z_]]] [_options_]
-
-*oclude inspect* _file_... [*--emit* _form_] [_options_]
-
-*oclude batch* _path_... [*-n* _sizes_] [*-o* _file_] [_options_]
-
-*oclude merge* _path_... [*-o* _file_]
-
-*oclude tune* _file_... *--param* _name_=_values_... [_options_]
-
-*oclude export* _file_... *-o* _folder_ [_options_]
-
-*oclude device* [*--list*] [*-p* _index_] [*-d* _device_]
+*oclude* _command_ [_arguments_]
 
 *oclude* [*kernel*] *-f* _file_ *-k* _name_ *-g* _n_ [*-i*] [*-t*] [_options_]
 
@@ -36,22 +22,34 @@ your own source, on the same inputs.
 
 Several files are compiled as one, in order; *-* is the standard input. Results go
 to stdout. Warnings, errors and the kernel's *printf* output go to stderr, as does
-a progress bar on a terminal.
+a progress bar on a terminal. Reports fold to a terminal's width; in a pipe or a
+file their lines stay whole.
 
-*oclude explain* does the same, and then replays the kernel in the warps of a
-modelled GPU. It shows the source annotated with sectors, bank conflicts and
-divergence, an estimate of the time, and what is worth changing.
+# COMMANDS
 
-*oclude trace* follows one work-item line by line, with its loads, stores,
-variables, branches and barriers. For a launch that faults, it shows the steps
-that led there.
+Each has a page that holds its own options. It also takes those of this page that
+*oclude* _command_ *--help* lists.
 
-*oclude inspect* shows kernels, arguments with their layouts and NumPy dtypes,
-static instruction counts and local memory. It needs no device, and without *-p*
-or *-d* assumes the common Khronos extensions.
+*oclude-explain*(1)
+	Why a kernel costs what it does on a GPU.
 
-*oclude device* measures a device: launch latency, transfers over sizes, and peak
-memory bandwidth and flop rates. Its JSON is a device profile.
+*oclude-trace*(1)
+	One work-item, step by step.
+
+*oclude-inspect*(1)
+	Kernels, arguments and static counts.
+
+*oclude-tune*(1)
+	The fastest correct configuration.
+
+*oclude-export*(1)
+	A stand-alone benchmark.
+
+*oclude-batch*(1), *oclude-merge*(1)
+	A dataset of many kernels, and joining its shards.
+
+*oclude-device*(1)
+	Measure a device, or list them all.
 
 # OPTIONS
 
@@ -61,8 +59,7 @@ memory bandwidth and flop rates. Its JSON is a device profile.
 	The kernel; needed when the file has several.
 
 *-O*_level_
-	The optimisation level that is counted, 0 to 3. The default is 2, and 0 for
-	*oclude trace*.
+	The optimisation level that is counted, 0 to 3. The default is 2.
 
 *-D* _name_[=_value_], *-I* _folder_, *-cl-*_option_
 	As a compiler takes them. *-cl-std=* is CL1.2 unless given. Each file's own
@@ -89,10 +86,8 @@ memory bandwidth and flop rates. Its JSON is a device profile.
 
 *-p*, *--platform* _index_; *-d*, *--device* _device_
 	The device: an index within the platform, *gpu*, *cpu* or part of a name. The
-	default is the first GPU, or else the first device.
-
-*--list*
-	For *oclude device*: list the devices with their *-p* and *-d*, and measure none.
+	default is the first GPU, or else the first device. *oclude device --list*
+	shows them.
 
 ## Arguments
 
@@ -134,26 +129,6 @@ the options that repeat the launch.
 	ended after 5 s is reported as endless, unless *-x* is given or you fixed
 	every size and scalar.
 
-## Explaining and tracing
-
-*--model* _gpu_
-	*h100* (the default), *wave64*, or a device profile as *oclude device --format
-	json* writes it.
-
-*--html* _page_
-	Also write the explanation as one page, which needs no network.
-
-*--compare* _other_
-	Explain a second launch beside the first, with the same options but for
-	_other_: a file, a kernel's name, or options in quotes such as *'-DTILE=8 -l 8x8'*.
-
-*--item* _x_[,_y_[,_z_]]
-	The global id to follow. The default is the first that faults, or else 0.
-
-*--lines* _first_[-_last_]; *--limit* _n_
-	Show only the steps on these lines; and at most _n_ steps, 200 by default and
-	all for 0.
-
 ## Output
 
 *--format* *text*|*classic*|*json*|*csv*
@@ -168,10 +143,6 @@ the options that repeat the launch.
 	Write counted.bc, instrumented.cl, lean.cl (what counts a large launch),
 	original.cl (what is timed) and the build logs.
 
-*--emit* _form_
-	For *oclude inspect*: print *preprocessed*, *ast*, *ir*, *instrumented*, or
-	*printed*, which is the optimised code as OpenCL C without instrumentation.
-
 *-v*, *--verbose*
 	Name each stage on stderr.
 
@@ -179,6 +150,7 @@ the options that repeat the launch.
 	Empty the cache first; or compile and search even if it has the kernel.
 
 *-h*, *--help*; *--version*
+	Show the options, as *oclude help* [_command_] does; or the version, with LLVM's.
 
 ## The original oclude's form
 
@@ -209,8 +181,8 @@ struct and stays within the object is not a fault here.
 
 Sources up to 16 MiB; a million instructions after inlining; 2^34 work-items.
 Buffers must fit the device, and together take at most half of the host's memory.
-The search by itself grows them to 2 GiB or
-1 KiB per work-item, and further only when nothing else works.
+The search by itself grows them to 2 GiB or 1 KiB per work-item, and further only
+when nothing else works.
 
 Pipes, enqueueing from the device, inline assembly, depth and multi-sample images,
 and devices that are not 64-bit and little-endian are *unsupported*.
@@ -242,20 +214,20 @@ usage. *1* for *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
 
 # EXAMPLES
 
+The examples of all pages use the folder samples, which is in the source tree and
+is installed under share/oclude.
+
 ```
-oclude vecadd.cl -k vecadd -g 1024
-oclude matmul.cl -g 512x512 --arg k=64 -i --format json
-oclude spmv.cl -g 1000 --arg row_start=rows.npy --save results
-oclude explain matmul.cl -g 512x512 --compare matmul_tiled.cl --html lesson.html
-oclude trace spmv.cl --item 5 --lines 14
-oclude inspect matmul.cl --emit ir -O0
+oclude samples/vecadd.cl -k vecadd -g 1024
+oclude samples/matmul.cl -g 64x64 --arg k=32 -i --format json
+oclude samples/vecadd.cl -g 1024 --arg a=iota --save saved
+oclude samples/vecadd.cl -g 1024 --arg b=saved/out/c.npy
+oclude -f samples/vecadd.cl -k vecadd -g 1024 -l 256 -i -t
 ```
 
 # SEE ALSO
 
-*oclude-batch*(1), *oclude-merge*(1), *oclude-tune*(1), *oclude-export*(1)
-
-results.md, arguments.md, explain.md and teaching.md among the installed documentation.
+results.md and arguments.md among the installed documentation.
 
 The idea and the classic form come from the original oclude,
 https://github.com/zehanort/oclude.

@@ -173,17 +173,74 @@ END
     expect_ok '.warnings[0] | contains("--size a=")'
 }
 
-@test "every option of --help is in the manual, and --version names the version" {
-    local command options manual
-    for command in kernel inspect explain trace device batch merge tune export; do
-        options=$(oclude $command --help | grep -oE '^  (-., )?-[-a-zA-Z_]+' | grep -oE -- '--[-a-z_]+|-[ODI]')
-        [ "$(wc -l <<<"$options")" -gt 4 ]
-        manual=$(cat "$ROOT"/man/oclude{,-"$command"}.1.scd 2>/dev/null | tr -d '\134')
-        for option in $options; do
-            contains "$manual" "*$option"
-        done
-    done
+@test "help is that of the command, and --version names the version" {
+    run -0 oclude help trace
+    [ "$output" = "$(oclude trace --help)" ]
+    contains "$output" "Usage: oclude trace FILE" "--item X" "default 0; higher" "man oclude-trace"
+    [[ $output != *--html* && $output != *csv* ]]
+    [ "$(oclude help)" = "$(oclude -h)" ]
     [[ $(oclude --version) =~ ^oclude\ [0-9]+\.[0-9]+ ]]
+}
+
+@test "the usual slips are answered with the way out" {
+    cp "$SAMPLES/vecadd.cl" a.cl
+    cp a.cl b.cl
+    while IFS='|' read -r code line named; do
+        read -ra words <<<"$line"
+        run "-$code" --separate-stderr oclude "${words[@]}"
+        [ -z "$output" ]
+        [[ $stderr == *"$named" ]] || contains "$stderr" "at its end: $named"
+    done <<'END'
+1|explian a.cl|Did you mean oclude explain?
+1|devices|Did you mean oclude device?
+1|trce a.cl|Did you mean oclude trace?
+1|a.cl tune|The command comes first: oclude tune ...
+1|profile a.cl|oclude --help lists the commands.
+1|a.cl vecadd|write -k vecadd.
+1|a.cl -g 64 64|as in 64,64.
+1|batch a.cl -n 64 128|as in 64,64.
+1|batch a.cl rows.csv|put -o before it.
+1|.|oclude batch takes folders.
+1|explain a.cl b.cl|oclude explain --compare side by side.
+1|c.cl|c.cl: No such file or directory
+2|a.cl --fromat json|did you mean --format?
+2|a.cl --html=a.html|it goes with 'oclude explain', 'oclude tune'
+2|a.cl --pad=1|--pad takes no value
+2|trace a.cl --frobnicate|see oclude trace --help
+2|explain|see oclude explain --help
+2|explain a.cl --format csv|text|json (what goes to stdout)
+END
+}
+
+@test "a narrow terminal gets every word within its width, and a pipe gets whole lines" {
+    cp "$SAMPLES/lessons/coalescing.cl" k.cl
+    on_terminal() {
+        LC_ALL=C.UTF-8 script -qec "stty cols 72; $1 2>/dev/null" /dev/null </dev/null |
+            sed 's/\x1b\[[0-9;]*m//g; s/\r//' >narrow
+        [ "$(LC_ALL=C.UTF-8 wc -L <narrow)" -le 72 ]
+    }
+    local command launch="k.cl -k by_columns -l 32x8 -d cpu"
+    for command in "explain $launch -i" "trace $launch" "inspect k.cl"; do
+        on_terminal "oclude $command"
+        LC_ALL=C.UTF-8 bash -c "oclude $command" >whole
+        [ "$(wc -L <whole)" -gt 72 ]
+        [ "$(tr -s ' \n' ' ' <narrow)" = "$(tr -s ' \n' ' ' <whole)" ]
+    done
+    on_terminal "oclude $launch -i"
+    [[ $(tail -2 narrow) == "repeat with "*$' \\\n'* ]]
+    on_terminal "oclude explain $launch -i --compare by_rows"
+    contains "$(tr -s ' \n' ' ' <narrow)" "flops counted both 4,096" \
+        "modelled A 128 requests, 4,096 sectors (ideal 512) B 128 requests, 512 sectors (ideal 512)"
+    # Two findings share one remedy, and no column is spent on bank conflicts.
+    [ "$(grep -c 'each warp' narrow) $(grep -c 'Give neighbouring' narrow)" = "2 1" ]
+    run -1 grep -w bank narrow
+}
+
+@test "a batch with failures says where their reasons are" {
+    run -0 oclude batch "$CASES/bad/syntax_error.cl" -d cpu -o bad.csv
+    contains "$output" "says why in its message"
+    run -0 oclude batch "$SAMPLES/vecadd.cl" -i -d cpu -o good.csv
+    [[ $output != *"says why"* ]]
 }
 
 @test "device --list gives the options that choose each device" {

@@ -23,6 +23,9 @@ offered_by_zsh() {
         [ "$(offered_by_$shell oclude tune --str)" = --strategy ]
         [ -z "$(offered_by_$shell oclude k.cl --str)" ]
         [ "$(offered_by_$shell oclude k.cl --format c)" = "classic csv" ]
+        [ "$(offered_by_$shell oclude explain k.cl --format '')" = "text json" ]
+        [ "$(offered_by_$shell oclude tune --strategy r)" = random ]
+        [ "$(offered_by_$shell oclude inspect --emit i)" = "ir instrumented" ]
         [ "$(offered_by_$shell oclude k.cl -k f)" = first ]
         [ "$(offered_by_$shell oclude explain k.cl -DMORE=1 -k f)" = "first further" ]
     done

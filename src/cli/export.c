@@ -28,7 +28,7 @@ json_t *command_export(const Options *options, GString *out, Status *status)
         return result;
     }
     report_heading(out, result, output_style());
-    report_arguments(out, result);
+    report_arguments(out, result, output_style());
     append_summary(out, json_object_get(result, "export"));
     return result;
 }

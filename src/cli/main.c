@@ -1,6 +1,8 @@
 /* oclude: parses the command line, runs one command, prints its result and picks the exit status.
  */
-#include "cli/commands.h"
+#include "cli/command_table.h"
+#include "cli/help.h"
+#include "cli/hints.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "compile/cache.h"
@@ -16,26 +18,9 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
     if (options->job.files->len == 0 && options->command != COMMAND_DEVICE &&
         !options->wishes.replay)
         return NULL;
-    switch (options->command) {
-    case COMMAND_DEVICE:
-        return command_device(options, out, status);
-    case COMMAND_TUNE:
-        return command_tune(options, out, status);
-    case COMMAND_BATCH:
-        return command_batch(options, out, status);
-    case COMMAND_MERGE:
-        return command_merge(options, out, status);
-    case COMMAND_INSPECT:
-        return command_inspect(options, out, status);
-    case COMMAND_EXPLAIN:
-        return command_explain(options, out, status);
-    case COMMAND_EXPORT:
-        return command_export(options, out, status);
-    case COMMAND_TRACE:
-        return command_trace(options, out, status);
-    default:
-        return command_kernel(options, out, status);
-    }
+    json_t *result = command_row(options->command)->run(options, out, status);
+    hint_add_to_result(result, options, *status);
+    return result;
 }
 
 static void apply_machine_format(GString *out, const json_t *result, const Options *options)
@@ -65,7 +50,7 @@ int main(int argc, char **argv)
         result = result_new(&options.job);
         status = result_finish(result, status, error);
     } else if (options.help) {
-        options_append_help(out, options.command);
+        help_append(out, options.command);
     } else if (options.version) {
         g_string_append(out, PACKAGE_STRING " (LLVM " LLVM_VERSION ")\n");
     } else {

@@ -134,12 +134,15 @@ static int index_in(const char *const *names, const char *text)
     return -1;
 }
 
-static bool take_format(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+static bool take_format(Options *options, const Option *option, const char *text)
 {
+    g_auto(GStrv) offered = g_strsplit(option->value, "|", -1);
+    if (index_in((const char *const *)offered, text) < 0)
+        return false;
     int format = index_in((const char *[]){"text", "classic", "json", "csv", NULL}, text);
-    options->format = (Format)MAX(format, 0);
+    options->format = (Format)format;
     options->format_given = true;
-    return format >= 0;
+    return true;
 }
 
 static bool take_form(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
@@ -294,7 +297,9 @@ static bool take_evaluations(Options *options, const Option *option G_GNUC_UNUSE
 const Option option_table[] = {
     {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel),
      "the kernel, if the file has several"},
-    {'g', "gsize", "X[,Y[,Z]]", SIZED, take_global, 0, "global size; 64x64 works too"},
+    {'g', "gsize", "X[,Y[,Z]]", ONE, take_global, 0, "global size; 64x64 works too"},
+    {'g', "gsize", "X[,Y[,Z]]", COMMAND_TUNE, take_global, 0,
+     "the problem size, which is rounded up to whole work-groups"},
     {'l', "lsize", "X[,Y[,Z]]", RUN, take_local, 0, "local size; chosen for you if left out"},
     {'n', "items", "N", SIZED, take_items, 0,
      "about N work-items, shaped to suit the kernel (default 4096)"},
@@ -303,13 +308,16 @@ const Option option_table[] = {
     {'g', "gsize", "XxY[,XxY...]", MANY, take_globals, 0,
      "a row at each global size; may be repeated"},
     {0, "pad", NULL, RUN, take_switch, AT(job.pad), "round -g up to a multiple of the local size"},
-    {'p', "platform", "INDEX", DEVICE, take_platform, 0, "the platform"},
+    {'p', "platform", "INDEX", DEVICE, take_platform, 0,
+     "the platform, as oclude device --list numbers it"},
     {'d', "device", "DEVICE", DEVICE & ~MANY, take_text, AT(job.device),
      "an index, gpu, cpu or part of a name (default: the first GPU)"},
     {'d', "device", "DEVICE[,DEVICE...]", COMMAND_BATCH, take_devices, 0,
      "a row on each: an index, gpu, cpu or part of a name"},
-    {'O', NULL, "0|1|2|3", BUILD, take_level, 0,
+    {'O', NULL, "0|1|2|3", BUILD & ~COMMAND_TRACE, take_level, 0,
      "the optimisation level that is counted (default 2)"},
+    {'O', NULL, "0|1|2|3", COMMAND_TRACE, take_level, 0,
+     "the optimisation level (default 0; higher ones lose variables)"},
     {'D', NULL, "NAME[=VALUE]", BUILD, take_definition, AT(job.definitions), "define a macro"},
     {'I', NULL, "FOLDER", BUILD, take_item, AT(job.include_folders), "look for headers here too"},
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0,
@@ -326,22 +334,27 @@ const Option option_table[] = {
      "N samples, each with fresh buffer contents; up to a million"},
     {0, "flush-cache", NULL, MEASURE | COMMAND_TUNE, take_switch, AT(job.flush_cache),
      "empty the device's caches before each timed launch"},
-    {'x', "timeout", "SECONDS", DEVICE | COMMAND_ROW, take_seconds, 0,
+    {'x', "timeout", "SECONDS", DEVICE & ~(MANY | COMMAND_TUNE), take_seconds, 0,
      "limit on all the work (default 30; 0 for none)"},
+    {'x', "timeout", "SECONDS", MANY, take_seconds, 0,
+     "limit on each row (default 30; 0 for none)"},
+    {'x', "timeout", "SECONDS", COMMAND_TUNE, take_seconds, 0,
+     "limit on each configuration (default 30; 0 for none)"},
     {0, "unchecked", NULL, MEASURE | COMMAND_INSPECT | COMMAND_TUNE, take_switch, AT(job.unchecked),
-     "no guards and no search"},
-    {0, "format", "text|classic|json|csv", ALL, take_format, 0, "what goes to stdout"},
+     "no guards and no search; give every size and scalar"},
+    {0, "format", "text|classic|json|csv", COMMAND_KERNEL, take_format, 0, "what goes to stdout"},
     {0, "save", "FOLDER", ONE, take_text, AT(job.save_folder),
      "write the arguments as .npy files, before and after"},
     {0, "keep", "FOLDER", ONE, take_text, AT(job.keep_folder),
      "write the bitcode, the instrumented source and build logs"},
-    {0, "emit", "FORM", COMMAND_INSPECT, take_form, 0,
-     "print preprocessed, ast, ir, instrumented or printed"},
+    {0, "emit", "preprocessed|ast|ir|instrumented|printed", COMMAND_INSPECT, take_form, 0,
+     "print the code in that form; printed is the IR as OpenCL C"},
     {0, "model", "GPU", COMMAND_EXPLAIN | COMMAND_TUNE | COMMAND_BATCH, take_text, AT(model),
-     "h100 (the default), wave64, or a device profile"},
-    {0, "html", "FILE", COMMAND_EXPLAIN | COMMAND_TUNE, take_text, AT(html), "write a page too"},
+     "the GPU to model: h100 (the default), wave64, or a device profile"},
+    {0, "html", "PAGE", COMMAND_EXPLAIN | COMMAND_TUNE, take_text, AT(html),
+     "also write one self-contained web page"},
     {0, "compare", "OTHER", COMMAND_EXPLAIN, take_text, AT(compare),
-     "a second file or kernel, or options in quotes"},
+     "set a second launch beside it: a file, a kernel, or options in quotes"},
     {0, "item", "X[,Y[,Z]]", COMMAND_TRACE, take_work_item, 0,
      "the global id to follow (default: the first that faults, or 0)"},
     {0, "lines", "FIRST[-LAST]", COMMAND_TRACE, take_lines, 0,
@@ -351,12 +364,12 @@ const Option option_table[] = {
     {'o', "output", "FILE", COMMAND_BATCH | COMMAND_MERGE, take_text, AT(output),
      "write the rows to FILE.jsonl or FILE.csv, not to stdout"},
     {'j', "jobs", "N", COMMAND_BATCH | COMMAND_TUNE, take_threads, 0,
-     "compile and count N kernels at once (default: the cores, up to 8)"},
+     "compile and check N at once (default: the cores, up to 8)"},
     {0, "features", "basic|all", COMMAND_BATCH, take_features, 0,
      "all adds AIWC's features and the warp model's figures"},
     {0, "shard", "I/N", COMMAND_BATCH, take_shard, 0, "run only share I of N, counted from 0"},
     {0, "slurm", NULL, COMMAND_BATCH, take_switch, AT(batch.slurm),
-     "submit a job array; run it again to finish and merge"},
+     "submit a Slurm job array; run it again to finish and merge"},
     {0, "shards", "N", COMMAND_BATCH, take_tasks, 0, "the tasks of that array (default 8)"},
     {0, "sbatch", "OPTIONS", COMMAND_BATCH, take_item, AT(batch.sbatch), "for sbatch, in quotes"},
     {0, "partial", NULL, COMMAND_MERGE, take_switch, AT(batch.partial),
@@ -383,8 +396,8 @@ const Option option_table[] = {
      "absolute tolerance (default 1e-6)"},
     {0, "rtol", "X", COMMAND_TUNE, take_amount, AT(wishes.rtol),
      "relative tolerance (default 1e-5)"},
-    {0, "strategy", "NAME", COMMAND_TUNE, take_strategy, 0,
-     "exhaustive (the default), random or ils (the default with a budget)"},
+    {0, "strategy", "exhaustive|random|ils", COMMAND_TUNE, take_strategy, 0,
+     "the default is exhaustive, or with a budget ils, a local search"},
     {0, "evaluations", "N[%]", COMMAND_TUNE, take_evaluations, 0, "a budget in configurations"},
     {0, "seconds", "N", COMMAND_TUNE, take_amount, AT(wishes.seconds),
      "a budget for the search; the leaders are measured after it"},
@@ -397,6 +410,11 @@ const Option option_table[] = {
     {0, "keep", "FOLDER", COMMAND_TUNE, take_text, AT(job.keep_folder),
      "write each configuration's source and build log"},
     {0, "list", NULL, COMMAND_DEVICE, take_switch, AT(list), "list all devices, and measure none"},
+    {0, "format", "text|classic|json", COMMAND_DEVICE, take_format, 0, "json is a device profile"},
+    {0, "format", "text|json|csv", COMMAND_BATCH, take_format, 0,
+     "of the summary; without -o the rows go to stdout, as JSON lines unless this is csv"},
+    {0, "format", "text|json", ALL & ~(COMMAND_KERNEL | COMMAND_DEVICE | COMMAND_BATCH),
+     take_format, 0, "what goes to stdout"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), "empty the cache first"},
     {0, "ignore-cache", NULL, SOURCE, take_switch, AT(job.ignore_cache),
@@ -412,3 +430,15 @@ const Option option_table[] = {
     {0, "version", NULL, ALL, take_switch, AT(version), "show the version"},
     {0},
 };
+
+char *option_spelling(const Option *option)
+{
+    GString *text = g_string_new(NULL);
+    if (option->letter)
+        g_string_append_printf(text, "-%c%s", option->letter, option->name ? ", " : "");
+    if (option->name)
+        g_string_append_printf(text, "--%s", option->name);
+    if (option->value)
+        g_string_append_printf(text, "%s%s", option->name ? " " : "", option->value);
+    return g_string_free(text, false);
+}

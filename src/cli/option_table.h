@@ -19,3 +19,10 @@ struct Option {
 
 /* Ends in a row without `take`. */
 extern const Option option_table[];
+
+#define FOR_OPTIONS(option, command)                                                               \
+    for (const Option *(option) = option_table; (option)->take; (option)++)                        \
+        if ((option)->commands & (command))
+
+/* As in "-k, --kernel NAME". */
+char *option_spelling(const Option *option);

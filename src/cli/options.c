@@ -2,6 +2,9 @@
 
 #include "base/files.h"
 #include "batch/dataset.h"
+#include "cli/command_table.h"
+#include "cli/help.h"
+#include "cli/hints.h"
 #include "cli/option_table.h"
 
 #include <getopt.h>
@@ -13,61 +16,9 @@
 #define MOST_DEFAULT_THREADS 8
 #define LONG_ONLY 256
 
-#define FOR_OPTIONS(option, command)                                                               \
-    for (const Option *(option) = option_table; (option)->take; (option)++)                        \
-        if ((option)->commands & (command))
-
-static const struct {
-    const char *name;
-    Command command;
-    const char *synopsis;
-    const char *purpose;
-} commands[] = {
-    {"kernel", COMMAND_KERNEL, "FILE... [-k NAME] [-g SIZE]",
-     "count a kernel's instructions and time it"},
-    {"inspect", COMMAND_INSPECT, "inspect FILE...", "kernels, arguments and static counts"},
-    {"explain", COMMAND_EXPLAIN, "explain FILE... [--html OUT]",
-     "why it costs what it does on a GPU"},
-    {"trace", COMMAND_TRACE, "trace FILE... [--item X,Y]", "one work-item, step by step"},
-    {"batch", COMMAND_BATCH, "batch PATH... [-o OUT.csv]",
-     "a dataset from files, folders or a manifest"},
-    {"merge", COMMAND_MERGE, "merge SHARD... [-o OUT.csv]",
-     "check a batch's shards, and join them"},
-    {"tune", COMMAND_TUNE, "tune FILE... --param N=1,2", "the fastest correct configuration"},
-    {"export", COMMAND_EXPORT, "export FILE... -o FOLDER", "a stand-alone benchmark"},
-    {"device", COMMAND_DEVICE, "device [--list]", "measure a device, or list them all"},
-};
-
 static int key_of(const Option *option)
 {
     return option->letter ? option->letter : LONG_ONLY + (int)(option - option_table);
-}
-
-static char *spelling(const Option *option)
-{
-    GString *text = g_string_new(NULL);
-    if (option->letter)
-        g_string_append_printf(text, "-%c%s", option->letter, option->name ? ", " : "");
-    if (option->name)
-        g_string_append_printf(text, "--%s", option->name);
-    if (option->value)
-        g_string_append_printf(text, "%s%s", option->name ? " " : "", option->value);
-    return g_string_free(text, false);
-}
-
-void options_append_help(GString *out, Command command)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(out, "%-6s oclude %-29s %s\n",
-                               i ? "" : "Usage:", commands[i].synopsis, commands[i].purpose);
-    g_string_append(
-        out,
-        "\nWhat you leave out, oclude chooses, and checks that the kernel stays in bounds.\n"
-        "FILE may be - for the standard input. See also: oclude COMMAND --help, man oclude\n\n");
-    FOR_OPTIONS (option, command) {
-        g_autofree char *left = spelling(option);
-        g_string_append_printf(out, "  %-31s %s\n", left, option->help);
-    }
 }
 
 /* What a Slurm task is run with: all but the options that say where rows and messages go. */
@@ -88,7 +39,7 @@ static bool take_option(Options *options, int key, const char *word, GError **er
     FOR_OPTIONS (option, options->command) {
         if (key_of(option) != (key == ':' ? optopt : key))
             continue;
-        g_autofree char *usage = spelling(option);
+        g_autofree char *usage = option_spelling(option);
         if (key == ':')
             return fail(error, STATUS_USAGE, "'%s' needs a value: %s", word, usage);
         pass_to_tasks(options, option, option->value ? optarg : NULL);
@@ -99,7 +50,8 @@ static bool take_option(Options *options, int key, const char *word, GError **er
     if (options->command == COMMAND_ROW)
         return fail(error, STATUS_USAGE,
                     "a manifest takes options for building and launching, and '%s' is none", word);
-    return fail(error, STATUS_USAGE, "this command has no option '%s'; see oclude --help", word);
+    g_autofree char *hint = hint_for_option(options->command, word);
+    return fail(error, STATUS_USAGE, "this command has no option '%s'; %s", word, hint);
 }
 
 static bool read_words(Options *options, int argc, char **argv, GError **error)
@@ -217,10 +169,6 @@ static bool check(const Options *options, GError **error)
     const Job *job = &options->job;
     if (options->help || options->version)
         return true;
-    if ((!(options->command & (COMMAND_KERNEL | COMMAND_BATCH)) && options->format == FORMAT_CSV) ||
-        (!(options->command & (COMMAND_KERNEL | COMMAND_DEVICE)) &&
-         options->format == FORMAT_CLASSIC))
-        return fail(error, STATUS_USAGE, "this command has no such --format; use text or json");
     /* `--html kernel.cl` is an easy slip. */
     if (options->html &&
         (file_has_extension(options->html, ".cl") || file_has_extension(options->html, ".h")))
@@ -235,10 +183,11 @@ static bool check(const Options *options, GError **error)
         return check_tune(options, error);
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
+    g_autofree char *invocation = help_invocation(options->command);
     if (job->files->len == 0 && !options->clear_cache)
-        return fail(
-            error, STATUS_USAGE,
-            "name a kernel file, as in: oclude kernel.cl -k name -g 1024; see oclude --help");
+        return fail(error, STATUS_USAGE,
+                    "name a kernel file, as in: %s kernel.cl -k name; see %s --help", invocation,
+                    invocation);
     return job_check_sizes(job, error);
 }
 
@@ -276,12 +225,14 @@ static void options_init(Options *options, int argc, char **argv)
 bool options_parse(Options *options, int argc, char **argv, GError **error)
 {
     options_init(options, argc, argv);
-    bool is_named = false;
-    for (size_t i = 0; argc > 1 && !is_named && i < G_N_ELEMENTS(commands); i++) {
-        is_named = g_ascii_strcasecmp(commands[i].name, argv[1]) == 0;
-        options->command = is_named ? commands[i].command : options->command;
+    options->help = argc > 1 && g_str_equal(argv[1], "help");
+    int skipped = options->help;
+    const CommandRow *named = argc > skipped + 1 ? command_named(argv[skipped + 1]) : NULL;
+    if (named) {
+        options->command = named->command;
+        skipped++;
     }
-    bool valid = read_words(options, argc - is_named, argv + is_named, error);
+    bool valid = read_words(options, argc - skipped, argv + skipped, error);
     apply_defaults(options);
     return valid && check(options, error);
 }

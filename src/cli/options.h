@@ -5,6 +5,7 @@
 #include "trace/follow.h"
 #include "tune/problem.h"
 
+/* Bits, so that an option can name the commands that take it. */
 typedef enum {
     COMMAND_KERNEL = 1,
     COMMAND_INSPECT = 2,
@@ -73,5 +74,3 @@ bool options_parse_after(Options *both, const Options *given, char **words, GErr
 bool options_parse_row(Options *row, const Options *batch, char **words, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
-
-void options_append_help(GString *out, Command command);

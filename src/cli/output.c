@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static bool wants_colour(int fd)
@@ -12,7 +13,9 @@ static bool wants_colour(int fd)
 
 Style output_style(void)
 {
-    return (Style){.colour = wants_colour(STDOUT_FILENO), .unicode = g_get_charset(NULL)};
+    struct winsize window = {0};
+    (void)ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    return (Style){wants_colour(STDOUT_FILENO), g_get_charset(NULL), window.ws_col};
 }
 
 static void print_message(const char *label, const char *colour, const char *text)

@@ -29,14 +29,11 @@ static double rate_at(const json_t *result, size_t direction, size_t row)
 
 static void print_traits(GString *out, const json_t *device, Style style)
 {
-    print_title(out, style, "device");
-    g_string_append_printf(out, "%s (%s, driver %s)\n", json_get_text(device, "name"),
-                           json_get_text(device, "platform"), json_get_text(device, "driver"));
-    print_title(out, style, "compute");
-    g_string_append_printf(out, "%.0f units at %.0f MHz; work-groups of up to %.0f\n",
-                           json_get_number(device, "compute_units"),
-                           json_get_number(device, "clock_mhz"),
-                           json_get_number(device, "max_group_size"));
+    print_entry(out, style, "device", "%s (%s, driver %s)", json_get_text(device, "name"),
+                json_get_text(device, "platform"), json_get_text(device, "driver"));
+    print_entry(out, style, "compute", "%.0f units at %.0f MHz; work-groups of up to %.0f",
+                json_get_number(device, "compute_units"), json_get_number(device, "clock_mhz"),
+                json_get_number(device, "max_group_size"));
     print_title(out, style, "memory");
     g_string_append_printf(out, "%s global, in buffers of up to %s; %s local\n\n",
                            in_bytes(json_get_number(device, "global_bytes")).text,
@@ -52,25 +49,22 @@ static void print_peaks(GString *out, const json_t *peak, Style style)
         {"float_gflops", "float", "GFLOP/s"},
         {"double_gflops", "double", "GFLOP/s"},
     };
-    print_title(out, style, "peak rates");
-    g_string_append(out, "measured, best launch\n");
+    print_entry(out, style, "peak rates", "measured, best launch");
     Table *table = table_new("lrl");
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (json_object_get(peak, rows[i][0]))
             table_add(table, "%s\t%s\t%s", rows[i][1],
                       rounded(json_get_number(peak, rows[i][0])).text, rows[i][2]);
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 void report_device(GString *out, const json_t *result, Style style)
 {
     print_traits(out, json_object_get(result, "device"), style);
     print_peaks(out, json_object_get(result, "peak"), style);
-    print_title(out, style, "launch");
-    g_string_append_printf(out, "%.4f ms for an empty kernel; profiling adds %.4f ms\n",
-                           latency_ms(result, "launch"), latency_ms(result, "profiling_overhead"));
-    print_title(out, style, "transfers");
-    g_string_append(out, "measured, median; GB/s by size\n");
+    print_entry(out, style, "launch", "%.4f ms for an empty kernel; profiling adds %.4f ms",
+                latency_ms(result, "launch"), latency_ms(result, "profiling_overhead"));
+    print_entry(out, style, "transfers", "measured, median; GB/s by size");
     Table *table = table_new("rrrr");
     table_add(table, "\t%s\t%s\t%s", directions[0].title, directions[1].title, directions[2].title);
     table_add(table, "latency\t%.4f ms\t%.4f ms\t%.4f ms", latency_ms(result, directions[0].key),
@@ -80,7 +74,7 @@ void report_device(GString *out, const json_t *result, Style style)
                   in_bytes(json_get_number(json_array_get(rates_of(result, 0), row), "bytes")).text,
                   rounded(rate_at(result, 0, row)).text, rounded(rate_at(result, 1, row)).text,
                   rounded(rate_at(result, 2, row)).text);
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 /* The original aligns on its longest plain label, and does say "bandwidth" twice. */

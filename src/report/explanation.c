@@ -20,44 +20,79 @@ static double sum_over(const json_t *line, const char *space, const char *key)
     return sum;
 }
 
-static void print_cell(GString *out, int width, bool is_shown, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-static void print_cell(GString *out, int width, bool is_shown, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_string_append_printf(out, " %*s", width, is_shown ? text : "");
-}
+enum { SHARE, RUNS, LANES, SECTORS, CONFLICTS, SPLIT, N_COLUMNS };
 
-static void print_source_line(GString *out, Style style, const json_t *line, int runs_width,
-                              size_t number, const char *text)
+typedef struct {
+    char text[N_COLUMNS][sizeof(Quantity)];
+} Cells;
+
+static const Cells headings[] = {
+    {{"share", "runs", "active", "sectors", "bank", "warps"}},
+    {{"", "counted", "lanes", "used/ideal", "conflicts", "split"}},
+};
+
+static Cells cells_of(const json_t *line)
 {
+    Cells cells = {0};
+    const size_t size = sizeof *cells.text;
     double share = json_get_number(line, "share");
     double global = sum_over(line, "global", "requests");
     double local = sum_over(line, "local", "requests");
+    double divergent = json_get_number(line, "divergent_branches");
     long double runs = json_count_value(json_object_get(line, "runs"));
+    g_strlcpy(cells.text[RUNS],
+              !json_object_get(line, "runs") ? "-"
+              : runs == 0                    ? "#####"
+                                             : grouped(runs).text,
+              size);
+    if (share >= 0.005)
+        g_snprintf(cells.text[SHARE], size, "%.0f%%", 100 * share);
+    if (json_object_get(line, "efficiency"))
+        g_snprintf(cells.text[LANES], size, "%.0f%%", 100 * json_get_number(line, "efficiency"));
+    if (global > 0)
+        g_snprintf(cells.text[SECTORS], size, "%.3g/%.3g",
+                   round(10 * sum_over(line, "global", "sectors") / global) / 10,
+                   round(10 * sum_over(line, "global", "ideal_sectors") / global) / 10);
+    if (local > 0)
+        g_snprintf(cells.text[CONFLICTS], size, "%.3g",
+                   round(10 * sum_over(line, "local", "conflicts") / local) / 10);
+    if (divergent > 0)
+        g_snprintf(cells.text[SPLIT], size, "%.0f%%",
+                   ceil(100 * divergent / json_get_number(line, "branches")));
+    return cells;
+}
+
+/* A column with nothing in it keeps the width 0, and leaves its room to the source. */
+static void widen(size_t *widths, Cells cells)
+{
+    for (size_t i = 0; i < N_COLUMNS; i++) {
+        size_t heading = MAX(strlen(headings[0].text[i]), strlen(headings[1].text[i]));
+        if (*cells.text[i])
+            widths[i] = MAX(widths[i], MAX(heading, strlen(cells.text[i])));
+    }
+}
+
+/* Yields the room that they took. */
+static size_t print_cells(GString *out, const size_t *widths, Cells cells)
+{
+    size_t start = out->len;
+    for (size_t i = 0; i < N_COLUMNS; i++)
+        if (widths[i])
+            g_string_append_printf(out, " %*s", (int)widths[i], cells.text[i]);
+    return out->len - start;
+}
+
+static void print_source_line(GString *out, Style style, const json_t *line, const size_t *widths,
+                              size_t number, const char *text)
+{
+    double share = json_get_number(line, "share");
     g_string_append(out, !style.colour || share < WARM ? ""
                          : share < HOT                 ? "\033[33m"
                                                        : "\033[31m");
-    print_cell(out, 5, share >= 0.005, "%.0f%%", 100 * share);
-    print_cell(out, runs_width, true, "%s",
-               !json_object_get(line, "runs") ? "-"
-               : runs == 0                    ? "#####"
-                                              : grouped(runs).text);
-    print_cell(out, 6, json_object_get(line, "efficiency"), "%.0f%%",
-               100 * json_get_number(line, "efficiency"));
-    print_cell(out, 10, global > 0, "%.3g/%.3g",
-               round(10 * sum_over(line, "global", "sectors") / global) / 10,
-               round(10 * sum_over(line, "global", "ideal_sectors") / global) / 10);
-    print_cell(out, 9, local > 0, "%.3g",
-               round(10 * sum_over(line, "local", "conflicts") / local) / 10);
-    print_cell(out, 7, json_get_number(line, "divergent_branches") > 0, "%.0f%%",
-               ceil(100 * json_get_number(line, "divergent_branches") /
-                    json_get_number(line, "branches")));
-    g_string_append_printf(out, " %4zu:%s%s%s\n", number, *text ? " " : "", text,
+    size_t gutter = print_cells(out, widths, cells_of(line)) + strlen(" 1234: ");
+    g_string_append_printf(out, " %4zu:%s%s%s", number, *text ? " " : "", text,
                            style.colour && share >= WARM ? "\033[0m" : "");
+    print_end(out, style, gutter + strspn(text, " ") + 2);
 }
 
 static void print_file(GString *out, Style style, const json_t *result, const char *file,
@@ -65,20 +100,18 @@ static void print_file(GString *out, Style style, const json_t *result, const ch
 {
     size_t count = json_array_size(source);
     g_autofree const json_t **lines = g_new0(const json_t *, count + CONTEXT_LINES + 1);
-    int runs_width = (int)strlen("counted");
+    size_t widths[N_COLUMNS] = {0};
     size_t i = 0;
     json_t *line = NULL;
     json_array_foreach (json_object_get(result, "lines"), i, line) {
         if (g_str_equal(json_get_text(line, "file"), file) &&
             (size_t)json_get_int(line, "line") <= count)
             lines[json_get_int(line, "line")] = line;
-        runs_width = MAX(
-            runs_width, (int)strlen(grouped(json_count_value(json_object_get(line, "runs"))).text));
+        widen(widths, cells_of(line));
     }
-    g_string_append_printf(out, "\n %5s %*s %6s %10s %9s %7s\n", "share", runs_width, "runs",
-                           "active", "sectors", "bank", "warps");
-    g_string_append_printf(out, " %5s %*s %6s %10s %9s %7s  %s\n", "", runs_width, "counted",
-                           "lanes", "/ideal", "conflicts", "split", file);
+    size_t gutter = print_cells(g_string_append_c(out, '\n'), widths, headings[0]);
+    print_cells(g_string_append_c(out, '\n'), widths, headings[1]);
+    g_string_append_printf(out, "  %s\n", file);
     for (size_t number = 1, last = 0; number <= count; number++) {
         bool is_near = false;
         for (size_t other = number > CONTEXT_LINES ? number - 1 : 1;
@@ -87,8 +120,8 @@ static void print_file(GString *out, Style style, const json_t *result, const ch
         if (!is_near)
             continue;
         if (last && last + 1 < number)
-            g_string_append_printf(out, "%*s\n", runs_width + 48, "...");
-        print_source_line(out, style, lines[number], runs_width, number,
+            g_string_append_printf(out, "%*s\n", (int)gutter + 6, "...");
+        print_source_line(out, style, lines[number], widths, number,
                           json_string_value(json_array_get(source, number - 1)));
         last = number;
     }
@@ -98,21 +131,21 @@ static void print_opening(GString *out, const json_t *result, Style style)
 {
     g_autofree char *sampling = report_sampling(json_object_get(result, "warp"));
     report_heading(out, result, style);
-    print_title(out, style, "model");
-    g_string_append_printf(out, "%s; %s\n", json_string_value(json_find(result, "warp.model")),
-                           sampling);
+    print_entry(out, style, "model", "%s; %s", json_string_value(json_find(result, "warp.model")),
+                sampling);
     const char *file = NULL;
     json_t *source = NULL;
     json_object_foreach (json_object_get(result, "source"), file, source)
         print_file(out, style, result, file, source);
     g_string_append(out, "  Runs are counted and the rest is modelled; sectors and conflicts are "
-                         "per request of a warp.\n");
+                         "per request of a warp.");
+    print_end(out, style, 2);
 }
 
 static void print_estimate(GString *out, const json_t *estimate, Style style)
 {
-    print_title(g_string_append_c(out, '\n'), style, "estimate");
-    g_string_append(out, "modelled: the launch, and then the longest term, since they overlap\n");
+    print_entry(g_string_append_c(out, '\n'), style, "estimate",
+                "modelled: the launch, and then the longest term, since they overlap");
     Table *table = table_new("llrl");
     const char *name = NULL;
     json_t *term = NULL;
@@ -135,7 +168,7 @@ static void print_estimate(GString *out, const json_t *estimate, Style style)
     table_add(table, "kernel\t\t%s ms\tlaunch + %s",
               rounded(json_get_number(estimate, "device_ms")).text,
               report_term_title(json_get_text(estimate, "longest")));
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 static void print_findings(GString *out, const json_t *result, Style style)
@@ -153,9 +186,11 @@ static void print_findings(GString *out, const json_t *result, Style style)
             g_string_append_printf(out, "line %d: ", (int)json_get_int(finding, "line"));
         else if (file)
             g_string_append_printf(out, "%s:%d: ", file, (int)json_get_int(finding, "line"));
-        g_string_append_printf(out, "%s\n", json_get_text(finding, "message"));
-        print_title(out, style, "");
-        print_sentence(out, json_get_text(finding, "remedy"));
+        g_string_append(out, json_get_text(finding, "message"));
+        print_end(out, style, TITLE_WIDTH);
+        const json_t *remedy = json_object_get(finding, "remedy");
+        if (!json_equal(remedy, json_object_get(json_array_get(findings, i + 1), "remedy")))
+            print_entry(out, style, "", "%s", json_string_value(remedy));
     }
 }
 
@@ -164,31 +199,61 @@ static const char *text_for(const json_t *rows, const char *label)
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (g_str_equal(json_get_text(json_array_get(rows, i), "label"), label))
             return json_get_text(json_array_get(rows, i), "text");
-    return NULL;
+    return "-";
 }
 
-static void print_figures(GString *out, const json_t *result, const json_t *other)
+static void print_figures(GString *out, const json_t *result, Style style)
+{
+    g_autoptr(json_t) figures = report_figures(result);
+    Table *table = table_new("lll");
+    size_t i = 0;
+    json_t *figure = NULL;
+    json_array_foreach (figures, i, figure)
+        table_add(table, "%s\t%s\t%s", json_get_text(figure, "label"),
+                  json_get_text(figure, "origin"), json_get_text(figure, "text"));
+    table_finish(table, g_string_append_c(out, '\n'), style);
+}
+
+static Table *compare_figures(const json_t *result, const json_t *other, bool is_stacked)
 {
     g_autoptr(json_t) first = report_figures(result);
-    g_autoptr(json_t) second = other ? report_figures(other) : NULL;
+    g_autoptr(json_t) second = report_figures(other);
     g_autoptr(json_t) both = report_figures_of_either(first, second);
-    Table *table = table_new(other ? "llll" : "lll");
-    if (other) {
-        g_autofree char *a = report_side_title(result, other);
-        g_autofree char *b = report_side_title(other, result);
-        table_add(table, "\t\tA: %s\tB: %s", a, b);
+    g_autofree char *title = report_side_title(result, other);
+    g_autofree char *other_title = report_side_title(other, result);
+    Table *table = table_new("llll");
+    if (is_stacked) {
+        table_add(table, "\t\tA:\t%s", title);
+        table_add(table, "\t\tB:\t%s", other_title);
+    } else {
+        table_add(table, "\t\tA: %s\tB: %s", title, other_title);
     }
     for (size_t i = 0; i < json_array_size(both); i++) {
         const char *label = json_get_text(json_array_get(both, i), "label");
+        const char *origin = json_get_text(json_array_get(both, i), "origin");
         const char *a = text_for(first, label);
         const char *b = text_for(second, label);
-        table_add(table, "%s\t%s\t%s%s%s", label, json_get_text(json_array_get(both, i), "origin"),
-                  a ? a : "-", other ? "\t" : "",
-                  b       ? b
-                  : other ? "-"
-                          : "");
+        if (!is_stacked) {
+            table_add(table, "%s\t%s\t%s\t%s", label, origin, a, b);
+        } else if (g_str_equal(a, b)) {
+            table_add(table, "%s\t%s\tboth\t%s", label, origin, a);
+        } else {
+            table_add(table, "%s\t%s\tA\t%s", label, origin, a);
+            table_add(table, "\t\tB\t%s", b);
+        }
     }
-    table_finish(table, g_string_append_c(out, '\n'));
+    return table;
+}
+
+/* In a terminal that is too narrow for two columns, B goes under A. */
+static void print_comparison(GString *out, const json_t *result, const json_t *other, Style style)
+{
+    g_autoptr(GString) wide = g_string_new(NULL);
+    table_finish(compare_figures(result, other, false), wide, (Style){0});
+    bool is_stacked = false;
+    for (const char *line = wide->str; *line; line += strcspn(line, "\n") + 1)
+        is_stacked |= style.width && strcspn(line, "\n") > style.width;
+    table_finish(compare_figures(result, other, is_stacked), out, style);
 }
 
 void report_explanation(GString *out, const json_t *result, Style style)
@@ -200,10 +265,11 @@ void report_explanation(GString *out, const json_t *result, Style style)
             g_string_append_printf(out, "%s==== %c ====\n", i ? "\n" : "", "AB"[i]);
         print_opening(out, sides[i], style);
         if (!other)
-            print_figures(out, result, NULL);
+            print_figures(out, result, style);
         print_estimate(out, json_object_get(sides[i], "estimate"), style);
         print_findings(out, sides[i], style);
     }
     if (other)
-        print_figures(g_string_append(out, "\n==== side by side ====\n"), result, other);
+        print_comparison(g_string_append(out, "\n==== side by side ====\n\n"), result, other,
+                         style);
 }

@@ -16,7 +16,7 @@ static void add_fields(Table *table, const json_t *parent, const char *path, int
     }
 }
 
-static void print_arguments(GString *out, const json_t *kernel)
+static void print_arguments(GString *out, const json_t *kernel, Style style)
 {
     Table *table = table_new("lllrl");
     size_t i = 0;
@@ -35,7 +35,7 @@ static void print_arguments(GString *out, const json_t *kernel)
             table_add(table, "%s\t%s\t%s", name, space, type->str);
         add_fields(table, arg, "  ", 0);
     }
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 static void append_span(GString *out, const json_t *files)
@@ -53,7 +53,7 @@ static void append_span(GString *out, const json_t *files)
         g_string_append_printf(out, "-%d", (int)last);
 }
 
-static void print_blocks(GString *out, const json_t *blocks)
+static void print_blocks(GString *out, const json_t *blocks, Style style)
 {
     Table *table = table_new("lrl");
     size_t i = 0;
@@ -69,7 +69,7 @@ static void print_blocks(GString *out, const json_t *blocks)
                                    (int)json_integer_value(count), name);
         table_add(table, "%s\t%d\t%s", place->str, (int)json_get_int(block, "total"), opcodes->str);
     }
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 static void print_kernel(GString *out, const json_t *kernel, Style style)
@@ -84,22 +84,19 @@ static void print_kernel(GString *out, const json_t *kernel, Style style)
         report_join(out, json_object_get(kernel, "required_local"), "x", false);
     }
     g_string_append_c(out, '\n');
-    print_arguments(out, kernel);
+    print_arguments(out, kernel, style);
     if (json_object_get(kernel, "unsupported")) {
-        print_title(out, style, "unsupported");
-        g_string_append_printf(out, "%s\n", json_get_text(kernel, "unsupported"));
+        print_entry(out, style, "unsupported", "%s", json_get_text(kernel, "unsupported"));
         return;
     }
-    print_title(out, style, "local memory");
-    g_string_append_printf(out, "%s declared\n",
-                           in_bytes(json_get_number(kernel, "local_memory")).text);
+    print_entry(out, style, "local memory", "%s declared",
+                in_bytes(json_get_number(kernel, "local_memory")).text);
     print_title(out, style, "instructions");
     long double total = json_count_value(json_object_get(kernel, "static_total"));
     g_string_append_printf(out, "%s in the code, helpers included\n", grouped(total).text);
     print_histogram(out, style, json_object_get(kernel, "static_counts"), total);
-    print_title(out, style, "blocks");
-    g_string_append_printf(out, "%zu\n", json_array_size(json_object_get(kernel, "blocks")));
-    print_blocks(out, json_object_get(kernel, "blocks"));
+    print_entry(out, style, "blocks", "%zu", json_array_size(json_object_get(kernel, "blocks")));
+    print_blocks(out, json_object_get(kernel, "blocks"), style);
 }
 
 void report_inspection(GString *out, const json_t *result, Style style)

@@ -49,7 +49,8 @@ function summary(side) {
         isOnModel(side) ? "on that GPU" : `on another device (${side.device.type})`, "measured"),
       tile(percent(warp.efficiency), "of the lanes active", "modelled"),
       tile(whole(side.counts.total), "instructions", "counted")),
-    (side.warnings ?? []).map((warning) => note(`Warning: ${warning}`)));
+    (side.warnings ?? []).filter((warning) => !warning.startsWith("with --compare: "))
+      .map((warning) => note(`Warning: ${warning}`)));
 }
 
 function findings(side, view) {

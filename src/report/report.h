@@ -8,12 +8,13 @@
 typedef struct {
     bool colour;
     bool unicode;
+    size_t width; /* of the terminal; 0 leaves lines whole, for other programs to read */
 } Style;
 
 void report_text(GString *out, const json_t *result, Style style);
 /* Its first two parts. */
 void report_heading(GString *out, const json_t *result, Style style);
-void report_arguments(GString *out, const json_t *result);
+void report_arguments(GString *out, const json_t *result, Style style);
 void report_explanation(GString *out, const json_t *result, Style style);
 void report_page(GString *out, const json_t *result);
 void report_steps(GString *out, const json_t *result, Style style);
@@ -40,6 +41,8 @@ char *report_sampling(const json_t *warp);
 
 void report_tuning(GString *out, const json_t *result, Style style);
 void report_tuning_page(GString *out, const json_t *result);
+/* The options and sizes that give the winner. */
+void report_best(GString *out, const json_t *result);
 /* "NAME=VALUE ..." of anything that has a "configuration". */
 char *report_configuration(const json_t *record);
 /* What the winner gains and why, in words; NULL when it is the first configuration. */

@@ -17,7 +17,7 @@ static void print_statuses(GString *out, const json_t *result)
                   100 * rows / json_get_number(result, "rows"));
         json_object_del(left, most);
     }
-    table_finish(table, out);
+    table_finish(table, out, (Style){0});
 }
 
 static void print_submission(GString *out, const json_t *result)
@@ -46,6 +46,9 @@ void report_rows(GString *out, const json_t *result)
                                grouped(json_get_number(result, "earlier_rows")).text);
     g_string_append_c(out, '\n');
     print_statuses(out, result);
+    json_t *statuses = json_object_get(result, "statuses");
+    if (!is_pending && json_get_number(statuses, "ok") + json_get_number(statuses, "idle") < rows)
+        g_string_append(out, "A row that failed says why in its message.\n");
     if (is_pending)
         print_submission(out, result);
 }

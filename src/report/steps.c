@@ -30,8 +30,9 @@ static void print_step(GString *out, const json_t *result, const json_t *step, S
     const json_t *source =
         json_object_get(json_object_get(result, "source"), json_get_text(step, "file"));
     const char *text = json_string_value(json_array_get(source, json_get_int(step, "line") - 1));
-    g_string_append_printf(out, "%7s %4d: %s\n", grouped(json_get_number(step, "step")).text,
+    g_string_append_printf(out, "%7s %4d: %s", grouped(json_get_number(step, "step")).text,
                            (int)json_get_int(step, "line"), text ? text + strspn(text, " ") : "");
+    print_end(out, style, GUTTER + 2);
     size_t i = 0;
     json_t *event = NULL;
     json_array_foreach (json_object_get(step, "events"), i, event) {
@@ -47,13 +48,13 @@ static void print_step(GString *out, const json_t *result, const json_t *step, S
 static void print_ending(GString *out, const json_t *trace, Style style)
 {
     const json_t *fault = json_object_get(trace, "fault");
-    print_title(g_string_append_c(out, '\n'), style, fault ? "fault" : "end");
+    g_string_append_c(out, '\n');
     if (fault)
-        g_string_append_printf(out, "%s\n", json_get_text(fault, "message"));
+        print_entry(out, style, "fault", "%s", json_get_text(fault, "message"));
     else
-        g_string_append_printf(out, "after %s%s steps\n",
-                               json_get_bool(trace, "cut_short") ? "more than " : "",
-                               grouped(json_get_number(trace, "total_steps")).text);
+        print_entry(out, style, "end", "after %s%s steps",
+                    json_get_bool(trace, "cut_short") ? "more than " : "",
+                    grouped(json_get_number(trace, "total_steps")).text);
     if (json_object_get(trace, "faulty_item")) {
         print_title(out, style, "");
         g_string_append(out, "another work-item faults: try --item ");
@@ -67,7 +68,7 @@ void report_steps(GString *out, const json_t *result, Style style)
     const json_t *trace = json_object_get(result, "trace");
     const json_t *steps = json_object_get(trace, "steps");
     report_heading(out, result, style);
-    report_arguments(out, result);
+    report_arguments(out, result, style);
     print_title(out, style, "work-item");
     report_join(out, json_object_get(trace, "item"), ",", false);
     g_string_append(out, "\n\n   step line\n");

@@ -5,9 +5,9 @@
 #include <math.h>
 
 #define MAX_COLUMNS 8
-#define TITLE_WIDTH 14
 #define LINE_WIDTH 100
 #define BAR_WIDTH 30
+#define LEAST_ROOM 24
 
 struct Table {
     const char *alignments;
@@ -36,11 +36,13 @@ void table_add(Table *table, const char *format, ...)
     g_ptr_array_add(table->rows, cells);
 }
 
-void table_finish(Table *table, GString *out)
+void table_finish(Table *table, GString *out, Style style)
 {
     for (size_t row = 0; row < table->rows->len; row++) {
         GStrv cells = table->rows->pdata[row];
+        size_t last_column = 2;
         for (size_t i = 0; cells[i]; i++) {
+            last_column += cells[i + 1] ? table->widths[i] + 2 : 0;
             int gap = (int)MAX(table->widths[i] - g_utf8_strlen(cells[i], -1), 0);
             bool right = table->alignments[i] == 'r';
             g_string_append_printf(out, "  %*s%s%*s", right ? gap : 0, "", cells[i],
@@ -48,7 +50,7 @@ void table_finish(Table *table, GString *out)
         }
         while (out->len && out->str[out->len - 1] == ' ')
             g_string_truncate(out, out->len - 1);
-        g_string_append_c(out, '\n');
+        print_end(out, style, last_column);
     }
     g_ptr_array_unref(table->rows);
     g_free(table);
@@ -57,6 +59,46 @@ void table_finish(Table *table, GString *out)
 void print_title(GString *out, Style style, const char *title)
 {
     g_string_append_printf(out, style.colour ? "\033[1m%-*s\033[0m" : "%-*s", TITLE_WIDTH, title);
+}
+
+void print_end(GString *out, Style style, size_t indent)
+{
+    const char *newline = memrchr(out->str, '\n', out->len);
+    size_t start = newline ? newline + 1 - out->str : 0;
+    g_autofree char *line = g_strdup(out->str + start);
+    size_t hang = MIN(indent, MAX(style.width, LEAST_ROOM) - LEAST_ROOM);
+    const char *from = line;
+    const char *gap = NULL; /* the last place to break at */
+    size_t column = 0;
+    g_string_truncate(out, start);
+    for (const char *at = line; style.width && *at; at++) {
+        if (*at == '\033' && strchr(at, 'm')) {
+            at = strchr(at, 'm');
+            continue;
+        }
+        if (*at == ' ' && column > indent && at[-1] != ' ')
+            gap = at;
+        column += ((unsigned char)*at & 0xc0) != 0x80;
+        if (column > style.width && gap) {
+            g_string_append_len(out, from, gap - from);
+            g_string_append_printf(out, "\n%*s", (int)hang, "");
+            from = gap + strspn(gap, " ");
+            at = from - 1;
+            gap = NULL;
+            column = indent = hang;
+        }
+    }
+    g_string_append_c(g_string_append(out, from), '\n');
+}
+
+void print_entry(GString *out, Style style, const char *title, const char *format, ...)
+{
+    print_title(out, style, title);
+    va_list args;
+    va_start(args, format);
+    g_string_append_vprintf(out, format, args);
+    va_end(args);
+    print_end(out, style, TITLE_WIDTH);
 }
 
 static void append_bar(GString *bar, Style style, double length)
@@ -84,7 +126,7 @@ void print_histogram(GString *out, Style style, const json_t *counts, long doubl
         table_add(table, "%s\t%s\t%.1Lf%%\t%s", name, grouped(count).text, 100 * count / total,
                   bar->str);
     }
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 void print_lines(GString *out, const json_t *files)
@@ -105,12 +147,13 @@ void print_lines(GString *out, const json_t *files)
     }
 }
 
-void print_wrapped(GString *out, const GPtrArray *words, const char *glue)
+void print_wrapped(GString *out, Style style, const GPtrArray *words, const char *glue)
 {
+    size_t width = style.width ? MIN(style.width, LINE_WIDTH) : LINE_WIDTH;
     size_t column = TITLE_WIDTH;
     for (size_t i = 0; i < words->len; i++) {
         size_t length = strlen(words->pdata[i]);
-        if (i > 0 && column + length + strlen(glue) >= LINE_WIDTH) {
+        if (i > 0 && column + length + strlen(glue) >= width) {
             g_string_append_printf(out, "%s\n%*s", glue, TITLE_WIDTH, "");
             column = TITLE_WIDTH;
         } else if (i > 0) {
@@ -120,13 +163,4 @@ void print_wrapped(GString *out, const GPtrArray *words, const char *glue)
         column += length + 1;
     }
     g_string_append_c(out, '\n');
-}
-
-void print_sentence(GString *out, const char *sentence)
-{
-    g_auto(GStrv) split = g_strsplit(sentence, " ", -1);
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (char **word = split; *word; word++)
-        g_ptr_array_add(words, *word);
-    print_wrapped(out, words, "");
 }

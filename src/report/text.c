@@ -16,18 +16,18 @@ void report_heading(GString *out, const json_t *result, Style style)
     g_string_append_printf(out, "%s in %s, with ", json_get_text(result, "kernel"),
                            json_get_text(result, "file"));
     report_join(out, json_object_get(result, "options"), " ", true);
-    g_string_append_c(out, '\n');
-    print_title(out, style, "device");
+    print_end(out, style, TITLE_WIDTH);
     const json_t *device = json_object_get(result, "device");
-    g_string_append_printf(out, "%s (%s)\n", json_get_text(device, "name"),
-                           json_get_text(device, "platform"));
+    print_entry(out, style, "device", "%s (%s)", json_get_text(device, "name"),
+                json_get_text(device, "platform"));
     print_title(out, style, "launch");
     report_join(out, json_find(result, "launch.global"), "x", false);
     g_string_append(out, " work-items in groups of ");
     report_join(out, json_find(result, "launch.local"), "x", false);
-    g_string_append(out, json_object_get(result, "error")   ? "\n"
-                         : json_get_bool(result, "checked") ? ", every access in bounds\n"
-                                                            : ", unchecked\n");
+    g_string_append(out, json_object_get(result, "error")   ? ""
+                         : json_get_bool(result, "checked") ? ", every access in bounds"
+                                                            : ", unchecked");
+    print_end(out, style, TITLE_WIDTH);
 }
 
 static void append_value(GString *out, const json_t *value)
@@ -88,14 +88,14 @@ static void add_argument(Table *table, const json_t *arg)
                   contents->str);
 }
 
-void report_arguments(GString *out, const json_t *result)
+void report_arguments(GString *out, const json_t *result, Style style)
 {
     Table *table = table_new("lllrll");
     size_t i = 0;
     json_t *arg = NULL;
     json_array_foreach (json_object_get(result, "args"), i, arg)
         add_argument(table, arg);
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 static void print_calls(GString *out, const json_t *counts, Style style)
@@ -110,7 +110,7 @@ static void print_calls(GString *out, const json_t *counts, Style style)
                                         words->len + 1 < json_object_size(calls) ? ";" : ""));
     if (words->len) {
         print_title(out, style, "calls");
-        print_wrapped(out, words, "");
+        print_wrapped(out, style, words, "");
     }
 }
 
@@ -129,20 +129,18 @@ static void print_work(GString *out, const json_t *counts, Style style)
         g_autofree char *written_path = g_strdup_printf("bytes.%s_written", spaces[i]);
         if (!json_find(counts, read_path) && !json_find(counts, written_path))
             continue;
-        print_title(out, style, i == 0 ? "bytes moved" : "");
-        g_string_append_printf(out, "%s: %s read, %s written\n", spaces[i],
-                               in_bytes((double)count_at(counts, read_path)).text,
-                               in_bytes((double)count_at(counts, written_path)).text);
+        print_entry(out, style, i == 0 ? "bytes moved" : "", "%s: %s read, %s written", spaces[i],
+                    in_bytes((double)count_at(counts, read_path)).text,
+                    in_bytes((double)count_at(counts, written_path)).text);
     }
 }
 
 static void print_coverage(GString *out, const json_t *counts, Style style)
 {
-    print_title(out, style, "coverage");
-    g_string_append_printf(
-        out, "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something\n",
-        count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
-        100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
+    print_entry(out, style, "coverage",
+                "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something",
+                count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
+                100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
     if (json_object_size(json_object_get(counts, "lines_never_run"))) {
         print_title(out, style, "never ran");
         print_lines(out, json_object_get(counts, "lines_never_run"));
@@ -208,7 +206,7 @@ static void print_times(GString *out, const json_t *result, Style style)
         table_add(table, "%s\t%s ms\t%s\t%s", clocks[i][0], rounded(median).text, spread->str,
                   note->str);
     }
-    table_finish(table, out);
+    table_finish(table, out, style);
 }
 
 static void print_repeat(GString *out, const json_t *result, Style style)
@@ -224,13 +222,13 @@ static void print_repeat(GString *out, const json_t *result, Style style)
     }
     g_string_append_c(out, '\n');
     print_title(out, style, "repeat with");
-    print_wrapped(out, options, " \\");
+    print_wrapped(out, style, options, " \\");
 }
 
 void report_text(GString *out, const json_t *result, Style style)
 {
     report_heading(out, result, style);
-    report_arguments(out, result);
+    report_arguments(out, result, style);
     if (json_object_get(result, "counts"))
         print_counts(out, result, style);
     if (json_object_get(result, "time_ms"))

@@ -41,13 +41,12 @@ static void print_opening(GString *out, const json_t *result, Style style)
     } else {
         g_string_append_printf(out, "%s in %s\n", json_get_text(result, "kernel"),
                                json_get_text(result, "file"));
-        print_title(out, style, "device");
-        g_string_append_printf(out, "%s\n", json_string_value(json_find(result, "device.name")));
+        print_entry(out, style, "device", "%s",
+                    json_string_value(json_find(result, "device.name")));
         g_autofree char *reference = report_configuration(json_object_get(result, "reference"));
         bool is_given = g_str_equal(json_get_text(result, "checked_against"), "expect");
-        print_title(out, style, "outputs");
-        g_string_append_printf(out, "checked against %s\n", is_given ? "--expect" : reference);
-        report_arguments(out, result);
+        print_entry(out, style, "outputs", "checked against %s", is_given ? "--expect" : reference);
+        report_arguments(out, result, style);
     }
     print_title(out, style, "search");
     g_string_append_printf(out, "%s, %s of %s configurations", json_get_text(result, "strategy"),
@@ -77,9 +76,8 @@ static void print_ranks(GString *out, const json_t *result, Style style)
                   share ? share : "", json_array_size(json_find(record, "time_ms.samples")),
                   configuration);
     }
-    print_title(g_string_append_c(out, '\n'), style, "ranking");
-    g_string_append(out, "measured, median\n");
-    table_finish(table, out);
+    print_entry(g_string_append_c(out, '\n'), style, "ranking", "measured, median");
+    table_finish(table, out, style);
 }
 
 static void print_failures(GString *out, const json_t *result, Style style)
@@ -92,18 +90,16 @@ static void print_failures(GString *out, const json_t *result, Style style)
             continue;
         const char *message = json_string_value(json_find(record, "error.message"));
         g_autofree char *configuration = report_configuration(record);
-        print_title(count == 1 ? g_string_append_c(out, '\n') : out, style,
-                    count == 1 ? "failed" : "");
-        g_string_append_printf(out, "%s: %s\n", configuration, json_get_text(record, "status"));
+        print_entry(count == 1 ? g_string_append_c(out, '\n') : out, style,
+                    count == 1 ? "failed" : "", "%s: %s", configuration,
+                    json_get_text(record, "status"));
         if (message) {
-            print_title(out, style, "");
-            g_string_append_printf(out, "  %.*s\n", (int)strcspn(message, "\n"), message);
+            print_entry(out, style, "", "  %.*s", (int)strcspn(message, "\n"), message);
         }
     }
     if (count > SHOWN_FAILURES) {
-        print_title(out, style, "");
-        g_string_append_printf(out, "and %zu more; --format json lists all\n",
-                               count - SHOWN_FAILURES);
+        print_entry(out, style, "", "and %zu more; --format json lists all",
+                    count - SHOWN_FAILURES);
     }
 }
 
@@ -134,24 +130,25 @@ static void print_why(GString *out, const json_t *result, Style style)
     g_autofree char *gain = report_gain(result);
     if (!gain)
         return;
-    print_title(g_string_append_c(out, '\n'), style, "why it wins");
-    print_sentence(out, gain);
+    print_entry(g_string_append_c(out, '\n'), style, "why it wins", "%s", gain);
     Table *table = table_new("lrrl");
+    bool has_model = false;
     size_t i = 0;
     json_t *figure = NULL;
     json_array_foreach (json_find(result, "why.figures"), i, figure) {
         const char *origin = json_get_text(figure, "origin");
-        bool is_modelled = g_str_equal(origin, "modelled");
+        has_model |= g_str_equal(origin, "modelled");
         if (i == 0)
             table_add(table, "at -O%d\tbest\tfirst\t",
                       (int)json_integer_value(json_find(result, "why.level")));
-        table_add(table, "%s\t%s\t%s\t%s%s%s", json_get_text(figure, "label"),
+        table_add(table, "%s\t%s\t%s\t%s", json_get_text(figure, "label"),
                   report_figure_value(json_get_number(figure, "best")).text,
-                  report_figure_value(json_get_number(figure, "first")).text, origin,
-                  is_modelled ? " for " : "",
-                  is_modelled ? json_string_value(json_find(result, "why.model")) : "");
+                  report_figure_value(json_get_number(figure, "first")).text, origin);
     }
-    table_finish(table, out);
+    table_finish(table, out, style);
+    if (has_model)
+        g_string_append_printf(out, "  Modelled for: %s\n",
+                               json_string_value(json_find(result, "why.model")));
 }
 
 void report_tuning(GString *out, const json_t *result, Style style)
@@ -165,10 +162,16 @@ void report_tuning(GString *out, const json_t *result, Style style)
         return;
     print_why(out, result, style);
     print_title(g_string_append_c(out, '\n'), style, "best");
+    report_best(out, result);
+    g_string_append_c(out, '\n');
+}
+
+void report_best(GString *out, const json_t *result)
+{
+    const json_t *best = json_object_get(result, "best");
     report_join(out, json_object_get(best, "options"), " ", true);
     if (json_object_get(best, "launch")) {
         report_join(g_string_append(out, " -g "), json_find(best, "launch.global"), "x", false);
         report_join(g_string_append(out, " -l "), json_find(best, "launch.local"), "x", false);
     }
-    g_string_append_c(out, '\n');
 }

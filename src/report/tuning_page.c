@@ -111,7 +111,7 @@ static void append_winner(GString *out, const json_t *result)
 {
     g_autoptr(GString) options = g_string_new(NULL);
     g_autofree char *gain = report_gain(result);
-    report_join(options, json_find(result, "best.options"), " ", true);
+    report_best(options, result);
     append(out, "<h2>The best</h2>\n<p><code>%s</code></p>\n<p>%s</p>\n<table>\n", options->str,
            gain ? gain : "");
     size_t i = 0;
@@ -131,7 +131,7 @@ static void append_winner(GString *out, const json_t *result)
 
 static void append_results(GString *out, const json_t *results)
 {
-    append(out, "<h2>Ranking</h2>\n<table>\n<tr><th></th><th>ms</th><th>spread</"
+    append(out, "<h2>Ranking</h2>\n<table>\n<tr><th></th><th>ms</th><th>spread, ms</"
                 "th><th>configuration</th><th>status</th><th></th></tr>\n");
     for (size_t i = 0; i < MIN(json_array_size(results), MOST_ROWS); i++) {
         const json_t *record = json_array_get(results, i);
