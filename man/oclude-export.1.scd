@@ -10,16 +10,17 @@ oclude-export - write an OpenCL kernel's launch as a stand-alone benchmark
 
 # DESCRIPTION
 
-*oclude export* finds a valid launch as *oclude*(1) does, and takes the same options
-for the source, the launch and the device. It then writes a folder with the kernel,
-its headers, its inputs and outputs, a C host program and a Makefile. There,
-*make run* times the kernel and checks its outputs. It needs only a C compiler,
-GNU make and OpenCL.
+Finds a valid launch as *oclude*(1) does, and writes a folder with the kernel, its
+headers, its inputs and outputs, a C host program and a Makefile. There, *make run*
+times the kernel and checks its outputs. It needs only a C compiler, GNU make and
+OpenCL.
 
 Export again with the same *-o* to add a kernel. One whose name is taken by a kernel
 from another file becomes _name_-2. A refusal or a failed search writes nothing.
 
 # OPTIONS
+
+Those for the source, the launch and the arguments are in *oclude*(1).
 
 *-o*, *--output* _folder_
 	Where to write.

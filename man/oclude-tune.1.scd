@@ -25,7 +25,8 @@ Those for the source, the launch and the arguments are in *oclude*(1). *--size* 
 take an expression.
 
 *-g*, *--gsize* _x_[,_y_[,_z_]]
-	The problem size. It is rounded up to whole work-groups.
+	The problem size. It is rounded up to whole work-groups. Give it for a kernel
+	of more than one dimension.
 
 *--param* _name_=_values_
 	A macro, with values between commas or as a Python list. *block_size_x*,

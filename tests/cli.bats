@@ -236,6 +236,14 @@ END
     run -1 grep -w bank narrow
 }
 
+@test "a comparison's page shows a warning once, and a tuning's page has the winner's sizes" {
+    oclude explain "$SAMPLES/vecadd.cl" -g 1024 -i -d cpu --compare=--unchecked --html both.html
+    HOME=$PWD chromium --headless --no-sandbox --dump-dom both.html >drawn.html
+    [ "$(grep -o '>Warning: [^<]*--size a=' drawn.html | wc -l)" -eq 1 ]
+    oclude tune "$SAMPLES/vecadd.cl" -g 1024 -d cpu --param block_size_x=256 --html tuning.html
+    contains "$(<tuning.html)" "-Dblock_size_x=256 -g 1024 -l 256<"
+}
+
 @test "a batch with failures says where their reasons are" {
     run -0 oclude batch "$CASES/bad/syntax_error.cl" -d cpu -o bad.csv
     contains "$output" "says why in its message"
