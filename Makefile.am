@@ -88,7 +88,8 @@ oclude_compile_SOURCES = \
 	passes/print_memory.c passes/print_operation.c passes/print_value.c passes/printer.h \
 	passes/proofs.c passes/proofs.h passes/ranges.c passes/ranges.h passes/roles.c \
 	passes/shadow.c passes/shadow.h passes/survey.c passes/tables.c passes/trace.c \
-	passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c
+	passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c passes/version.c \
+	passes/version.h
 oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
 

@@ -157,7 +157,9 @@ static void add_pointer_params(Accesses *accesses, LLVMValueRef call, const Buil
 {
     for (unsigned i = 0; i < builtin->call.n_params && accesses->count < 2; i++) {
         const Param *param = &builtin->call.params[i];
-        if (!param->is_pointer)
+        /* A struct that a function of the user's takes or returns shifts the operands. */
+        if (!param->is_pointer || i >= LLVMGetNumArgOperands(call) ||
+            !ir_is_pointer(LLVMGetOperand(call, i)))
             continue;
         bool writes = builtin->kind != BUILTIN_ATOMIC_LOAD && !param->is_const;
         add_access(accesses, call, i, param->size, writes)->reads =

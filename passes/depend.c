@@ -182,7 +182,7 @@ static void seed(Kernel *kernel)
     Dependences *dependences = kernel->dependences;
     for (unsigned i = 0; i < kernel->signature->n_args; i++) {
         LLVMValueRef param = LLVMGetParam(kernel->function, i);
-        if (!ir_is_pointer(param))
+        if (!ir_is_pointer(param) && !version_is_handle(LLVMTypeOf(param)))
             add_leaves(dependences, own_set(dependences, param), &kernel->signature->args[i], 0,
                        UINT32_MAX);
     }

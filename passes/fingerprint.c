@@ -67,11 +67,24 @@ static void add_operation(Digest *digest, LLVMValueRef value)
         add_value(digest, LLVMBasicBlockAsValue(LLVMGetIncomingBlock(value, i)));
 }
 
+static void add_cases(Digest *digest, LLVMValueRef branch)
+{
+    add_number(digest, 2UL * LLVMGetNumSuccessors(branch));
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+        add_value(digest, i ? version_case_value(branch, i) : LLVMGetOperand(branch, 0));
+        add_value(digest, LLVMBasicBlockAsValue(LLVMGetSuccessor(branch, i)));
+    }
+}
+
 static void add_operands(Digest *digest, LLVMValueRef value)
 {
     add_type(digest, LLVMTypeOf(value));
     if (ir_opcode(value))
         add_operation(digest, value);
+    if (LLVMIsASwitchInst(value)) {
+        add_cases(digest, value);
+        return;
+    }
     add_number(digest, LLVMGetNumOperands(value));
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         add_value(digest, LLVMGetOperand(value, i));

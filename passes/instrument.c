@@ -93,68 +93,69 @@ static void erase_tallies(Kernel *kernel)
             LLVMInstructionEraseFromParent(instructions->pdata[i]);
 }
 
-static bool run_passes(Kernel *kernel, const char *form, bool int64_atomics, GError **error)
+/* While the module is still as clang wrote it. */
+static void mark_original(Kernel *kernel, Form form, const GPtrArray *functions)
+{
+    if (form == FORM_STEPPED)
+        variables_mark(kernel, functions);
+    else if (form == FORM_SURVEYED)
+        survey_mark(kernel, functions);
+    else if (form != FORM_PLAIN)
+        tables_take(kernel, functions);
+}
+
+static bool analyse(Kernel *kernel, Form form, GError **error)
 {
     g_autoptr(GPtrArray) functions = calls_reachable(kernel, error);
     if (!functions)
         return false;
-    bool plain = g_str_equal(form, "plain");
-    TapeKind tape = g_str_has_prefix(form, "traced")     ? TAPE_WARPS
-                    : g_str_has_prefix(form, "stepped")  ? TAPE_STEPS
-                    : g_str_has_prefix(form, "surveyed") ? TAPE_SURVEY
-                                                         : TAPE_NONE;
-    bool traced = tape != TAPE_NONE;
-    bool is_general = !plain && !traced && !kernel->launch;
+    bool is_general = form != FORM_PLAIN && form < FORM_TRACED && !kernel->launch;
     if (is_general)
         fingerprint_take(kernel);
-    if (tape == TAPE_STEPS)
-        variables_mark(kernel, functions);
-    else if (tape == TAPE_SURVEY)
-        survey_mark(kernel, functions);
-    else if (!plain)
-        tables_take(kernel, functions);
+    mark_original(kernel, form, functions);
     if (!flatten(kernel, error))
         return false;
     if (is_general)
         grewe_describe(kernel);
     objects_find(kernel);
-    if (!usage_describe(kernel, error))
-        return false;
-    if (g_str_equal(form, "tables"))
-        return true;
-    if (plain) {
-        erase_tallies(kernel);
-        return print_kernel(kernel, FORM_PLAIN, false, error);
-    }
+    return usage_describe(kernel, error);
+}
 
+static bool transform(Kernel *kernel, const Order *order, GError **error)
+{
+    Form form = order->form;
+    if (form == FORM_PLAIN || form >= FORM_TRACED)
+        erase_tallies(kernel);
+    if (form == FORM_PLAIN)
+        return true;
     if (kernel->launch && !lean_fit(kernel, error))
         return false;
     roles_describe(kernel);
-    if (tape == TAPE_STEPS)
+    if (form == FORM_STEPPED)
         variables_name_objects(kernel);
-    if (traced) {
-        erase_tallies(kernel);
-        trace_insert(kernel, tape);
-    }
-    bool guarded = traced || g_str_has_prefix(form, "guarded");
-    if (guarded)
+    if (form >= FORM_TRACED)
+        trace_insert(kernel, form);
+    if (form >= FORM_GUARDED)
         guards_insert(kernel);
-    barriers_secure(kernel, g_str_has_suffix(form, " machine"));
-    if (guarded && !kernel->launch)
+    barriers_secure(kernel, order->as_machine);
+    if (form >= FORM_GUARDED && !kernel->launch)
         fuel_insert(kernel);
-    return (traced || counters_insert(kernel, error)) &&
-           print_kernel(kernel, guarded ? FORM_GUARDED : FORM_COUNTED, int64_atomics, error);
+    return form >= FORM_TRACED || counters_insert(kernel, error);
 }
 
-json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, json_t *launch,
-                   bool int64_atomics, GError **error)
+json_t *instrument(GBytes *bitcode, const Order *order, GError **error)
 {
-    g_autoptr(Signature) parsed = signature_new(signature);
+    g_autoptr(Signature) signature = signature_new(order->signature);
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
     if (!kernel)
         return NULL;
-    kernel->signature = parsed;
-    kernel->launch = launch;
-    kernel->function = LLVMGetNamedFunction(kernel->module, parsed->name);
-    return run_passes(kernel, form, int64_atomics, error) ? json_incref(kernel->facts) : NULL;
+    kernel->signature = signature;
+    kernel->launch = order->launch;
+    kernel->function = LLVMGetNamedFunction(kernel->module, signature->name);
+    bool done = analyse(kernel, order->form, error) &&
+                (order->form == FORM_TABLES ||
+                 (transform(kernel, order, error) &&
+                  print_kernel(kernel, order->form,
+                               order->int64_atomics && order->form != FORM_PLAIN, error)));
+    return done ? json_incref(kernel->facts) : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/status.h"
+#include "model/facts.h"
 
 /* Sets "compiler", and "kernels": each with "name", "required_local" if it has one, and "args" with
  * "name", "type", "space", "access" and "qualifiers". */
@@ -9,9 +10,13 @@ bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error);
 /* The bitcode as LLVM assembly. */
 char *bitcode_text(GBytes *bitcode, GError **error);
 
-/* The facts about one kernel. `form` is "tables" for the rows and objects alone, or one that gives
- * a "source" too: "plain", "counted", "guarded", or with guards and a tape "traced", "stepped" or
- * "surveyed". " machine" after one of the last five makes a kernel with barriers a state
- * machine. A `launch`, which is changed, makes "counted" and "guarded" lean. */
-json_t *instrument(GBytes *bitcode, json_t *signature, const char *form, json_t *launch,
-                   bool int64_atomics, GError **error);
+typedef struct {
+    json_t *signature;
+    Form form;
+    bool as_machine;    /* a kernel with barriers becomes a state machine */
+    bool int64_atomics; /* the device has them */
+    json_t *launch;     /* makes a kernel with counters lean, and is changed; may be NULL */
+} Order;
+
+/* The facts about one kernel. */
+json_t *instrument(GBytes *bitcode, const Order *order, GError **error);

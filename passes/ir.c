@@ -173,14 +173,32 @@ Place ir_own_place(LLVMValueRef instruction)
     return (Place){line ? LLVMGetDebugLocFilename(instruction, &length) : NULL, line};
 }
 
+/* The last access like this one in the blocks before its own that has a line. */
+static LLVMValueRef earlier_twin(LLVMValueRef access)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(access);
+    while ((block = LLVMGetPreviousBasicBlock(block)))
+        for (LLVMValueRef at = LLVMGetLastInstruction(block); at;
+             at = LLVMGetPreviousInstruction(at))
+            if (ir_opcode(at) == ir_opcode(access) && LLVMGetDebugLocLine(at))
+                return at;
+    return NULL;
+}
+
 Place ir_place(LLVMValueRef instruction)
 {
     for (LLVMValueRef at = instruction; at; at = LLVMGetPreviousInstruction(at))
         if (LLVMGetDebugLocLine(at))
             return ir_own_place(at);
-    for (LLVMValueRef at = instruction; at; at = LLVMGetNextInstruction(at))
-        if (LLVMGetDebugLocLine(at))
-            return ir_own_place(at);
+    bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+    for (LLVMValueRef at = instruction; at; at = LLVMGetNextInstruction(at)) {
+        /* A block with no line but its jump's is mostly one that the optimiser peeled off a loop.
+         */
+        LLVMValueRef twin =
+            is_access && LLVMIsATerminatorInst(at) ? earlier_twin(instruction) : NULL;
+        if (twin || LLVMGetDebugLocLine(at))
+            return ir_own_place(twin ? twin : at);
+    }
     return ir_own_place(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
 }
 

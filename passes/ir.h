@@ -1,8 +1,9 @@
-/* Small things that LLVM's C API lacks, and the differences between its versions. */
+/* Small things that LLVM's C API lacks. */
 #pragma once
 
 #include "base/json.h"
 #include "model/signature.h"
+#include "version.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -15,10 +15,13 @@ static void note_diagnostic(LLVMDiagnosticInfoRef info, void *text)
     LLVMDisposeMessage(description);
 }
 
-Kernel *kernel_parse(GBytes *bitcode, GError **error)
+Kernel *kernel_new(LLVMModuleRef module)
 {
-    g_autoptr(Kernel) kernel = g_new0(Kernel, 1);
-    kernel->context = LLVMContextCreate();
+    Kernel *kernel = g_new0(Kernel, 1);
+    version_normalize(module);
+    kernel->module = module;
+    kernel->context = LLVMGetModuleContext(module);
+    kernel->layout = LLVMGetModuleDataLayout(module);
     kernel->builder = LLVMCreateBuilderInContext(kernel->context);
     kernel->facts = json_pack("{s[]s[]}", "rows", "sites");
     kernel->objects = g_array_new(false, true, sizeof(Object));
@@ -31,23 +34,32 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
     kernel->exact = g_hash_table_new(NULL, NULL);
     kernel->seldom = g_hash_table_new(NULL, NULL);
 
+    return kernel;
+}
+
+Kernel *kernel_parse(GBytes *bitcode, GError **error)
+{
     size_t size = 0;
     const char *data = g_bytes_get_data(bitcode, &size);
     g_autoptr(GString) reason = g_string_new(NULL);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = NULL;
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "counted.bc");
-    LLVMContextSetDiagnosticHandler(kernel->context, note_diagnostic, reason);
-    bool failed = LLVMParseBitcodeInContext2(kernel->context, buffer, &kernel->module);
-    LLVMContextSetDiagnosticHandler(kernel->context, note_diagnostic, NULL);
+    LLVMContextSetDiagnosticHandler(context, note_diagnostic, reason);
+    bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
+    LLVMContextSetDiagnosticHandler(context, note_diagnostic, NULL);
     LLVMDisposeMemoryBuffer(buffer);
     if (failed) {
+        LLVMContextDispose(context);
         error_set(error, STATUS_UNSUPPORTED, NULL, 0,
                   "cannot read the bitcode (%s); --clang must not be newer than LLVM %d",
                   reason->str, LLVM_MAJOR);
         return NULL;
     }
-    kernel->layout = LLVMGetModuleDataLayout(kernel->module);
-    return g_steal_pointer(&kernel);
+    Kernel *kernel = kernel_new(module);
+    kernel->owns_context = true;
+    return kernel;
 }
 
 void kernel_free(Kernel *kernel)
@@ -66,7 +78,8 @@ void kernel_free(Kernel *kernel)
     g_array_unref(kernel->objects);
     json_decref(kernel->facts);
     LLVMDisposeBuilder(kernel->builder);
-    LLVMContextDispose(kernel->context);
+    if (kernel->owns_context)
+        LLVMContextDispose(kernel->context);
     g_free(kernel);
 }
 

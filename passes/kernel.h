@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     LLVMContextRef context;
+    bool owns_context;
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder;
@@ -57,7 +58,8 @@ typedef struct {
     bool has_long_counts; /* some counter needs 64 bits */
 } Kernel;
 
-/* A module without a chosen kernel. */
+/* Both give a module without a chosen kernel. The first borrows it. */
+Kernel *kernel_new(LLVMModuleRef module);
 Kernel *kernel_parse(GBytes *bitcode, GError **error);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)

@@ -51,15 +51,8 @@ bool lean_fit(Kernel *kernel, GError **error);
 void roles_describe(Kernel *kernel);
 
 void variables_name_objects(Kernel *kernel);
-typedef enum {
-    TAPE_NONE,
-    TAPE_WARPS,  /* addresses as a GPU would request them */
-    TAPE_STEPS,  /* as the source has them, with values */
-    TAPE_SURVEY, /* as the bitcode has them, with the survey's marks */
-} TapeKind;
-
 /* Records blocks and addresses. */
-void trace_insert(Kernel *kernel, TapeKind kind);
+void trace_insert(Kernel *kernel, Form form);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);

@@ -123,7 +123,7 @@ static void print_terminator(const Flow *flow, size_t node, LLVMValueRef branch)
     } else {
         emit(printer, "    switch (%s) {\n", operand_text(printer, branch, 0));
         for (unsigned i = 1; i < count; i++)
-            emit(printer, "    case %s: %s\n", operand_text(printer, branch, 2 * i),
+            emit(printer, "    case %s: %s\n", value_text(printer, version_case_value(branch, i)),
                  edge_text(flow, node, LLVMGetSuccessor(branch, i)));
         emit(printer, "    default: %s\n    }\n", first);
     }
@@ -298,7 +298,7 @@ static void append_layout(GString *source, const Kernel *kernel, Form form)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
-    if (form == FORM_GUARDED)
+    if (form >= FORM_GUARDED)
         g_string_append(source, "#define OC_GUARDED\n");
     if (kernel->is_traced)
         g_string_append(source, "#define OC_TRACED\n");
@@ -342,7 +342,7 @@ static void append_opening(GString *source, const Flow *flow, Form form)
     if (flow->is_machine)
         g_string_append(source,
                         "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
-    if (form == FORM_GUARDED && !kernel->launch && has_loops)
+    if (form >= FORM_GUARDED && !kernel->launch && has_loops)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
     if (sits_out(kernel, form))

@@ -3,11 +3,5 @@
 
 #include "kernel.h"
 
-typedef enum {
-    FORM_PLAIN,   /* means what the original means, with the same arguments */
-    FORM_COUNTED, /* with counters, and the hidden arguments */
-    FORM_GUARDED, /* with guards and fuel too */
-} Form;
-
 /* Sets "source" in the kernel's facts, and "needs_newer_language" when OpenCL C 1.2 will not do. */
 bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error);

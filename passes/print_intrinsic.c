@@ -114,6 +114,59 @@ static const char *overflow_text(Printer *printer, LLVMValueRef call, const char
     return text(printer, "(%s)(%s, %s)", type_text(printer, LLVMTypeOf(call)), result, overflowed);
 }
 
+/* -1, 0 or 1. */
+static const char *ordering_text(Printer *printer, LLVMValueRef call, bool is_signed)
+{
+    LLVMTypeRef type = LLVMTypeOf(call);
+    const char *(*read)(Printer *, LLVMValueRef) = is_signed ? signed_text : value_text;
+    const char *a = read(printer, LLVMGetOperand(call, 0));
+    const char *b = read(printer, LLVMGetOperand(call, 1));
+    /* A vector comparison gives -1 for true. */
+    return wrapped_text(printer, type,
+                        ir_is_vector(type) ? text(printer, "convert_%s((%s < %s) - (%s > %s))",
+                                                  signed_type_text(printer, type), a, b, a, b)
+                                           : text(printer, "(%s > %s) - (%s < %s)", a, b, a, b));
+}
+
+/* Tests the bits, since a device may flush subnormal numbers, or assume that there is no NaN. */
+static const char *class_test_text(Printer *printer, LLVMValueRef call)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0));
+    LLVMTypeRef bits = kernel_int_type(printer->kernel, width_of(type));
+    bits = ir_is_vector(type) ? LLVMVectorType(bits, ir_lanes(type)) : bits;
+    uint64_t sign = UINT64_C(1) << (width_of(type) - 1);
+    uint64_t normal = UINT64_C(1) << (width_of(type) == 16 ? 10 : width_of(type) == 32 ? 23 : 52);
+    uint64_t infinity = sign - normal;
+    uint64_t quiet = infinity + normal / 2;
+    /* The first and last bit pattern of each class, with its bit in the mask. */
+    const struct {
+        unsigned bit;
+        uint64_t first, last;
+    } classes[] = {
+        {0, infinity + 1, quiet - 1},
+        {0, sign + infinity + 1, sign + quiet - 1},
+        {1, quiet, sign - 1},
+        {1, sign + quiet, sign + (sign - 1)},
+        {2, sign + infinity, sign + infinity},
+        {3, sign + normal, sign + infinity - 1},
+        {4, sign + 1, sign + normal - 1},
+        {5, sign, sign},
+        {6, 0, 0},
+        {7, 1, normal - 1},
+        {8, normal, infinity - 1},
+        {9, infinity, infinity},
+    };
+    const char *x =
+        text(printer, "as_%s(%s)", type_text(printer, bits), operand_text(printer, call, 0));
+    const char *test = text(printer, "(%s != %s)", x, x);
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
+        if (LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) >> classes[i].bit & 1)
+            test = text(printer, "%s | ((%s >= %s) & (%s <= %s))", test, x,
+                        literal_text(printer, bits, classes[i].first), x,
+                        literal_text(printer, bits, classes[i].last));
+    return truth_text(printer, LLVMTypeOf(call), test);
+}
+
 const char *intrinsic_text(Printer *printer, LLVMValueRef call, const char *name)
 {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0));
@@ -127,6 +180,10 @@ const char *intrinsic_text(Printer *printer, LLVMValueRef call, const char *name
         return reversed_text(printer, call, name[1] == 's' ? 8 : 1);
     if (g_str_equal(name, "fshl") || g_str_equal(name, "fshr"))
         return funnel_text(printer, call, name[3] == 'l');
+    if (g_str_equal(name, "scmp") || g_str_equal(name, "ucmp"))
+        return ordering_text(printer, call, name[0] == 's');
+    if (g_str_equal(name, "is.fpclass"))
+        return class_test_text(printer, call);
     if (g_str_equal(name, "cttz"))
         return trailing_zeros_text(printer, call);
     if (g_str_has_suffix(name, ".with.overflow") && exact && !ir_is_vector(type))

@@ -59,8 +59,7 @@ static const char *converted(Printer *printer, LLVMTypeRef like, const char *nam
     return text(printer, ir_is_vector(like) ? "convert_%s(%s)" : "((%s)(%s))", name, from);
 }
 
-/* A vector comparison gives -1 for true. */
-static const char *truth_text(Printer *printer, LLVMTypeRef type, const char *comparison)
+const char *truth_text(Printer *printer, LLVMTypeRef type, const char *comparison)
 {
     return converted(printer, type, type_text(printer, type),
                      ir_is_vector(type) ? text(printer, "-(%s)", comparison) : comparison);

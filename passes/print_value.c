@@ -108,6 +108,9 @@ static bool is_overflow_pair(LLVMTypeRef type)
 const char *type_text(Printer *printer, LLVMTypeRef type)
 {
     unsigned lanes = held_lanes(type);
+    /* Nothing looks into an event, and an image or sampler is named where it is used. */
+    if (version_is_handle(type))
+        return "ulong";
     switch (LLVMGetTypeKind(ir_scalar(type))) {
     case LLVMIntegerTypeKind:
         if (is_wide(type))

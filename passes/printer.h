@@ -59,6 +59,9 @@ const char *wrapped_text(Printer *printer, LLVMTypeRef type, const char *express
 const char *operation_statement(Printer *printer, LLVMValueRef instruction, const char *result);
 const char *operation_text(Printer *printer, LLVMValueRef value);
 
+/* A comparison as a value of i1 lanes; a vector comparison gives -1 for true. */
+const char *truth_text(Printer *printer, LLVMTypeRef type, const char *comparison);
+
 /* print_counters.c */
 void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);
 void append_counters(GString *source, const Kernel *kernel);

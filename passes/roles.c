@@ -176,8 +176,8 @@ static void note_instruction(Roles *roles, LLVMValueRef instruction)
 
     if (opcode == LLVMBr || opcode == LLVMSwitch || opcode == LLVMSelect) {
         give(roles, first, ROLE_BRANCH);
-        for (int i = 2; opcode == LLVMSwitch && i < n_operands; i += 2)
-            note_constant(roles, first, LLVMGetOperand(instruction, i));
+        for (unsigned i = 1; opcode == LLVMSwitch && i < LLVMGetNumSuccessors(instruction); i++)
+            note_constant(roles, first, version_case_value(instruction, i));
     } else if (opcode == LLVMICmp || opcode == LLVMFCmp) {
         note_outcomes(roles, instruction);
         note_comparison(roles, first, LLVMGetOperand(instruction, 1));

@@ -10,8 +10,8 @@
 typedef struct {
     Kernel *kernel;
     Shadows *shadows;
-    TapeKind kind;
-    GHashTable *shapes; /* only for TAPE_WARPS */
+    Form form;
+    GHashTable *shapes; /* only for FORM_TRACED */
     GHashTable *issues; /* instruction -> Issue, from before any block grew */
     json_t *events;     /* of the current block */
 } Tracer;
@@ -97,10 +97,10 @@ static bool is_worth_showing(Tracer *tracer, const Access *access)
 {
     /* clang keeps an array's initial values in a constant of its own making. */
     if (ir_space(access->pointer) != SPACE_PRIVATE)
-        return tracer->kind != TAPE_STEPS ||
+        return tracer->form != FORM_STEPPED ||
                !g_str_has_prefix(ir_name(access->pointer), "__const.");
     /* Reading a plain variable tells nothing new. */
-    return tracer->kind == TAPE_STEPS &&
+    return tracer->form == FORM_STEPPED &&
            (access->writes ||
             (ir_opcode(access->pointer) != LLVMAlloca && !LLVMIsAArgument(access->pointer)));
 }
@@ -129,7 +129,7 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
     if (access.count) {
         record(tracer, event, access.count, false);
         record(tracer, event, access.stride ? access.stride : kernel_int(kernel, 64, 1), false);
-    } else if (tracer->kind == TAPE_STEPS) {
+    } else if (tracer->form == FORM_STEPPED) {
         record_value(tracer, event, instruction);
     }
 }
@@ -169,9 +169,9 @@ static void trace_image(Tracer *tracer, LLVMValueRef call, const ImageAccess *pi
     record(tracer, event,
            kernel_int(kernel, 64, (uint64_t)object_id(kernel, pixel->image) << WITNESS_OFFSET_BITS),
            false);
-    if (tracer->kind == TAPE_SURVEY)
+    if (tracer->form == FORM_SURVEYED)
         record_texels(tracer, event, call, pixel);
-    if (tracer->kind != TAPE_STEPS)
+    if (tracer->form != FORM_STEPPED)
         return;
     record_lanes(tracer, event, "coordinates", pixel->coordinates);
     record_value(tracer, event, call);
@@ -242,19 +242,19 @@ static json_t *describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
     return block;
 }
 
-void trace_insert(Kernel *kernel, TapeKind kind)
+void trace_insert(Kernel *kernel, Form form)
 {
     kernel->is_traced = true;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
-    g_autoptr(GHashTable) shapes = kind == TAPE_WARPS ? machine_reshape(kernel) : NULL;
+    g_autoptr(GHashTable) shapes = form == FORM_TRACED ? machine_reshape(kernel) : NULL;
     g_autoptr(Shadows) shadows = shadows_new(kernel);
     g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         Issue issue = machine_issue(kernel, instruction);
         g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
     }
-    Tracer tracer = {kernel, shadows, kind, shapes, issues};
+    Tracer tracer = {kernel, shadows, form, shapes, issues};
     json_t *blocks = json_put_array(kernel->facts, "blocks");
     for (size_t node = 0; node < cfg->exit; node++)
         json_array_append_new(blocks, describe_block(kernel, cfg, node));
@@ -266,7 +266,7 @@ void trace_insert(Kernel *kernel, TapeKind kind)
             json_put_array(json_array_get(blocks, cfg_index_of(cfg, instruction)), "events");
         line = events == tracer.events ? line : NULL;
         tracer.events = events;
-        if (kind != TAPE_SURVEY)
+        if (form != FORM_SURVEYED)
             note_line(&tracer, &line, instruction);
         trace_instruction(&tracer, instruction);
     }

@@ -5,8 +5,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-/* Operands of LLVM's nodes, for which the C API has no accessors. */
-enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, TYPE_BASE = 3, TYPE_ELEMENTS = 4 };
 #define MAX_DEPTH 32
 
 static LLVMMetadataKind kind_of(LLVMValueRef node)
@@ -30,7 +28,7 @@ static size_t size_of(LLVMValueRef type)
 static LLVMValueRef underlying(LLVMValueRef type)
 {
     while (type && kind_of(type) == LLVMDIDerivedTypeMetadataKind && size_of(type) == 0)
-        type = LLVMGetOperand(type, TYPE_BASE);
+        type = LLVMGetOperand(type, DEBUG_TYPE_BASE);
     return type;
 }
 
@@ -54,7 +52,7 @@ static Type *record_type(LLVMValueRef type, LLVMValueRef members, int depth)
         LLVMValueRef member = LLVMGetOperand(members, i);
         if (kind_of(member) != LLVMDIDerivedTypeMetadataKind)
             continue;
-        Type *inner = convert(LLVMGetOperand(member, TYPE_BASE), depth + 1);
+        Type *inner = convert(LLVMGetOperand(member, DEBUG_TYPE_BASE), depth + 1);
         g_autofree char *name = name_of(member);
         if (!inner)
             return NULL;
@@ -73,10 +71,10 @@ static Type *convert(LLVMValueRef type, int depth)
         return NULL;
     if (kind_of(type) == LLVMDIBasicTypeMetadataKind)
         return size_of(type) <= 8 ? basic_type(type) : NULL;
-    LLVMValueRef elements = LLVMGetOperand(type, TYPE_ELEMENTS);
-    if (!LLVMGetOperand(type, TYPE_BASE))
+    LLVMValueRef elements = LLVMGetOperand(type, DEBUG_TYPE_ELEMENTS);
+    if (!LLVMGetOperand(type, DEBUG_TYPE_BASE))
         return elements ? record_type(type, elements, depth) : NULL;
-    Type *whole = convert(LLVMGetOperand(type, TYPE_BASE), depth + 1);
+    Type *whole = convert(LLVMGetOperand(type, DEBUG_TYPE_BASE), depth + 1);
     bool is_vector = LLVMDITypeGetFlags(LLVMValueAsMetadata(type)) & LLVMDIFlagVector;
     for (int i = elements ? LLVMGetNumOperands(elements) : 0; whole && i-- > 0;) {
         LLVMValueRef axis = LLVMGetOperand(elements, i);
@@ -91,11 +89,11 @@ static Type *convert(LLVMValueRef type, int depth)
 /* NULL for one that cannot be shown. */
 static json_t *describe(LLVMValueRef variable, bool as_pointer)
 {
-    LLVMValueRef declared = underlying(LLVMGetOperand(variable, VARIABLE_TYPE));
+    LLVMValueRef declared = underlying(LLVMGetOperand(variable, DEBUG_VARIABLE_TYPE));
     g_autoptr(Type) type =
-        convert(as_pointer && declared ? LLVMGetOperand(declared, TYPE_BASE) : declared, 0);
+        convert(as_pointer && declared ? LLVMGetOperand(declared, DEBUG_TYPE_BASE) : declared, 0);
     unsigned length = 0;
-    LLVMValueRef name = LLVMGetOperand(variable, VARIABLE_NAME);
+    LLVMValueRef name = LLVMGetOperand(variable, DEBUG_VARIABLE_NAME);
     const char *text = name ? LLVMGetMDString(name, &length) : NULL;
     return type && text
                ? json_pack("{ss#so}", "name", text, (int)length, "layout", type_to_json(type))
@@ -115,29 +113,34 @@ static void note_assignments(Kernel *kernel, LLVMValueRef slot, LLVMValueRef num
     }
 }
 
+static void mark_variable(Kernel *kernel, Declaration declaration)
+{
+    if (!LLVMIsAAllocaInst(declaration.address))
+        return;
+    json_t *declared = json_put_array(kernel->facts, "declared");
+    bool is_pointer =
+        LLVMGetTypeKind(LLVMGetAllocatedType(declaration.address)) == LLVMPointerTypeKind;
+    json_t *variable = describe(declaration.variable, is_pointer);
+    if (!variable)
+        return;
+    LLVMValueRef number = kernel_int(kernel, 32, json_array_size(declared));
+    json_array_append_new(declared, variable);
+    LLVMPositionBuilderBefore(kernel->builder, declaration.before);
+    LLVMSetCurrentDebugLocation2(kernel->builder, declaration.location);
+    if (is_pointer)
+        note_assignments(kernel, declaration.address, number);
+    else
+        kernel_call(kernel, "oc_variable", NULL, number, declaration.address);
+}
+
 void variables_mark(Kernel *kernel, const GPtrArray *functions)
 {
-    json_t *declared = json_put_array(kernel->facts, "declared");
-    for (size_t i = 0; i < functions->len; i++) {
-        FOR_ALL_INSTRUCTIONS (call, functions->pdata[i]) {
-            if (!g_str_equal(ir_callee_name(call), "llvm.dbg.declare") ||
-                LLVMGetNumOperands(LLVMGetOperand(call, 0)) != 1)
-                continue;
-            LLVMValueRef slot = LLVMIsAAllocaInst(LLVMGetOperand(LLVMGetOperand(call, 0), 0));
-            bool is_pointer =
-                slot && LLVMGetTypeKind(LLVMGetAllocatedType(slot)) == LLVMPointerTypeKind;
-            json_t *variable = slot ? describe(LLVMGetOperand(call, 1), is_pointer) : NULL;
-            if (!variable)
-                continue;
-            LLVMValueRef number = kernel_int(kernel, 32, json_array_size(declared));
-            json_array_append_new(declared, variable);
-            LLVMPositionBuilderBefore(kernel->builder, call);
-            if (is_pointer)
-                note_assignments(kernel, slot, number);
-            else
-                kernel_call(kernel, "oc_variable", NULL, number, slot);
-        }
-    }
+    g_autoptr(GArray) declarations = g_array_new(false, false, sizeof(Declaration));
+    for (size_t i = 0; i < functions->len; i++)
+        FOR_ALL_INSTRUCTIONS (instruction, functions->pdata[i])
+            version_find_declarations(instruction, declarations);
+    for (size_t i = 0; i < declarations->len; i++)
+        mark_variable(kernel, g_array_index(declarations, Declaration, i));
 }
 
 static void name_global(Kernel *kernel, LLVMValueRef global, json_t *object)

@@ -36,6 +36,17 @@ static const char *const emulated_features[] = {
     NULL,
 };
 
+/* With those, all that OpenCL C 2.0 has on any device. Newer clangs take them away with the rest.
+ */
+static const char *const other_core_features[] = {
+    "__opencl_c_images",
+    "__opencl_c_read_write_images",
+    "__opencl_c_work_group_collective_functions",
+    "__opencl_c_pipes",
+    "__opencl_c_device_enqueue",
+    NULL,
+};
+
 /* Hiding extensions lets a capable device stand in for a lesser one. */
 static bool is_hidden(const char *extension)
 {
@@ -110,6 +121,10 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const json
                                Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
+    if (g_str_equal(job->language, "CL2.0")) {
+        add_names(names, emulated_features);
+        add_names(names, other_core_features);
+    }
     g_autoptr(GString) enabled = g_string_new("-cl-ext=-all");
     for (size_t i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];

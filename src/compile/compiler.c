@@ -165,24 +165,27 @@ json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError 
     return NULL;
 }
 
-const char *compiler_form(const Job *job, Variant variant, bool as_machine)
+Form compiler_form(const Job *job, Variant variant)
 {
-    static const char *const forms[][2] = {{"guarded", "guarded machine"},
-                                           {"counted", "counted machine"},
-                                           {"traced", "traced machine"},
-                                           {"stepped", "stepped machine"},
-                                           {"surveyed", "surveyed machine"}};
-    bool has_tape = variant >= VARIANT_TRACED;
-    return forms[has_tape ? 2 + variant - VARIANT_TRACED : job->unchecked][as_machine];
+    switch (variant) {
+    case VARIANT_TRACED:
+        return FORM_TRACED;
+    case VARIANT_STEPPED:
+        return FORM_STEPPED;
+    case VARIANT_SURVEYED:
+        return FORM_SURVEYED;
+    default:
+        return job->unchecked ? FORM_COUNTED : FORM_GUARDED;
+    }
 }
 
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,
-                            GError **error)
+json_t *compiler_instrument(Compiler *compiler, json_t *signature, Form form, bool as_machine,
+                            json_t *launch, GError **error)
 {
-    g_autoptr(json_t) request =
-        json_pack("{so*sOsOsssb}", "launch", launch, "bitcode",
-                  json_object_get(compiler->unit, "bitcode"), "signature", signature, "form", form,
-                  "int64_atomics", device_has(compiler->device, "cl_khr_int64_base_atomics"));
+    g_autoptr(json_t) request = json_pack(
+        "{so*sOsOsisbsb}", "launch", launch, "bitcode", json_object_get(compiler->unit, "bitcode"),
+        "signature", signature, "form", form, "as_machine", as_machine, "int64_atomics",
+        device_has(compiler->device, "cl_khr_int64_base_atomics"));
     g_autofree char *key = toolchain_key(request);
     json_t *facts = toolchain_recall(compiler->toolchain, key, compiler->job->ignore_cache);
     if (!facts) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/toolchain.h"
+#include "model/facts.h"
 #include "model/hidden.h"
 #include "model/job.h"
 
@@ -24,11 +25,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 /* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
 json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
-const char *compiler_form(const Job *job, Variant variant, bool as_machine);
-/* The facts about a kernel, in one of the forms that passes/instrument.h lists. Takes ownership of
- * `launch`, which may be NULL. */
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, const char *form, json_t *launch,
-                            GError **error);
+Form compiler_form(const Job *job, Variant variant);
+/* The facts about a kernel; see passes/instrument.h. Takes ownership of `launch`, which may be
+ * NULL. */
+json_t *compiler_instrument(Compiler *compiler, json_t *signature, Form form, bool as_machine,
+                            json_t *launch, GError **error);
 
 /* Intermediate forms, as text. The first two leave out what clang's own header declares. */
 GBytes *compiler_preprocess(Compiler *compiler, GError **error);

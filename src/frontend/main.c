@@ -131,9 +131,10 @@ static bool handle_instrument(void *state G_GNUC_UNUSED, const json_t *request, 
                               GError **error)
 {
     g_autoptr(GBytes) bitcode = json_blob_value(json_object_get(request, "bitcode"));
-    g_autoptr(json_t) facts = instrument(
-        bitcode, json_object_get(request, "signature"), json_get_text(request, "form"),
-        json_object_get(request, "launch"), json_get_bool(request, "int64_atomics"), error);
+    Order order = {json_object_get(request, "signature"), (Form)json_get_int(request, "form"),
+                   json_get_bool(request, "as_machine"), json_get_bool(request, "int64_atomics"),
+                   json_object_get(request, "launch")};
+    g_autoptr(json_t) facts = instrument(bitcode, &order, error);
     json_object_update(reply, facts);
     return facts;
 }

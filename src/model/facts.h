@@ -1,6 +1,18 @@
 /* The vocabulary in which the passes describe an instrumented kernel to the rest of oclude. */
 #pragma once
 
+/* What the passes make of a kernel. */
+typedef enum {
+    FORM_TABLES,  /* only the rows and objects, and no source */
+    FORM_PLAIN,   /* means what the original means, with the same arguments */
+    FORM_COUNTED, /* with counters, and the hidden arguments */
+    FORM_GUARDED, /* with guards and fuel too */
+    /* These have guards and fuel, and a tape in place of counters: */
+    FORM_TRACED,   /* addresses as a GPU would request them */
+    FORM_STEPPED,  /* as the source has them, with values */
+    FORM_SURVEYED, /* as the bitcode has them, with the survey's marks */
+} Form;
+
 /* A guarded place in the kernel. When several fault, the first kind here is the likeliest cause. */
 typedef enum {
     SITE_LOOP,

@@ -69,7 +69,8 @@ static void describe_code(json_t *json, const Program *program)
 static bool describe_kernel(Compiler *compiler, json_t *signature, json_t *kernels, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(json_t) facts = compiler_instrument(compiler, signature, "tables", NULL, &failure);
+    g_autoptr(json_t) facts =
+        compiler_instrument(compiler, signature, FORM_TABLES, false, NULL, &failure);
     if (!facts && status_of(failure) != STATUS_UNSUPPORTED)
         return fail_with(error, &failure);
     g_autoptr(Program) program = program_new(signature, facts);
@@ -129,10 +130,10 @@ static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
         plain ? chosen_kernels(compiler, error)
               : json_pack("[O]", compiler_find_kernel(compiler, compiler->job->kernel, error));
     g_autoptr(GString) source = g_string_new(NULL);
-    const char *form = plain ? "plain" : compiler_form(compiler->job, VARIANT_GENERAL, false);
+    Form form = plain ? FORM_PLAIN : compiler_form(compiler->job, VARIANT_GENERAL);
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         g_autoptr(json_t) facts =
-            compiler_instrument(compiler, json_array_get(signatures, i), form, NULL, error);
+            compiler_instrument(compiler, json_array_get(signatures, i), form, false, NULL, error);
         if (!facts)
             return NULL;
         g_string_append(source, json_get_text(facts, "source"));

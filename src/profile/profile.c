@@ -106,9 +106,9 @@ static bool compile(Profile *profile, GError **error)
 
 static bool adopt_program(Profile *profile, json_t *signature, GError **error)
 {
-    g_autoptr(json_t) facts = compiler_instrument(
-        profile->compiler, signature,
-        compiler_form(profile->job, VARIANT_GENERAL, profile->bench.needs_machine), NULL, error);
+    g_autoptr(json_t) facts = compiler_instrument(profile->compiler, signature,
+                                                  compiler_form(profile->job, VARIANT_GENERAL),
+                                                  profile->bench.needs_machine, NULL, error);
     if (!facts)
         return false;
     g_clear_pointer(&profile->trial, trial_free);

@@ -53,7 +53,7 @@ Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **err
     bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine ||
                       (variant != VARIANT_LEAN && bench_is_in_doubt(bench));
     g_autoptr(json_t) facts = compiler_instrument(
-        bench->compiler, signature, compiler_form(bench->job, variant, as_machine), launch, error);
+        bench->compiler, signature, compiler_form(bench->job, variant), as_machine, launch, error);
     if (!facts)
         return NULL;
     g_autoptr(Program) program = program_new(signature, facts);

@@ -65,7 +65,7 @@ static bool compile(Evaluation *evaluation, Workshop *workshop, GError **error)
         bench->compiler ? compiler_find_kernel(bench->compiler, job->kernel, error) : NULL;
     g_autoptr(json_t) facts =
         signature ? compiler_instrument(bench->compiler, signature,
-                                        compiler_form(job, VARIANT_GENERAL, false), NULL, error)
+                                        compiler_form(job, VARIANT_GENERAL), false, NULL, error)
                   : NULL;
     if (!facts)
         return false;

@@ -12,8 +12,8 @@ void level_fit(Workshop *workshop, Job *job)
         device ? compiler_new(workshop->toolchain, job, device, &deadline, &ignored) : NULL;
     json_t *signature = compiler ? compiler_find_kernel(compiler, job->kernel, NULL) : NULL;
     g_autoptr(json_t) facts =
-        signature ? compiler_instrument(compiler, signature,
-                                        compiler_form(job, VARIANT_GENERAL, false), NULL, NULL)
+        signature ? compiler_instrument(compiler, signature, compiler_form(job, VARIANT_GENERAL),
+                                        false, NULL, NULL)
                   : NULL;
     if (json_array_size(json_object_get(facts, "sites")) > MOST_SITES)
         job->level = 0;

@@ -1,0 +1,40 @@
+/* All that differs between the LLVMs that oclude builds with. No other file tests a version. */
+#pragma once
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#if LLVM_MAJOR >= 22
+#define PASS_PLUGIN_HEADER <llvm/Plugins/PassPlugin.h>
+#else
+#define PASS_PLUGIN_HEADER <llvm/Passes/PassPlugin.h>
+#endif
+
+/* Operands of debug nodes, for which the C API has no accessors. */
+enum {
+    DEBUG_VARIABLE_NAME = 1,
+    DEBUG_VARIABLE_TYPE = 3,
+    DEBUG_TYPE_BASE = LLVM_MAJOR >= 21 ? 5 : 3,
+    DEBUG_TYPE_ELEMENTS,
+};
+
+/* Gives a module the shape that the passes expect: each kernel is one function. */
+void version_normalize(LLVMModuleRef module);
+
+/* An image, sampler or event: from LLVM 17 a type of its own, and before that a pointer. */
+bool version_is_handle(LLVMTypeRef type);
+
+/* The value for which a switch takes the given successor; the first successor is the default. */
+LLVMValueRef version_case_value(LLVMValueRef branch, unsigned successor);
+
+/* A variable of the source. */
+typedef struct {
+    LLVMValueRef before; /* the instruction at which it is declared */
+    LLVMValueRef address;
+    LLVMValueRef variable; /* its debug node */
+    LLVMMetadataRef location;
+} Declaration;
+
+/* Appends a Declaration for each variable that is declared at `instruction`. */
+void version_find_declarations(LLVMValueRef instruction, GArray *declarations);
