@@ -1,12 +1,12 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src $(BASE_CFLAGS)
 AM_CFLAGS = -std=c17 -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wno-missing-field-initializers $(WERROR)
+	-Wno-missing-field-initializers -fPIC -fvisibility=hidden $(WERROR)
 LDADD = libcommon.a $(BASE_LIBS)
 
 # LLVM and an OpenCL driver never share a process, so there are three programs.
 bin_PROGRAMS = oclude
 pkglibexec_PROGRAMS = oclude-compile oclude-run
-noinst_LIBRARIES = libcommon.a
+noinst_LIBRARIES = libcommon.a libpasses.a
 ARFLAGS = cr
 
 libcommon_a_SOURCES = \
@@ -72,10 +72,7 @@ oclude_SOURCES = \
 	src/warp/replay.h src/warp/request.c src/warp/request.h src/warp/sample.c \
 	src/warp/sample.h src/warp/summary.c src/warp/summary.h
 
-oclude_compile_SOURCES = \
-	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
-	src/frontend/main.c src/frontend/original.c src/frontend/original.h src/frontend/parse.c \
-	src/frontend/parse.h \
+libpasses_a_SOURCES = \
 	passes/alignment.c passes/alignment.h passes/barriers.c passes/builtins.c \
 	passes/builtins.h passes/calls.c passes/cfg.c passes/cfg.h passes/constants.c \
 	passes/constants.h passes/counters.c passes/depend.c passes/depend.h passes/fingerprint.c \
@@ -90,8 +87,26 @@ oclude_compile_SOURCES = \
 	passes/shadow.c passes/shadow.h passes/survey.c passes/tables.c passes/trace.c \
 	passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c passes/version.c \
 	passes/version.h
-oclude_compile_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
-oclude_compile_LDADD = $(LDADD) $(LLVM_LIBS)
+libpasses_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
+
+oclude_compile_SOURCES = \
+	src/frontend/clang.c src/frontend/clang.h src/frontend/layout.c src/frontend/layout.h \
+	src/frontend/main.c src/frontend/original.c src/frontend/original.h src/frontend/parse.c \
+	src/frontend/parse.h
+oclude_compile_CPPFLAGS = $(libpasses_a_CPPFLAGS)
+oclude_compile_LDADD = libpasses.a $(LDADD) $(LLVM_LIBS)
+
+# Automake knows no shared object without libtool, but links one as a program. LLVM is opt's own.
+if PLUGIN
+plugindir = $(pkglibdir)
+plugin_PROGRAMS = oclude-count.so
+endif
+oclude_count_so_SOURCES = plugin/count.c plugin/count.h plugin/plugin.cpp
+oclude_count_so_CPPFLAGS = $(libpasses_a_CPPFLAGS)
+oclude_count_so_CXXFLAGS = $(LLVM_CXXFLAGS) -Wall -Wextra -Wno-missing-field-initializers -fPIC \
+	-fvisibility=hidden $(WERROR)
+oclude_count_so_LDFLAGS = -shared
+oclude_count_so_LDADD = libpasses.a $(LDADD)
 
 oclude_run_SOURCES = \
 	runtime/arguments.c runtime/arguments.h runtime/build.c runtime/build.h runtime/compare.c \
@@ -177,9 +192,9 @@ tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 BATS_TESTS = \
 	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/docs.bats \
 	tests/explain.bats tests/export.bats tests/faults.bats tests/features.bats \
-	tests/files.bats tests/install.bats tests/language.bats tests/process.bats \
-	tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats \
-	tests/trace.bats tests/tune.bats tests/twins.bats
+	tests/files.bats tests/install.bats tests/language.bats tests/plugin.bats \
+	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
+	tests/slurm.bats tests/trace.bats tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

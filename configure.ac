@@ -6,6 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_SED
@@ -19,11 +20,13 @@ PKG_CHECK_MODULES([OPENCL], [OpenCL])
 AC_ARG_WITH([llvm-config],
   [AS_HELP_STRING([--with-llvm-config=PROGRAM], [the llvm-config of the LLVM to build with])],
   [LLVM_CONFIG=$withval],
-  [AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-16 llvm-config])])
+  [AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-16 llvm-config-19 llvm-config-22 llvm-config])])
 llvm_version=$("$LLVM_CONFIG" --version 2>/dev/null) ||
   AC_MSG_ERROR([no llvm-config; run scripts/deps, or name one with --with-llvm-config])
 llvm_major=${llvm_version%%.*}
 AS_IF([test "$llvm_major" -lt 16], [AC_MSG_ERROR([LLVM $llvm_version is too old; oclude needs 16])])
+AS_CASE([$llvm_major], [16|19|22], [],
+  [AC_MSG_WARN([oclude is tested with LLVM 16, 19 and 22; run `make check` before you trust $llvm_version])])
 llvm_libdir=$("$LLVM_CONFIG" --libdir)
 AC_SUBST([LLVM_CFLAGS], ["-isystem $("$LLVM_CONFIG" --includedir)"])
 AC_SUBST([LLVM_LIBS], ["-L$llvm_libdir -lclang $("$LLVM_CONFIG" --libs)"])
@@ -34,7 +37,22 @@ clang_resource_dir=$("$CLANG" -print-resource-dir)
 AC_DEFINE_UNQUOTED([CLANG_PROGRAM], ["$CLANG"], [The clang that writes bitcode.])
 AC_DEFINE_UNQUOTED([CLANG_RESOURCE_DIR], ["$clang_resource_dir"], [Its headers.])
 AC_DEFINE_UNQUOTED([LLVM_VERSION], ["$llvm_version"], [For --version.])
-AC_DEFINE_UNQUOTED([LLVM_MAJOR], [$llvm_major], [For the differences between versions.])
+AC_DEFINE_UNQUOTED([LLVM_MAJOR], [$llvm_major], [For passes/version.h.])
+
+# The plugin for opt is built where a C++ compiler can build it.
+AC_SUBST([LLVM_CXXFLAGS], ["$("$LLVM_CONFIG" --cxxflags)"])
+AC_ARG_ENABLE([plugin], [AS_HELP_STRING([--disable-plugin], [do not build the plugin for opt])])
+AS_IF([test "$enable_plugin" != no], [
+  AC_MSG_CHECKING([whether $CXX can build the plugin for opt])
+  AC_LANG_PUSH([C++])
+  own_cxxflags=$CXXFLAGS
+  CXXFLAGS="$LLVM_CXXFLAGS $CXXFLAGS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <optional>]])], [can_build=yes], [can_build=no])
+  CXXFLAGS=$own_cxxflags
+  AC_LANG_POP([C++])
+  AC_MSG_RESULT([$can_build])
+  AS_IF([test "$enable_plugin,$can_build" = yes,no], [AC_MSG_ERROR([--enable-plugin needs a C++17 compiler])])])
+AM_CONDITIONAL([PLUGIN], [test "$can_build" = yes])
 
 AC_PATH_PROG([SCDOC], [scdoc])
 AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([no scdoc, which builds the manual; run scripts/deps])])

@@ -6,7 +6,7 @@
 
 static void mark_for_inlining(Kernel *kernel)
 {
-    static const char *const obstacles[] = {"optnone", "noinline"};
+
     LLVMAttributeRef always = LLVMCreateEnumAttribute(
         kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")),
         0);
@@ -15,13 +15,8 @@ static void mark_for_inlining(Kernel *kernel)
     FOR_FUNCTIONS (function, kernel->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(obstacles); i++) {
-            unsigned kind = LLVMGetEnumAttributeKindForName(obstacles[i], strlen(obstacles[i]));
-            LLVMRemoveEnumAttributeAtIndex(function, whole, kind);
-            FOR_ALL_INSTRUCTIONS (instruction, function)
-                if (LLVMIsACallInst(instruction))
-                    LLVMRemoveCallSiteEnumAttribute(instruction, whole, kind);
-        }
+        ir_drop_attribute(function, "optnone");
+        ir_drop_attribute(function, "noinline");
         bool root = function == kernel->function;
         LLVMSetLinkage(function, root ? LLVMExternalLinkage : LLVMInternalLinkage);
         LLVMSetComdat(function, NULL);

@@ -33,6 +33,8 @@ bool ir_constant(LLVMValueRef value, int64_t *constant);
 bool ir_is_division(LLVMOpcode opcode);
 bool ir_is_conditional(LLVMValueRef instruction); /* a two-way branch */
 bool ir_is_debug(LLVMValueRef instruction);
+/* From a function, and from each call to it. */
+void ir_drop_attribute(LLVMValueRef function, const char *name);
 /* Alignment that a call promises for a pointer argument, or 1. */
 unsigned ir_argument_alignment(LLVMValueRef call, unsigned index);
 /* The type of a by-value aggregate argument, else NULL. */

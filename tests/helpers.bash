@@ -86,3 +86,8 @@ eventually() {
     echo "never true: $*"
     return 1
 }
+
+# The value of a variable of the build's Makefile.
+configured() {
+    sed -n "s/^$1 = //p" "$BUILD/Makefile"
+}
