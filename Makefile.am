@@ -12,9 +12,9 @@ ARFLAGS = cr
 libcommon_a_SOURCES = \
 	src/base/cells.c src/base/cells.h src/base/channel.c src/base/channel.h src/base/child.c \
 	src/base/child.h src/base/files.c src/base/files.h src/base/journal.c src/base/journal.h \
-	src/base/json.c src/base/json.h src/base/statistics.c src/base/statistics.h \
-	src/base/status.c src/base/status.h src/base/turns.c src/base/turns.h src/base/units.c \
-	src/base/units.h \
+	src/base/json.c src/base/json.h src/base/memory_file.c src/base/memory_file.h \
+	src/base/statistics.c src/base/statistics.h src/base/status.c src/base/status.h \
+	src/base/turns.c src/base/turns.h src/base/units.c src/base/units.h \
 	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
@@ -42,7 +42,8 @@ oclude_SOURCES = \
 	src/features/features.h src/features/survey.c src/features/survey.h \
 	src/profile/counts.c src/profile/counts.h src/profile/describe.c src/profile/describe.h \
 	src/profile/inspect.c src/profile/inspect.h src/profile/profile.c src/profile/profile.h \
-	src/profile/timing.c src/profile/timing.h src/profile/workshop.c src/profile/workshop.h \
+	src/profile/result.c src/profile/result.h src/profile/timing.c src/profile/timing.h \
+	src/profile/workshop.c src/profile/workshop.h \
 	src/report/classic.c src/report/csv.c src/report/csv.h src/report/device.c \
 	src/report/explanation.c src/report/figures.c src/report/inspection.c src/report/json.c \
 	src/report/page.c src/report/report.h src/report/rows.c src/report/steps.c \
@@ -50,6 +51,7 @@ oclude_SOURCES = \
 	src/report/tuning_page.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
+	src/search/bench.c src/search/bench.h src/search/candidate.c src/search/candidate.h \
 	src/search/crosscheck.c src/search/crosscheck.h src/search/explore.c src/search/explore.h \
 	src/search/faults.c src/search/faults.h src/search/geometry.c src/search/geometry.h \
 	src/search/given.c src/search/given.h src/search/lean.c src/search/lean.h \
@@ -81,12 +83,12 @@ libpasses_a_SOURCES = \
 	passes/instrument.h passes/interval.c passes/interval.h passes/ir.c passes/ir.h \
 	passes/kernel.c passes/kernel.h passes/lean.c passes/machine.c passes/machine.h \
 	passes/mangle.c passes/mangle.h passes/objects.c passes/passes.h passes/print.c \
-	passes/print.h passes/print_call.c passes/print_counters.c passes/print_intrinsic.c \
-	passes/print_memory.c passes/print_operation.c passes/print_value.c passes/printer.h \
-	passes/proofs.c passes/proofs.h passes/ranges.c passes/ranges.h passes/roles.c \
-	passes/shadow.c passes/shadow.h passes/survey.c passes/tables.c passes/trace.c \
-	passes/uniform.c passes/uniform.h passes/usage.c passes/variables.c passes/version.c \
-	passes/version.h
+	passes/print.h passes/print_call.c passes/print_counters.c passes/print_flow.c \
+	passes/print_intrinsic.c passes/print_memory.c passes/print_operation.c \
+	passes/print_value.c passes/printer.h passes/proofs.c passes/proofs.h passes/ranges.c \
+	passes/ranges.h passes/roles.c passes/shadow.c passes/shadow.h passes/survey.c \
+	passes/tables.c passes/trace.c passes/uniform.c passes/uniform.h passes/usage.c \
+	passes/variables.c passes/version.c passes/version.h
 libpasses_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 
 oclude_compile_SOURCES = \

@@ -122,7 +122,6 @@ static void guard_accesses(Guards *guards, LLVMValueRef instruction)
         kernel_require(kernel, instruction, checks->pdata[i]);
 }
 
-/* The sampler's bits as an i64; a sampler argument's come from the host. */
 static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *access)
 {
     Kernel *kernel = guards->kernel;

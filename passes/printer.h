@@ -12,11 +12,13 @@ typedef struct {
     GString *globals; /* before the kernel */
     GString *locals;  /* at the top of its body */
     GString *body;
+    GString *cases; /* of the state machine's switch */
     GPtrArray *texts;
     GHashTable *names;    /* value or block -> text */
     GHashTable *declared; /* names of typedefs and samplers */
     LLVMValueRef current; /* the instruction to blame */
     GError *error;        /* the first; printing goes on harmlessly after it */
+    bool has_loops;
     bool uses_double;
     bool uses_half;
     bool uses_int64_atomics;
@@ -61,6 +63,9 @@ const char *operation_text(Printer *printer, LLVMValueRef value);
 
 /* A comparison as a value of i1 lanes; a vector comparison gives -1 for true. */
 const char *truth_text(Printer *printer, LLVMTypeRef type, const char *comparison);
+
+/* print_flow.c: fills the body, and declares its values */
+void print_flow(Printer *printer);
 
 /* print_counters.c */
 void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);

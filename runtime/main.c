@@ -1,6 +1,7 @@
 /* oclude-run: the only process that talks to an OpenCL driver, so that a crash or a hang of a
  * kernel costs no more than this process. It serves many launches from one context. */
 #include "base/channel.h"
+#include "base/memory_file.h"
 #include "build.h"
 #include "compare.h"
 #include "launch.h"

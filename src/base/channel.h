@@ -20,10 +20,3 @@ typedef struct {
 
 /* A helper's main loop: answers until oclude hangs up. */
 void channel_serve(const Handler *handlers, size_t count, void *state);
-
-/* A file in memory: nothing to clean up, however the process ends. Closed on exec. */
-int memory_file_new(const void *data, size_t size);
-/* All that the file holds, as a new string; the file is emptied. */
-GString *memory_file_take(int fd);
-/* For g_spawn: the child is killed when its parent dies. */
-void die_with_parent(void *unused);

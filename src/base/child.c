@@ -1,11 +1,13 @@
 #include "base/child.h"
 
 #include "base/files.h"
+#include "base/memory_file.h"
 #include "base/turns.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -76,6 +78,11 @@ static GStrv child_environment(void)
     return g_environ_setenv(environment, "POCL_CACHE_DIR", cache, true);
 }
 
+void die_with_parent(void *unused G_GNUC_UNUSED)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
 static void prepare_child(void *unused)
 {
     die_with_parent(unused);
@@ -123,6 +130,11 @@ void child_free(Child *child)
 {
     if (!child)
         return;
+#ifdef __SANITIZE_ADDRESS__
+    /* Leaks are only reported by a helper that ends by itself. */
+    if (child->pid && shutdown(child->socket, SHUT_RDWR) == 0)
+        waitid(P_PID, child->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
+#endif
     stop(child);
     close(child->socket);
     close(child->output);

@@ -30,3 +30,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
  * is still stored in `reply`, which may be NULL. */
 bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
                 const char *activity, json_t **reply, GError **error);
+
+/* For g_spawn: the child is killed when its parent dies. */
+void die_with_parent(void *unused);

@@ -2,6 +2,7 @@
 
 #include "base/channel.h"
 #include "base/files.h"
+#include "base/memory_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

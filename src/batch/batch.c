@@ -56,13 +56,11 @@ static json_t *list_kernels(Workshop *workshop, const Job *job, GError **error)
 {
     if (job->kernel)
         return json_pack("[{so}]", "name", json_text(job->kernel));
-    Deadline deadline = deadline_in(job->time_limit);
-    const json_t *device =
-        runner_choose_device(workshop_runner(workshop, job, &deadline), job, error);
-    g_autoptr(Compiler) compiler =
-        device ? compiler_new(workshop->toolchain, job, device, &deadline, error) : NULL;
-    json_t *kernels = compiler ? json_object_get(compiler->unit, "kernels") : NULL;
-    return json_array_size(kernels) || (compiler && compiler_find_kernel(compiler, NULL, error))
+    g_auto(Bench) bench = {0};
+    if (!workshop_open(workshop, job, &bench, error) || !workshop_compile(workshop, &bench, error))
+        return NULL;
+    json_t *kernels = json_object_get(bench.compiler->unit, "kernels");
+    return json_array_size(kernels) || compiler_find_kernel(bench.compiler, NULL, error)
                ? json_incref(kernels)
                : NULL;
 }
@@ -157,28 +155,25 @@ static Task *next_task(Queue *queue, Workshop *workshop)
     return queue->error ? NULL : g_queue_pop_head(&queue->tasks);
 }
 
-static json_t *failed_result(Workshop *workshop, const Job *job, const GError *failure,
-                             Status *status)
+static json_t *failed_result(Workshop *workshop, const Job *job, const GError *failure)
 {
     json_t *result = result_new(job);
     describe_options(result, job);
-    Deadline deadline = deadline_in(job->time_limit);
-    const json_t *device =
-        runner_choose_device(workshop_runner(workshop, job, &deadline), job, NULL);
-    if (device)
-        json_object_set_new(result, "device", describe_device(device));
-    *status = result_finish(result, STATUS_OK, failure);
+    g_auto(Bench) bench = {0};
+    if (workshop_open(workshop, job, &bench, NULL))
+        json_object_set_new(result, "device", describe_device(bench.device));
+    result_finish(result, STATUS_OK, failure);
     return result;
 }
 
 static json_t *run_job(const Batch *batch, Workshop *workshop, const Job *job,
-                       const GError *failure, Status *status)
+                       const GError *failure)
 {
     g_autoptr(GError) wrong_size = NULL;
     if (failure || !job_check_sizes(job, &wrong_size))
-        return failed_result(workshop, job, failure ? failure : wrong_size, status);
+        return failed_result(workshop, job, failure ? failure : wrong_size);
     Sequel sequel = features_sequel(batch->gpu);
-    return profile_run_among_many(workshop, job, &sequel, status);
+    return profile_run_among_many(workshop, job, &sequel);
 }
 
 static json_t *describe_place(const Plan *plan, const Task *task, size_t size_index)
@@ -227,10 +222,9 @@ static void run_task(Queue *queue, Workshop *workshop, const Task *task)
         job.items = size->items;
         job.geometry.dims = size->dims;
         memcpy(job.geometry.global, size->global, sizeof size->global);
-        Status status = STATUS_OK;
         g_autoptr(json_t) row = json_pack("{so}", "batch", describe_place(plan, task, i));
         turns_join();
-        json_object_update_new(row, run_job(queue->batch, workshop, &job, task->failure, &status));
+        json_object_update_new(row, run_job(queue->batch, workshop, &job, task->failure));
         turns_leave();
         write_row(queue, row);
     }

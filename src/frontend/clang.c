@@ -1,6 +1,7 @@
 #include "frontend/clang.h"
 
-#include "base/channel.h"
+#include "base/child.h"
+#include "base/memory_file.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

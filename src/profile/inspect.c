@@ -3,6 +3,7 @@
 #include "compile/compiler.h"
 #include "model/dtype.h"
 #include "profile/counts.h"
+#include "profile/result.h"
 
 const char *const inspect_forms[] = {"preprocessed", "ast", "ir", "instrumented", "printed", NULL};
 
@@ -109,9 +110,7 @@ bool inspect_kernels(const Job *job, const json_t *device, json_t *result, GErro
         return false;
     json_object_set(result, "compiler", json_object_get(compiler->unit, "compiler"));
     if (json_get_text(compiler->unit, "warnings"))
-        json_array_append_new(
-            json_put_array(result, "warnings"),
-            json_sprintf("from clang:\n%s", json_get_text(compiler->unit, "warnings")));
+        result_warn(result, "from clang:\n%s", json_get_text(compiler->unit, "warnings"));
     g_autoptr(json_t) kernels = json_array();
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         deadline = deadline_in(job->time_limit);

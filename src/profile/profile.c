@@ -1,12 +1,10 @@
 #include "profile/profile.h"
 
 #include "base/files.h"
-#include "compile/source.h"
 #include "profile/counts.h"
 
 #include "profile/describe.h"
 #include "profile/timing.h"
-#include "run/limits.h"
 #include "search/search.h"
 
 #define SMALL_GROUP 16
@@ -16,10 +14,6 @@ typedef struct {
     const Job *job;
     const Observer *observer;
     json_t *result;
-    Deadline deadline;
-    Compiler *compiler;
-    Program *program;
-    Given *given;
     Bench bench;
     Shaper shaper;
     Trial *trial; /* of the first sample */
@@ -33,11 +27,7 @@ static void profile_clear(Profile *profile)
     counts_free(profile->counts);
     trial_free(profile->trial);
 
-    trial_free(profile->bench.faulty);
-    program_free(profile->bench.lean);
-    given_free(profile->given);
-    program_free(profile->program);
-    compiler_free(profile->compiler);
+    bench_clear(&profile->bench);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 
@@ -70,25 +60,21 @@ static bool keep_blob(const Profile *profile, const char *name, const json_t *bl
 
 static bool choose_device(Profile *profile, GError **error)
 {
-    profile->bench.deadline = &profile->deadline;
-    profile->bench.runner = workshop_runner(profile->workshop, profile->job, &profile->deadline);
-    profile->bench.device = runner_choose_device(profile->bench.runner, profile->job, error);
-    if (profile->bench.device)
-        json_object_set_new(profile->result, "device", describe_device(profile->bench.device));
-    return profile->bench.device;
+    if (!workshop_open(profile->workshop, profile->job, &profile->bench, error))
+        return false;
+    json_object_set_new(profile->result, "device", describe_device(profile->bench.device));
+    return true;
 }
 
 static bool compile(Profile *profile, GError **error)
 {
     announce(profile, "compiling");
-    profile->bench.compiler = profile->compiler =
-        compiler_new(profile->workshop->toolchain, profile->job, profile->bench.device,
-                     &profile->deadline, error);
-    if (!profile->compiler)
+    if (!workshop_compile(profile->workshop, &profile->bench, error))
         return false;
-    const json_t *unit = profile->compiler->unit;
+    const json_t *unit = profile->bench.compiler->unit;
     json_object_set(profile->result, "compiler", json_object_get(unit, "compiler"));
-    json_object_set_new(profile->result, "cached", json_boolean(profile->compiler->was_cached));
+    json_object_set_new(profile->result, "cached",
+                        json_boolean(profile->bench.compiler->was_cached));
     if (json_get_text(unit, "warnings"))
         result_warn(profile->result, "from clang:\n%s", json_get_text(unit, "warnings"));
     const char *macro = NULL;
@@ -106,29 +92,25 @@ static bool compile(Profile *profile, GError **error)
 
 static bool adopt_program(Profile *profile, json_t *signature, GError **error)
 {
-    g_autoptr(json_t) facts = compiler_instrument(profile->compiler, signature,
-                                                  compiler_form(profile->job, VARIANT_GENERAL),
-                                                  profile->bench.needs_machine, NULL, error);
-    if (!facts)
-        return false;
+    Bench *bench = &profile->bench;
     g_clear_pointer(&profile->trial, trial_free);
-    g_clear_pointer(&profile->given, given_free);
-    g_clear_pointer(&profile->bench.lean, program_free);
-    G_GNUC_UNUSED g_autoptr(Program) earlier = profile->program;
-    profile->bench.program = profile->program = program_new(signature, facts);
+    bool fits = bench_instrument(bench, signature, error);
+    const json_t *facts = bench->program ? bench->program->facts : NULL;
     json_object_set(profile->result, "hash", json_object_get(facts, "hash"));
-    if (!keep_text(profile, "instrumented.cl", json_get_text(facts, "source"), error) ||
-        !limits_check_program(profile->program, profile->bench.device, error))
+    if (!facts ||
+        !keep_text(profile, "instrumented.cl", json_get_text(facts, "source"),
+                   fits ? error : NULL) ||
+        !fits)
         return false;
-    profile->bench.given = profile->given = given_new(profile->job, profile->program, error);
-    return profile->given;
+    bench->given = given_new(profile->job, bench->program, error);
+    return bench->given;
 }
 
 static bool instrument(Profile *profile, GError **error)
 {
-    json_t *signature = compiler_find_kernel(profile->compiler, profile->job->kernel, error);
+    json_t *signature = compiler_find_kernel(profile->bench.compiler, profile->job->kernel, error);
     if (!signature) {
-        const json_t *kernels = json_object_get(profile->compiler->unit, "kernels");
+        const json_t *kernels = json_object_get(profile->bench.compiler->unit, "kernels");
         for (size_t i = 0; i < json_array_size(kernels); i++)
             json_array_append(json_put_array(profile->result, "kernels"),
                               json_object_get(json_array_get(kernels, i), "name"));
@@ -148,12 +130,12 @@ static bool keep_log(const Profile *profile, const char *name, const json_t *rep
 static bool build_instrumented(Profile *profile, GError **error)
 {
     announce(profile, "building the instrumented kernel");
-    runner_declare(profile->bench.runner, profile->program);
     g_autoptr(json_t) reply = NULL;
-    bool built = bench_load(&profile->bench, VARIANT_GENERAL, profile->program, &reply, error);
+    bool built =
+        bench_load(&profile->bench, VARIANT_GENERAL, profile->bench.program, &reply, error);
     return keep_log(profile, "instrumented.log", reply, built, error) &&
-           shaper_init(&profile->shaper, profile->job, profile->program, profile->bench.device,
-                       json_get_int(reply, "max_group_size"), error);
+           shaper_init(&profile->shaper, profile->job, profile->bench.program,
+                       profile->bench.device, json_get_int(reply, "max_group_size"), error);
 }
 
 static void warn_about_launch(Profile *profile)
@@ -165,7 +147,7 @@ static void warn_about_launch(Profile *profile)
             profile->result,
             "the output '%s' holds NaNs or infinities, which can distort the times; set other "
             "ranges with --arg NAME=random:LO:HI",
-            profile->program->signature->args[json_at_int(nonfinite, i)].name);
+            profile->bench.program->signature->args[json_at_int(nonfinite, i)].name);
     const Geometry *geometry = &profile->trial->launch->geometry;
     uint64_t awkward = profile->job->geometry.dims && !profile->shaper.local_is_fixed
                            ? volume(profile->shaper.local)
@@ -199,7 +181,7 @@ static bool search(Profile *profile, GError **error)
 
 static bool find_launch(Profile *profile, GError **error)
 {
-    unsigned used = json_get_int(profile->program->facts, "dims");
+    unsigned used = json_get_int(profile->bench.program->facts, "dims");
     unsigned given = profile->job->geometry.dims;
     if (given && given < used)
         result_warn(
@@ -210,7 +192,7 @@ static bool find_launch(Profile *profile, GError **error)
     if (!search(profile, error))
         return false;
     if (bench_is_void(&profile->bench) &&
-        !(adopt_program(profile, profile->program->signature->json, error) &&
+        !(adopt_program(profile, profile->bench.program->signature->json, error) &&
           build_instrumented(profile, error) && search(profile, error)))
         return false;
     if (profile->bench.lean &&
@@ -232,7 +214,7 @@ static bool build_original(Profile *profile, GError **error)
     announce(profile, "building the kernel for timing");
     g_autoptr(GError) failure = NULL;
     g_autoptr(json_t) reply = NULL;
-    if (json_object_get(profile->program->facts, "variables"))
+    if (json_object_get(profile->bench.program->facts, "variables"))
         error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");
@@ -240,7 +222,7 @@ static bool build_original(Profile *profile, GError **error)
         bench_load(&profile->bench, VARIANT_ORIGINAL, NULL, &reply, &failure);
     if (keep_log(profile, "original.log", reply, !failure, &failure)) {
         profile->timing =
-            timing_new(profile->bench.runner, &profile->deadline, profile->job->flush_cache);
+            timing_new(profile->bench.runner, &profile->bench.deadline, profile->job->flush_cache);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
         json_put_text(profile->result, "no_times", failure->message);
         result_warn(profile->result, "there are no times: %s", failure->message);
@@ -280,8 +262,9 @@ static bool measure(Profile *profile, GError **error)
 {
     announce(profile, "measuring");
     const Job *job = profile->job;
-    profile->counts = counts_new(profile->program);
-    describe_launch(profile->result, job, profile->program, profile->given, profile->trial->launch);
+    profile->counts = counts_new(profile->bench.program);
+    describe_launch(profile->result, job, profile->bench.program, profile->bench.given,
+                    profile->trial->launch);
     if (!take_sample(profile, profile->trial, error) ||
         (job->save_folder &&
          !runner_save(profile->bench.runner, profile->trial->launch, job->save_folder, error)))
@@ -305,51 +288,16 @@ static void run_on_fault(Profile *profile, const Sequel *sequel, GError **error)
     const Trial *faulty = profile->bench.faulty;
     g_autoptr(GError) failure = NULL;
     announce(profile, sequel->stage);
-    describe_launch(profile->result, profile->job, profile->program, profile->given,
+    describe_launch(profile->result, profile->job, profile->bench.program, profile->bench.given,
                     faulty->launch);
     if (!sequel->run(sequel->state, &profile->bench, faulty, profile->result, &failure))
         error_append(error, "\nThere are no steps to show: %s", failure->message);
 }
 
-json_t *result_new(const Job *job)
-{
-    json_t *result =
-        json_pack("{sissss}", "schema", RESULT_SCHEMA, "status", "", "oclude", VERSION);
-    if (job->files->len > 0)
-        json_put_text(result, "file", source_name(job->files->pdata[0]));
-    for (size_t i = 0; job->files->len > 1 && i < job->files->len; i++)
-        json_array_append_new(json_put_array(result, "files"),
-                              json_text(source_name(job->files->pdata[i])));
-    json_put_text(result, "kernel", job->kernel);
-    return result;
-}
-
-void result_warn(json_t *result, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    json_array_append_new(json_put_array(result, "warnings"), json_text(text));
-}
-
-Status result_finish(json_t *result, Status status, const GError *error)
-{
-    if (error) {
-        status = status_of(error);
-        json_object_set_new(result, "error", error_to_json(error));
-    }
-    if (json_array_size(json_object_get(result, "warnings")) == 0)
-        json_object_del(result, "warnings");
-    json_put_text(result, "status", status_name(status));
-    return status;
-}
-
 static json_t *run_in(Workshop *workshop, const Job *job, const Observer *observer,
                       const Sequel *sequel, Status *status)
 {
-    g_auto(Profile) profile = {
-        workshop, job, observer, result_new(job), deadline_in(job->time_limit), .bench.job = job};
+    g_auto(Profile) profile = {workshop, job, observer, result_new(job)};
     describe_options(profile.result, job);
     g_autoptr(GError) error = NULL;
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
@@ -373,13 +321,18 @@ json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequ
     return run_in(workshop, job, observer, sequel, status);
 }
 
-json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel,
-                               Status *status)
+typedef struct {
+    const Job *job;
+    const Sequel *sequel;
+} Errand;
+
+static json_t *run_errand(Workshop *workshop, const void *state)
 {
-    json_t *result = run_in(workshop, job, NULL, sequel, status);
-    if (*status != STATUS_CRASH)
-        return result;
-    json_decref(result);
-    workshop_reset(workshop);
-    return run_in(workshop, job, NULL, sequel, status);
+    const Errand *errand = state;
+    return run_in(workshop, errand->job, NULL, errand->sequel, &(Status){0});
+}
+
+json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel)
+{
+    return workshop_attempt(workshop, run_errand, &(Errand){job, sequel});
 }

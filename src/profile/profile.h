@@ -5,8 +5,7 @@
 
 #include "base/status.h"
 #include "model/job.h"
-
-#define RESULT_SCHEMA 1
+#include "profile/result.h"
 
 typedef struct {
     void (*stage)(const char *description);
@@ -25,13 +24,5 @@ typedef struct {
 /* Never NULL: a failure is a result too. `observer` and `sequel` may be NULL. */
 json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status);
 
-/* The same, with helpers that outlive the job. A crash may be an earlier kernel's doing, so it
- * only counts if it comes again with new helpers. */
-json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel,
-                               Status *status);
-
-/* What every result starts with. */
-json_t *result_new(const Job *job);
-void result_warn(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Sets "status", and "error" if there is one. */
-Status result_finish(json_t *result, Status status, const GError *error);
+/* The same, with helpers that outlive the job. */
+json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel);

@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "base/turns.h"
+#include "profile/result.h"
 
 #include <math.h>
 
@@ -113,11 +114,10 @@ static void warn_about_outliers(const GArray *samples, json_t *result)
     Summary summary = summary_of(samples);
     if (summary.median >= STEADY_FROM_MS && summary.outliers > 1 &&
         10 * summary.outliers >= samples->len)
-        json_array_append_new(
-            json_put_array(result, "warnings"),
-            json_sprintf("%zu of the %u device times are outliers, so something else may be using "
-                         "the device; try again when it is quiet",
-                         summary.outliers, samples->len));
+        result_warn(result,
+                    "%zu of the %u device times are outliers, so something else may be using "
+                    "the device; try again when it is quiet",
+                    summary.outliers, samples->len);
 }
 
 json_t *timing_summary(const GArray *samples)

@@ -3,6 +3,8 @@
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 
+#include "profile/result.h"
+
 #define SIGNAL_GRACE_US (G_USEC_PER_SEC / 2)
 /* The compilers' and drivers' own files stay below this. */
 #define LEAST_FILE_LIMIT (4 << 20)
@@ -25,21 +27,35 @@ void workshop_free(Workshop *workshop)
     g_free(workshop);
 }
 
-Runner *workshop_runner(Workshop *workshop, const Job *job, const Deadline *deadline)
+bool workshop_open(Workshop *workshop, const Job *job, Bench *bench, GError **error)
 {
+    *bench = (Bench){job, deadline_in(job->time_limit)};
     g_autofree char *key = g_strdup_printf("%d %s", job->platform, job->device ? job->device : "");
     if (!g_hash_table_contains(workshop->runners, key))
-        g_hash_table_insert(workshop->runners, g_strdup(key), runner_new(deadline));
-    Runner *runner = g_hash_table_lookup(workshop->runners, key);
-    runner_begin_job(runner, deadline);
-    return runner;
+        g_hash_table_insert(workshop->runners, g_strdup(key), runner_new(&bench->deadline));
+    bench->runner = g_hash_table_lookup(workshop->runners, key);
+    runner_begin_job(bench->runner, &bench->deadline);
+    bench->device = runner_choose_device(bench->runner, job, error);
+    return bench->device;
 }
 
-void workshop_reset(Workshop *workshop)
+bool workshop_compile(Workshop *workshop, Bench *bench, GError **error)
 {
+    bench->compiler =
+        compiler_new(workshop->toolchain, bench->job, bench->device, &bench->deadline, error);
+    return bench->compiler;
+}
+
+json_t *workshop_attempt(Workshop *workshop, Attempt attempt, const void *state)
+{
+    json_t *result = attempt(workshop, state);
+    if (result_status(result) != STATUS_CRASH)
+        return result;
+    json_decref(result);
     g_hash_table_remove_all(workshop->runners);
     toolchain_free(workshop->toolchain);
     workshop->toolchain = toolchain_new();
+    return attempt(workshop, state);
 }
 
 /* A result is never made again, so it must not blame the kernel for what a limit did to the driver.
@@ -57,7 +73,7 @@ static bool check_file_limit(const json_t *result, GError **error)
 
 bool workshop_check_room(const json_t *result, GError **error)
 {
-    Status status = status_named(json_get_text(result, "status"));
+    Status status = result_status(result);
     const char *folders[] = {g_getenv("POCL_CACHE_DIR"), g_get_user_cache_dir(), g_get_tmp_dir()};
     bool is_suspect =
         status == STATUS_CRASH || status == STATUS_UNSUPPORTED || status == STATUS_DEVICE_LIMIT;
@@ -73,6 +89,6 @@ bool workshop_check_room(const json_t *result, GError **error)
 
 void workshop_outwait_signal(const json_t *result)
 {
-    if (status_named(json_get_text(result, "status")) == STATUS_CRASH)
+    if (result_status(result) == STATUS_CRASH)
         g_usleep(SIGNAL_GRACE_US);
 }

@@ -2,8 +2,7 @@
  * made once and a kernel that comes again is not compiled again. */
 #pragma once
 
-#include "compile/compiler.h"
-#include "run/runner.h"
+#include "search/bench.h"
 
 typedef struct {
     Toolchain *toolchain;
@@ -14,10 +13,16 @@ Workshop *workshop_new(void);
 void workshop_free(Workshop *workshop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
 
-/* The runner for the job's device, borrowed. It keeps to `deadline` until the next call. */
-Runner *workshop_runner(Workshop *workshop, const Job *job, const Deadline *deadline);
-/* Ends all helpers, so that nothing that earlier kernels left behind can matter. */
-void workshop_reset(Workshop *workshop);
+/* The first two stages of every job; bench_instrument is the third. The first starts the job's
+ * clock and chooses its device. The bench must not move while it is in use. */
+bool workshop_open(Workshop *workshop, const Job *job, Bench *bench, GError **error);
+bool workshop_compile(Workshop *workshop, Bench *bench, GError **error);
+
+/* Gives a result with a "status". */
+typedef json_t *(*Attempt)(Workshop *workshop, const void *state);
+/* A crash may be an earlier kernel's doing, so it only counts if it comes again with new helpers.
+ */
+json_t *workshop_attempt(Workshop *workshop, Attempt attempt, const void *state);
 
 /* Drivers build in temporary files, so on a full disk a failure says nothing about the kernel, and
  * must not be recorded. */

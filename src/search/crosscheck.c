@@ -24,10 +24,10 @@ bool crosscheck_agrees(Bench *bench, Variant variant, const Trial *probe, double
 void crosscheck_run(Bench *bench, const Trial *probe)
 {
     if (bench->needs_machine || bench->is_crosschecked || !bench_is_in_doubt(bench) ||
-        deadline_left_s(bench->deadline) < 4 * runner_building_s(bench->runner))
+        deadline_left_s(&bench->deadline) < 4 * runner_building_s(bench->runner))
         return;
     g_autoptr(Program) machine = bench_build(bench, VARIANT_MACHINE, NULL, NULL);
-    double patience_s = fmax(deadline_left_s(bench->deadline) / 8, 1e-3);
+    double patience_s = fmax(deadline_left_s(&bench->deadline) / 8, 1e-3);
     bench->needs_machine =
         machine &&
         !crosscheck_agrees(bench, VARIANT_MACHINE, probe, patience_s, &bench->is_crosschecked) &&

@@ -20,95 +20,6 @@
 /* What a fault costs: little at first, so that a busy launch gets mended and not just silenced. */
 typedef enum { LENIENT = 2, STRICT = 12 } Severity;
 
-static void candidate_clear(void *candidate)
-{
-    g_free(((Candidate *)candidate)->rules);
-    trial_free(((Candidate *)candidate)->trial);
-}
-
-void candidate_unref(Candidate *candidate)
-{
-    g_rc_box_release_full(candidate, candidate_clear);
-}
-
-static Candidate *candidate_new(const Bench *bench, const Rule *rules, const uint64_t local[3])
-{
-    size_t n_inputs = bench->program->signature->n_inputs;
-    Candidate *candidate = g_rc_box_new0(Candidate);
-    candidate->rules = g_new0(Rule, n_inputs + 1);
-    if (rules)
-        memcpy(candidate->rules, rules, n_inputs * sizeof *rules);
-    memcpy(candidate->local, local, sizeof candidate->local);
-    return candidate;
-}
-
-static void candidate_keep(Candidate **place, Candidate *candidate)
-{
-    Candidate *old = *place;
-    *place = g_rc_box_acquire(candidate);
-    if (old)
-        candidate_unref(old);
-}
-
-/* An image's scalar comes with its format; `owner` then holds it. */
-static const Type *input_scalar(const Bench *bench, size_t input, Type **owner)
-{
-    const Input *at = &bench->program->inputs[input];
-    if (!bench->program->signature->args[at->arg].image)
-        return at->leaf->scalar;
-    *owner = launch_element_type(bench->given->launch, at->arg);
-    return (*owner)->element ? (*owner)->element : *owner;
-}
-
-Candidate *candidate_guess(const Bench *bench, const Shaper *shaper, Guess guess)
-{
-    Candidate *candidate = candidate_new(bench, NULL, shaper->local);
-    for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
-        g_autoptr(Type) owner = NULL;
-        candidate->rules[input] =
-            rules_guess(bench->program, input, input_scalar(bench, input, &owner), shaper->dims,
-                        bench->job->seed, guess);
-    }
-    return candidate;
-}
-
-Launch *candidate_launch(const Bench *bench, const Candidate *candidate, Geometry geometry)
-{
-    Launch *launch = launch_copy(bench->given->launch);
-    launch->geometry = geometry;
-    for (size_t input = 0; input < launch->signature->n_inputs; input++) {
-        g_autoptr(Type) owner = NULL;
-        if (!bench->given->inputs[input])
-            launch->fills[input] =
-                rule_fill(&candidate->rules[input], input_scalar(bench, input, &owner), &geometry);
-    }
-    trial_start_sizes(bench, launch);
-    return launch;
-}
-
-double candidate_score(const Candidate *candidate)
-{
-    return quality_score(&candidate->quality) - candidate->cost;
-}
-
-static bool is_open(const Bench *bench, size_t input)
-{
-    return !bench->given->inputs[input] && rules_matter(bench->program, input);
-}
-
-static bool local_is_open(const Bench *bench, const Shaper *shaper)
-{
-    return !shaper->local_is_fixed && json_get_bool(bench->program->facts, "knows_groups");
-}
-
-bool candidate_has_choices(const Bench *bench, const Shaper *shaper)
-{
-    for (size_t input = 0; input < bench->program->signature->n_inputs; input++)
-        if (is_open(bench, input))
-            return true;
-    return local_is_open(bench, shaper);
-}
-
 typedef struct {
     Bench *bench;
     const Shaper *shaper;
@@ -142,7 +53,7 @@ static bool must_stop(const Search *search)
     if (search->fatal || is_perfect(search->best) ||
         search->bench->work - search->work_before > budget)
         return true;
-    const Deadline *deadline = search->bench->deadline;
+    const Deadline *deadline = &search->bench->deadline;
     bool is_late =
         deadline_left_s(deadline) <
         deadline->seconds * (search->stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
@@ -241,7 +152,7 @@ static void vary_input(Search *search, Candidate **current, size_t input, Severi
 {
     const Bench *bench = search->bench;
     g_autoptr(Type) owner = NULL;
-    const Type *scalar = input_scalar(bench, input, &owner);
+    const Type *scalar = candidate_scalar(bench, input, &owner);
     g_autoptr(GArray) rules =
         rules_alternatives(bench->program, input, scalar, search->shaper->dims);
     g_autoptr(GArray) seen = g_array_new(false, false, sizeof(Fill));
@@ -316,7 +227,8 @@ static size_t next_input(const Search *search, const Candidate *current, const b
         const json_t *inputs = json_object_get(
             json_array_get(program->sites, outcome_fault(outcome, i)->site), "inputs");
         for (size_t k = 0; k < json_array_size(inputs); k++)
-            if (!done[json_at_int(inputs, k)] && is_open(bench, json_at_int(inputs, k)))
+            if (!done[json_at_int(inputs, k)] &&
+                candidate_varies_input(bench, json_at_int(inputs, k)))
                 return json_at_int(inputs, k);
     }
     for (int reals = 0; reals <= 1; reals++) {
@@ -328,7 +240,8 @@ static size_t next_input(const Search *search, const Candidate *current, const b
                                 !bench->given->inputs[input] && !at->leaf->overlaid &&
                                 (program->args[at->arg].read ||
                                  program->signature->args[at->arg].kind == ARG_VALUE);
-            if (!done[input] && is_real == reals && (is_open(bench, input) || feeds_output))
+            if (!done[input] && is_real == reals &&
+                (candidate_varies_input(bench, input) || feeds_output))
                 return input;
         }
     }
@@ -338,7 +251,7 @@ static size_t next_input(const Search *search, const Candidate *current, const b
 static void sweep(Search *search, Candidate **current, Severity severity)
 {
     g_autofree bool *done = g_new0(bool, search->bench->program->signature->n_inputs + 1);
-    bool local_left = local_is_open(search->bench, search->shaper);
+    bool local_left = candidate_varies_local(search->bench, search->shaper);
     while (!must_stop(search)) {
         size_t input = next_input(search, *current, done);
         if (local_left && (input == SIZE_MAX || suspects_local_size(search, *current))) {
@@ -402,11 +315,12 @@ static void restart_at_random(Search *search, const Candidate *base, GRand *rand
     for (int i = 0; i < RANDOM_STARTS && wants_restart(search); i++) {
         g_autoptr(Candidate) candidate = candidate_new(bench, base->rules, base->local);
         for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
-            if (!is_open(bench, input) || g_rand_boolean(random))
+            if (!candidate_varies_input(bench, input) || g_rand_boolean(random))
                 continue;
             g_autoptr(Type) owner = NULL;
-            g_autoptr(GArray) rules = rules_alternatives(
-                bench->program, input, input_scalar(bench, input, &owner), search->shaper->dims);
+            g_autoptr(GArray) rules =
+                rules_alternatives(bench->program, input, candidate_scalar(bench, input, &owner),
+                                   search->shaper->dims);
             candidate->rules[input] =
                 g_array_index(rules, Rule, g_rand_int_range(random, 0, (int)rules->len));
         }

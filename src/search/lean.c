@@ -165,7 +165,7 @@ static void stretch_extents(const Bench *bench, const Program *lean, Launch *lau
 
 void lean_prepare(Bench *bench, Trial *probe)
 {
-    if (deadline_left_s(bench->deadline) < 3 * runner_building_s(bench->runner))
+    if (deadline_left_s(&bench->deadline) < 3 * runner_building_s(bench->runner))
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) lean =
@@ -182,7 +182,7 @@ void lean_prepare(Bench *bench, Trial *probe)
     bench->lean = g_steal_pointer(&lean);
     bench->lean_has_failed = false;
     bench->lean_patience_s =
-        fmax(fmin(trial_patience_s(bench->job), deadline_left_s(bench->deadline) / 3),
+        fmax(fmin(trial_patience_s(bench->job), deadline_left_s(&bench->deadline) / 3),
              2 * probe_s * scale_of(probe));
     bench->read_unwritten_local = probe->outcome->read_unwritten_local;
 }

@@ -1,7 +1,5 @@
 #include "search/trial.h"
 
-#include "compile/command.h"
-#include "run/choose.h"
 #include "run/limits.h"
 #include "search/quality.h"
 
@@ -21,44 +19,6 @@ double trial_patience_s(const Job *job)
     return !job->time_limit_given ? DEFAULT_PATIENCE_S
            : job->time_limit > 0  ? job->time_limit
                                   : INFINITY;
-}
-
-bool bench_is_in_doubt(const Bench *bench)
-{
-    return device_is_pocl(bench->device) &&
-           json_get_bool(bench->program->facts, "branchy_barriers");
-}
-
-bool bench_load(Bench *bench, Variant variant, const Program *program, json_t **reply,
-                GError **error)
-{
-    g_autoptr(json_t) source =
-        program ? json_raw(json_get_text(program->facts, "source"))
-                : json_incref(json_object_get(bench->compiler->unit, "original"));
-    g_autofree char *options =
-        program ? command_for_printed(bench->job, bench->device,
-                                      json_get_bool(program->facts, "needs_newer_language"))
-                : command_for_original(bench->job);
-    bool built = runner_build(bench->runner, variant, program, source, options, reply, error);
-    const char *log = json_get_text(*reply, "log");
-    if (!built && log && *log)
-        error_append(error, ":\n%.2000s", log);
-    return built;
-}
-
-Program *bench_build(Bench *bench, Variant variant, json_t *launch, GError **error)
-{
-    json_t *signature = bench->program->signature->json;
-    /* A tape gets no crosscheck, and its few work-groups can afford the form that needs none. */
-    bool as_machine = variant == VARIANT_MACHINE || bench->needs_machine ||
-                      (variant != VARIANT_LEAN && bench_is_in_doubt(bench));
-    g_autoptr(json_t) facts = compiler_instrument(
-        bench->compiler, signature, compiler_form(bench->job, variant), as_machine, launch, error);
-    if (!facts)
-        return NULL;
-    g_autoptr(Program) program = program_new(signature, facts);
-    g_autoptr(json_t) reply = NULL;
-    return bench_load(bench, variant, program, &reply, error) ? g_steal_pointer(&program) : NULL;
 }
 
 static void start_image(const Bench *bench, const ImageShape *shape, const Geometry *geometry,
@@ -173,7 +133,7 @@ static bool refuel(const Bench *bench, Trial *trial, uint64_t most_fuel)
         return false;
     /* Stop well before the time limit, while the loop can still be named. */
     double left_ms = fmin(1000 * trial_patience_s(bench->job) - trial->device_ms,
-                          1000 * deadline_left_s(bench->deadline) / 2);
+                          1000 * deadline_left_s(&bench->deadline) / 2);
     double growth = fmin(FUEL_GROWTH,
                          left_ms / fmax(json_get_number(trial->outcome->reply, "device_ms"), 1e-3));
     if (growth < 1.5)
@@ -237,7 +197,7 @@ Trial *trial_run(Bench *bench, Launch *launch, Allowances allowances)
     uint64_t memory = MAX(allowances.memory, limits_global_bytes(launch));
     for (int round = 0; run_once(bench, trial, options_for(trial, allowances));) {
         bool has_time =
-            allowances.final || trial->device_ms / 1000 < deadline_left_s(bench->deadline) / 4;
+            allowances.final || trial->device_ms / 1000 < deadline_left_s(&bench->deadline) / 4;
         if (round < MAX_GROWTH_ROUNDS && has_time && grow(bench, trial, memory, round))
             round++;
         else if (!trial->outcome->out_of_fuel || !refuel(bench, trial, allowances.most_fuel))

@@ -1,6 +1,6 @@
 #include "trace/capture.h"
 
-#include "base/channel.h"
+#include "base/memory_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,6 +1,11 @@
 #include "trace/script.h"
 
-static Spot spot_of(const json_t *json)
+char *spot_key(Spot spot)
+{
+    return g_strdup_printf("%d %s", spot.line, spot.file ? spot.file : "");
+}
+
+Spot spot_of(const json_t *json)
 {
     return (Spot){json_get_text(json, "file"), (int)json_get_int(json, "line")};
 }

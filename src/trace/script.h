@@ -8,6 +8,10 @@ typedef struct {
     int line;
 } Spot;
 
+/* From an object with "file" and "line"; borrows. */
+Spot spot_of(const json_t *json);
+char *spot_key(Spot spot);
+
 typedef struct {
     EventKind kind;
     Spot spot;

@@ -27,11 +27,8 @@ typedef struct {
     const Problem *problem;
     const Reference *reference;
     json_t *record;
-    ConfiguredJob configured;
-    Deadline deadline;
+    ConfiguredJob job;
     Bench bench;
-    Program *program;
-    Given *given;
     Launch *launch;
     Trial *trial;  /* of the last guarded run */
     json_t *built; /* the driver's reply */
@@ -42,37 +39,10 @@ static void evaluation_clear(Evaluation *evaluation)
     json_decref(evaluation->built);
     trial_free(evaluation->trial);
     launch_free(evaluation->launch);
-    given_free(evaluation->given);
-    program_free(evaluation->program);
-    compiler_free(evaluation->bench.compiler);
-    configured_job_clear(&evaluation->configured);
+    bench_clear(&evaluation->bench);
+    configured_job_clear(&evaluation->job);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
-
-static bool compile(Evaluation *evaluation, Workshop *workshop, GError **error)
-{
-    Bench *bench = &evaluation->bench;
-    level_fit(workshop, &evaluation->configured.job);
-    const Job *job = bench->job = &evaluation->configured.job;
-    evaluation->deadline = deadline_in(job->time_limit);
-    bench->deadline = &evaluation->deadline;
-    bench->runner = workshop_runner(workshop, job, bench->deadline);
-    bench->device = runner_choose_device(bench->runner, job, error);
-    bench->compiler = bench->device ? compiler_new(workshop->toolchain, job, bench->device,
-                                                   bench->deadline, error)
-                                    : NULL;
-    json_t *signature =
-        bench->compiler ? compiler_find_kernel(bench->compiler, job->kernel, error) : NULL;
-    g_autoptr(json_t) facts =
-        signature ? compiler_instrument(bench->compiler, signature,
-                                        compiler_form(job, VARIANT_GENERAL), false, NULL, error)
-                  : NULL;
-    if (!facts)
-        return false;
-    bench->program = evaluation->program = program_new(signature, facts);
-    runner_declare(bench->runner, bench->program);
-    return limits_check_program(bench->program, bench->device, error);
-}
 
 /* Only local memory may grow: all else is as large as the reference had it. */
 static bool prepare_launch(Evaluation *evaluation, GError **error)
@@ -82,7 +52,7 @@ static bool prepare_launch(Evaluation *evaluation, GError **error)
     Job sizes_only = *bench->job;
     sizes_only.values = none;
     Shaper shaper;
-    bench->given = evaluation->given = given_new(&sizes_only, bench->program, error);
+    bench->given = given_new(&sizes_only, bench->program, error);
     if (!bench->given ||
         !shaper_init(&shaper, bench->job, bench->program, bench->device, UINT64_MAX, error))
         return false;
@@ -92,7 +62,7 @@ static bool prepare_launch(Evaluation *evaluation, GError **error)
         return false;
     launch->geometry = shaper_real(&shaper, shaper.local);
     for (size_t i = 0; i < launch->signature->n_args; i++)
-        evaluation->given->sizes[i] |= launch->signature->args[i].kind != ARG_LOCAL;
+        bench->given->sizes[i] |= launch->signature->args[i].kind != ARG_LOCAL;
     trial_start_sizes(bench, launch);
     const Geometry *geometry = &launch->geometry;
     json_object_set_new(evaluation->record, "launch",
@@ -129,7 +99,7 @@ static bool check_outputs(Evaluation *evaluation, GError **error)
     const Wishes *wishes = evaluation->problem->wishes;
     json_t *outputs = json_copy(reference->expected);
     for (size_t i = 0; !reference->is_given && i < json_array_size(outputs); i++)
-        if (!reference->is_written[i] && !evaluation->program->args[i].written)
+        if (!reference->is_written[i] && !evaluation->bench.program->args[i].written)
             json_array_set_new(outputs, i, json_null());
     g_autoptr(GError) failure = NULL;
     if (runner_check(
@@ -172,7 +142,7 @@ static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
 
 static bool keep(const Evaluation *evaluation, const GError *failure, GError **error)
 {
-    const Job *job = &evaluation->configured.job;
+    const Job *job = &evaluation->job;
     g_autofree char *folder = g_strdup_printf("%s/%d", evaluation->problem->job->keep_folder,
                                               (int)json_get_int(evaluation->record, "index"));
     g_autofree char *source_path = g_build_filename(folder, "kernel.cl", NULL);
@@ -195,44 +165,46 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
            file_write(log_path, log, strlen(log), error);
 }
 
-static json_t *evaluate_once(const Problem *problem, const Reference *reference, Workshop *workshop,
-                             size_t index, Effort effort, Status *status)
+typedef struct {
+    const Problem *problem;
+    const Reference *reference;
+    size_t index;
+    Effort effort;
+} Errand;
+
+static json_t *evaluate_once(Workshop *workshop, const void *state)
 {
-    json_t *configuration = space_configuration(problem->space, index);
-    g_auto(Evaluation) evaluation = {problem, reference,
-                                     json_pack("{sIsoss}", "index", (json_int_t)index,
+    const Errand *errand = state;
+    const Problem *problem = errand->problem;
+    json_t *configuration = space_configuration(problem->space, errand->index);
+    g_auto(Evaluation) evaluation = {problem, errand->reference,
+                                     json_pack("{sIsoss}", "index", (json_int_t)errand->index,
                                                "configuration", configuration, "status", "")};
     g_autoptr(GError) error = NULL;
     int64_t start_us = turns_clock_us();
     bool is_built =
-        problem_configure(problem, configuration, &evaluation.configured, &error) &&
-        compile(&evaluation, workshop, &error) && prepare_launch(&evaluation, &error) &&
+        problem_configure(problem, configuration, &evaluation.job, &error) &&
+        level_prepare(workshop, &evaluation.job, &evaluation.bench, &error) &&
+        prepare_launch(&evaluation, &error) &&
         bench_load(&evaluation.bench, VARIANT_ORIGINAL, NULL, &evaluation.built, &error);
     int64_t built_us = turns_clock_us();
-    bool is_right = is_built && guard(&evaluation, effort.guards_all, &error) &&
+    bool is_right = is_built && guard(&evaluation, errand->effort.guards_all, &error) &&
                     check_outputs(&evaluation, &error);
     json_put_real(evaluation.record, "compile_ms", (double)(built_us - start_us) / 1000);
     json_put_real(evaluation.record, "check_ms", (double)(turns_clock_us() - built_us) / 1000);
     if (is_right)
-        take_times(&evaluation, effort, &error);
+        take_times(&evaluation, errand->effort, &error);
     g_autoptr(GError) not_kept = NULL;
     if (problem->job->keep_folder && !keep(&evaluation, error, &not_kept))
         result_warn(evaluation.record, "%s", not_kept->message);
-    *status = result_finish(evaluation.record, STATUS_OK, error);
+    result_finish(evaluation.record, STATUS_OK, error);
     return evaluation.record;
 }
 
 json_t *evaluate(const Problem *problem, const Reference *reference, Workshop *workshop,
                  size_t index, Effort effort)
 {
-    Status status = STATUS_OK;
-    json_t *record = evaluate_once(problem, reference, workshop, index, effort, &status);
-    if (status != STATUS_CRASH)
-        return record;
-    /* It may be an earlier configuration's doing. */
-    json_decref(record);
-    workshop_reset(workshop);
-    return evaluate_once(problem, reference, workshop, index, effort, &status);
+    return workshop_attempt(workshop, evaluate_once, &(Errand){problem, reference, index, effort});
 }
 
 static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **error)
@@ -260,13 +232,13 @@ json_t *evaluate_study(const Problem *problem, const Reference *reference, Works
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
     g_auto(Evaluation) evaluation = {problem, reference, json_object()};
     g_autoptr(GError) error = NULL;
-    bool is_configured = problem_configure(problem, configuration, &evaluation.configured, &error);
-    evaluation.configured.job.unchecked = false;
-    evaluation.configured.job.level = level;
-    if (is_configured && compile(&evaluation, workshop, &error) &&
+    bool is_configured = problem_configure(problem, configuration, &evaluation.job, &error);
+    evaluation.job.unchecked = false;
+    evaluation.job.level = level;
+    if (is_configured && level_prepare(workshop, &evaluation.job, &evaluation.bench, &error) &&
         prepare_launch(&evaluation, &error) && guard(&evaluation, true, &error))
         count_and_model(&evaluation, gpu, &error);
-    json_put_int(evaluation.record, "level", evaluation.configured.job.level);
+    json_put_int(evaluation.record, "level", evaluation.job.level);
     result_finish(evaluation.record, STATUS_OK, error);
     return evaluation.record;
 }

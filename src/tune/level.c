@@ -2,19 +2,21 @@
 
 #define MOST_SITES 256
 
-void level_fit(Workshop *workshop, Job *job)
+static bool prepare(Workshop *workshop, const Job *job, Bench *bench, GError **error)
 {
-    Deadline deadline = deadline_in(job->time_limit);
-    const json_t *device =
-        runner_choose_device(workshop_runner(workshop, job, &deadline), job, NULL);
-    g_autoptr(GError) ignored = NULL;
-    g_autoptr(Compiler) compiler =
-        device ? compiler_new(workshop->toolchain, job, device, &deadline, &ignored) : NULL;
-    json_t *signature = compiler ? compiler_find_kernel(compiler, job->kernel, NULL) : NULL;
-    g_autoptr(json_t) facts =
-        signature ? compiler_instrument(compiler, signature, compiler_form(job, VARIANT_GENERAL),
-                                        false, NULL, NULL)
-                  : NULL;
-    if (json_array_size(json_object_get(facts, "sites")) > MOST_SITES)
-        job->level = 0;
+    if (!workshop_open(workshop, job, bench, error) || !workshop_compile(workshop, bench, error))
+        return false;
+    json_t *signature = compiler_find_kernel(bench->compiler, job->kernel, error);
+    return signature && bench_instrument(bench, signature, error);
+}
+
+bool level_prepare(Workshop *workshop, Job *job, Bench *bench, GError **error)
+{
+    if (!prepare(workshop, job, bench, error))
+        return false;
+    if (job->level == 0 || json_array_size(bench->program->sites) <= MOST_SITES)
+        return true;
+    job->level = 0;
+    bench_clear(bench);
+    return prepare(workshop, job, bench, error);
 }

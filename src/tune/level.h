@@ -3,6 +3,6 @@
 
 #include "profile/workshop.h"
 
-/* Lowers the job's level to 0 if unrolling has left so many accesses that a driver would take
- * minutes over their guards. A failure is left for the job itself to meet. */
-void level_fit(Workshop *workshop, Job *job);
+/* Takes a bench as far as its program. Lowers the job's level to 0 if unrolling has left so many
+ * accesses that a driver would take minutes over their guards. */
+bool level_prepare(Workshop *workshop, Job *job, Bench *bench, GError **error);

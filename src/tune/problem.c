@@ -129,10 +129,9 @@ static bool add_sizes(const GPtrArray *settings, const json_t *configuration, GP
     return true;
 }
 
-bool problem_configure(const Problem *problem, const json_t *configuration,
-                       ConfiguredJob *configured, GError **error)
+bool problem_configure(const Problem *problem, const json_t *configuration, ConfiguredJob *job,
+                       GError **error)
 {
-    Job *job = &configured->job;
     *job = *problem->job;
     job->definitions = g_ptr_array_new_null_terminated(4, g_free, true);
     job->sizes = g_ptr_array_new_null_terminated(4, g_free, true);
@@ -155,8 +154,8 @@ bool problem_configure(const Problem *problem, const json_t *configuration,
     return add_sizes(problem->job->sizes, configuration, job->sizes, error);
 }
 
-void configured_job_clear(ConfiguredJob *configured)
+void configured_job_clear(ConfiguredJob *job)
 {
-    g_clear_pointer(&configured->job.definitions, g_ptr_array_unref);
-    g_clear_pointer(&configured->job.sizes, g_ptr_array_unref);
+    g_clear_pointer(&job->definitions, g_ptr_array_unref);
+    g_clear_pointer(&job->sizes, g_ptr_array_unref);
 }

@@ -43,12 +43,10 @@ void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 
 /* A job that owns its definitions and sizes. */
-typedef struct {
-    Job job;
-} ConfiguredJob;
+typedef Job ConfiguredJob;
 
-/* Sets `configured` even when it fails. */
-bool problem_configure(const Problem *problem, const json_t *configuration,
-                       ConfiguredJob *configured, GError **error);
-void configured_job_clear(ConfiguredJob *configured);
+/* Sets `job` even when it fails. */
+bool problem_configure(const Problem *problem, const json_t *configuration, ConfiguredJob *job,
+                       GError **error);
+void configured_job_clear(ConfiguredJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfiguredJob, configured_job_clear)

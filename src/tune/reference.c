@@ -1,6 +1,7 @@
 #include "tune/reference.h"
 
 #include "base/files.h"
+#include "base/memory_file.h"
 #include "model/npy.h"
 #include "tune/level.h"
 
@@ -123,14 +124,15 @@ static Reference *attempt(const Problem *problem, Workshop *workshop, size_t ind
     g_auto(ConfiguredJob) configured = {0};
     if (!problem_configure(problem, configuration, &configured, error))
         return NULL;
-    level_fit(workshop, &configured.job);
+    g_auto(Bench) bench = {0};
+    if (!level_prepare(workshop, &configured, &bench, error))
+        return NULL;
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     *reference = (Reference){index, .expected = json_array(),
                              .files = g_array_new(false, false, sizeof(int))};
-    Status status = STATUS_OK;
-    reference->result =
-        profile_run_among_many(workshop, &configured.job,
-                               &(Sequel){"", take, &(Taking){problem->wishes, reference}}, &status);
+    reference->result = profile_run_among_many(
+        workshop, &configured, &(Sequel){"", take, &(Taking){problem->wishes, reference}});
+    Status status = result_status(reference->result);
     if (status == STATUS_OK)
         return g_steal_pointer(&reference);
     error_from_json(error, status, json_object_get(reference->result, "error"));

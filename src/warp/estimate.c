@@ -224,8 +224,7 @@ static void share_out(const Study *study, json_t *lines)
     const Script *script = study->replay->script;
     g_autoptr(json_t) busy = json_object();
     for (size_t i = 0; i < script->n_events; i++) {
-        g_autofree char *key =
-            g_strdup_printf("%d %s", script->events[i].spot.line, script->events[i].spot.file);
+        g_autofree char *key = spot_key(script->events[i].spot);
         if (study->replay->traffic[i].requests > 0)
             json_object_set_new(
                 busy, key, json_real(json_get_number(busy, key) + estimate_event_ms(study, i)));
@@ -234,8 +233,7 @@ static void share_out(const Study *study, json_t *lines)
     size_t i = 0;
     json_t *line = NULL;
     json_array_foreach (lines, i, line) {
-        g_autofree char *key =
-            g_strdup_printf("%d %s", (int)json_get_int(line, "line"), json_get_text(line, "file"));
+        g_autofree char *key = spot_key(spot_of(line));
         double ms =
             json_get_number(busy, key) +
             estimate_issue_ms(study->gpu,

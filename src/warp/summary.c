@@ -131,10 +131,9 @@ static void add_example(json_t *examples, json_t *example)
     json_decref(example);
 }
 
-/* `lines` is keyed by "LINE FILE". */
 static json_t *line_at(json_t *lines, Spot spot)
 {
-    g_autofree char *key = g_strdup_printf("%d %s", spot.line, spot.file ? spot.file : "");
+    g_autofree char *key = spot_key(spot);
     json_t *line = json_put_object(lines, key);
     json_put_text(line, "file", spot.file);
     json_put_int(line, "line", spot.line);

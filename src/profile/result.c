@@ -1,0 +1,42 @@
+#include "profile/result.h"
+
+#include "compile/source.h"
+
+json_t *result_new(const Job *job)
+{
+    json_t *result =
+        json_pack("{sissss}", "schema", RESULT_SCHEMA, "status", "", "oclude", VERSION);
+    if (job->files->len > 0)
+        json_put_text(result, "file", source_name(job->files->pdata[0]));
+    for (size_t i = 0; job->files->len > 1 && i < job->files->len; i++)
+        json_array_append_new(json_put_array(result, "files"),
+                              json_text(source_name(job->files->pdata[i])));
+    json_put_text(result, "kernel", job->kernel);
+    return result;
+}
+
+void result_warn(json_t *result, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_array_append_new(json_put_array(result, "warnings"), json_text(text));
+}
+
+Status result_finish(json_t *result, Status status, const GError *error)
+{
+    if (error) {
+        status = status_of(error);
+        json_object_set_new(result, "error", error_to_json(error));
+    }
+    if (json_array_size(json_object_get(result, "warnings")) == 0)
+        json_object_del(result, "warnings");
+    json_put_text(result, "status", status_name(status));
+    return status;
+}
+
+Status result_status(const json_t *result)
+{
+    return status_named(json_get_text(result, "status"));
+}
