@@ -52,6 +52,19 @@ static bool read_name(Reader *reader, char *name, size_t capacity)
 
 static bool read_type(Reader *reader, Param *param);
 
+static bool read_scalar(Reader *reader, Param *param)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
+        if (accept_code(reader, scalars[i].code)) {
+            g_strlcpy(param->type, scalars[i].name, sizeof param->type);
+            param->size = scalars[i].size;
+            param->is_signed = scalars[i].is_signed;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_substitution(Reader *reader, Param *param)
 {
     uint64_t index = g_ascii_isdigit(*reader->at) ? read_number(reader) + 1 : 0;
@@ -64,7 +77,8 @@ static bool read_substitution(Reader *reader, Param *param)
 static bool read_vector(Reader *reader, Param *param)
 {
     uint64_t lanes = read_number(reader);
-    if (lanes > 16 || !accept_code(reader, "_") || !read_type(reader, param))
+    bool is_width = lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
+    if (!is_width || !accept_code(reader, "_") || !read_scalar(reader, param))
         return false;
     size_t length = strlen(param->type);
     g_snprintf(param->type + length, sizeof param->type - length, "%u", (unsigned)lanes);
@@ -117,14 +131,8 @@ static bool read_compound(Reader *reader, Param *param)
 static bool read_type(Reader *reader, Param *param)
 {
     *param = (Param){0};
-    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
-        if (accept_code(reader, scalars[i].code)) {
-            g_strlcpy(param->type, scalars[i].name, sizeof param->type);
-            param->size = scalars[i].size;
-            param->is_signed = scalars[i].is_signed;
-            return true;
-        }
-    }
+    if (read_scalar(reader, param))
+        return true;
     if (accept_code(reader, "S"))
         return read_substitution(reader, param);
     if (++reader->depth > MAX_SUBSTITUTIONS || !read_compound(reader, param))

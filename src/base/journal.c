@@ -28,17 +28,34 @@ static bool next_line(FILE *file, GString *text)
     return character == '\n';
 }
 
-static bool visit_line(const char *path, JournalLine line, LineVisitor visit, void *state,
+static JournalLine trimmed(const GString *text, int64_t offset, int number)
+{
+    size_t mark = offset == 0 && g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
+    JournalLine line = {text->str + mark, text->len - mark, offset + (int64_t)mark, number};
+    while (line.size > 0 && line.text[line.size - 1] == '\r')
+        line.size--;
+    return line;
+}
+
+/* Several lines that pass for one would be lost. */
+static bool check_end(const char *path, const JournalLine *line, GError **error)
+{
+    return !memchr(line->text, '\r', line->size) ||
+           fail_at(error, STATUS_INPUT_ERROR, path, line->number,
+                   "%s:%d: a line ends in a carriage return alone; save it with LF or CRLF", path,
+                   line->number);
+}
+
+static bool visit_line(const char *path, const JournalLine *line, LineVisitor visit, void *state,
                        GError **error)
 {
-    size_t mark = line.offset == 0 && g_str_has_prefix(line.text, "\xef\xbb\xbf") ? 3 : 0;
-    line.text += mark;
-    line.offset += (int64_t)mark;
-    line.size -= mark;
-    line.size -= line.size > 0 && line.text[line.size - 1] == '\r';
     g_autoptr(GError) failure = NULL;
-    return line.size == 0 || visit(&line, state, &failure) ||
-           fail_at(error, status_of(failure), path, line.number, "%s:%d: %s", path, line.number,
+    if (memchr(line->text, '\0', line->size))
+        error_set(&failure, STATUS_INPUT_ERROR, NULL, 0,
+                  "the line has NUL bytes, so it is damaged or UTF-16");
+    else if (visit(line, state, &failure))
+        return true;
+    return fail_at(error, status_of(failure), path, line->number, "%s:%d: %s", path, line->number,
                    failure->message);
 }
 
@@ -51,11 +68,15 @@ static bool read_lines(const char *path, LineVisitor visit, void *state, int64_t
         return fail_file(error, "read", path);
     bool is_valid = true;
     bool is_blank = true;
-    for (int number = 1; is_valid && next_line(file, rest); number++) {
-        is_valid = visit_line(path, (JournalLine){rest->str, rest->len, *size, number}, visit,
-                              state, error);
+    for (int number = 1; is_valid; number++) {
+        bool is_whole = next_line(file, rest);
+        JournalLine line = trimmed(rest, *size, number);
+        is_valid = check_end(path, &line, error);
+        if (!is_valid || !is_whole)
+            break;
+        is_valid = line.size == 0 || visit_line(path, &line, visit, state, error);
+        is_blank = is_blank && line.size == 0;
         *size += (int64_t)rest->len + 1;
-        is_blank = is_blank && strspn(rest->str, "\r") == rest->len;
     }
     *size = is_blank ? 0 : *size;
     is_valid = is_valid && (!ferror(file) || fail_file(error, "read", path));
@@ -115,6 +136,11 @@ void journal_close(Journal *journal)
         close(journal->fd);
     g_free(journal->path);
     g_free(journal);
+}
+
+const char *journal_path(const Journal *journal)
+{
+    return journal->path;
 }
 
 bool journal_is_empty(const Journal *journal)

@@ -27,6 +27,7 @@ Journal *journal_open(const char *path, const char *start, LineVisitor visit, vo
 void journal_close(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
 
+const char *journal_path(const Journal *journal);
 bool journal_is_empty(const Journal *journal);
 /* Adds the line's end. On failure the file is as it was. */
 bool journal_append(Journal *journal, const char *line, GError **error);

@@ -1,7 +1,20 @@
 #include "base/json.h"
 
+#include "base/files.h"
+
 #include <inttypes.h>
 #include <math.h>
+
+json_t *json_read_file(const char *path, size_t limit, GError **error)
+{
+    g_autoptr(GString) text = file_read_text(path, limit, error);
+    json_error_t problem;
+    json_t *json = text ? json_loads(text->str, 0, &problem) : NULL;
+    if (text && !json)
+        error_set(error, STATUS_INPUT_ERROR, path, problem.line,
+                  "%s:%d: this is not JSON in UTF-8: %s", path, problem.line, problem.text);
+    return json;
+}
 
 json_t *json_text(const char *text)
 {

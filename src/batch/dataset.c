@@ -2,7 +2,6 @@
 
 #include "base/cells.h"
 #include "base/files.h"
-#include "profile/profile.h"
 #include "report/csv.h"
 #include "report/report.h"
 

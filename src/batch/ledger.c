@@ -59,6 +59,7 @@ static bool is_well_formed(const json_t *row, const json_t *place)
            is_below(place, "parts", MAX_PARTS) &&
            is_below(place, "part", json_get_int(place, "parts")) &&
            is_below(place, "sizes", MAX_PARTS) && json_get_int(place, "sizes") > 0 &&
+           json_get_int(place, "parts") % json_get_int(place, "sizes") == 0 &&
            is_below(place, "shards", MAX_SHARDS + 1);
 }
 
@@ -112,16 +113,16 @@ bool ledger_add(Ledger *ledger, const json_t *row, GError **error)
     Account *account = ledger_account(ledger, json_get_int(place, "input"));
     const char *source = json_get_text(place, "source");
     uint32_t parts = json_get_int(place, "parts");
+    uint32_t sizes = json_get_int(place, "sizes");
     if (!account->parts)
-        *account =
-            (Account){parts, json_get_int(place, "sizes"), 0, g_malloc0(parts), g_strdup(source)};
-    if (account->parts != parts || g_strcmp0(account->source, source) != 0)
+        *account = (Account){parts, sizes, g_malloc0(parts), g_strdup(source)};
+    if (account->parts != parts || account->sizes != sizes ||
+        g_strcmp0(account->source, source) != 0)
         return fail(error, STATUS_INPUT_ERROR, "an earlier row is of another version of %s",
                     json_get_text(row, "file"));
     if (account->has[json_get_int(place, "part")]++)
         return fail(error, STATUS_INPUT_ERROR, "this row of %s is there twice",
                     json_get_text(row, "file"));
-    account->present++;
     ledger->rows++;
     ledger->shards = MAX(ledger->shards, (uint64_t)json_get_int(place, "shards"));
     const char *status = json_get_text(row, "status");
@@ -146,18 +147,18 @@ GArray *ledger_unfinished(const Ledger *ledger, uint64_t shards)
 {
     size_t inputs = ledger->accounts->len;
     g_autofree bool *lacks = g_new0(bool, shards);
+    bool all_may_lack = false;
     for (size_t input = 0; input < inputs; input++) {
         const Account *account = ledger_account(ledger, input);
         /* Without a row, nothing says how many kernels it has. */
         lacks[shard_of(input, 0, inputs, shards)] |= !account->parts;
-        for (size_t k = 1; !account->parts && shards_split_files(inputs, shards) && k < shards; k++)
-            lacks[shard_of(input, k, inputs, shards)] = true;
+        all_may_lack |= !account->parts && shards_split_files(inputs, shards);
         for (size_t part = 0; part < account->parts; part++)
             lacks[shard_of(input, part / account->sizes, inputs, shards)] |= !account->has[part];
     }
     GArray *numbers = g_array_new(false, false, sizeof(uint64_t));
     for (uint64_t shard = 0; shard < shards; shard++)
-        if (lacks[shard])
+        if (all_may_lack || lacks[shard])
             g_array_append_val(numbers, shard);
     return numbers;
 }

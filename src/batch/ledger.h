@@ -9,7 +9,6 @@
 typedef struct {
     uint32_t parts; /* 0 while it has no row */
     uint32_t sizes;
-    uint32_t present;
     uint8_t *has; /* per part */
     char *source; /* the digest of its file */
 } Account;

@@ -60,6 +60,12 @@ static bool find_header(char **cells, void *state)
     return !reader->heading_number;
 }
 
+/* As bytes, since a cell need not be UTF-8. */
+static bool matches(const GString *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text->str, G_REGEX_RAW, 0);
+}
+
 static bool is_power_of_two(const char *digits)
 {
     uint64_t number = g_ascii_strtoull(digits, NULL, 10);
@@ -70,7 +76,7 @@ static bool is_power_of_two(const char *digits)
 static bool expand_exponent(GString *word, GError **error)
 {
     g_auto(GStrv) parts =
-        g_regex_split_simple("^(\\d)[.,]?(\\d*)[eE]\\+?(\\d\\d?)$", word->str, 0, 0);
+        g_regex_split_simple("^(\\d)[.,]?(\\d*)[eE]\\+?(\\d\\d?)$", word->str, G_REGEX_RAW, 0);
     if (g_strv_length(parts) < 4)
         return true;
     const char *fraction = parts[2];
@@ -89,9 +95,9 @@ static bool expand_exponent(GString *word, GError **error)
 /* "16,384" is one size and "256,512" are two, since sizes are mostly powers of two. */
 static bool ungroup(GString *word, GError **error)
 {
-    if (g_regex_match_simple("^\\d+[.,]0{1,2}$", word->str, 0, 0))
+    if (matches(word, "^\\d+[.,]0{1,2}$"))
         g_string_truncate(word, strcspn(word->str, ".,"));
-    if (!g_regex_match_simple("^\\d{1,3}([,.]\\d{3})+$", word->str, 0, 0))
+    if (!matches(word, "^\\d{1,3}([,.]\\d{3})+$"))
         return true;
     g_auto(GStrv) groups = g_strsplit_set(word->str, ",.", -1);
     g_autofree char *joined = g_strjoinv("", groups);
@@ -117,7 +123,7 @@ static GString *join_spaced(const char *cell)
     g_string_replace(text, "\u202f", " ", 0);
     g_autoptr(GString) joined = g_string_new(text->str);
     g_string_replace(joined, " ", "", 0);
-    if (g_regex_match_simple("^\\d{1,3}( \\d{3})+$", text->str, 0, 0) &&
+    if (matches(text, "^\\d{1,3}( \\d{3})+$") &&
         (is_power_of_two(joined->str) || strstr(text->str, " 0")))
         g_string_assign(text, joined->str);
     return text;

@@ -75,11 +75,15 @@ static bool read_ledger(Folder *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder->path, LEDGER, NULL);
     folder->ledger = json_load_file(path, 0, NULL);
+    /* The first ledgers had no version. */
+    if (json_get_number(folder->ledger, "version") > LEDGER_VERSION)
+        return fail_at(error, STATUS_INPUT_ERROR, path, 0,
+                       "%s is from a newer oclude; name another folder with -o", path);
     if (json_is_object(json_object_get(folder->ledger, "files")) &&
         json_is_object(json_object_get(folder->ledger, "kernels")))
         return true;
     json_decref(folder->ledger);
-    folder->ledger = json_pack("{sis{}s{}}", "version", LEDGER_VERSION, "kernels", "files");
+    folder->ledger = json_pack("{s{}s{}}", "kernels", "files");
     return folder->force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
            fail_at(error, STATUS_INPUT_ERROR, path, 0,
                    "%s is damaged, so nothing was written; --force replaces it", path);
@@ -236,6 +240,7 @@ bool folder_commit(Folder *folder, json_t *report, GError **error)
                               json_text(entry_at(folder, i)->path));
     g_autoptr(GPtrArray) stale = forget_stale(folder, digests);
     json_object_update(json_object_get(folder->ledger, "files"), digests);
+    json_put_int(folder->ledger, "version", LEDGER_VERSION);
     g_autofree char *ledger = json_dumps(folder->ledger, JSON_INDENT(1));
     folder_add_shared(folder, LEDGER, ledger);
     if (!write_all(folder, error))

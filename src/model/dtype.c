@@ -138,11 +138,13 @@ static Type *scalar_from_descr(const char *text)
         return type_new(TYPE_STRUCT, size);
 
     bool pair = text[1] == 'c';
+    if (size & (size - 1))
+        return NULL;
     size /= pair ? 2 : 1;
     for (TypeKind kind = TYPE_INT; kind <= TYPE_BOOL; kind++) {
         if (kinds[kind].code != (pair ? 'f' : text[1]))
             continue;
-        if (size == 0 || size > (kind == TYPE_BOOL ? 1 : 8) || (size & (size - 1)))
+        if (size < (kind == TYPE_FLOAT ? 2 : 1) || size > (kind == TYPE_BOOL ? 1 : 8))
             return NULL;
         Type *scalar = type_new(kind, size);
         scalar->big_endian = text[0] == '>';

@@ -25,7 +25,9 @@ static bool parse_range(const Type *scalar, char **parts, Fill *fill, GError **e
     Number low = {0};
     Number high = {0};
     /* An unsigned range may start below zero and wrap, to mix -1 with small numbers. */
-    if (scalar->kind == TYPE_UINT && *parts[0] == '-')
+    const Type *stored = scalar;
+    if (scalar->kind == TYPE_UINT && number_parse(&widest_signed, parts[0], false, &low) &&
+        low.whole < 0)
         scalar = &widest_signed;
     if (!parse_number(scalar, parts[0], false, &low, error) ||
         !parse_number(scalar, parts[1], true, &high, error))
@@ -34,7 +36,8 @@ static bool parse_range(const Type *scalar, char **parts, Fill *fill, GError **e
                        ? low.real <= high.real && isfinite(high.real - low.real)
                    : scalar->kind == TYPE_INT ? low.whole <= high.whole
                                               : (uint64_t)low.whole <= (uint64_t)high.whole;
-    *fill = low.whole == high.whole ? fill_constant(low) : fill_random(low, high);
+    *fill = low.whole == high.whole ? fill_constant(number_wrapped(stored, low))
+                                    : fill_random(low, high);
     return ordered || fail(error, STATUS_INPUT_ERROR, "random:LO:HI needs finite LO <= HI");
 }
 
@@ -67,8 +70,8 @@ void fill_append(GString *text, const Type *scalar, const Fill *fill)
     g_string_append(text, fill->kind == FILL_IOTA     ? "iota:"
                           : fill->kind == FILL_RANDOM ? "random:"
                                                       : "");
-    if (fill->kind == FILL_RANDOM && scalar->kind == TYPE_UINT &&
-        (uint64_t)fill->values[0].whole > (uint64_t)fill->values[1].whole)
+    if (fill->kind == FILL_RANDOM && scalar->kind == TYPE_UINT && fill->values[0].whole < 0 &&
+        (scalar->size < 8 || fill->values[1].whole >= 0))
         scalar = &widest_signed;
     for (int64_t i = 0; i < fill->n_values; i++) {
         if (i > 0)

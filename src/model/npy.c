@@ -1,5 +1,6 @@
 #include "model/npy.h"
 
+#include "base/files.h"
 #include "model/dtype.h"
 #include "model/literal.h"
 
@@ -24,7 +25,7 @@ static bool read_header(Npy *npy, const char *text, size_t size, size_t data_siz
 {
     g_autoptr(json_t) header = literal_parse(text, size);
     const json_t *shape = json_object_get(header, "shape");
-    if (!json_is_array(shape))
+    if (!json_is_array(shape) || !json_is_boolean(json_object_get(header, "fortran_order")))
         return fail(error, STATUS_INPUT_ERROR, "%s: the .npy header is damaged", npy->path);
     npy->fortran_order = json_get_bool(header, "fortran_order");
     npy->item = dtype_from_descr(json_object_get(header, "descr"));
@@ -284,7 +285,5 @@ bool npy_write(const char *path, const Type *type, const uint64_t *shape, unsign
     FILE *file = fopen(path, "wb");
     bool written = file && fwrite(header->str, 1, header->len, file) == header->len &&
                    fwrite(data, 1, size, file) == size;
-    if ((file && fclose(file) != 0) || !written)
-        return fail(error, STATUS_INPUT_ERROR, "cannot write %s: %s", path, g_strerror(errno));
-    return true;
+    return (file && fclose(file) == 0 && written) || fail_file(error, "write", path);
 }

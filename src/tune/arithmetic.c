@@ -47,10 +47,7 @@ json_t *arithmetic_unary(const char *word, const json_t *value, GError **error)
     if (IS(word, "not"))
         return json_boolean(!value_is_true(value));
     if (is_whole(value))
-        return whole(IS(word, "~")   ? ~whole_of(value)
-                     : IS(word, "-") ? -whole_of(value)
-                                     : whole_of(value),
-                     error);
+        return whole(IS(word, "+") ? number_of(value) : -number_of(value) - IS(word, "~"), error);
     return json_is_real(value) && !IS(word, "~")
                ? json_real(json_real_value(value) * (IS(word, "-") ? -1 : 1))
                : no_value(error, "%s cannot take this value", word);
@@ -71,6 +68,9 @@ static json_t *on_wholes(const char *word, int64_t a, int64_t b, GError **error)
     if (IS(word, "**"))
         return whole_power(a, b, error);
     if (IS(word, "//") || IS(word, "%")) {
+        /* The processor traps on dividing the least integer so. */
+        if (b == -1)
+            return whole(IS(word, "%") ? 0 : -(long double)a, error);
         bool rounds_up = a % b != 0 && (a < 0) != (b < 0);
         return json_integer(IS(word, "%") ? a % b + (rounds_up ? b : 0) : a / b - rounds_up);
     }
@@ -173,13 +173,14 @@ static json_t *call_range(const json_t *args, GError **error)
 {
     size_t count = json_array_size(args);
     int64_t numbers[] = {0, 0, 1};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < MAX(count, 1); i++) {
         if (count > 3 || !is_whole(json_array_get(args, i)))
-            return no_value(error, "range takes up to three integers");
+            return no_value(error, "range takes one to three integers");
         numbers[i + (count == 1)] = whole_of(json_array_get(args, i));
     }
-    long double length =
-        numbers[2] ? ceill(((long double)numbers[1] - numbers[0]) / numbers[2]) : INFINITY;
+    if (numbers[2] == 0)
+        return no_value(error, "the step of a range is zero");
+    long double length = ceill(((long double)numbers[1] - numbers[0]) / numbers[2]);
     if (length > MAX_LIST_LENGTH)
         return no_value(error, "a range is past the limit of %d values", MAX_LIST_LENGTH);
     json_t *list = json_array();

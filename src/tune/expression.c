@@ -102,13 +102,21 @@ static json_t *evaluate_node(const Expression *node, Scope scope, GError **error
     }
 }
 
+/* Lists share their items, so a short text can make one that is too large to compare. */
+static void count_steps(const json_t *value, size_t *steps)
+{
+    ++*steps;
+    for (size_t i = 0; i < json_array_size(value) && *steps <= MAX_STEPS; i++)
+        count_steps(json_array_get(value, i), steps);
+}
+
 static json_t *evaluate(const Expression *node, Scope scope, GError **error)
 {
-    json_t *value = *scope.steps > MAX_STEPS
-                        ? no_value(error, "it is past the limit of %d steps", MAX_STEPS)
-                        : evaluate_node(node, scope, error);
-    *scope.steps += 1 + json_array_size(value);
-    return value;
+    g_autoptr(json_t) value = evaluate_node(node, scope, error);
+    count_steps(value, scope.steps);
+    return value && *scope.steps > MAX_STEPS
+               ? no_value(error, "it is past the limit of %d steps", MAX_STEPS)
+               : g_steal_pointer(&value);
 }
 
 json_t *expression_evaluate(const Expression *expression, const json_t *names, GError **error)

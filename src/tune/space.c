@@ -49,19 +49,27 @@ static bool is_definable(const json_t *value)
                 : json_is_number(value) || json_is_boolean(value);
 }
 
+bool space_check_name(const char *name, GError **error)
+{
+    return g_regex_match_simple("^\\s*[A-Za-z_][A-Za-z0-9_]*\\s*$", name, G_REGEX_RAW, 0) ||
+           fail(error, STATUS_INPUT_ERROR, "'%s' is no name for a macro", name);
+}
+
 bool space_add_parameter(json_t *parameters, const char *setting, GError **error)
 {
-    g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
-    const char *name = g_strstrip(halves[0]);
-    if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, 0, 0) || !halves[1])
-        return fail(error, STATUS_INPUT_ERROR, "'%s' is no name for a macro", name);
+    const char *text = strchr(setting, '=');
+    if (!text)
+        return fail(error, STATUS_INPUT_ERROR, "'%s' has no values; write NAME=1,2", setting);
+    g_autofree char *name = g_strstrip(g_strndup(setting, text++ - setting));
+    if (!space_check_name(name, error))
+        return false;
     if (json_object_get(parameters, name) || json_object_size(parameters) == MAX_PARAMETERS)
         return fail(error, STATUS_INPUT_ERROR,
                     "%s is given twice, or is past the limit of %d parameters", name,
                     MAX_PARAMETERS);
-    bool is_expression = g_regex_match_simple("^\\s*(\\[|range\\(|list\\()", halves[1], 0, 0);
+    bool is_expression = g_regex_match_simple("^\\s*(\\[|range\\(|list\\()", text, G_REGEX_RAW, 0);
     g_autoptr(json_t) values =
-        is_expression ? expression_value(halves[1], NULL, error) : listed_values(halves[1]);
+        is_expression ? expression_value(text, NULL, error) : listed_values(text);
     if (!values)
         return false;
     if (json_array_size(values) == 0 || json_array_size(values) > MAX_VALUES)
@@ -173,6 +181,7 @@ SearchSpace *space_of_records(const json_t *records, GError **error)
     for (; is_valid && space->size < json_array_size(records); space->size++) {
         const json_t *configuration =
             json_object_get(json_array_get(records, space->size), "configuration");
+        is_valid = json_object_size(configuration) == space->width;
         json_object_foreach (parameters, name, value)
             is_valid = is_valid && add_choice(space, value, json_object_get(configuration, name));
     }

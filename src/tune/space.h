@@ -15,6 +15,7 @@ typedef struct {
     GArray *choices; /* uint16_t per configuration and parameter: which value */
 } SearchSpace;
 
+bool space_check_name(const char *name, GError **error);
 /* Reads NAME=V1,V2 or NAME=EXPRESSION into `parameters`. */
 bool space_add_parameter(json_t *parameters, const char *setting, GError **error);
 

@@ -7,20 +7,11 @@ typedef struct {
     const char *folder;
     const json_t *kernel;
     json_t *names; /* for sizes: ProblemSize, and each parameter as the list of its values */
-    GStrvBuilder *words;
+    GPtrArray *words;
     json_t *warnings;
 } Reader;
 
-static void add(const Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void add(const Reader *reader, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *word = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_strv_builder_add(reader->words, word);
-}
+#define add(reader, ...) g_ptr_array_add((reader)->words, g_strdup_printf(__VA_ARGS__))
 
 static char *path_of(const Reader *reader, const char *name)
 {
@@ -40,7 +31,7 @@ static bool read_space(const Reader *reader, const json_t *space, GError **error
         if (!name || !text)
             return fail(error, STATUS_INPUT_ERROR,
                         "each of the TuningParameters needs a Name and a string of Values");
-        json_t *values = expression_value(text, NULL, error);
+        json_t *values = space_check_name(name, error) ? expression_value(text, NULL, error) : NULL;
         if (!values)
             return false;
         add(reader, json_is_array(values) ? "--param=%s=list(%s)" : "--param=%s=[%s]", name, text);
@@ -104,6 +95,11 @@ static char *contents_of(const Reader *reader, const json_t *argument, GError **
     if (fill && !g_str_equal(fill, "Constant") && !g_str_equal(fill, "Random"))
         error_set(error, STATUS_UNSUPPORTED, NULL, 0,
                   "oclude has no FillType %s; name a .npy file as the DataSource", fill);
+    if (!json_is_number(value) && g_strcmp0(fill, "Constant") == 0)
+        json_array_append_new(
+            reader->warnings,
+            json_sprintf("an argument is Constant but has no FillValue, so oclude "
+                         "chooses its contents"));
     if (!json_is_number(value) || (fill && !g_str_equal(fill, "Constant")))
         return NULL;
     double number = json_number_value(value);
@@ -150,7 +146,7 @@ static bool read_expected(const Reader *reader, const json_t *reference, GError 
     const json_t *threshold = json_object_get(reference, "ValidationThreshold");
     bool is_relative = g_strcmp0(json_get_text(reference, "ValidationMethod"),
                                  "SideBySideRelativeComparison") == 0;
-    if (threshold) {
+    if (json_is_number(threshold)) {
         add(reader, "--%s=%.17g", is_relative ? "rtol" : "atol", json_number_value(threshold));
         add(reader, "--%s=0", is_relative ? "atol" : "rtol");
     }
@@ -211,12 +207,36 @@ static void read_search(const Reader *reader, const json_t *t1)
                 g_strcmp0(type, "TuningDuration") == 0 ? "seconds" : "evaluations", value);
     }
     /* A device's name in a file is mostly that of its author's. */
-    if (json_is_integer(json_find(reader->kernel, "Device.PlatformId")))
-        add(reader, "--platform=%d",
-            (int)json_integer_value(json_find(reader->kernel, "Device.PlatformId")));
-    if (json_is_integer(json_find(reader->kernel, "Device.DeviceId")))
-        add(reader, "--device=%d",
-            (int)json_integer_value(json_find(reader->kernel, "Device.DeviceId")));
+    const json_t *platform = json_find(reader->kernel, "Device.PlatformId");
+    const json_t *device = json_find(reader->kernel, "Device.DeviceId");
+    if (json_is_number(platform))
+        add(reader, "--platform=%g", json_number_value(platform));
+    if (json_is_number(device))
+        add(reader, "--device=%g", json_number_value(device));
+}
+
+/* Takes the quotes off numbers, at any depth. Anything else in their place would pass for zero. */
+static bool unquote_numbers(json_t *json, GError **error)
+{
+    static const char *const keys[] = {
+        "FillValue", "ValidationThreshold", "BudgetValue", "PlatformId", "DeviceId", NULL};
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!unquote_numbers(json_array_get(json, i), error))
+            return false;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json, key, value) {
+        if (!g_strv_contains(keys, key) || json_is_number(value) || json_is_null(value)) {
+            if (!unquote_numbers(value, error))
+                return false;
+            continue;
+        }
+        g_autoptr(json_t) number = json_loads(json_string_value(value), JSON_DECODE_ANY, NULL);
+        if (!json_is_number(number))
+            return fail(error, STATUS_INPUT_ERROR, "a %s must be a number", key);
+        json_object_set(json, key, number);
+    }
+    return true;
 }
 
 static bool read_all(const Reader *reader, const json_t *t1, GError **error)
@@ -245,21 +265,15 @@ static bool read_all(const Reader *reader, const json_t *t1, GError **error)
 
 GStrv t1_read(const char *path, json_t *warnings, GError **error)
 {
-    g_autoptr(GString) text = file_read_text(path, MAX_T1_BYTES, error);
-    json_error_t problem;
-    g_autoptr(json_t) t1 = text ? json_loads(text->str, 0, &problem) : NULL;
-    if (text && !t1)
-        error_set(error, STATUS_INPUT_ERROR, path, problem.line,
-                  "%s:%d: this is not JSON in UTF-8: %s", path, problem.line, problem.text);
+    g_autoptr(json_t) t1 = json_read_file(path, MAX_T1_BYTES, error);
     if (!t1)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(json_t) names = json_object();
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    if (read_all(
-            &(Reader){folder, json_object_get(t1, "KernelSpecification"), names, words, warnings},
-            t1, error))
-        return g_strv_builder_end(words);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, g_free, true);
+    Reader reader = {folder, json_object_get(t1, "KernelSpecification"), names, words, warnings};
+    if (unquote_numbers(t1, error) && read_all(&reader, t1, error))
+        return (GStrv)g_ptr_array_steal(words, NULL);
     g_prefix_error(error, "%s: ", path);
     return NULL;
 }

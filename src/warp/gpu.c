@@ -20,17 +20,18 @@ static const struct {
     double most;
 } figures[] = {GPU_FIGURES(GPU_ROW)};
 
-static json_t *parse_profile(const char *name, const char *text, GError **error)
+static json_t *read_profile(const char *name, GError **error)
 {
-    json_error_t problem;
-    const char mark[] = "\xef\xbb\xbf";
-    g_autoptr(json_t) profile =
-        json_loads(text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0), 0, &problem);
+    if (g_ascii_strcasecmp(name, "h100") == 0 || g_ascii_strcasecmp(name, "wave64") == 0)
+        return json_loads(g_ascii_tolower(*name) == 'h' ? h100 : wave64, 0, NULL);
+    if (!g_file_test(name, G_FILE_TEST_EXISTS)) {
+        error_set(error, STATUS_INPUT_ERROR, name, 0,
+                  "--model takes h100, wave64 or a device profile, and '%s' is none", name);
+        return NULL;
+    }
+    g_autoptr(json_t) profile = json_read_file(name, MAX_PROFILE_BYTES, error);
     int64_t version = json_get_int(profile, "device_profile");
-    if (!profile)
-        error_set(error, STATUS_INPUT_ERROR, name, problem.line,
-                  "%s:%d: this is not JSON in UTF-8: %s", name, problem.line, problem.text);
-    else if (version < 1)
+    if (profile && version < 1)
         error_set(error, STATUS_INPUT_ERROR, name, 0,
                   "%s is no device profile; `oclude device --format json` writes one", name);
     else if (version > DEVICE_PROFILE_VERSION)
@@ -40,21 +41,10 @@ static json_t *parse_profile(const char *name, const char *text, GError **error)
     return NULL;
 }
 
-static json_t *read_profile(const char *name, GError **error)
+static bool is_within(const json_t *json, double least, double most)
 {
-    if (g_ascii_strcasecmp(name, "h100") == 0 || g_ascii_strcasecmp(name, "wave64") == 0)
-        return parse_profile(name, g_ascii_tolower(*name) == 'h' ? h100 : wave64, error);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(name, false, NULL);
-    if (!file || g_mapped_file_get_length(file) > MAX_PROFILE_BYTES) {
-        error_set(
-            error, STATUS_INPUT_ERROR, name, 0,
-            "--model takes h100, wave64 or a device profile of at most 1 MiB, and '%s' is none",
-            name);
-        return NULL;
-    }
-    g_autofree char *text =
-        g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    return parse_profile(name, text ? text : "", error);
+    return json_is_number(json) && json_number_value(json) >= least &&
+           json_number_value(json) <= most;
 }
 
 static bool take_figures(Gpu *gpu, const char *name, GError **error)
@@ -63,14 +53,37 @@ static bool take_figures(Gpu *gpu, const char *name, GError **error)
         const json_t *json = json_find(gpu->profile, figures[i].path);
         double value = json_number_value(json);
         bool is_whole = value == floor(value) || !g_str_has_prefix(figures[i].path, "architecture");
-        if (!json_is_number(json) || !is_whole || value < figures[i].least ||
-            value > figures[i].most)
+        if (!is_whole || !is_within(json, figures[i].least, figures[i].most))
             return fail_at(error, STATUS_INPUT_ERROR, name, 0,
                            "%s: %s must be a %snumber from %g to %g", name, figures[i].path,
                            is_whole ? "" : "whole ", figures[i].least, figures[i].most);
         G_STRUCT_MEMBER(double, gpu, figures[i].offset) = value;
     }
     return true;
+}
+
+static const json_t *transfer_figure(const Gpu *gpu, const char *table, const char *direction)
+{
+    return json_object_get(json_object_get(gpu->profile, table), direction);
+}
+
+static bool check_transfers(const Gpu *gpu, const char *name, const char *direction, GError **error)
+{
+    if (!is_within(transfer_figure(gpu, "latency_ms", direction), 0, 1e6))
+        return fail_at(error, STATUS_INPUT_ERROR, name, 0,
+                       "%s: latency_ms.%s must be a number from 0 to 1e+06", name, direction);
+    const json_t *rates = transfer_figure(gpu, "transfer_gb_s", direction);
+    bool is_valid = json_is_array(rates);
+    for (size_t i = 0; is_valid && i < json_array_size(rates); i++) {
+        const json_t *rate = json_array_get(rates, i);
+        double before = i ? json_get_number(json_array_get(rates, i - 1), "bytes") : 0;
+        is_valid = is_within(json_object_get(rate, "bytes"), before + 1, 1e15) &&
+                   is_within(json_object_get(rate, "gb_s"), 1e-9, 1e9);
+    }
+    return is_valid ||
+           fail_at(error, STATUS_INPUT_ERROR, name, 0,
+                   "%s: transfer_gb_s.%s must list growing bytes, each with gb_s above zero", name,
+                   direction);
 }
 
 Gpu *gpu_load(const char *name, GError **error)
@@ -80,7 +93,7 @@ Gpu *gpu_load(const char *name, GError **error)
     if (!own)
         return NULL;
     g_autoptr(Gpu) gpu = g_new0(Gpu, 1);
-    gpu->profile = parse_profile("h100", h100, NULL);
+    gpu->profile = read_profile("h100", NULL);
     const char *device = json_string_value(json_find(own, "device.name"));
     gpu->is_borrowed =
         !json_object_get(own, "architecture") &&
@@ -88,7 +101,10 @@ Gpu *gpu_load(const char *name, GError **error)
     json_object_update_recursive(gpu->profile, own);
     json_put_text(gpu->profile, "name", device ? device : name);
     gpu->name = json_get_text(gpu->profile, "name");
-    return take_figures(gpu, name, error) ? g_steal_pointer(&gpu) : NULL;
+    bool is_valid = take_figures(gpu, name, error) &&
+                    check_transfers(gpu, name, "host_to_device", error) &&
+                    check_transfers(gpu, name, "device_to_host", error);
+    return is_valid ? g_steal_pointer(&gpu) : NULL;
 }
 
 void gpu_free(Gpu *gpu)
@@ -101,14 +117,13 @@ void gpu_free(Gpu *gpu)
 
 double gpu_transfer_ms(const Gpu *gpu, const char *direction, double bytes)
 {
-    const json_t *rates =
-        json_object_get(json_object_get(gpu->profile, "transfer_gb_s"), direction);
+    const json_t *rates = transfer_figure(gpu, "transfer_gb_s", direction);
     double known_bytes = 0;
-    double known_ms = json_get_number(json_object_get(gpu->profile, "latency_ms"), direction);
+    double known_ms = json_number_value(transfer_figure(gpu, "latency_ms", direction));
     for (size_t i = 0; i < json_array_size(rates); i++) {
         double size = json_get_number(json_array_get(rates, i), "bytes");
-        double ms = size / fmax(json_get_number(json_array_get(rates, i), "gb_s"), 1e-9) / 1e6;
-        if (size >= bytes && size > known_bytes)
+        double ms = size / json_get_number(json_array_get(rates, i), "gb_s") / 1e6;
+        if (size >= bytes)
             return known_ms + (ms - known_ms) * (bytes - known_bytes) / (size - known_bytes);
         known_bytes = size;
         known_ms = ms;
