@@ -1,5 +1,5 @@
-/* Compiled kernels under XDG_CACHE_HOME/oclude, a file per entry. Entries are written atomically
- * and carry a checksum, so concurrent runs need no lock and damage only costs a compile. */
+/* Compiled kernels and searches under XDG_CACHE_HOME/oclude, a file per entry. Entries are written
+ * atomically and carry a checksum, so concurrent runs need no lock and damage only costs time. */
 #pragma once
 
 #include "base/json.h"
@@ -15,4 +15,7 @@ char *cache_key(const json_t *ingredients);
 json_t *cache_lookup(const char *key);
 /* Does its best; a cache that cannot be written is no error. */
 void cache_store(const char *key, const json_t *entry);
+/* Whether the path is that of a tuning log in the cache. */
+bool cache_holds(const char *path);
+/* Removes those logs too. */
 void cache_clear(void);

@@ -1,11 +1,15 @@
 #include "tune/records.h"
 
 #include "base/files.h"
+#include "compile/cache.h"
 #include "profile/timing.h"
 #include "report/report.h"
 #include "tune/space.h"
 
 #include <math.h>
+
+/* In any unit; it keeps sums finite. */
+#define MAX_TIME 1e18
 
 static const char log_start[] = "{\"tuning_log\": ";
 
@@ -18,15 +22,27 @@ static const char *const invalidities[][2] = {
 typedef struct {
     const json_t *header; /* that the log must have; NULL for any */
     GPtrArray *records;
+    const char *path;
     bool has_header;
 } Reading;
+
+static bool is_time(const json_t *value)
+{
+    return json_is_number(value) && json_number_value(value) >= 0 &&
+           json_number_value(value) <= MAX_TIME;
+}
 
 double record_time_ms(const json_t *record)
 {
     const json_t *median = json_find(record, "time_ms.median");
-    return median && g_strcmp0(json_get_text(record, "status"), "ok") == 0
+    return is_time(median) && g_strcmp0(json_get_text(record, "status"), "ok") == 0
                ? json_number_value(median)
                : INFINITY;
+}
+
+static bool is_failure(const char *status)
+{
+    return status && status_exit_code(status_named(status)) != 0;
 }
 
 static bool check_header(const Reading *reading, const json_t *line, GError **error)
@@ -42,17 +58,37 @@ static bool check_header(const Reading *reading, const json_t *line, GError **er
                 json_get_text(line, "options"));
 }
 
+/* A log in the cache has a checksum in each record, which binds it to the log's name. */
+static char *seal_of(const char *path, const json_t *record)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GString) text = g_string_new(name);
+    report_json(text, record);
+    return text_digest(text->str, text->len);
+}
+
+static bool is_intact(const char *path, const json_t *record, const json_t *seal)
+{
+    g_autofree char *expected = seal ? seal_of(path, record) : NULL;
+    return expected && g_strcmp0(expected, json_string_value(seal)) == 0;
+}
+
 static bool read_line(const JournalLine *line, void *state, GError **error)
 {
     Reading *reading = state;
     g_autoptr(json_t) json = json_loadb(line->text, line->size, 0, NULL);
     if (!reading->has_header)
         return reading->has_header = check_header(reading, json, error);
+    g_autoptr(json_t) seal = json_incref(json_object_get(json, "seal"));
+    json_object_del(json, "seal");
+    if (cache_holds(reading->path) && !is_intact(reading->path, json, seal))
+        return true;
     uint64_t index = json_get_int(json, "index");
     const char *status = json_get_text(json, "status");
     if (!status || !json_is_object(json_object_get(json, "configuration")) ||
+        !json_is_integer(json_object_get(json, "index")) ||
         index >= (reading->header ? reading->records->len : MAX_CONFIGURATIONS) ||
-        (g_str_equal(status, "ok") && isinf(record_time_ms(json))))
+        (!is_failure(status) && isinf(record_time_ms(json))))
         return fail(error, STATUS_INPUT_ERROR, "this is no measurement");
     g_ptr_array_set_size(reading->records, (int)MAX(reading->records->len, index + 1));
     json_decref(reading->records->pdata[index]);
@@ -63,7 +99,7 @@ static bool read_line(const JournalLine *line, void *state, GError **error)
 Journal *records_open_log(const char *path, json_t *header, GPtrArray *records, GError **error)
 {
     g_autoptr(Journal) log =
-        journal_open(path, log_start, read_line, &(Reading){header, records}, error);
+        journal_open(path, log_start, read_line, &(Reading){header, records, path}, error);
     g_autoptr(json_t) first = json_pack("{si}", "tuning_log", TUNING_LOG_VERSION);
     json_object_update(first, header);
     return log && (!journal_is_empty(log) || records_append(log, first, error))
@@ -73,15 +109,19 @@ Journal *records_open_log(const char *path, json_t *header, GPtrArray *records, 
 
 bool records_append(Journal *log, const json_t *record, GError **error)
 {
+    const char *path = journal_path(log);
+    g_autoptr(json_t) sealed = json_copy((json_t *)record);
+    g_autofree char *seal = cache_holds(path) ? seal_of(path, record) : NULL;
+    json_put_text(sealed, "seal", seal);
     g_autoptr(GString) line = g_string_new(NULL);
-    report_json(line, record);
+    report_json(line, sealed);
     return journal_append(log, line->str, error);
 }
 
 static json_t *read_log(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
-    if (!journal_read(path, read_line, &(Reading){NULL, records}, error))
+    if (!journal_read(path, read_line, &(Reading){NULL, records, path}, error))
         return NULL;
     json_t *list = json_array();
     for (size_t i = 0; i < records->len; i++)
@@ -89,19 +129,22 @@ static json_t *read_log(const char *path, GError **error)
     return list;
 }
 
-static double unit_ms(const char *unit)
+static double unit_ms(const char *unit, double otherwise)
 {
-    return !unit                                      ? 1
-           : g_ascii_tolower(*unit) == 's'            ? 1e3
-           : g_ascii_tolower(*unit) == 'n'            ? 1e-6
-           : g_ascii_strncasecmp(unit, "mic", 3) == 0 ? 1e-3
-                                                      : 1;
+    static const struct {
+        const char *start;
+        double ms;
+    } units[] = {{"s", 1e3}, {"mic", 1e-3}, {"m", 1}, {"u", 1e-3}, {"n", 1e-6}};
+    for (size_t i = 0; unit && i < G_N_ELEMENTS(units); i++)
+        if (g_ascii_strncasecmp(unit, units[i].start, strlen(units[i].start)) == 0)
+            return units[i].ms;
+    return otherwise;
 }
 
 static void add_sample(GArray *samples, const json_t *value, double scale)
 {
     double ms = scale * json_number_value(value);
-    if (json_is_number(value) && isfinite(ms))
+    if (is_time(value))
         g_array_append_val(samples, ms);
 }
 
@@ -119,9 +162,10 @@ static json_t *record_of_t4(const json_t *entry, double scale)
         add_sample(samples, item, scale);
     json_array_foreach (json_object_get(entry, "measurements"), i, item)
         if (samples->len == 0 && g_strcmp0(json_get_text(item, "name"), "time") == 0)
-            add_sample(samples, json_object_get(item, "value"), scale);
+            add_sample(samples, json_object_get(item, "value"),
+                       unit_ms(json_get_text(item, "unit"), scale));
     bool is_ok = g_str_equal(status, "ok");
-    if (json_get_text(entry, "status") && !is_ok)
+    if (is_failure(json_get_text(entry, "status")) && !is_ok)
         status = json_get_text(entry, "status");
     return json_pack("{sO*ssso*sO*}", "configuration", json_object_get(entry, "configuration"),
                      "status", is_ok && samples->len == 0 ? "crash" : status, "time_ms",
@@ -140,13 +184,13 @@ json_t *records_read(const char *path, GError **error)
                   "%s holds neither T4 results nor a log of oclude tune", path);
         return NULL;
     }
+    double scale = unit_ms(json_string_value(json_find(t4, "metadata.timeunit")), 1);
     json_t *records = json_array();
     size_t i = 0;
     json_t *entry = NULL;
     json_array_foreach (json_object_get(t4, "results"), i, entry)
         if (g_strcmp0(json_get_text(entry, "invalidity"), "constraints") != 0)
-            json_array_append_new(records, record_of_t4(entry, unit_ms(json_string_value(json_find(
-                                                                   t4, "metadata.timeunit")))));
+            json_array_append_new(records, record_of_t4(entry, scale));
     return records;
 }
 

@@ -12,7 +12,7 @@
 double record_time_ms(const json_t *record);
 
 /* `header` has the run's "id" and "options". Puts the records that the log has into `records`, by
- * index; a later one replaces an earlier. */
+ * index; a later one replaces an earlier. In the cache, a damaged record counts as absent. */
 Journal *records_open_log(const char *path, json_t *header, GPtrArray *records, GError **error);
 bool records_append(Journal *log, const json_t *record, GError **error);
 

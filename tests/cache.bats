@@ -1,0 +1,219 @@
+#!/usr/bin/env bats
+# The cache: whatever state it is in, it costs time and changes no result.
+load helpers
+
+# Its search has choices to make, so all three kinds of entry matter.
+SPMV=("$SAMPLES/spmv.cl" -i)
+
+figures() {
+    jq -c '[.status, (.counts | del(.device_ms)), .args, .repeat, .warnings]' "$@"
+}
+
+# Fills the cache, and notes the right result.
+run_alone() {
+    profile "${SPMV[@]}"
+    expect_ok '.cached == false'
+    right=$(figures <<<"$output")
+}
+
+# expect_right [COMMAND...]: so is that of another run, which the command may start.
+expect_right() {
+    run --separate-stderr "$@" oclude "${SPMV[@]}" -d cpu --format json
+    expect_ok
+    [ "$(figures <<<"$output")" = "$right" ]
+}
+
+# Runs a command as one who must keep to the files' permissions, which root need not.
+unprivileged() {
+    [ "$(id -u)" -ne 0 ] || set -- setpriv --bounding-set=-dac_override "$@"
+    "$@"
+}
+
+# with_full FOLDER COMMAND...: for the command, a full disk is mounted there.
+with_full() {
+    mkdir -p "$1"
+    # shellcheck disable=SC2016
+    unshare -rm sh -c 'mount -t tmpfs -o size=4k full "$0" && echo >"$0/filler" && exec "$@"' "$@"
+}
+
+needs_mounts() {
+    with_full trial true || skip "this machine allows no private mounts"
+}
+
+teardown() {
+    chmod -R u+w "$BATS_TEST_TMPDIR"
+}
+
+write_kernel_with_header() {
+    mkdir -p "$1"
+    echo "#define TRIPS $2" >"$1/trips.h"
+    cat >k.cl <<'END'
+#include "trips.h"
+__kernel void k(__global int *out)
+{
+    for (int i = 0; i < TRIPS; i++)
+        out[i] = i;
+}
+END
+}
+
+@test "the cache serves a second run, and notices an edited or a newly shadowing header" {
+    local options=(k.cl -I "some folder" -g 1 -O0 --save saved)
+    write_kernel_with_header "some folder" 3
+    profile "${options[@]}"
+    expect_ok '.cached == false and count("store global") == 3'
+    profile "${options[@]}"
+    expect_ok '.cached and count("store global") == 3'
+
+    cp -p "some folder/trips.h" stamp
+    write_kernel_with_header "some folder" 5
+    touch -r stamp "some folder/trips.h"
+    profile "${options[@]}"
+    expect_ok '.cached == false and count("store global") == 5'
+    # What was timed, and saved, followed the edit too.
+    python -c 'import numpy; assert list(numpy.load("saved/out/out.npy")) == [0, 1, 2, 3, 4]'
+
+    write_kernel_with_header . 7
+    profile "${options[@]}"
+    expect_ok 'count("store global") == 7'
+    profile "${options[@]}" --ignore-cache
+    expect_ok '.cached == false'
+}
+
+@test "damaged entries are made again" {
+    run_alone
+    local entries=(cache/oclude/v1/*) entry
+    [ ${#entries[@]} -eq 3 ]
+    flip() { sed -i 's/"instructions.load global":./&1/; s/"float\*"/"short*"/; s/"seed":0/"seed":1/' "$1"; }
+    cut_short() { truncate -s -1 "$1"; }
+    empty() { : >"$1"; }
+    garble() { head -c 999 "$BUILD/oclude" >"$1"; }
+    for damage in flip cut_short empty garble; do
+        for entry in "${entries[@]}"; do
+            cp "$entry" sound
+            $damage "$entry"
+            run ! cmp "$entry" sound
+        done
+        expect_right
+        expect '.cached == false'
+    done
+    expect_right
+    expect .cached
+}
+
+@test "an entry under another's name is not believed" {
+    local kernel='__kernel void k(__global int *a, int n) { for (int i = 0; i < N; i++) a[i] = n; }'
+    profile_source -i -g 1 -O0 -DN=3 --arg n=3 <<<"$kernel"
+    mv cache/oclude/v1 three
+    profile k.cl -i -g 1 -O0 -DN=5 --arg n=5
+    for kind in bitcode counters fuel; do
+        cp "$(grep -l "\"$kind\":" three/*)" "$(grep -l "\"$kind\":" cache/oclude/v1/*)"
+    done
+    profile k.cl -i -g 1 -O0 -DN=5 --arg n=5
+    expect_ok '.cached == false, count("store global") == 5, arg("n").value == 5'
+}
+
+@test "a folder or a pipe in place of an entry, or a file in place of the cache, does no harm" {
+    run_alone
+    local entries=(cache/oclude/v1/*)
+    rm "${entries[@]}"
+    mkdir "${entries[@]:1}"
+    mkfifo "${entries[0]}"
+    expect_right timeout 120
+    oclude --clear-cache
+    rmdir cache/oclude/v1
+    touch cache/oclude/v1
+    expect_right
+}
+
+@test "a read-only cache serves what it has, and does without the rest" {
+    run_alone
+    chmod -R a-w cache tmp
+    run ! unprivileged touch cache/oclude/v1/new
+    expect_right unprivileged
+    expect .cached
+    XDG_CACHE_HOME=$PWD/cache/new expect_right unprivileged
+    [ ! -e cache/new ]
+}
+
+@test "a full cache and a full TMPDIR do no harm" {
+    needs_mounts
+    run_alone
+    TMPDIR=$PWD/cache expect_right with_full cache
+    expect '.cached == false'
+}
+
+@test "an entry past the limit on file sizes is left out" {
+    run oclude inspect "$SAMPLES/spmv.cl" --format json
+    local counts=$output largest
+    largest=$(stat -c %s cache/oclude/v1/* | sort -n | tail -1)
+    rm -r cache
+    run prlimit --fsize=$((largest - 1)) oclude inspect "$SAMPLES/spmv.cl" --format json
+    [ "$output" = "$counts" ]
+    [ -z "$(find cache -size "${largest}c" -type f)" ]
+}
+
+@test "the cache keeps to its size, and can be cleared" {
+    for n in $(seq 12); do
+        OCLUDE_CACHE_MB=0.05 oclude inspect "$SAMPLES/vecadd.cl" -DN="$n" >/dev/null
+    done
+    local bytes
+    bytes=$(cat cache/oclude/*/* | wc -c)
+    [ "$bytes" -gt 20000 ]
+    [ "$bytes" -le 52429 ]
+    mkdir cache/oclude/tuning
+    echo unfinished >cache/oclude/tuning/h1.jsonl
+    oclude --clear-cache
+    [ -z "$(find cache/oclude -type f)" ]
+}
+
+@test "eight commands at once on one cold cache agree with a lone one, though some clear it" {
+    run_alone
+    rm -r cache
+    local pids=() options
+    for n in $(seq 8); do
+        options=()
+        [ $((n % 3)) -ne 0 ] || options=(--clear-cache)
+        oclude "${SPMV[@]}" "${options[@]}" -d cpu -x 120 --format json >"$n.json" &
+        pids+=($!)
+    done
+    while kill -0 "${pids[7]}" 2>/dev/null; do
+        oclude --clear-cache
+        sleep 0.3
+    done
+    for pid in "${pids[@]}"; do
+        wait "$pid"
+    done
+    [ "$(figures ./?.json | uniq -c | sed 's/^ *//')" = "8 $right" ]
+}
+
+@test "a damaged measurement of an unfinished tuning run is taken again" {
+    local command=(tune "$KERNELS/tuning.cl" -k twice -g 1000 --arg n=1000 --param block_size_x=64
+        --param "VARIANT=1,2")
+    profile "${command[@]}" -o nowhere/t4.json
+    # The wrong variant would now be the best, beyond any doubt.
+    sed -i 's/"status": "wrong-output"/"status": "ok", "final": true, "time_ms": {"median": 0}/' cache/oclude/tuning/*
+    grep -q '"median": 0}' cache/oclude/tuning/*
+    profile "${command[@]}"
+    expect_ok '.earlier_results == 1, .best.configuration.VARIANT == 1, .best.seal == null,
+               .results[1].status == "wrong-output"'
+}
+
+@test "a remembered search gets its second opinion once" {
+    local command=("$KERNELS/barriers.cl" -k open_join -g 64 -l 64 --arg n=3 -i) memo text
+    machines() { grep -l '"state_machine":true' cache/oclude/v1/*; }
+    profile "${command[@]}" -x 600
+    rm "$(machines)"
+    profile "${command[@]}" -x 600
+    expect_ok 'count("store global") == 16'
+    run ! machines
+
+    # As a search leaves it that had no time for one.
+    memo=$(grep -l '"crosschecked":true' cache/oclude/v1/*)
+    text=$(tail -c +65 "$memo" | sed 's/"crosschecked":true,"warnings":\[/"crosschecked":false,"warnings":["recalled"/')
+    printf %s "$(printf %s "${memo##*/}$text" | sha256sum | head -c 64)$text" >"$memo"
+    profile "${command[@]}" -x 600
+    expect_ok '.warnings == ["recalled"], count("store global") == 16'
+    machines
+    grep -q '"crosschecked":true' "$memo"
+}
