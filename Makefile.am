@@ -185,16 +185,24 @@ profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
 	profiles/h100.json profiles/wave64.json
 
-check_PROGRAMS = tests/unit/units tests/unit/evaluate
+check_PROGRAMS = tests/unit/units tests/unit/evaluate tests/fuzz/mutate
 tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
 tests_unit_units_SOURCES = passes/mangle.c \
 	tests/unit/units.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
+# From an archive the linker takes what the targets need, and leaves the command's main.
+check_LIBRARIES = tests/fuzz/libcommand.a
+tests_fuzz_libcommand_a_SOURCES = passes/mangle.c
+tests_fuzz_libcommand_a_LIBADD = $(oclude_OBJECTS)
+tests_fuzz_libcommand_a_DEPENDENCIES = $(BUILT_SOURCES) $(oclude_OBJECTS)
+tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_mutate_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
+tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 
 BATS_TESTS = \
-	tests/batch.bats tests/cases.bats tests/cli.bats tests/completion.bats tests/docs.bats \
-	tests/explain.bats tests/export.bats tests/faults.bats tests/features.bats \
-	tests/files.bats tests/install.bats tests/language.bats tests/plugin.bats \
+	tests/batch.bats tests/cache.bats tests/cases.bats tests/cli.bats tests/completion.bats \
+	tests/docs.bats tests/explain.bats tests/export.bats tests/faults.bats tests/features.bats \
+	tests/files.bats tests/fuzz.bats tests/install.bats tests/language.bats tests/plugin.bats \
 	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
 	tests/slurm.bats tests/trace.bats tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
@@ -207,7 +215,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/shown-commands tests/slurm-node examples \
 	README CONTRIBUTING.md passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
-	src/report/page.css src/report/page.js docs/explain.png tests/helpers.bash tests/cases tests/kernels tests/oracle
+	src/report/page.css src/report/page.js docs/explain.png tests/fuzz/seeds tests/helpers.bash tests/cases tests/kernels tests/oracle
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
