@@ -87,9 +87,9 @@ def make_checkout(folder):
         (folder / name).symlink_to(ROOT / name)
     (folder / "build").symlink_to(PROGRAM.parent)
     (folder / "scripts").mkdir()
-    shutil.copy(ROOT / "scripts/run", folder / "scripts")
-    for name in ("deps", "build"):
-        (folder / "scripts" / name).symlink_to(shutil.which("true"))
+    for script in (ROOT / "scripts").iterdir():
+        is_done = script.name in ("deps", "build")
+        (folder / "scripts" / script.name).symlink_to(shutil.which("true") if is_done else script)
 
 
 def run(command, folder):
