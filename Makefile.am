@@ -201,10 +201,11 @@ tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 
 BATS_TESTS = \
 	tests/batch.bats tests/cache.bats tests/cases.bats tests/cli.bats tests/completion.bats \
-	tests/docs.bats tests/explain.bats tests/export.bats tests/faults.bats tests/features.bats \
-	tests/files.bats tests/fuzz.bats tests/install.bats tests/language.bats tests/plugin.bats \
-	tests/process.bats tests/python.bats tests/samples.bats tests/scale.bats tests/search.bats \
-	tests/slurm.bats tests/trace.bats tests/tune.bats tests/twins.bats
+	tests/docs.bats tests/driver.bats tests/explain.bats tests/export.bats tests/faults.bats \
+	tests/features.bats tests/files.bats tests/fuzz.bats tests/install.bats \
+	tests/language.bats tests/plugin.bats tests/process.bats tests/python.bats \
+	tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
+	tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -71,9 +71,12 @@ static cl_mem create_image(const Device *device, const Arg *arg, const Binding *
     };
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         shape.buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, code);
+    /* A device may have a format for reading or for writing, and not for both. */
+    cl_mem_flags access = g_str_equal(arg->access, "read_only")    ? CL_MEM_READ_ONLY
+                          : g_str_equal(arg->access, "write_only") ? CL_MEM_WRITE_ONLY
+                                                                   : CL_MEM_READ_WRITE;
     cl_mem image =
-        *code ? NULL
-              : clCreateImage(device->context, CL_MEM_READ_WRITE, &format, &shape, NULL, code);
+        *code ? NULL : clCreateImage(device->context, access, &format, &shape, NULL, code);
     if (shape.buffer)
         clReleaseMemObject(shape.buffer);
     return image;

@@ -78,8 +78,10 @@ cl_kernel build_kernel(const Device *device, GBytes *source, const char *options
         return NULL;
 
     size_t max_group_size = 0;
-    clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof max_group_size,
-                             &max_group_size, NULL);
+    code = clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                    sizeof max_group_size, &max_group_size, NULL);
+    if (!opencl_check(code, "tell the kernel's largest work-group", error))
+        g_clear_pointer(&kernel, clReleaseKernel);
     json_put_int(reply, "max_group_size", (int64_t)max_group_size);
     return kernel;
 }

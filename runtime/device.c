@@ -11,6 +11,7 @@ static const struct {
     const char *key;
     cl_device_info query;
     Shape shape;
+    bool is_optional; /* OpenCL 1.2 does not have it */
 } properties[] = {
     {"name", CL_DEVICE_NAME, AS_TEXT},
     {"vendor", CL_DEVICE_VENDOR, AS_TEXT},
@@ -18,8 +19,8 @@ static const struct {
     {"driver", CL_DRIVER_VERSION, AS_TEXT},
     {"language", CL_DEVICE_OPENCL_C_VERSION, AS_TEXT},
     {"extensions", CL_DEVICE_EXTENSIONS, AS_TEXT},
-    {"features", CL_DEVICE_OPENCL_C_FEATURES, AS_NAMES},
-    {"languages", CL_DEVICE_OPENCL_C_ALL_VERSIONS, AS_VERSIONS},
+    {"features", CL_DEVICE_OPENCL_C_FEATURES, AS_NAMES, true},
+    {"languages", CL_DEVICE_OPENCL_C_ALL_VERSIONS, AS_VERSIONS, true},
     {"address_bits", CL_DEVICE_ADDRESS_BITS, AS_NUMBER},
     {"little_endian", CL_DEVICE_ENDIAN_LITTLE, AS_FLAG},
     {"compute_units", CL_DEVICE_MAX_COMPUTE_UNITS, AS_NUMBER},
@@ -32,10 +33,13 @@ static const struct {
     {"constant_bytes", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, AS_NUMBER},
     {"max_buffer_bytes", CL_DEVICE_MAX_MEM_ALLOC_SIZE, AS_NUMBER},
     {"max_argument_bytes", CL_DEVICE_MAX_PARAMETER_SIZE, AS_NUMBER},
-    {"nvidia_generation", CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, AS_NUMBER},
+    {"nvidia_generation", CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, AS_NUMBER, true},
     {"images", CL_DEVICE_IMAGE_SUPPORT, AS_FLAG},
     {"max_image2d_edge", CL_DEVICE_IMAGE2D_MAX_WIDTH, AS_NUMBER},
+    {"max_image2d_height", CL_DEVICE_IMAGE2D_MAX_HEIGHT, AS_NUMBER},
     {"max_image3d_edge", CL_DEVICE_IMAGE3D_MAX_WIDTH, AS_NUMBER},
+    {"max_image3d_height", CL_DEVICE_IMAGE3D_MAX_HEIGHT, AS_NUMBER},
+    {"max_image3d_depth", CL_DEVICE_IMAGE3D_MAX_DEPTH, AS_NUMBER},
     {"max_image_buffer", CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, AS_NUMBER},
     {"max_image_layers", CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, AS_NUMBER},
 };
@@ -74,23 +78,31 @@ static json_t *query(cl_device_id device, cl_device_info name, Shape shape)
     }
 }
 
+/* NULL if it does not answer what every device must. */
 static json_t *describe(cl_platform_id platform, cl_device_id device)
 {
-    char platform_name[256] = "";
+    char platform_name[1024] = "";
     cl_device_type type = 0;
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    if (clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL) !=
+            CL_SUCCESS ||
+        clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL) != CL_SUCCESS)
+        return NULL;
 
-    json_t *json = json_object();
+    g_autoptr(json_t) json = json_object();
     json_put_text(json, "platform", platform_name);
     json_put_text(json, "type",
                   type & CL_DEVICE_TYPE_GPU   ? "gpu"
                   : type & CL_DEVICE_TYPE_CPU ? "cpu"
                                               : "accelerator");
-    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
-        json_object_set_new(json, properties[i].key,
-                            query(device, properties[i].query, properties[i].shape));
-    return json;
+    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
+        json_t *value = query(device, properties[i].query, properties[i].shape);
+        /* Some drivers without images refuse to state their limits. */
+        if (!value && !properties[i].is_optional &&
+            !g_str_has_prefix(properties[i].key, "max_image"))
+            return NULL;
+        json_object_set_new(json, properties[i].key, value);
+    }
+    return g_steal_pointer(&json);
 }
 
 static unsigned list_platforms(cl_platform_id *platforms)
@@ -118,6 +130,8 @@ json_t *device_list(void)
         unsigned n_devices = list_devices(platforms[p], devices);
         for (unsigned d = 0; d < n_devices; d++) {
             json_t *json = describe(platforms[p], devices[d]);
+            if (!json)
+                continue;
             json_put_int(json, "platform_index", p);
             json_put_int(json, "index", d);
             json_array_append_new(list, json);
@@ -139,9 +153,10 @@ bool device_open(Device *device, unsigned platform, unsigned index, GError **err
                                        (cl_context_properties)platforms[platform], 0};
     device->id = devices[index];
     cl_device_type type = 0;
-    clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    code = clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     device->is_cpu = type & CL_DEVICE_TYPE_CPU;
-    device->context = clCreateContext(options, 1, &device->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        device->context = clCreateContext(options, 1, &device->id, NULL, NULL, &code);
     if (code == CL_SUCCESS)
         device->queue =
             clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);

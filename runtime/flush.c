@@ -37,12 +37,13 @@ bool flusher_run(const Flusher *flusher, const Device *device, double *spent_ms,
 {
     if (flusher->bytes == 0)
         return true;
-    clFinish(device->queue);
+    if (!opencl_finish(device->queue, error))
+        return false;
     double start_ms = now_ms();
     size_t items = flusher->bytes / sizeof(cl_uint4);
     cl_int code = clEnqueueNDRangeKernel(device->queue, flusher->kernel, 1, NULL, &items, NULL, 0,
                                          NULL, NULL);
-    clFinish(device->queue);
+    bool done = opencl_check(code, "flush the cache", error) && opencl_finish(device->queue, error);
     *spent_ms = now_ms() - start_ms;
-    return opencl_check(code, "flush the cache", error);
+    return done;
 }

@@ -141,7 +141,8 @@ bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher
     for (size_t i = 0; i < arguments->signature->n_args; i++)
         if (!arguments->slots[i].read && !transfer_restore(arguments, i, error))
             return false;
-    clFinish(arguments->device->queue);
+    if (!opencl_finish(arguments->device->queue, error))
+        return false;
 
     g_autoptr(GPtrArray) events = g_ptr_array_new();
     Meter meter = {events};
@@ -149,7 +150,7 @@ bool launch_timed(Arguments *arguments, cl_kernel kernel, const Flusher *flusher
     double start_ms = now_ms();
     double flush_ms = 0;
     bool done = enqueue_round_trip(arguments, kernel, flusher, &flush_ms, &meter, &event, error);
-    clFinish(arguments->device->queue);
+    done = opencl_finish(arguments->device->queue, done ? error : NULL) && done;
     double host_ms = now_ms() - start_ms - flush_ms - meter.filling_ms;
 
     double device_ms = 0;

@@ -40,6 +40,12 @@ static void rig_clear(Rig *rig)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_clear)
 
+static void finish(Rig *rig, cl_command_queue queue)
+{
+    if (rig->code == CL_SUCCESS)
+        rig->code = clFinish(queue);
+}
+
 /* Wall time, as a program that waits for the data sees it. */
 static double transfer_ms(Rig *rig, Direction direction, size_t bytes)
 {
@@ -53,7 +59,7 @@ static double transfer_ms(Rig *rig, Direction direction, size_t bytes)
                                               NULL, NULL)
                         : clEnqueueCopyBuffer(queue, rig->buffers[0], rig->buffers[1], 0, 0, bytes,
                                               0, NULL, NULL);
-    clFinish(queue);
+    finish(rig, queue);
     return now_ms() - start;
 }
 
@@ -127,7 +133,7 @@ static void measure_launches(Rig *rig, cl_kernel nothing, json_t *profile)
         cl_event event = NULL;
         double start = now_ms();
         enqueue(rig, queues[i % 2], &(Workload){nothing, 1, 1, 0}, &event);
-        clFinish(queues[i % 2]);
+        finish(rig, queues[i % 2]);
         samples[i % 2][i / 2] = now_ms() - start;
         g_clear_pointer(&event, clReleaseEvent);
     }
@@ -168,14 +174,14 @@ typedef struct _cl_kernel ClKernel;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClKernel, clReleaseKernel)
 
 static cl_kernel build_peak(const Rig *rig, const char *name, const char *scalar, size_t lanes,
-                            size_t bytes, GError **error)
+                            size_t bytes, json_t *reply, GError **error)
 {
     g_autoptr(GBytes) source = g_bytes_new_static(peaks_source, strlen(peaks_source));
-    g_autoptr(json_t) log = json_object();
+
     g_autofree char *options =
         g_strdup_printf("-cl-mad-enable -DSCALAR=%s -DVECTOR=%s%zu -DSTEPS=%d -DTILE=%zu", scalar,
                         scalar, lanes, STEPS, TILE_BYTES / bytes);
-    return build_kernel(rig->device, source, options, name, log, error);
+    return build_kernel(rig->device, source, options, name, reply, error);
 }
 
 static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
@@ -202,17 +208,21 @@ static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
         {"double_gflops", "multiply_add", "double", {NULL, items, group, 1}, 2 * lanes},
     };
     bool has_doubles = strstr(json_get_text(rig->traits, "extensions"), "cl_khr_fp64");
+    g_autoptr(json_t) built = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(peaks) - !has_doubles; i++) {
         g_autoptr(ClKernel) kernel =
-            build_peak(rig, peaks[i].kernel, peaks[i].scalar, lanes, bytes, error);
+            build_peak(rig, peaks[i].kernel, peaks[i].scalar, lanes, bytes, built, error);
         if (!kernel)
             return false;
         Workload job = peaks[i].job;
         job.kernel = kernel;
+        /* A kernel can allow less than the device does. */
+        while (job.group % 2 == 0 && job.group > (size_t)json_get_int(built, "max_group_size"))
+            job.group /= 2;
         json_object_set_new(json_put_object(profile, "peak"), peaks[i].key,
                             peak_rate(rig, job, (double)(STEPS * peaks[i].per_step)));
     }
-    g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, error);
+    g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, built, error);
     if (nothing && rig->code == CL_SUCCESS)
         measure_launches(rig, nothing, profile);
     return nothing;

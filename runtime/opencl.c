@@ -13,6 +13,7 @@ static const struct {
     CODE(CL_MEM_OBJECT_ALLOCATION_FAILURE, STATUS_DEVICE_LIMIT),
     CODE(CL_OUT_OF_RESOURCES, STATUS_DEVICE_LIMIT),
     CODE(CL_OUT_OF_HOST_MEMORY, STATUS_DEVICE_LIMIT),
+    CODE(CL_MAP_FAILURE, STATUS_DEVICE_LIMIT),
     CODE(CL_INVALID_BUFFER_SIZE, STATUS_DEVICE_LIMIT),
     CODE(CL_INVALID_IMAGE_SIZE, STATUS_DEVICE_LIMIT),
     CODE(CL_INVALID_ARG_SIZE, STATUS_DEVICE_LIMIT),
@@ -25,6 +26,8 @@ static const struct {
     CODE(CL_INVALID_OPERATION, STATUS_UNSUPPORTED),
     CODE(CL_INVALID_VALUE, STATUS_UNSUPPORTED),
     CODE(CL_INVALID_ARG_VALUE, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_QUEUE_PROPERTIES, STATUS_UNSUPPORTED),
+    CODE(CL_INVALID_KERNEL_DEFINITION, STATUS_UNSUPPORTED),
     CODE(CL_INVALID_KERNEL_NAME, STATUS_UNSUPPORTED),
     CODE(CL_INVALID_BUILD_OPTIONS, STATUS_UNSUPPORTED),
     CODE(CL_BUILD_PROGRAM_FAILURE, STATUS_UNSUPPORTED),
@@ -44,6 +47,18 @@ bool opencl_check(cl_int code, const char *action, GError **error)
     return fail(error, STATUS_CRASH, "the driver cannot %s (OpenCL error %d)", action, code);
 }
 
+/* NVIDIA reports a faulting kernel as a lack of resources. */
+static bool check_command(cl_int code, GError **error)
+{
+    return code == CL_SUCCESS ||
+           fail(error, STATUS_CRASH, "a command failed on the device (OpenCL error %d)", code);
+}
+
+bool opencl_finish(cl_command_queue queue, GError **error)
+{
+    return check_command(clFinish(queue), error);
+}
+
 bool opencl_finish_event(cl_event event, double *total_ms, GError **error)
 {
     cl_ulong start_ns = 0;
@@ -56,8 +71,10 @@ bool opencl_finish_event(cl_event event, double *total_ms, GError **error)
         code =
             clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
     clReleaseEvent(event);
+    if (!check_command(code, error))
+        return false;
+    if (end_ns < start_ns)
+        return fail(error, STATUS_UNSUPPORTED, "the device's timer ran backwards");
     *total_ms += (double)(end_ns - start_ns) / 1e6;
-    /* NVIDIA reports a faulting kernel as a lack of resources. */
-    return code == CL_SUCCESS ||
-           fail(error, STATUS_CRASH, "a command failed on the device (OpenCL error %d)", code);
+    return true;
 }

@@ -8,8 +8,13 @@
 #include "base/json.h"
 #include "base/status.h"
 
+_Static_assert(sizeof(size_t) == sizeof(uint64_t), "sizes go to the driver as they are");
+
 /* True for CL_SUCCESS; else sets an error that says what could not be done. */
 bool opencl_check(cl_int code, const char *action, GError **error);
+
+/* Waits for all of the commands. */
+bool opencl_finish(cl_command_queue queue, GError **error);
 
 /* Waits for a command, adds its time on the device to `total_ms`, and releases the event. */
 bool opencl_finish_event(cl_event event, double *total_ms, GError **error);

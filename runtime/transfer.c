@@ -49,7 +49,8 @@ static bool write_bytes(Arguments *arguments, size_t index, uint64_t bytes, Mete
     if (slot->contents)
         return enqueue(arguments, index, true, 0, bytes, slot->contents, meter, error);
     for (uint64_t at = 0, piece = piece_bytes(arguments, index); at < bytes; at += piece) {
-        clFinish(arguments->device->queue);
+        if (!opencl_finish(arguments->device->queue, error))
+            return false;
         double start_ms = now_ms();
         contents_make(arguments->launch, index, at, MIN(piece, bytes - at), staging(arguments));
         if (meter)

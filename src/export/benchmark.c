@@ -134,13 +134,16 @@ static bool append_value(GString *text, const Type *type, GBytes *npy)
     return true;
 }
 
-static void append_image(GString *text, const ImageShape *shape, const Binding *binding)
+static void append_image(GString *text, const Arg *arg, const Binding *binding)
 {
     static const char *const types[IMAGE_SHAPES] = {
         [IMAGE_1D] = "1D", [IMAGE_1D_BUFFER] = "1D_BUFFER", [IMAGE_1D_ARRAY] = "1D_ARRAY",
         [IMAGE_2D] = "2D", [IMAGE_2D_ARRAY] = "2D_ARRAY",   [IMAGE_3D] = "3D",
     };
     static const char *const axes[] = {"width", "height", "depth"};
+    const ImageShape *shape = arg->image;
+    g_autofree char *access = g_ascii_strup(arg->access, -1);
+    g_string_append_printf(text, "        .access = CL_MEM_%s,\n", access);
     g_autofree char *format = image_format_text(binding->format);
     g_string_append_printf(text,
                            "        .format = {%s},\n"
@@ -215,7 +218,7 @@ static void add_argument(const Writer *writer, size_t index, const Recording *re
     if (arg_is_transferred(arg))
         g_string_append_printf(text, "        .fields = fields_%zu,\n", index);
     if (arg->kind == ARG_IMAGE)
-        append_image(text, arg->image, binding);
+        append_image(text, arg, binding);
     if (recording->input &&
         !(arg->kind == ARG_VALUE && append_value(text, arg->type, recording->input)))
         add_array(writer, "input", "in", index, recording->input);

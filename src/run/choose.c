@@ -66,6 +66,11 @@ json_t *device_choose(const json_t *devices, const Job *job, GError **error)
                   "%s is not a 64-bit little-endian device; choose another with -d",
                   json_get_text(device, "name"));
         return NULL;
+    } else if (g_regex_match_simple("^OpenCL 1\\.[01] ", json_get_text(device, "version"), 0, 0)) {
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "%s has %.10s, and oclude needs 1.2; choose another with -d",
+                  json_get_text(device, "name"), json_get_text(device, "version"));
+        return NULL;
     }
     return device;
 }

@@ -82,10 +82,15 @@ bool limits_check_geometry(const Geometry *geometry, GError **error)
 
 uint64_t limits_image_edge(const json_t *device, const ImageShape *shape, unsigned axis)
 {
-    return json_get_int(device, shape->layered && axis + 1 == shape->axes ? "max_image_layers"
-                                : shape == &image_shapes[IMAGE_3D]        ? "max_image3d_edge"
-                                : shape == &image_shapes[IMAGE_1D_BUFFER] ? "max_image_buffer"
-                                                                          : "max_image2d_edge");
+    static const char *const keys[IMAGE_SHAPES][3] = {
+        [IMAGE_1D] = {"max_image2d_edge"},
+        [IMAGE_1D_BUFFER] = {"max_image_buffer"},
+        [IMAGE_1D_ARRAY] = {"max_image2d_edge", "max_image_layers"},
+        [IMAGE_2D] = {"max_image2d_edge", "max_image2d_height"},
+        [IMAGE_2D_ARRAY] = {"max_image2d_edge", "max_image2d_height", "max_image_layers"},
+        [IMAGE_3D] = {"max_image3d_edge", "max_image3d_height", "max_image3d_depth"},
+    };
+    return json_get_int(device, keys[shape - image_shapes][axis]);
 }
 
 static bool check_argument(const json_t *device, const Launch *launch, size_t index, GError **error)

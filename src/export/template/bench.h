@@ -34,6 +34,7 @@ typedef struct {
     const char *expected; /* a .npy file with the contents afterwards; NULL for no check */
     const char *varies;   /* why a difference from that file need not be a mistake, or NULL */
 
+    cl_mem_flags access; /* 0 for reading and writing */
     cl_image_format format;
     cl_image_desc image;
     size_t region[3];

@@ -94,7 +94,8 @@ static Slot create_argument(cl_context context, cl_kernel kernel, cl_uint index)
             image.buffer = slot.pixels;
         }
         slot.memory =
-            clCreateImage(context, CL_MEM_READ_WRITE, &argument->format, &image, NULL, &code);
+            clCreateImage(context, argument->access ? argument->access : CL_MEM_READ_WRITE,
+                          &argument->format, &image, NULL, &code);
         CHECK_CODE(code, "clCreateImage");
         CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), &slot.memory));
         break;
@@ -158,6 +159,8 @@ static double run_once(cl_command_queue queue, cl_kernel kernel, const Slot *slo
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
     CHECK(clReleaseEvent(event));
+    if (end < start)
+        die("the device's timer ran backwards");
     return (double)(end - start) / 1e6;
 }
 

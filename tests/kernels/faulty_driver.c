@@ -1,0 +1,94 @@
+/* Preloaded, this makes the OpenCL driver fail. FAULT=N fails every call from the Nth place in the
+ * runner that makes one, and writes the function's name to the file "failed". Other values of FAULT
+ * change an answer. */
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { OUT_OF_RESOURCES = -5, DEVICE_VERSION = 0x102F, MAX_DEPTH = 0x1015, COMMAND_END = 0x1283 };
+
+/* Every argument of these calls is passed as a word, and none has more than eleven. */
+typedef intptr_t Word;
+#define WORDS Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k
+#define PASSED a, b, c, d, e, f, g, h, i, j, k
+
+static int fault_is(const char *name)
+{
+    const char *fault = getenv("FAULT");
+    return fault && strcmp(fault, name) == 0;
+}
+
+static int must_fail(const char *name, void *caller)
+{
+    static void *callers[256];
+    size_t place = 0;
+    while (callers[place] && callers[place] != caller)
+        place++;
+    callers[place] = caller;
+    char number[24];
+    (void)snprintf(number, sizeof number, "%zu", place + 1);
+    FILE *file = fault_is(number) ? fopen("failed", "w") : NULL;
+    return file && fputs(name, file) >= 0 && fclose(file) == 0;
+}
+
+static void change_answer(Word query, Word answer)
+{
+    if (answer && query == DEVICE_VERSION && fault_is("old"))
+        ((char *)answer)[7] = ((char *)answer)[9] = '1';
+    if (answer && query == MAX_DEPTH && fault_is("shallow"))
+        *(size_t *)answer = 4;
+    if (answer && query == COMMAND_END && fault_is("backwards"))
+        *(uint64_t *)answer = 0;
+}
+
+#define REAL(name) ((Word(*)(WORDS))dlsym(RTLD_NEXT, #name))(PASSED)
+#define COMMAND(name)                                                                              \
+    Word name(WORDS)                                                                               \
+    {                                                                                              \
+        return must_fail(#name, __builtin_return_address(0)) ? OUT_OF_RESOURCES : REAL(name);      \
+    }
+#define QUERY(name)                                                                                \
+    Word name(WORDS)                                                                               \
+    {                                                                                              \
+        Word code = must_fail(#name, __builtin_return_address(0)) ? OUT_OF_RESOURCES : REAL(name); \
+        change_answer(b, d);                                                                       \
+        return code;                                                                               \
+    }
+#define MAKER(name, code)                                                                          \
+    Word name(WORDS)                                                                               \
+    {                                                                                              \
+        if (!must_fail(#name, __builtin_return_address(0)))                                        \
+            return REAL(name);                                                                     \
+        *(int32_t *)(code) = OUT_OF_RESOURCES;                                                     \
+        return 0;                                                                                  \
+    }
+
+COMMAND(clBuildProgram)
+COMMAND(clEnqueueCopyBuffer)
+COMMAND(clEnqueueFillBuffer)
+COMMAND(clEnqueueNDRangeKernel)
+COMMAND(clEnqueueReadBuffer)
+COMMAND(clEnqueueReadImage)
+COMMAND(clEnqueueUnmapMemObject)
+COMMAND(clEnqueueWriteBuffer)
+COMMAND(clEnqueueWriteImage)
+COMMAND(clFinish)
+COMMAND(clGetDeviceIDs)
+COMMAND(clGetKernelWorkGroupInfo)
+COMMAND(clGetPlatformIDs)
+COMMAND(clGetPlatformInfo)
+COMMAND(clGetProgramBuildInfo)
+COMMAND(clSetKernelArg)
+COMMAND(clWaitForEvents)
+QUERY(clGetDeviceInfo)
+QUERY(clGetEventProfilingInfo)
+MAKER(clCreateBuffer, e)
+MAKER(clCreateCommandQueue, d)
+MAKER(clCreateContext, f)
+MAKER(clCreateImage, f)
+MAKER(clCreateKernel, c)
+MAKER(clCreateProgramWithSource, e)
+MAKER(clCreateSampler, e)
+MAKER(clEnqueueMapBuffer, j)
