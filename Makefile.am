@@ -13,8 +13,9 @@ libcommon_a_SOURCES = \
 	src/base/cells.c src/base/cells.h src/base/channel.c src/base/channel.h src/base/child.c \
 	src/base/child.h src/base/files.c src/base/files.h src/base/journal.c src/base/journal.h \
 	src/base/json.c src/base/json.h src/base/memory_file.c src/base/memory_file.h \
-	src/base/statistics.c src/base/statistics.h src/base/status.c src/base/status.h \
-	src/base/turns.c src/base/turns.h src/base/units.c src/base/units.h \
+	src/base/quoting.c src/base/quoting.h src/base/statistics.c src/base/statistics.h \
+	src/base/status.c src/base/status.h src/base/turns.c src/base/turns.h src/base/units.c \
+	src/base/units.h \
 	src/model/dtype.c src/model/dtype.h src/model/facts.h src/model/fill.c src/model/fill.h \
 	src/model/hidden.h src/model/image.c src/model/image.h src/model/job.c src/model/job.h \
 	src/model/launch.c src/model/launch.h src/model/literal.c src/model/literal.h \
@@ -45,7 +46,7 @@ oclude_SOURCES = \
 	src/profile/result.c src/profile/result.h src/profile/timing.c src/profile/timing.h \
 	src/profile/workshop.c src/profile/workshop.h \
 	src/report/classic.c src/report/csv.c src/report/csv.h src/report/device.c \
-	src/report/explanation.c src/report/figures.c src/report/inspection.c src/report/json.c \
+	src/report/explanation.c src/report/figures.c src/report/inspection.c src/report/join.c \
 	src/report/page.c src/report/report.h src/report/rows.c src/report/steps.c \
 	src/report/table.c src/report/table.h src/report/text.c src/report/tuning.c \
 	src/report/tuning_page.c \
@@ -107,7 +108,8 @@ oclude_count_so_SOURCES = plugin/count.c plugin/count.h plugin/plugin.cpp
 oclude_count_so_CPPFLAGS = $(libpasses_a_CPPFLAGS)
 oclude_count_so_CXXFLAGS = $(LLVM_CXXFLAGS) -Wall -Wextra -Wno-missing-field-initializers -fPIC \
 	-fvisibility=hidden $(WERROR)
-oclude_count_so_LDFLAGS = -shared
+# GLib cannot be unloaded.
+oclude_count_so_LDFLAGS = -shared -Wl,-z,nodelete
 oclude_count_so_LDADD = libpasses.a $(LDADD)
 
 oclude_run_SOURCES = \
@@ -216,7 +218,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/shown-commands tests/slurm-node examples \
 	README CONTRIBUTING.md passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
-	src/report/page.css src/report/page.js docs/explain.png tests/fuzz/seeds tests/helpers.bash tests/cases tests/kernels tests/oracle
+	src/report/page.css src/report/page.js docs/explain.png tests/fuzz/seeds tests/helpers.bash tests/leaks.supp tests/cases tests/kernels tests/oracle
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)

@@ -3,7 +3,6 @@
 #include "alignment.h"
 #include "model/image.h"
 #include "passes.h"
-
 #include "proofs.h"
 #include "shadow.h"
 

@@ -1,5 +1,6 @@
 /* Calls: built-ins by their demangled names, with each argument cast to its mangled type. Those of
  * OpenCL C 2.0 that have a counterpart in 1.2 are printed as that. */
+#include "base/quoting.h"
 #include "model/image.h"
 #include "passes.h"
 #include "printer.h"
@@ -153,10 +154,8 @@ static const char *string_literal(Printer *printer, LLVMValueRef pointer)
     size_t length = 0;
     const char *bytes = LLVMGetAsString(initial, &length);
     g_autofree char *plain = g_strndup(bytes, length);
-    g_autofree char *escaped = g_strescape(plain, NULL);
-    g_autoptr(GString) literal = g_string_new(escaped);
-    g_string_replace(literal, "?", "\\?", 0); /* or it could form a trigraph */
-    return text(printer, "\"%s\"", literal->str);
+    g_autofree char *literal = quoted_for_c(plain);
+    return text(printer, "%s", literal);
 }
 
 static const char *plain_call_text(Printer *printer, LLVMValueRef call, const Builtin *builtin)

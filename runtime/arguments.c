@@ -30,6 +30,7 @@ void arguments_set_usage(Arguments *arguments, const json_t *usage)
 static void slot_clear(Slot *slot)
 {
     g_clear_pointer(&slot->memory, clReleaseMemObject);
+    g_clear_pointer(&slot->pixels, clReleaseMemObject);
     g_clear_pointer(&slot->sampler, clReleaseSampler);
     g_clear_pointer(&slot->contents, g_free);
     g_clear_pointer(&slot->output, g_free);
@@ -49,8 +50,8 @@ void arguments_free(Arguments *arguments)
     g_free(arguments);
 }
 
-static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding,
-                           size_t bytes, cl_int *code)
+static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding, Slot *slot,
+                           cl_int *code)
 {
     static const cl_mem_object_type types[IMAGE_SHAPES] = {
         [IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
@@ -70,16 +71,13 @@ static cl_mem create_image(const Device *device, const Arg *arg, const Binding *
         .image_array_size = arg->image->layered ? binding->extent[planar_axes] : 0,
     };
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        shape.buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, code);
+        shape.buffer = slot->pixels =
+            clCreateBuffer(device->context, CL_MEM_READ_WRITE, slot->size, NULL, code);
     /* A device may have a format for reading or for writing, and not for both. */
     cl_mem_flags access = g_str_equal(arg->access, "read_only")    ? CL_MEM_READ_ONLY
                           : g_str_equal(arg->access, "write_only") ? CL_MEM_WRITE_ONLY
                                                                    : CL_MEM_READ_WRITE;
-    cl_mem image =
-        *code ? NULL : clCreateImage(device->context, access, &format, &shape, NULL, code);
-    if (shape.buffer)
-        clReleaseMemObject(shape.buffer);
-    return image;
+    return *code ? NULL : clCreateImage(device->context, access, &format, &shape, NULL, code);
 }
 
 static cl_sampler create_sampler(const Device *device, unsigned bits, cl_int *code)
@@ -140,8 +138,7 @@ static bool slot_make(Arguments *arguments, size_t index, GError **error)
     if (arg->kind == ARG_SAMPLER)
         slot->sampler = create_sampler(arguments->device, launch->bindings[index].sampler, &code);
     else if (arg->kind == ARG_IMAGE)
-        slot->memory =
-            create_image(arguments->device, arg, &launch->bindings[index], slot->size, &code);
+        slot->memory = create_image(arguments->device, arg, &launch->bindings[index], slot, &code);
     else if (arg->kind == ARG_BUFFER)
         slot->memory = create_buffer(arguments->device, arg, slot->size, &code);
     g_autofree char *action = g_strdup_printf("create the argument '%s'", arg->name);

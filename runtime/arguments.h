@@ -16,6 +16,7 @@ typedef struct {
     uint64_t size;     /* of both */
     uint64_t intact;   /* leading bytes on the device that equal `contents` */
     cl_mem memory;
+    cl_mem pixels; /* behind an image1d_buffer_t, which OpenCL 1.2 does not say keeps it alive */
     cl_sampler sampler;
 } Slot;
 

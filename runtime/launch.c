@@ -1,9 +1,8 @@
 #include "launch.h"
 
-#include "transfer.h"
-
 #include "base/statistics.h"
 #include "model/hidden.h"
+#include "transfer.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,9 +1,8 @@
 #include "outputs.h"
 
-#include "transfer.h"
-
 #include "base/files.h"
 #include "model/npy.h"
+#include "transfer.h"
 
 static bool leaf_has_nonfinite(const Leaf *leaf, const uint8_t *data, size_t stride, size_t count)
 {

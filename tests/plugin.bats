@@ -9,8 +9,10 @@ llvm() {
 
 # A plugin that is built with AddressSanitizer needs that loaded before opt.
 opt() {
+    local program
+    program=$("$(configured LLVM_CONFIG)" --bindir)/opt
     LD_PRELOAD=$(ldd "$BUILD/oclude-count.so" | awk '/libasan/ { print $3 }') \
-        llvm opt -load-pass-plugin "$BUILD/oclude-count.so" "$@"
+        "$program" -load-pass-plugin "$BUILD/oclude-count.so" "$@"
 }
 
 @test "a module that opt has counted runs, and counts what oclude counts" {

@@ -16,6 +16,16 @@ json_t *json_read_file(const char *path, size_t limit, GError **error)
     return json;
 }
 
+/* Enough for every float; json_dumps would print 0.1 as 0.10000000000000001. */
+#define PRINTED_DIGITS 15
+
+void json_append_text(GString *out, const json_t *json)
+{
+    char *text = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION(PRINTED_DIGITS));
+    g_string_append(out, text);
+    free(text);
+}
+
 json_t *json_text(const char *text)
 {
     if (!text)

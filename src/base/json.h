@@ -11,6 +11,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* A user's file of at most `limit` bytes; an error names the line. */
 json_t *json_read_file(const char *path, size_t limit, GError **error);
 
+/* On one line, as results and stored files have it. */
+void json_append_text(GString *out, const json_t *json);
+
 /* For people: bytes that are not UTF-8 become U+FFFD. NULL gives NULL. */
 json_t *json_text(const char *text);
 /* For results: values that JSON cannot hold become strings. */

@@ -3,7 +3,6 @@
 #include "base/cells.h"
 #include "base/files.h"
 #include "report/csv.h"
-#include "report/report.h"
 
 struct Dataset {
     Journal *journal;
@@ -102,7 +101,7 @@ bool dataset_append(Dataset *dataset, const json_t *row, GError **error)
     if (dataset->format == DATASET_CSV)
         csv_append_row(line, CSV_DATASET, row);
     else
-        report_json(line, row);
+        json_append_text(line, row);
     return journal_append(dataset->journal, line->str, error) &&
            ledger_add(dataset->ledger, row, error);
 }

@@ -27,7 +27,7 @@ static void apply_machine_format(GString *out, const json_t *result, const Optio
 {
     bool rows_had_stdout = json_object_get(result, "rows") && !options->output;
     if (options->format == FORMAT_JSON && !rows_had_stdout) {
-        report_json(g_string_truncate(out, 0), result);
+        json_append_text(g_string_truncate(out, 0), result);
         g_string_append_c(out, '\n');
     } else if (options->format == FORMAT_CSV && options->command != COMMAND_BATCH) {
         csv_append_header(out, CSV_RESULT);

@@ -1,6 +1,7 @@
 #include "compile/source.h"
 
 #include "base/files.h"
+#include "base/quoting.h"
 
 const char *source_name(const char *file)
 {
@@ -18,11 +19,8 @@ static bool append_file(GString *source, const char *path, GError **error)
                        "%s: the source is larger than the limit of %d MiB; pass large tables as "
                        "arguments",
                        name, MAX_SOURCE_BYTES >> 20);
-    g_autofree char *escaped = g_strescape(name, NULL);
-    g_autoptr(GString) quoted = g_string_new(escaped);
-    g_string_replace(quoted, "?", "\\?", 0); /* or it could form a trigraph */
-
-    g_string_append_printf(source, "#line 1 \"%s\"\n%s\n\n", quoted->str, text->str);
+    g_autofree char *quoted = quoted_for_c(name);
+    g_string_append_printf(source, "#line 1 %s\n%s\n\n", quoted, text->str);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Users' text enters launch.c only within string literals, and never enters the Makefile. */
 #include "export/benchmark.h"
 
+#include "base/quoting.h"
 #include "compile/command.h"
 #include "export/reference.h"
 #include "model/number.h"
@@ -44,10 +45,8 @@ typedef struct {
 
 static void append_literal(GString *text, const char *value)
 {
-    g_autofree char *escaped = g_strescape(value, NULL);
-    g_autoptr(GString) quoted = g_string_new(escaped);
-    g_string_replace(quoted, "?", "\\?", 0); /* or it could form a trigraph */
-    g_string_append_printf(text, "\"%s\"", quoted->str);
+    g_autofree char *literal = quoted_for_c(value);
+    g_string_append(text, literal);
 }
 
 static void append_member(GString *text, int indent, const char *member, const char *value)

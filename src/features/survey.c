@@ -4,7 +4,6 @@
 
 #include "base/statistics.h"
 #include "features/addresses.h"
-
 #include "trace/sampling.h"
 
 #include <math.h>

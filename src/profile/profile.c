@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "profile/counts.h"
-
 #include "profile/describe.h"
 #include "profile/timing.h"
 #include "search/search.h"

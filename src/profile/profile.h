@@ -1,11 +1,10 @@
 /* The main job: from source to the result that docs/results.md describes. It prints nothing. */
 #pragma once
-#include "profile/workshop.h"
-#include "search/trial.h"
-
 #include "base/status.h"
 #include "model/job.h"
 #include "profile/result.h"
+#include "profile/workshop.h"
+#include "search/trial.h"
 
 typedef struct {
     void (*stage)(const char *description);

@@ -156,7 +156,7 @@ static void append_cell(GString *out, const Column *column, const json_t *value,
     if (json_is_array(value) || json_is_string(value))
         append_text(out, cell, kind);
     else
-        report_json(out, value);
+        json_append_text(out, value);
 }
 
 void csv_append_row(GString *out, CsvKind kind, const json_t *result)

@@ -1,9 +1,8 @@
 /* A result as text for people, or in a machine format. Everything shown comes from the result. */
 #pragma once
 
-#include "base/units.h"
-
 #include "base/json.h"
+#include "base/units.h"
 
 typedef struct {
     bool colour;
@@ -22,7 +21,6 @@ void report_rows(GString *out, const json_t *result);
 void report_inspection(GString *out, const json_t *result, Style style);
 void report_device(GString *out, const json_t *result, Style style);
 void report_device_classic(GString *out, const json_t *result);
-void report_json(GString *out, const json_t *result);
 
 /* As the original oclude prints; `transfers` is its -m. */
 void report_classic(GString *out, const json_t *result, bool transfers);

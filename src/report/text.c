@@ -50,7 +50,7 @@ static void append_value(GString *out, const json_t *value)
         }
         g_string_append(out, json_object_size(value) ? "}" : "{}");
     } else if (value) {
-        report_json(out, value);
+        json_append_text(out, value);
     }
 }
 

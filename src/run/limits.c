@@ -1,9 +1,8 @@
 #include "run/limits.h"
 
-#include "run/choose.h"
-
 #include "base/child.h"
 #include "base/units.h"
+#include "run/choose.h"
 
 #include <inttypes.h>
 #include <unistd.h>

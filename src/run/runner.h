@@ -1,9 +1,8 @@
 /* The runner process, seen from the main one. After any error it is replaced, and the new one is
  * brought to where the old one was. */
 #pragma once
-#include "model/hidden.h"
-
 #include "base/child.h"
+#include "model/hidden.h"
 #include "model/job.h"
 #include "run/outcome.h"
 

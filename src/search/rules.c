@@ -78,7 +78,8 @@ static Rule ascending(double step)
     return (Rule){FILL_IOTA, BASE_ONE, step, 0, 0};
 }
 
-bool rules_is_parameter(const Program *program, size_t input)
+/* Whether an input is one number, even if it arrives in a buffer. */
+static bool is_one_number(const Program *program, size_t input)
 {
     const Input *at = &program->inputs[input];
     if (program->signature->args[at->arg].kind == ARG_VALUE)
@@ -216,7 +217,7 @@ Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsig
 {
     const Input *at = &program->inputs[input];
     const Arg *arg = &program->signature->args[at->arg];
-    bool is_parameter = rules_is_parameter(program, input);
+    bool is_parameter = is_one_number(program, input);
     if (at->leaf->overlaid)
         return (Rule){FILL_NONE};
     if (scalar->kind == TYPE_POINTER || (arg->kind != ARG_VALUE && !program->args[at->arg].read))
@@ -343,7 +344,7 @@ static void offer_for_reals(GArray *rules, const Input *input, bool is_parameter
 GArray *rules_alternatives(const Program *program, size_t input, const Type *scalar, unsigned dims)
 {
     const Input *at = &program->inputs[input];
-    bool is_parameter = rules_is_parameter(program, input);
+    bool is_parameter = is_one_number(program, input);
     GArray *rules = g_array_new(false, false, sizeof(Rule));
     if (scalar->kind == TYPE_FLOAT) {
         offer_for_reals(rules, at, is_parameter);

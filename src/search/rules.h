@@ -31,8 +31,6 @@ typedef struct {
 bool rule_equal(const Rule *a, const Rule *b);
 Fill rule_fill(const Rule *rule, const Type *scalar, const Geometry *geometry);
 
-/* Whether an input is one number, even if it arrives in a buffer. */
-bool rules_is_parameter(const Program *program, size_t input);
 /* Whether the contents of an input can change what the kernel does. */
 bool rules_matter(const Program *program, size_t input);
 

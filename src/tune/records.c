@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "compile/cache.h"
 #include "profile/timing.h"
-#include "report/report.h"
 #include "tune/space.h"
 
 #include <math.h>
@@ -63,7 +62,7 @@ static char *seal_of(const char *path, const json_t *record)
 {
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GString) text = g_string_new(name);
-    report_json(text, record);
+    json_append_text(text, record);
     return text_digest(text->str, text->len);
 }
 
@@ -114,7 +113,7 @@ bool records_append(Journal *log, const json_t *record, GError **error)
     g_autofree char *seal = cache_holds(path) ? seal_of(path, record) : NULL;
     json_put_text(sealed, "seal", seal);
     g_autoptr(GString) line = g_string_new(NULL);
-    report_json(line, sealed);
+    json_append_text(line, sealed);
     return journal_append(log, line->str, error);
 }
 
@@ -239,7 +238,7 @@ bool records_write_t4(const char *path, const json_t *result, GError **error)
     json_array_foreach (json_object_get(result, "results"), i, record)
         json_array_append_new(json_object_get(t4, "results"), record_to_t4(record));
     g_autoptr(GString) text = g_string_new(NULL);
-    report_json(text, t4);
+    json_append_text(text, t4);
     g_string_append_c(text, '\n');
     return file_write(path, text->str, text->len, error);
 }

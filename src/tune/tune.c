@@ -4,7 +4,6 @@
 #include "base/statistics.h"
 #include "profile/describe.h"
 #include "profile/timing.h"
-#include "report/report.h"
 #include "tune/crew.h"
 #include "tune/evaluate.h"
 #include "tune/ranking.h"
@@ -101,7 +100,7 @@ static json_t *log_header(const Tuning *tuning)
     for (unsigned axis = 0; axis < problem->dims; axis++)
         g_string_append(text, problem->global[axis]);
     g_string_append_printf(text, " %s %zu ", tuning->reference->program, tuning->reference->index);
-    report_json(text, json_object_get(found, "repeat"));
+    json_append_text(text, json_object_get(found, "repeat"));
     g_autofree char *id = text_digest(text->str, text->len);
     return json_pack("{sssO}", "id", id, "options", options);
 }

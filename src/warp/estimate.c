@@ -1,8 +1,7 @@
 #include "warp/estimate.h"
 
-#include "profile/counts.h"
-
 #include "base/units.h"
+#include "profile/counts.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
 
 #define MAX_EXAMPLES 6 /* per line */
 
-const char *summary_access_name(const Event *event)
+static const char *access_name(const Event *event)
 {
     static const char *const names[][3] = {
         [SPACE_GLOBAL] = {"global_load", "global_store", "global_atomic"},
@@ -68,7 +68,7 @@ static void add(json_t *json, const char *key, double amount)
 
 static void add_traffic(json_t *parent, const Event *event, const Traffic *traffic, double scale)
 {
-    json_t *json = json_put_object(parent, summary_access_name(event));
+    json_t *json = json_put_object(parent, access_name(event));
     add(json, "requests", scale * traffic->requests);
     if (event->kind == EVENT_ACCESS && event->space == SPACE_GLOBAL) {
         add(json, "sectors", scale * traffic->sectors);
@@ -98,7 +98,7 @@ static json_t *example_to_json(const Study *study, const Event *event, const Tra
                                            ? json_integer(address_offset(request->addresses[lane]))
                                            : json_null());
     }
-    json_t *json = json_pack("{sssssiso}", "access", summary_access_name(event), "name",
+    json_t *json = json_pack("{sssssiso}", "access", access_name(event), "name",
                              program_object_name(study->capture->program, object), "size",
                              (int)request->size, "offsets", offsets);
     if (event->space == SPACE_LOCAL) {

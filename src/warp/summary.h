@@ -19,8 +19,6 @@ typedef struct {
 
 Study summary_study(const Gpu *gpu, const Capture *capture, const Replay *replay);
 
-/* "global_load", "local_atomic", "image_store" and so on. */
-const char *summary_access_name(const Event *event);
 /* Adds "warp" and "lines" to the result. `program` and `counted` give each line's exact runs. */
 void summary_describe(const Study *study, const Program *program, const Trial *counted,
                       json_t *result);

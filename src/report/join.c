@@ -1,15 +1,5 @@
-/* JSON output, and reading values back out of a result. */
+/* A list of a result as one text. */
 #include "report/report.h"
-
-/* Enough for every float; json_dumps would print 0.1 as 0.10000000000000001. */
-#define PRECISION 15
-
-void report_json(GString *out, const json_t *result)
-{
-    char *text = json_dumps(result, JSON_ENCODE_ANY | JSON_REAL_PRECISION(PRECISION));
-    g_string_append(out, text);
-    free(text);
-}
 
 void report_join(GString *out, const json_t *array, const char *separator, bool quote)
 {
@@ -19,7 +9,7 @@ void report_join(GString *out, const json_t *array, const char *separator, bool 
         const char *text = json_string_value(item);
         g_string_append(out, i ? separator : "");
         if (!text) {
-            report_json(out, item);
+            json_append_text(out, item);
             continue;
         }
         bool is_safe = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./")];
