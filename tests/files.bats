@@ -141,3 +141,11 @@ END
     profile k.cl -k raw
     expect_failure unsupported "k.cl:1" assembly
 }
+
+@test "CUDA is called that, and a missing macro is not reported at every use" {
+    profile_source <<<'__global__ void k(float *a) { a[threadIdx.x] = 1; }'
+    expect_failure compile-error "looks like CUDA"
+    profile_source <<<"__kernel void k(__global int *a) { $(printf 'a[%d] = R;\n' {1..9}) a[0] = S; }"
+    expect_failure compile-error "-DR=VALUE -DS=VALUE"
+    expect '.error.message | [scan("undeclared")] | length == 5'
+}

@@ -8,6 +8,8 @@ SAMPLES=$ROOT/samples
 CASES=$ROOT/tests/cases
 KERNELS=$ROOT/tests/kernels
 PATH=$BUILD:$PATH
+# They have chosen the build, and must not choose again in a script that a test runs.
+unset OCLUDE_LLVM OCLUDE_VARIANT
 
 setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
@@ -90,4 +92,16 @@ eventually() {
 # The value of a variable of the build's Makefile.
 configured() {
     sed -n "s/^$1 = //p" "$BUILD/Makefile"
+}
+
+# Puts the build's LLVM first on the PATH. A plugin with AddressSanitizer needs that loaded before opt.
+use_llvm() {
+    local programs preload
+    programs=$("$(configured LLVM_CONFIG)" --bindir)
+    preload=$(ldd "$BUILD/oclude-count.so" | awk '/libasan/ { print $3 }')
+    mkdir -p "$BATS_TEST_TMPDIR/bin"
+    ln -sf "$programs"/{clang,llvm-dis} "$BATS_TEST_TMPDIR/bin"
+    printf '#!/bin/sh\nLD_PRELOAD=%s exec %q "$@"\n' "$preload" "$programs/opt" >"$BATS_TEST_TMPDIR/bin/opt"
+    chmod +x "$BATS_TEST_TMPDIR/bin/opt"
+    PATH=$BATS_TEST_TMPDIR/bin:$PATH
 }

@@ -16,15 +16,15 @@ in_build() {
 }
 
 install_with() {
-    in_build ../../configure --quiet CFLAGS=-O0 --with-llvm-config="$LLVM_CONFIG" "${@:2}"
+    in_build ../../configure --quiet CFLAGS=-O0 CXXFLAGS=-O0 --with-llvm-config="$LLVM_CONFIG" "${@:2}"
     in_build make install DESTDIR="$1" >/dev/null
 }
 
 setup_file() {
     # Not under bats' folder, which is closed to other users.
     WORK=$(mktemp -d /tmp/oclude-install.XXXXXX)
-    LLVM_CONFIG=$(sed -n 's/^LLVM_CONFIG = //p' "$BUILD/Makefile")
-    VERSION=$(sed -n 's/^VERSION = //p' "$BUILD/Makefile")
+    LLVM_CONFIG=$(configured LLVM_CONFIG)
+    VERSION=$(configured VERSION)
     export WORK LLVM_CONFIG VERSION PREFIX="$WORK/my prefix"
 
     MAKEFLAGS='' make -C "$BUILD" dist >/dev/null
@@ -93,6 +93,7 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
 @test "it runs from a prefix with a space, without the build" {
     expect_profile "$PREFIX/bin/oclude"
     [ -d "$WORK/home/.cache/oclude" ]
+    [ -s "$PREFIX/lib/oclude/oclude-count.so" ]
     [ -s "$PREFIX/share/man/man1/oclude.1" ]
     [ -s "$PREFIX/share/doc/oclude/installing.md" ]
     [ -s "$PREFIX/share/bash-completion/completions/oclude" ]

@@ -3,28 +3,21 @@
 # shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
-llvm() {
-    "$("$(configured LLVM_CONFIG)" --bindir)/$1" "${@:2}"
-}
-
-# A plugin that is built with AddressSanitizer needs that loaded before opt.
-opt() {
-    local program
-    program=$("$(configured LLVM_CONFIG)" --bindir)/opt
-    LD_PRELOAD=$(ldd "$BUILD/oclude-count.so" | awk '/libasan/ { print $3 }') \
-        "$program" -load-pass-plugin "$BUILD/oclude-count.so" "$@"
+with_plugin() {
+    opt -load-pass-plugin "$BUILD/oclude-count.so" "$@"
 }
 
 @test "a module that opt has counted runs, and counts what oclude counts" {
+    use_llvm
     for level in -O0 -O2; do
         profile "$KERNELS/plugin.cl" -g 64 -l 16 -i -cl-std=CL2.0 $level --keep kept
         expect_ok 'count("load global") > 0, count("load private") > 0, .counts.calls["llvm.memset"] == 13'
         echo "$output" >oclude.json
         # Optimising afterwards must lose no counter.
-        opt -passes='oclude-count,verify,default<O2>' kept/counted.bc -o counting.bc
-        llvm llvm-dis counting.bc -o - | sed -E 's/ spir_(func|kernel)//; s/ addrspace\([0-9]\)//g;
+        with_plugin -passes='oclude-count,verify,default<O2>' kept/counted.bc -o counting.bc
+        llvm-dis counting.bc -o - | sed -E 's/ spir_(func|kernel)//; s/ addrspace\([0-9]\)//g;
             s/= addrspacecast (ptr [^ ]+) to ptr/= freeze \1/; /^target /d' >host.ll
-        llvm clang -w host.ll "$KERNELS/plugin_host.c" -o host
+        clang -w host.ll "$KERNELS/plugin_host.c" -o host
         run jq --slurpfile oclude oclude.json '$oclude[0].counts as $wanted | .counts as $counts |
             reduce (.table.rows | to_entries[] | $counts[.key] as $runs | .value.amounts | to_entries[] |
                     select($runs > 0) | .value *= $runs) as $amount ({};
@@ -35,29 +28,32 @@ opt() {
 }
 
 @test "the tables can be printed, for every kernel of a module" {
-    llvm clang -c -emit-llvm -target spir64 -O2 -g "$KERNELS/images.cl" -o images.bc
-    run --separate-stderr opt -passes='print<oclude-count>' images.bc -S -o same.ll
+    use_llvm
+    clang -c -emit-llvm -target spir64 -O2 -g "$KERNELS/images.cl" -o images.bc
+    run --separate-stderr with_plugin -passes='print<oclude-count>' images.bc -S -o same.ll
     expect '.oclude_table == 1, [.rows[].function] - ["sample"] == ["samplers", "lines", "buffers", "volumes", "queries"],
         (.rows[] | select(.function == "buffers") | .amounts["bytes.global_written"] == 16 and .lines[][0] == 31)'
     opt images.bc -S -passes=verify | diff - same.ll
 }
 
 @test "an async copy counts once per work-group, and a kernel can read the counters" {
+    use_llvm
     cat >k.cl <<'END'
 extern __global ulong oclude_counts[];
 __kernel void k(__global ulong *out, __local ulong *tile) { async_work_group_copy(tile, out, oclude_counts[0], 0); }
 END
-    llvm clang -c -emit-llvm -target spir64 -cl-std=CL2.0 -O2 k.cl -o k.bc
-    run opt -passes=oclude-count,verify k.bc -S
+    clang -c -emit-llvm -target spir64 -cl-std=CL2.0 -O2 k.cl -o k.bc
+    run with_plugin -passes=oclude-count,verify k.bc -S
     contains "$output" "@oclude_counts = addrspace(1) global [3 x i64] zeroinitializer" "@_Z12get_local_idj(i32 2)"
     [[ $output != *@oc_* ]]
 }
 
 @test "a module for another target, or one that counts already, is refused" {
-    llvm clang -c -emit-llvm -target amdgcn -nogpulib "$SAMPLES/vecadd.cl" -o other.bc
-    run ! opt -passes=oclude-count other.bc -disable-output
+    use_llvm
+    clang -c -emit-llvm -target amdgcn -nogpulib "$SAMPLES/vecadd.cl" -o other.bc
+    run ! with_plugin -passes=oclude-count other.bc -disable-output
     contains "$output" "compile with -target spir64"
-    llvm clang -c -emit-llvm -target spir64 "$SAMPLES/vecadd.cl" -o k.bc
-    run ! opt -passes=oclude-count,oclude-count k.bc -disable-output
+    clang -c -emit-llvm -target spir64 "$SAMPLES/vecadd.cl" -o k.bc
+    run ! with_plugin -passes=oclude-count,oclude-count k.bc -disable-output
     contains "$output" "has oclude_counts already"
 }

@@ -187,3 +187,11 @@ KERNEL
     profile tune k.cl -g 256 --param DELAY=5000,0
     expect_ok '.best.configuration.DELAY == 0 and .why.level == 0'
 }
+
+@test "a parameter that nothing mentions, and a launch with too few dimensions, are named" {
+    profile tune "$SAMPLES/vecadd.cl" -g 256 --arg n=256 --param block_size_x=64,256 --param UNROL=1,2 --evaluations 1
+    expect_ok '.warnings == ["neither the source nor the launch mentions the parameter UNROL"]'
+    echo '__kernel void k(__global int *a) { if (get_global_id(1)) a[0] = 1; }' >k.cl
+    profile tune k.cl --param block_size_x=64
+    contains "$output" "writes nothing" "give -g XxY"
+}

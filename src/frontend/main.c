@@ -9,7 +9,7 @@
 #define BITCODE_ACTION                                                                             \
     "-c -emit-llvm -fno-vectorize -fno-slp-vectorize -mllvm -sink-common-insts=false "             \
     "-gline-tables-only -fdebug-compilation-dir=. -fno-discard-value-names -cl-kernel-arg-info "   \
-    "-Xclang -disable-lifetime-markers"
+    "-Xclang -disable-lifetime-markers -ferror-limit=5"
 
 static GBytes *run_clang(const json_t *request, const char *action, GError **error)
 {

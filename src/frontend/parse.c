@@ -83,6 +83,8 @@ void parse_explain(const Parse *parse, GError **error)
     error_set(error, status_of(unplaced), line ? file : NULL, line, "%s", unplaced->message);
     if (lacks_header)
         error_append(error, "\nName the header's folder with -I FOLDER.");
+    else if (strstr(macros->str, "-D__global__=") || strstr(macros->str, "-D__device__="))
+        error_append(error, "\nThis looks like CUDA, and oclude takes OpenCL C.");
     else if (macros->len)
         error_append(error, "\nIf the host program defines such names, add%s", macros->str);
 }

@@ -11,7 +11,7 @@
 #define MAX_ATTEMPTS 32
 
 typedef struct {
-    const Wishes *wishes;
+    const Problem *problem;
     Reference *reference;
 } Taking;
 
@@ -83,19 +83,42 @@ static bool take_outputs(Reference *reference, Bench *bench, GError **error)
                         json_pack("{sOsb}", "outputs", reference->expected, "store", true), error);
 }
 
-static bool take(const void *state, Bench *bench, const Trial *trial, json_t *result G_GNUC_UNUSED,
+/* Mostly a slip of the pen, after which the winner would be noise. */
+static void warn_of_unused(const Problem *problem, const Compiler *compiler, json_t *result)
+{
+    g_autofree char *source = json_raw_value(json_object_get(compiler->unit, "original"));
+    /* The definitions end where the first file starts. */
+    g_autoptr(GString) uses = g_string_new(strstr(source, "#line 1 \""));
+    for (unsigned axis = 0; axis < problem->dims; axis++)
+        g_string_append_printf(uses, " %s", problem->global[axis]);
+    for (size_t i = 0; i < problem->job->sizes->len; i++)
+        g_string_append_printf(uses, " %s", (char *)problem->job->sizes->pdata[i]);
+    const char *name = NULL;
+    json_t *values = NULL;
+    json_object_foreach (problem->space->parameters, name, values)
+        if (json_array_size(values) > 1 && !strstr(uses->str, name) && !strstr(uses->str, "##"))
+            result_warn(result, "neither the source nor the launch mentions the parameter %s",
+                        name);
+}
+
+static bool take(const void *state, Bench *bench, const Trial *trial, json_t *result,
                  GError **error)
 {
     const Taking *taking = state;
     Reference *reference = taking->reference;
-    const GPtrArray *settings = taking->wishes->expected;
+    const GPtrArray *settings = taking->problem->wishes->expected;
     if (json_object_get(bench->program->facts, "variables"))
         return fail(error, STATUS_UNSUPPORTED,
                     "program-scope global variables keep their values between launches, so the "
                     "kernel cannot be timed");
+    int64_t used = json_get_int(bench->program->facts, "dims");
     if (trial->outcome->busy_items == 0)
         return fail(error, STATUS_WRONG_OUTPUT,
-                    "the kernel writes nothing, so there is nothing to check");
+                    "the kernel writes nothing, so there is nothing to check%s",
+                    trial->launch->geometry.dims < used
+                        ? "; it uses more dimensions than the launch has, so give -g XxY"
+                        : "");
+    warn_of_unused(taking->problem, bench->compiler, result);
     g_autoptr(json_t) launch = launch_to_json(trial->launch);
     const char *original = json_get_text(bench->compiler->unit, "original");
     /* This may be the second try, after a crash. */
@@ -130,8 +153,8 @@ static Reference *attempt(const Problem *problem, Workshop *workshop, size_t ind
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     *reference = (Reference){index, .expected = json_array(),
                              .files = g_array_new(false, false, sizeof(int))};
-    reference->result = profile_run_among_many(
-        workshop, &configured, &(Sequel){"", take, &(Taking){problem->wishes, reference}});
+    reference->result = profile_run_among_many(workshop, &configured,
+                                               &(Sequel){"", take, &(Taking){problem, reference}});
     Status status = result_status(reference->result);
     if (status == STATUS_OK)
         return g_steal_pointer(&reference);
