@@ -25,9 +25,9 @@ libcommon_a_SOURCES = \
 
 oclude_SOURCES = \
 	src/batch/batch.c src/batch/batch.h src/batch/dataset.c src/batch/dataset.h \
-	src/batch/ledger.c src/batch/ledger.h src/batch/manifest.c src/batch/manifest.h \
-	src/batch/merge.c src/batch/merge.h src/batch/plan.c src/batch/plan.h src/batch/slurm.c \
-	src/batch/slurm.h \
+	src/batch/digest.c src/batch/digest.h src/batch/ledger.c src/batch/ledger.h \
+	src/batch/manifest.c src/batch/manifest.h src/batch/merge.c src/batch/merge.h \
+	src/batch/plan.c src/batch/plan.h src/batch/slurm.c src/batch/slurm.h \
 	src/cli/batch.c src/cli/command_table.c src/cli/command_table.h src/cli/commands.c \
 	src/cli/commands.h src/cli/explain.c src/cli/export.c src/cli/help.c src/cli/help.h \
 	src/cli/hints.c src/cli/hints.h src/cli/interrupt.c src/cli/interrupt.h src/cli/main.c \

@@ -19,7 +19,7 @@ a .csv, .tsv or .txt file with a column *file*, and any of *kernel*, *flags*,
 
 Rows are written as they finish. After an interruption or a full disk, the same
 command runs the rows that the file lacks. It refuses a file that was made with
-other options, files or devices. It does not notice a changed header.
+other options, files, headers or devices.
 
 While a kernel is timed, the user's batches on the machine keep off its device.
 

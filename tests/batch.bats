@@ -410,3 +410,20 @@ has_run_since() {
     exec 4>&- 5>&-
     eventually has_run_since "$before"
 }
+
+@test "a changed header is noticed, and rows that know only their own file still go on" {
+    local command=(batch k.cl -I inc -n "64,128" -i -d cpu -j 1 -o rows.jsonl)
+    mkdir inc
+    printf '#include "a.h"\n__kernel void k(__global int *out) { *out = N; }\n' >k.cl
+    printf '#pragma once\n# include <b.h>\n' >a.h
+    printf '#include "../a.h"\n#define N 1\n' >inc/b.h
+    oclude "${command[@]}"
+    sed -i 2d rows.jsonl
+    oclude "${command[@]}"
+    is_complete rows.jsonl 2
+    echo >>inc/b.h
+    refused "or a header of it" "${command[@]}"
+    sed -i "2d; s/\"source\": \"h[^\"]*/\"source\": \"h$(sha256sum k.cl | head -c 16)/" rows.jsonl
+    oclude "${command[@]}"
+    is_complete rows.jsonl 2
+}

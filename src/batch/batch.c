@@ -2,7 +2,6 @@
  * The thread that opens a file lists its kernels, and leaves them for whoever is free. */
 #include "batch/batch.h"
 
-#include "base/files.h"
 #include "base/turns.h"
 #include "features/features.h"
 #include "profile/describe.h"
@@ -125,7 +124,7 @@ static void open_input(Queue *queue, Workshop *workshop, size_t input)
     Job job = job_for(queue->batch->plan, input, files);
     g_autoptr(GError) failure = NULL;
     turns_join();
-    g_autofree char *source = file_digest(files->pdata[0]);
+    g_autofree char *source = ledger_source(queue->batch->ledger, input);
     g_autoptr(json_t) kernels = list_kernels(workshop, &job, &failure);
     turns_leave();
     g_mutex_lock(queue->batch->lock);

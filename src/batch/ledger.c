@@ -1,6 +1,7 @@
 #include "batch/ledger.h"
 
 #include "base/files.h"
+#include "batch/digest.h"
 
 #include <inttypes.h>
 
@@ -134,13 +135,25 @@ bool ledger_check_sources(const Ledger *ledger, GError **error)
 {
     for (size_t input = 0; input < ledger->accounts->len; input++) {
         const Account *account = ledger_account(ledger, input);
-        const char *file = plan_entry(ledger->plan, input)->file;
-        g_autofree char *digest = account->parts ? file_digest(file) : NULL;
+        const Entry *entry = plan_entry(ledger->plan, input);
+        /* The first datasets knew a source by its own file alone. */
+        g_autofree char *alone = account->parts ? file_digest(entry->file) : NULL;
+        if (g_strcmp0(alone, account->source) == 0)
+            continue;
+        g_autofree char *digest = entry_digest(entry);
         if (g_strcmp0(digest, account->source) != 0)
-            return fail_at(error, STATUS_INPUT_ERROR, file, 0,
-                           "%s has changed since its rows were written", file);
+            return fail_at(error, STATUS_INPUT_ERROR, entry->file, 0,
+                           "%s has changed since its rows were written, or a header of it has",
+                           entry->file);
     }
     return true;
+}
+
+char *ledger_source(const Ledger *ledger, size_t input)
+{
+    const Account *account = ledger_account(ledger, input);
+    return account->parts ? g_strdup(account->source)
+                          : entry_digest(plan_entry(ledger->plan, input));
 }
 
 GArray *ledger_unfinished(const Ledger *ledger, uint64_t shards)

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t parts; /* 0 while it has no row */
     uint32_t sizes;
     uint8_t *has; /* per part */
-    char *source; /* the digest of its file */
+    char *source; /* see entry_digest */
 } Account;
 
 typedef struct {
@@ -33,6 +33,8 @@ bool ledger_add(Ledger *ledger, const json_t *row, GError **error);
 bool ledger_add_device(Ledger *ledger, const char *wanted, const char *name, GError **error);
 /* Whether the files that have rows are as they were then. */
 bool ledger_check_sources(const Ledger *ledger, GError **error);
+/* What the input's next row is to have as its "source". */
+char *ledger_source(const Ledger *ledger, size_t input);
 
 static inline Account *ledger_account(const Ledger *ledger, size_t input)
 {
