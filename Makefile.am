@@ -52,6 +52,7 @@ oclude_SOURCES = \
 	src/report/tuning_page.c \
 	src/run/choose.c src/run/choose.h src/run/limits.c src/run/limits.h src/run/outcome.c \
 	src/run/outcome.h src/run/program.c src/run/program.h src/run/runner.c src/run/runner.h \
+	src/run/spare_cache.c src/run/spare_cache.h \
 	src/search/bench.c src/search/bench.h src/search/candidate.c src/search/candidate.h \
 	src/search/crosscheck.c src/search/crosscheck.h src/search/explore.c src/search/explore.h \
 	src/search/faults.c src/search/faults.h src/search/geometry.c src/search/geometry.h \

@@ -143,6 +143,34 @@ END
     expect '.cached == false'
 }
 
+@test "a damaged cache of PoCL's is not the kernel's fault" {
+    unset POCL_CACHE_DIR
+    local command=("$SAMPLES/vecadd.cl" -g 64 -l 64 -i)
+    profile "${command[@]}"
+    truncate -s 1000 cache/pocl/kcache/*/*/*/*/*.so
+    profile "${command[@]}"
+    expect_ok 'count("fadd") == 64'
+    truncate -s 0 cache/pocl/kcache/*/*/program.bc
+    profile "${command[@]}"
+    expect_ok 'count("fadd") == 64'
+    [ -z "$(find tmp -name 'oclude-pocl-*')" ]
+}
+
+@test "PoCL does without a full cache, and with no room anywhere the message says so" {
+    needs_mounts
+    local command=(oclude "$SAMPLES/vecadd.cl" -g 64 -l 64 -d cpu --format json)
+    unset POCL_CACHE_DIR
+    run --separate-stderr with_full cache "${command[@]}" -i
+    expect_ok 'count("fadd") == 64'
+    TMPDIR=$PWD/cache run --separate-stderr with_full cache "${command[@]}"
+    expect_failure input-error "needs room in $PWD/cache"
+    TMPDIR=$PWD/cache run --separate-stderr with_full cache oclude tune "${command[@]:1}" --param N=1
+    expect_failure input-error "needs room in $PWD/cache"
+    chmod a-w cache tmp
+    run --separate-stderr unprivileged "${command[@]}"
+    expect_failure input-error "can write neither" TMPDIR
+}
+
 @test "an entry past the limit on file sizes is left out" {
     run oclude inspect "$SAMPLES/spmv.cl" --format json
     local counts=$output largest

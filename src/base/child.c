@@ -62,9 +62,11 @@ char *child_path(const char *name)
 }
 
 /* PoCL offers no device unless it can write its cache, which it keeps in the user's. */
-static GStrv child_environment(void)
+static GStrv child_environment(const char *pocl_cache)
 {
     GStrv environment = g_get_environ();
+    if (pocl_cache)
+        return g_environ_setenv(environment, "POCL_CACHE_DIR", pocl_cache, true);
     if (g_environ_getenv(environment, "POCL_CACHE_DIR"))
         return environment;
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
@@ -95,7 +97,7 @@ static void prepare_child(void *unused)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-Child *child_start(const char *name, const char *culprit, GError **error)
+Child *child_start(const char *name, const char *culprit, const char *pocl_cache, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -105,7 +107,7 @@ Child *child_start(const char *name, const char *culprit, GError **error)
     g_autoptr(Child) child = g_new0(Child, 1);
     *child = (Child){.socket = ends[0], .output = memory_file_new("", 0), .culprit = culprit};
     g_autofree char *path = child_path(name);
-    g_auto(GStrv) environment = child_environment();
+    g_auto(GStrv) environment = child_environment(pocl_cache);
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *[]){path, NULL}, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, child->output, child->output, &ends[1],

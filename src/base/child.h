@@ -21,8 +21,8 @@ typedef struct Child Child;
 /* The path of a helper program; beside oclude in the build tree, else in libexec, which may have
  * moved with it. */
 char *child_path(const char *name);
-/* `culprit` is who a crash is blamed on. */
-Child *child_start(const char *name, const char *culprit, GError **error);
+/* `culprit` is who a crash is blamed on. `pocl_cache` is NULL for the usual one. */
+Child *child_start(const char *name, const char *culprit, const char *pocl_cache, GError **error);
 void child_free(Child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
 

@@ -37,7 +37,7 @@ json_t *toolchain_ask(Toolchain *toolchain, const char *op, json_t *request,
     if (++toolchain->requests % REQUESTS_PER_HELPER == 0)
         g_clear_pointer(&toolchain->helper, child_free);
     if (!toolchain->helper)
-        toolchain->helper = child_start(HELPER, "the compiler", error);
+        toolchain->helper = child_start(HELPER, "the compiler", NULL, error);
     if (!toolchain->helper)
         return NULL;
     g_autoptr(json_t) reply = NULL;

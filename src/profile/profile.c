@@ -317,7 +317,9 @@ static json_t *run_in(Workshop *workshop, const Job *job, const Observer *observ
 json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
 {
     g_autoptr(Workshop) workshop = workshop_new();
-    return run_in(workshop, job, observer, sequel, status);
+    json_t *result = run_in(workshop, job, observer, sequel, status);
+    *status = workshop_excuse(result, *status, !json_object_get(result, "device"));
+    return result;
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "profile/result.h"
 
@@ -71,20 +72,53 @@ static bool check_file_limit(const json_t *result, GError **error)
                 "ulimit -f");
 }
 
+static bool is_full(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+}
+
+/* TMPDIR stands in for a cache that cannot be used, so that alone is no excuse. */
+static bool check_folders(GError **error)
+{
+    const char *temporary = g_get_tmp_dir();
+    const char *given = g_getenv("POCL_CACHE_DIR");
+    g_autofree char *cache =
+        given ? g_strdup(given) : g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
+    if (is_full(temporary))
+        return fail(error, STATUS_INPUT_ERROR, "the driver needs room in %s, whose disk is full",
+                    temporary);
+    return access(temporary, W_OK) == 0 ||
+           (g_mkdir_with_parents(cache, 0700) == 0 && access(cache, W_OK) == 0 &&
+            !is_full(cache)) ||
+           fail(error, STATUS_INPUT_ERROR,
+                "the driver can write neither to %s nor to %s; set TMPDIR to a folder with room",
+                cache, temporary);
+}
+
+static bool is_suspect(Status status)
+{
+    return status == STATUS_CRASH || status == STATUS_UNSUPPORTED || status == STATUS_DEVICE_LIMIT;
+}
+
 bool workshop_check_room(const json_t *result, GError **error)
 {
-    Status status = result_status(result);
-    const char *folders[] = {g_getenv("POCL_CACHE_DIR"), g_get_user_cache_dir(), g_get_tmp_dir()};
-    bool is_suspect =
-        status == STATUS_CRASH || status == STATUS_UNSUPPORTED || status == STATUS_DEVICE_LIMIT;
-    for (size_t i = 0; is_suspect && i < G_N_ELEMENTS(folders); i++) {
-        struct statvfs disk;
-        if (folders[i] && statvfs(folders[i], &disk) == 0 && disk.f_blocks > 0 &&
-            disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
-            return fail(error, STATUS_INPUT_ERROR,
-                        "the driver needs room in %s, whose disk is full", folders[i]);
-    }
-    return check_file_limit(result, error);
+    return (!is_suspect(result_status(result)) || check_folders(error)) &&
+           check_file_limit(result, error);
+}
+
+Status workshop_excuse(json_t *result, Status status, bool lacks_device)
+{
+    g_autoptr(GError) cause = NULL;
+    /* Without a folder, PoCL offers no device. */
+    if (lacks_device)
+        check_folders(&cause);
+    else if (is_suspect(status))
+        workshop_check_room(result, &cause);
+    error_append(&cause, "\nIt ended so: %s",
+                 json_string_value(json_find(result, "error.message")));
+    return result_finish(result, status, cause);
 }
 
 void workshop_outwait_signal(const json_t *result)

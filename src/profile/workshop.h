@@ -27,6 +27,8 @@ json_t *workshop_attempt(Workshop *workshop, Attempt attempt, const void *state)
 /* Drivers build in temporary files, so on a full disk a failure says nothing about the kernel, and
  * must not be recorded. */
 bool workshop_check_room(const json_t *result, GError **error);
+/* Makes that the error of a command's finished result. Returns its status. */
+Status workshop_excuse(json_t *result, Status status, bool lacks_device);
 /* Before a crash is recorded: a scheduler ends a job's processes one by one, and may have begun
  * with a helper. */
 void workshop_outwait_signal(const json_t *result);

@@ -6,6 +6,7 @@
 
 #include "model/hidden.h"
 #include "run/choose.h"
+#include "run/spare_cache.h"
 
 /* Drivers never give all of their memory back. */
 #define JOBS_PER_CHILD 256
@@ -15,7 +16,8 @@ struct Runner {
     Child *child;
     size_t jobs;
     json_t *device;
-    char *room; /* the device's name for taking turns; NULL for a CPU */
+    char *room;        /* the device's name for taking turns; NULL for a CPU */
+    char *spare_cache; /* for the rest of a job in which PoCL has failed */
     const Program *program;
     const Program *programs[N_VARIANTS];
     json_t *builds[N_VARIANTS]; /* the requests */
@@ -53,8 +55,9 @@ void runner_declare(Runner *runner, const Program *program)
 
 void runner_begin_job(Runner *runner, const Deadline *deadline)
 {
-    if (++runner->jobs % JOBS_PER_CHILD == 0)
+    if (++runner->jobs % JOBS_PER_CHILD == 0 || runner->spare_cache)
         replace_child(runner);
+    g_clear_pointer(&runner->spare_cache, spare_cache_free);
     runner_declare(runner, NULL);
     runner->deadline = deadline;
     runner->building_s = 0;
@@ -66,6 +69,7 @@ void runner_free(Runner *runner)
         return;
     runner_declare(runner, NULL);
     child_free(runner->child);
+    spare_cache_free(runner->spare_cache);
     json_decref(runner->device);
     g_free(runner->room);
     g_free(runner);
@@ -77,7 +81,8 @@ static bool call(Runner *runner, const char *op, json_t *request, const char *ac
     g_autoptr(json_t) owned = request;
     turns_yield();
     if (!runner->child)
-        runner->child = child_start("oclude-run", "the kernel or the OpenCL driver", error);
+        runner->child = child_start("oclude-run", "the kernel or the OpenCL driver",
+                                    runner->spare_cache, error);
     if (!runner->child)
         return false;
     g_autoptr(GError) failure = NULL;
@@ -90,6 +95,21 @@ static bool call(Runner *runner, const char *op, json_t *request, const char *ac
         replace_child(runner);
     turns_end_launch();
     return done || fail_with(error, &failure);
+}
+
+/* Whether to try again; the failure and its reply are then forgotten. */
+static bool take_spare_cache(Runner *runner, GError **failure, json_t **reply)
+{
+    if (runner->spare_cache || !device_is_pocl(runner->device) || !spare_cache_may_help(*failure))
+        return false;
+    runner->spare_cache = spare_cache_new();
+    if (!runner->spare_cache)
+        return false;
+    replace_child(runner);
+    g_clear_error(failure);
+    if (reply)
+        g_clear_pointer(reply, json_decref);
+    return true;
 }
 
 json_t *runner_list_devices(Runner *runner, GError **error)
@@ -144,9 +164,14 @@ static bool open_device(Runner *runner, GError **error)
 json_t *runner_measure_device(Runner *runner, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
-    bool done = open_device(runner, error) && call(runner, "measure", json_copy(runner->device),
-                                                   "measuring the device", &reply, error);
-    return done ? g_steal_pointer(&reply) : NULL;
+    g_autoptr(GError) failure = NULL;
+    do {
+        if (open_device(runner, &failure) && call(runner, "measure", json_copy(runner->device),
+                                                  "measuring the device", &reply, &failure))
+            return g_steal_pointer(&reply);
+    } while (take_spare_cache(runner, &failure, &reply));
+    fail_with(error, &failure);
+    return NULL;
 }
 
 static double working_ms(void)
@@ -164,7 +189,7 @@ double runner_building_s(const Runner *runner)
     return runner->building_s;
 }
 
-static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GError **error)
+static bool prepare_once(Runner *runner, Variant variant, json_t **build_reply, GError **error)
 {
     if (!open_device(runner, error))
         return false;
@@ -181,6 +206,29 @@ static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GErro
                  build_reply, error);
     note_building(runner, start_ms, 0);
     return runner->is_built[variant];
+}
+
+static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    while (!prepare_once(runner, variant, build_reply, &failure))
+        if (!take_spare_cache(runner, &failure, build_reply))
+            return fail_with(error, &failure);
+    return true;
+}
+
+/* For a variant that is prepared. PoCL goes to its cache again at a kernel's first launch. */
+static bool call_launch(Runner *runner, Variant variant, const char *op, json_t *request,
+                        const char *activity, json_t **reply, GError **error)
+{
+    g_autoptr(json_t) owned = request;
+    g_autoptr(GError) failure = NULL;
+    if (call(runner, op, json_incref(owned), activity, reply, &failure))
+        return true;
+    if (!take_spare_cache(runner, &failure, reply))
+        return fail_with(error, &failure);
+    return prepare(runner, variant, NULL, error) &&
+           call(runner, op, json_incref(owned), activity, reply, error);
 }
 
 bool runner_build(Runner *runner, Variant variant, const Program *program, json_t *source,
@@ -230,7 +278,6 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
     bool any_local_size = wants_any_local_size(runner, geometry, options.settled);
     if (!prepare(runner, options.variant, NULL, error))
         return NULL;
-    runner->is_despecialised |= any_local_size;
 
     json_t *request = json_pack(
         "{sisososIsIsIsO*sbsbsb}", "variant", options.variant, "launch", launch_to_json(launch),
@@ -251,7 +298,8 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
     Deadline own = deadline_in(is_impatient ? patience_s : 0);
     runner->deadline = is_impatient ? &own : usual;
     double start_ms = working_ms();
-    bool ran = call(runner, "count", request, "running the instrumented kernel", &reply, error);
+    bool ran = call_launch(runner, options.variant, "count", request,
+                           "running the instrumented kernel", &reply, error);
     runner->deadline = usual;
     if (!ran) {
         if (error && status_of(*error) == STATUS_DEVICE_LIMIT)
@@ -259,6 +307,7 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
                                 "device than the original: try a smaller -l");
         return NULL;
     }
+    runner->is_despecialised |= any_local_size;
     /* The device's clock goes on while the runner is stopped for another's timing. */
     json_put_real(reply, "device_ms",
                   fmin(json_get_number(reply, "device_ms"), working_ms() - start_ms));
@@ -280,12 +329,12 @@ static json_t *time_original(Runner *runner, const Launch *launch, bool flush_ca
                              bool kernel_only, GError **error)
 {
     g_autoptr(json_t) reply = NULL;
-    bool done =
-        prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
-        call(runner, "time",
-             json_pack("{sosIsb}", "launch", launch_to_json(launch), "flush_bytes",
-                       flush_cache ? flush_bytes(runner->device) : 0, "kernel_only", kernel_only),
-             "timing the kernel", &reply, error);
+    bool done = prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
+                call_launch(runner, VARIANT_ORIGINAL, "time",
+                            json_pack("{sosIsb}", "launch", launch_to_json(launch), "flush_bytes",
+                                      flush_cache ? flush_bytes(runner->device) : 0, "kernel_only",
+                                      kernel_only),
+                            "timing the kernel", &reply, error);
     return done ? g_steal_pointer(&reply) : NULL;
 }
 
@@ -307,7 +356,8 @@ bool runner_check(Runner *runner, const Launch *launch, json_t *request, GError 
     g_autoptr(json_t) owned = request;
     json_object_set_new(request, "launch", launch_to_json(launch));
     return prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
-           call(runner, "check", json_incref(owned), "running the kernel", NULL, error);
+           call_launch(runner, VARIANT_ORIGINAL, "check", json_incref(owned), "running the kernel",
+                       NULL, error);
 }
 
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error)
