@@ -167,8 +167,8 @@ SUFFIXES = .1.scd .1
 
 dist_doc_DATA = README.md LICENSE \
 	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
-	docs/export.md docs/installing.md docs/llvm.md docs/performance.md docs/python.md \
-	docs/results.md docs/teaching.md docs/trace.md docs/tuning.md
+	docs/export.md docs/hardening.md docs/installing.md docs/llvm.md docs/performance.md \
+	docs/python.md docs/results.md docs/teaching.md docs/trace.md docs/tuning.md
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
 	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
