@@ -165,7 +165,7 @@ SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
 
-dist_doc_DATA = README.md LICENSE \
+nobase_dist_doc_DATA = README.md CONTRIBUTING.md LICENSE docs/explain.png \
 	docs/architecture.md docs/arguments.md docs/benchmarks.md docs/datasets.md docs/explain.md \
 	docs/export.md docs/hardening.md docs/installing.md docs/llvm.md docs/performance.md \
 	docs/python.md docs/results.md docs/teaching.md docs/trace.md docs/tuning.md
@@ -218,8 +218,8 @@ AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = src/export/template $(man1_MANS:=.scd) python tests/datasets tests/shown-commands tests/slurm-node examples \
-	README CONTRIBUTING.md passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
-	src/report/page.css src/report/page.js docs/explain.png tests/fuzz/seeds tests/helpers.bash tests/leaks.supp tests/cases tests/kernels tests/oracle
+	README passes/prelude.cl runtime/peaks.cl $(BATS_TESTS) bench scripts \
+	src/report/page.css src/report/page.js tests/fuzz/seeds tests/helpers.bash tests/leaks.supp tests/cases tests/kernels tests/oracle
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
@@ -230,7 +230,7 @@ dist-hook:
 		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' \) -prune -exec rm -rf {} +
 
 uninstall-hook:
-	for folder in "$(pkglibexecdir)" "$(pkglibdir)" "$(pkgdatadir)"; do \
+	for folder in "$(pkglibexecdir)" "$(pkglibdir)" "$(pkgdatadir)" "$(docdir)/docs"; do \
 		test ! -d "$(DESTDIR)$$folder" || find "$(DESTDIR)$$folder" -type d -empty -delete || exit; \
 	done
 	test ! -d "$(DESTDIR)$(docdir)" || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(docdir)"

@@ -29,7 +29,9 @@ AS_CASE([$llvm_major], [16|19|22], [],
   [AC_MSG_WARN([oclude is tested with LLVM 16, 19 and 22; run `make check` before you trust $llvm_version])])
 llvm_libdir=$("$LLVM_CONFIG" --libdir)
 AC_SUBST([LLVM_CFLAGS], ["-isystem $("$LLVM_CONFIG" --includedir)"])
-AC_SUBST([LLVM_LIBS], ["-L$llvm_libdir -lclang $("$LLVM_CONFIG" --libs)"])
+# The loader knows where a distribution keeps its LLVMs, and no other place.
+AS_CASE([$llvm_libdir], [/usr/lib*], [], [llvm_rpath=-Wl,-rpath,$llvm_libdir])
+AC_SUBST([LLVM_LIBS], ["-L$llvm_libdir $llvm_rpath -lclang $("$LLVM_CONFIG" --libs)"])
 
 AC_PATH_PROG([CLANG], [clang], [], [$("$LLVM_CONFIG" --bindir)])
 AS_IF([test -z "$CLANG"], [AC_MSG_ERROR([no clang beside $LLVM_CONFIG; run scripts/deps])])

@@ -149,3 +149,16 @@ END
     expect_failure compile-error "-DR=VALUE -DS=VALUE"
     expect '.error.message | [scan("undeclared")] | length == 5'
 }
+
+@test "what drivers only warn of is no error, with any clang" {
+    profile_source -g 64 -i <<'END'
+static twice(int x) { return 2 * x; }
+__kernel void k(__global int *a)
+{
+    __global uint *same = a;
+    long address = a;
+    same[get_global_id(0)] = twice(0 < a[0] <= 5) + (address != 0);
+}
+END
+    expect_ok 'count("store global") == 64, (.warnings[0] | contains("incompatible", "pointer"))'
+}

@@ -95,7 +95,7 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     [ -d "$WORK/home/.cache/oclude" ]
     [ -s "$PREFIX/lib/oclude/oclude-count.so" ]
     [ -s "$PREFIX/share/man/man1/oclude.1" ]
-    [ -s "$PREFIX/share/doc/oclude/installing.md" ]
+    [ -s "$PREFIX/share/doc/oclude/docs/installing.md" ]
     [ -s "$PREFIX/share/bash-completion/completions/oclude" ]
     [ -s "$PREFIX/share/zsh/site-functions/_oclude" ]
 }

@@ -51,7 +51,7 @@ json_t *command_kernel(const Options *options, GString *out, Status *status)
     Job chosen = options->job;
     if (options->classic && names && isatty(STDIN_FILENO) &&
         (chosen.kernel = ask_for_kernel(names))) {
-        g_autoptr(json_t) first = result;
+        G_GNUC_UNUSED g_autoptr(json_t) first = result;
         progress_start(chosen.time_limit);
         result = profile_run(&chosen, &observer, NULL, status);
     }

@@ -162,10 +162,12 @@ GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowanc
     }
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* Without -fgnu89-inline a plain `inline` function has no body. The two warnings are errors
-     * only since clang 15 and 16, and drivers let them pass. */
+    /* Without -fgnu89-inline a plain `inline` function has no body. Each of the warnings is an
+     * error only since some clang from 15 on, and drivers let them pass. */
     g_strv_builder_add_many(builder, clang, "-x", "cl", "-target", "spir64", "-fgnu89-inline",
-                            "-Wno-error=int-conversion", "-Wno-error=implicit-int", NULL);
+                            "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+                            "-Wno-error=parentheses", "-Wno-error=incompatible-pointer-types",
+                            NULL);
     add_printf(builder, "-cl-std=%s", job->language);
     add_printf(builder, "-O%d", job->level);
     add_device_options(builder, job, device, allowance);
