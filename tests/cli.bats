@@ -295,7 +295,7 @@ END
 
 @test "a terminal gets a progress bar for long work, and Ctrl-C ends it" {
     local command="oclude '$CASES/bad/endless_loop.cl' -g 1 --size out=1 -d cpu -x 600"
-    run script -qec "$command" /dev/null < <(sleep 4 && printf '\003')
+    run env --default-signal=INT script -qec "$command" /dev/null < <(sleep 4 && printf '\003')
     [ "$status" -eq 130 ]
     contains "$output" " s of at most 600: "
 }

@@ -33,11 +33,11 @@ END
     expect_ok
     local counted
     counted=$(jq -c .counts.instructions <<<"$output")
-    while with_fault $((++place)) "${arguments[@]}" && [ -e failed ]; do
-        echo "$place: $(cat failed)"
+    while with_fault $((++place)) "${arguments[@]}" && [ -L failed ]; do
+        echo "$place: $(readlink failed)"
         if [ "$status" -eq 0 ]; then
             # A log is a luxury, and a buffer is made again without its padding.
-            contains "clGetProgramBuildInfo clCreateBuffer" "$(cat failed)"
+            contains "clGetProgramBuildInfo clCreateBuffer" "$(readlink failed | cut -d' ' -f1)"
             expect_ok ".counts.instructions == $counted, .time_ms.device.median > 0"
         else
             expect '.counts == null, .time_ms == null,

@@ -14,7 +14,7 @@ unset OCLUDE_LLVM OCLUDE_VARIANT
 setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
     # The driver's cache is shared, since builds are most of the tests' time.
-    export POCL_CACHE_DIR=$BUILD/pocl-cache
+    export POCL_CACHE_DIR=${OCLUDE_POCL_CACHE:-$BUILD/pocl-cache}
     # Commands that share this folder take turns at timing.
     export TMPDIR=$BATS_TEST_TMPDIR/tmp
     mkdir -p "$TMPDIR"

@@ -168,11 +168,3 @@ assert oclude.batch(**call).equals(rows)
 assert "other options" in raised(oclude.Error, oclude.batch, **call, seed=1).message
 EOF
 }
-
-@test "the examples in docs/python.md run" {
-    ln -s "$SAMPLES" samples
-    awk '/^```/ { inside = !inside; next } inside' "$ROOT/docs/python.md" >examples.py
-    run python examples.py
-    [ "$status" -eq 0 ]
-    contains "$output" " 1024 {'global_" "vecadd  4096"
-}

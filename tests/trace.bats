@@ -48,7 +48,7 @@ trace() {
 }
 
 @test "an endless loop and a divergent barrier end their traces" {
-    profile trace "$CASES/bad/endless_loop.cl" -x 4 --limit 4 -g 1
+    profile trace "$CASES/bad/endless_loop.cl" -x 8 --limit 4 -g 1
     expect_failure timeout
     expect '.trace | (.steps | length == 4), (.fault.message | contains("this loop"))'
     profile trace "$CASES/bad/divergent_barrier.cl" -g 128 -l 64

@@ -1,11 +1,12 @@
 /* Preloaded, this makes the OpenCL driver fail. FAULT=N fails every call from the Nth place in the
- * runner that makes one, and writes the function's name to the file "failed". Other values of FAULT
+ * runner that makes one, and names the function in the link "failed". Other values of FAULT
  * change an answer. */
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OUT_OF_RESOURCES = -5, DEVICE_VERSION = 0x102F, MAX_DEPTH = 0x1015, COMMAND_END = 0x1283 };
 
@@ -20,6 +21,8 @@ static int fault_is(const char *name)
     return fault && strcmp(fault, name) == 0;
 }
 
+/* A runner that replaces the first meets its places in another order, so the link names the place.
+ */
 static int must_fail(const char *name, void *caller)
 {
     static void *callers[256];
@@ -27,10 +30,16 @@ static int must_fail(const char *name, void *caller)
     while (callers[place] && callers[place] != caller)
         place++;
     callers[place] = caller;
+
+    Dl_info program = {0};
+    dladdr(caller, &program);
     char number[24];
+    char own[96];
+    char chosen[96] = "";
     (void)snprintf(number, sizeof number, "%zu", place + 1);
-    FILE *file = fault_is(number) ? fopen("failed", "w") : NULL;
-    return file && fputs(name, file) >= 0 && fclose(file) == 0;
+    (void)snprintf(own, sizeof own, "%s %tx", name, (char *)caller - (char *)program.dli_fbase);
+    return (fault_is(number) && symlink(own, "failed") == 0) ||
+           (readlink("failed", chosen, sizeof chosen - 1) > 0 && strcmp(chosen, own) == 0);
 }
 
 static void change_answer(Word query, Word answer)

@@ -22,7 +22,9 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 MAN_PAGES = sorted(ROOT.glob("man/*.scd"))
 
 # These are what runs this test, or take far longer than it.
-NOT_RUN = re.compile(r"(\w+=\S+ |sudo )*(?P<script>(bench/|scripts/(check|lint|sanitize)|\.ci/|bats )\S*)")
+NOT_RUN = re.compile(
+    r"(\w+=\S+ |sudo )*(?P<script>(bench/|scripts/(check|lint|sanitize)|\.ci/|bats )\S*)"
+)
 NEEDS_GPU = re.compile(r"oclude .* -d gpu\b")
 # What stands under these titles of a report depends on the version of LLVM.
 COUNTED = ("instructions", "coverage", "share", "estimate")
