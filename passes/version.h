@@ -5,11 +5,13 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): for #include
 #if LLVM_MAJOR >= 22
 #define PASS_PLUGIN_HEADER <llvm/Plugins/PassPlugin.h>
 #else
 #define PASS_PLUGIN_HEADER <llvm/Passes/PassPlugin.h>
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Operands of debug nodes, for which the C API has no accessors. */
 enum {

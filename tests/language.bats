@@ -67,7 +67,8 @@ expect_saved() {
 }
 
 @test "random kernels have Oclgrind's outputs and counts" {
-    oracle random_kernels {0..11}
+    oracle random_kernels {0..9}
+    oracle random_kernels --own-clang {10..13}
     # These lead PoCL astray through unswitched loops and one-sided barriers.
     oracle random_kernels 81 10105 10191
 }

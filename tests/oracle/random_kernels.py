@@ -1,9 +1,10 @@
 """A property test: random kernels give Oclgrind's counts and outputs.
 
-    random_kernels.py SEED...
+    random_kernels.py [--own-clang] SEED...
 
 The kernels are free of races and of undefined behaviour, and compute with integers only. The
-outputs come from the simulator too, since PoCL miscompiles some of the originals.
+outputs come from the simulator too, since PoCL miscompiles some of the originals. It cannot read
+the bitcode of the build's own clang, so with that only the outputs are compared.
 """
 
 import random
@@ -194,7 +195,7 @@ def check_optimised_counts(run):
         raise
 
 
-def check(seed, level):
+def check(seed, level, own_clang):
     """Whether the counts could be compared: Oclgrind lacks some of the optimiser's intrinsics."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "k.cl"
@@ -202,15 +203,16 @@ def check(seed, level):
         options = ["-g", "64", "-l", "16", "--arg", "n=5", "--arg", "in=random:0:100000"]
         if seed % 3 == 2:
             options += ["--unchecked", "--size", "in=128", "--size", "out=64"]
-        run = Run(
-            folder, [source, level, *options, "-d", "cpu", "-x", "120", "--clang", "clang-14"]
-        )
+        if not own_clang:
+            options += ["--clang", "clang-14"]
+        run = Run(folder, [source, level, *options, "-d", "cpu", "-x", "120"])
         try:
             if run.result["status"] != "ok":
                 raise MismatchError(run.result["error"])
             run.result["options"].append("-cl-opt-disable")
             check_outputs(run, OCLGRIND)
-            check_optimised_counts(run)
+            if not own_clang:
+                check_optimised_counts(run)
         except OracleError as error:
             if not re.search(
                 "Undefined external|Unsupported instr|lost a callee|misread", str(error)
@@ -223,13 +225,15 @@ def check(seed, level):
 
 
 def main():
-    count = len(sys.argv) - 1
+    own_clang = sys.argv[1] == "--own-clang"
+    seeds = sys.argv[1 + own_clang :]
+    count = len(seeds)
     compared = Counter()
-    for seed in map(int, sys.argv[1:]):
+    for seed in map(int, seeds):
         print(f"seed {seed}", flush=True)
-        for level in ("-O0", "-O2"):
-            compared[level] += check(seed, level)
-    print(f"outputs equal for {count} kernels; counts equal for {dict(compared)}")
+        for level in ("-O2",) if own_clang else ("-O0", "-O2"):
+            compared[level] += check(seed, level, own_clang)
+    print(f"of {count} kernels, all that were compared are equal: {dict(compared)}")
     if min(compared.values()) < count // 2:
         sys.exit("too few kernels could be compared")
 
