@@ -348,9 +348,10 @@ static bool fuzz_space(const GString *input, GError **error)
 
 static bool note_row(const ManifestRow *row, void *rows, GError **error)
 {
+    char *command[] = {PACKAGE, "batch", "in.csv", NULL};
     g_auto(Options) batch;
     g_auto(Options) own;
-    g_assert_true(options_parse(&batch, 3, (char *[]){PACKAGE, "batch", "in.csv", NULL}, NULL));
+    g_assert_true(options_parse(&batch, 3, command, NULL));
     bool is_valid = options_parse_row(&own, &batch, row->words, error);
     g_strfreev(own.argv);
     g_autofree char *words = g_strjoinv("|", row->words);
