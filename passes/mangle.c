@@ -150,9 +150,9 @@ Demangled demangle(const char *symbol)
         return result;
     }
     accept_code(&reader, "v");
-    while (*reader.at && *reader.at != '.')
+    for (; *reader.at && *reader.at != '.'; result.n_params++)
         if (result.n_params == MANGLE_MAX_PARAMS ||
-            !read_type(&reader, &result.params[result.n_params++]))
+            !read_type(&reader, &result.params[result.n_params]))
             return result;
     result.has_params = true;
     return result;

@@ -63,6 +63,8 @@ static bool run_traced(Arguments *arguments, cl_kernel kernel, const char *path,
                        GError **error)
 {
     int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return fail(error, STATUS_CRASH, "cannot open the trace in %s", path);
     size_t size = lseek(fd, 0, SEEK_END);
     void *trace = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);

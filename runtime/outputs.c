@@ -95,16 +95,22 @@ static bool save_memory(Arguments *arguments, size_t index, const char *folder, 
            save_one(arguments, index, folder, "out", data, error);
 }
 
+static bool save_argument(Arguments *arguments, size_t index, const char *folder, GError **error)
+{
+    const Slot *slot = &arguments->slots[index];
+    if (slot->memory)
+        return save_memory(arguments, index, folder, error);
+    if (slot->sampler)
+        return save_one(arguments, index, folder, "in", &arguments->launch->bindings[index].sampler,
+                        error);
+    return !slot->contents || save_one(arguments, index, folder, "in", slot->contents, error);
+}
+
 bool outputs_save(Arguments *arguments, const char *folder, GError **error)
 {
-    for (size_t i = 0; i < arguments->signature->n_args; i++) {
-        const Slot *slot = &arguments->slots[i];
-        const void *value =
-            slot->sampler ? (void *)&arguments->launch->bindings[i].sampler : slot->contents;
-        if (slot->memory ? !save_memory(arguments, i, folder, error)
-                         : value && !save_one(arguments, i, folder, "in", value, error))
+    for (size_t i = 0; i < arguments->signature->n_args; i++)
+        if (!save_argument(arguments, i, folder, error))
             return false;
-    }
     return true;
 }
 

@@ -20,9 +20,8 @@ static bool read_stream(const char *path, size_t limit, GString *text, GError **
     if (!file)
         return fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s: %s", path, g_strerror(errno));
     char chunk[1 << 16];
-    size_t got = 0;
-    while (text->len <= limit && (got = fread(chunk, 1, sizeof chunk, file)) > 0)
-        g_string_append_len(text, chunk, (gssize)got);
+    while (text->len <= limit && !feof(file) && !ferror(file))
+        g_string_append_len(text, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
     int failure = ferror(file) ? errno : 0;
     if (file != stdin)
         (void)fclose(file);

@@ -90,6 +90,7 @@ Banking request_bank(const Gpu *gpu, const Request *request, bool is_atomic)
     Banking banking = {0};
     Lanes first_part = part >= MAX_WARP ? UINT64_MAX : (UINT64_C(1) << part) - 1;
     for (unsigned lane = 0; lane < gpu->warp_size; lane += part)
+        // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): no profile's warp exceeds MAX_WARP
         serve(gpu, request, request->lanes & first_part << lane, is_atomic, &banking);
     return banking;
 }

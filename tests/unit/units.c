@@ -25,7 +25,8 @@ static void test_demangle(void)
     g_assert_cmpstr(call.params[2].type, ==, "memory_order");
 
     g_assert_cmpuint(demangle("_Z12get_work_dimv").n_params, ==, 0);
-    g_assert_cmpstr(demangle("printf").name, ==, "printf");
+    call = demangle("printf");
+    g_assert_cmpstr(call.name, ==, "printf");
     const char *const damaged[] = {"_Z", "_Z99x", "_Z1fS_", "_Z1fDv4", "_Z1fPPPf", "_Z1fU3AS"};
     for (size_t i = 0; i < G_N_ELEMENTS(damaged); i++)
         g_assert_false(demangle(damaged[i]).has_params);
@@ -140,12 +141,17 @@ static void test_summary(void)
     g_assert_cmpuint(summary.outliers, ==, 1);
 }
 
+static void assert_reads(Quantity quantity, const char *text)
+{
+    g_assert_cmpstr(quantity.text, ==, text);
+}
+
 static void test_quantities(void)
 {
-    g_assert_cmpstr(grouped((long double)UINT64_MAX).text, ==, "18,446,744,073,709,551,615");
-    g_assert_cmpstr(grouped(1234.5L).text, ==, "1,234.5");
-    g_assert_cmpstr(in_bytes(1536).text, ==, "1.5 KiB");
-    g_assert_cmpstr(rounded(0.00012345).text, ==, "0.000123");
+    assert_reads(grouped((long double)UINT64_MAX), "18,446,744,073,709,551,615");
+    assert_reads(grouped(1234.5L), "1,234.5");
+    assert_reads(in_bytes(1536), "1.5 KiB");
+    assert_reads(rounded(0.00012345), "0.000123");
 }
 
 int main(int argc, char **argv)
