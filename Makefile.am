@@ -206,8 +206,8 @@ BATS_TESTS = \
 	tests/batch.bats tests/cache.bats tests/cases.bats tests/cli.bats tests/completion.bats \
 	tests/docs.bats tests/driver.bats tests/explain.bats tests/export.bats tests/faults.bats \
 	tests/features.bats tests/files.bats tests/fuzz.bats tests/install.bats \
-	tests/language.bats tests/plugin.bats tests/process.bats tests/python.bats \
-	tests/samples.bats tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
+	tests/language.bats tests/oclgrind.bats tests/plugin.bats tests/process.bats tests/python.bats \
+	tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
 	tests/tune.bats tests/twins.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats

@@ -79,6 +79,16 @@ oracle() {
     python "$ROOT/tests/oracle/$script.py" "$@"
 }
 
+# each_sample CHECKS [OPTION...]: tests/oracle/compare.py has the checks.
+each_sample() {
+    local samples=("$SAMPLES"/*.cl)
+    [ "${#samples[@]}" -ge 8 ]
+    for sample in "${samples[@]}"; do
+        echo "$sample"
+        oracle compare "$@" "$sample" -n 1024
+    done
+}
+
 # Repeats a command until it succeeds, for about a minute.
 eventually() {
     for _ in $(seq 600); do

@@ -34,6 +34,10 @@ expect_saved() {
         i65 "<64 x i8>" llvm.memmove llvm.fshl llvm.umul.with.overflow
 }
 
+@test "every sample is valid under Oclgrind and has the original's output" {
+    each_sample valid,outputs
+}
+
 @test "images and samplers give the original's outputs" {
     for kernel in samplers buffers volumes queries; do
         oracle compare outputs "$KERNELS/images.cl" -k $kernel -n 256 -O0
@@ -66,18 +70,8 @@ expect_saved() {
     grep -q 'goto oc_meeting' kept/instrumented.cl
 }
 
-@test "random kernels have Oclgrind's outputs and counts" {
-    oracle random_kernels {0..9}
+@test "random kernels have Oclgrind's outputs" {
     oracle random_kernels --own-clang {10..13}
-    # These lead PoCL astray through unswitched loops and one-sided barriers.
-    oracle random_kernels 81 10105 10191
-}
-
-@test "the valid cases make no invalid access under Oclgrind, and have its counts" {
-    for name in atomics early_return half_storage image_sampler local_2d_array struct_copy; do
-        echo $name
-        oracle compare valid,counts "$CASES/valid/$name.cl" -n 256
-    done
 }
 
 @test "bytes moved include copies, vector accesses, atomics and pixels" {

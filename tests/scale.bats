@@ -24,10 +24,6 @@ figures() {
     oracle lean_kernels 2 3 4 5
 }
 
-@test "random kernels give Oclgrind's counts when they are lean" {
-    OCLUDE_LEAN_FROM=0 oracle random_kernels 3 5
-}
-
 @test "a large launch drops the checks and counters that it can, and no others" {
     profile "$SAMPLES/vecadd.cl" -g 1048576 -i --keep add
     expect_ok '.counts.lean, count("fadd") == 1048576'
