@@ -202,13 +202,13 @@ tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/
 tests_fuzz_mutate_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 
+# The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \
-	tests/batch.bats tests/cache.bats tests/cases.bats tests/cli.bats tests/completion.bats \
-	tests/docs.bats tests/driver.bats tests/explain.bats tests/export.bats tests/faults.bats \
-	tests/features.bats tests/files.bats tests/fuzz.bats tests/install.bats \
-	tests/language.bats tests/oclgrind.bats tests/plugin.bats tests/process.bats tests/python.bats \
-	tests/scale.bats tests/search.bats tests/slurm.bats tests/trace.bats \
-	tests/tune.bats tests/twins.bats
+	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
+	tests/scale.bats tests/explain.bats tests/tune.bats tests/faults.bats tests/batch.bats \
+	tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats tests/cli.bats \
+	tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats tests/python.bats \
+	tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats tests/plugin.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
