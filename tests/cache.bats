@@ -29,15 +29,14 @@ unprivileged() {
     "$@"
 }
 
-# with_full FOLDER COMMAND...: for the command, a full disk is mounted there.
-with_full() {
-    mkdir -p "$1"
-    # shellcheck disable=SC2016
-    unshare -rm sh -c 'mount -t tmpfs -o size=4k full "$0" && echo >"$0/filler" && exec "$@"' "$@"
+setup_file() {
+    cc -shared -fPIC -D_GNU_SOURCE "$KERNELS/full_disk.c" -o "$BATS_FILE_TMPDIR/full.so"
 }
 
-needs_mounts() {
-    with_full trial true || skip "this machine allows no private mounts"
+# with_full FOLDER COMMAND...: for the command, that folder's disk is full.
+with_full() {
+    mkdir -p "$1"
+    FULL_FOLDER=$(realpath "$1") LD_PRELOAD=$BATS_FILE_TMPDIR/full.so "${@:2}"
 }
 
 teardown() {
@@ -137,10 +136,10 @@ END
 }
 
 @test "a full cache and a full TMPDIR do no harm" {
-    needs_mounts
     run_alone
+    rm -r cache
     TMPDIR=$PWD/cache expect_right with_full cache
-    expect '.cached == false'
+    [ -z "$(find cache -type f -size +0)" ]
 }
 
 @test "a damaged cache of PoCL's is not the kernel's fault" {
@@ -157,7 +156,6 @@ END
 }
 
 @test "PoCL does without a full cache, and with no room anywhere the message says so" {
-    needs_mounts
     local command=(oclude "$SAMPLES/vecadd.cl" -g 64 -l 64 -d cpu --format json)
     unset POCL_CACHE_DIR
     run --separate-stderr with_full cache "${command[@]}" -i
@@ -166,6 +164,7 @@ END
     expect_failure input-error "needs room in $PWD/cache"
     TMPDIR=$PWD/cache run --separate-stderr with_full cache oclude tune "${command[@]:1}" --param N=1
     expect_failure input-error "needs room in $PWD/cache"
+    rm -r cache/*
     chmod a-w cache tmp
     run --separate-stderr unprivileged "${command[@]}"
     expect_failure input-error "can write neither" TMPDIR

@@ -97,6 +97,15 @@ END
     contains "$output" "2. k" "Instructions executed for kernel 'bump':"
 }
 
+@test "a kernel typed on a terminal ends at the first Ctrl-D" {
+    python - <<'END'
+import os, pty, subprocess
+keyboard, terminal = pty.openpty()
+os.write(keyboard, b"__kernel void typed(__global int *a) { *a = 1; }\n\x04")
+assert b"typed" in subprocess.check_output(["oclude", "inspect", "-"], stdin=terminal, timeout=60)
+END
+}
+
 @test "wrong usage exits with 2 and names the way out" {
     while IFS='|' read -r options named; do
         read -ra words <<<"$options"
