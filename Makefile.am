@@ -205,10 +205,11 @@ tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 # The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
-	tests/scale.bats tests/explain.bats tests/tune.bats tests/faults.bats tests/batch.bats \
-	tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats tests/cli.bats \
-	tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats tests/python.bats \
-	tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats tests/plugin.bats
+	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
+	tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
+	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
+	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
+	tests/plugin.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

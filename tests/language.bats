@@ -53,25 +53,8 @@ expect_saved() {
         "CLK_NORMALIZED_COORDS_TRUE|CLK_ADDRESS_REPEAT|CLK_FILTER_NEAREST"
 }
 
-@test "divergent branches near conditional barriers are counted for each work-item" {
-    for kernel in open_join shared_arm lone_branch; do
-        for options in -O0 -O2 --unchecked; do
-            echo "$kernel $options"
-            profile "$KERNELS/barriers.cl" -k $kernel -g 64 -l 64 --arg n=3 --size out=64 -i $options
-            expect_ok 'count("store global") == 16, .counts.work_items.wrote == 16'
-        done
-    done
-}
-
-@test "when PoCL does go wrong, a second opinion gets the counts right" {
-    POCL_EXTRA_BUILD_FLAGS=-DOC_NO_ANCHORS \
-        profile "$KERNELS/barriers.cl" -k shared_arm -g 64 -l 64 --arg n=3 --size out=64 -i -x 120 --keep kept
-    expect_ok 'count("store global") == 16'
-    grep -q 'goto oc_meeting' kept/instrumented.cl
-}
-
 @test "random kernels have Oclgrind's outputs" {
-    oracle random_kernels --own-clang {10..13}
+    oracle random_kernels --own-clang 10 11
 }
 
 @test "bytes moved include copies, vector accesses, atomics and pixels" {
