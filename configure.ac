@@ -39,7 +39,7 @@ clang_resource_dir=$("$CLANG" -print-resource-dir)
 AC_DEFINE_UNQUOTED([CLANG_PROGRAM], ["$CLANG"], [The clang that writes bitcode.])
 AC_DEFINE_UNQUOTED([CLANG_RESOURCE_DIR], ["$clang_resource_dir"], [Its headers.])
 AC_DEFINE_UNQUOTED([LLVM_VERSION], ["$llvm_version"], [For --version.])
-AC_DEFINE_UNQUOTED([LLVM_MAJOR], [$llvm_major], [For passes/version.h.])
+AC_DEFINE_UNQUOTED([LLVM_MAJOR], [$llvm_major], [For passes/ir/version.h.])
 
 # The plugin for opt is built where a C++ compiler can build it.
 AC_SUBST([LLVM_CXXFLAGS], ["$("$LLVM_CONFIG" --cxxflags)"])

@@ -1,7 +1,7 @@
 #include "instrument.h"
 
 #include "passes.h"
-#include "print.h"
+#include "backend/print.h"
 
 /* The operands of one of a kernel's metadata nodes. */
 static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, const char *name)

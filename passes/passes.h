@@ -1,7 +1,7 @@
 /* The passes, in the order in which instrument.c runs them. Each needs those above it. */
 #pragma once
 
-#include "kernel.h"
+#include "ir/kernel.h"
 
 /* The kernel and every function that it can reach, callees first. Refuses recursion, calls that
  * nothing defines, and programs too large to inline. */

@@ -5,7 +5,7 @@
 
 extern "C" {
 #include "count.h"
-#include "version.h"
+#include "ir/version.h"
 }
 
 #include PASS_PLUGIN_HEADER

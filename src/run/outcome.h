@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     uint64_t items; /* that ran */
     uint64_t busy_items;
-    uint64_t *values;      /* see passes/counters.c */
+    uint64_t *values;      /* see passes/transform/counters.c */
     uint64_t *rows;        /* how often each table row applies */
     uint64_t *reach;       /* per object: bytes that were needed; 0 when its extent was enough */
     GArray *faults;        /* Fault, the likeliest cause first */

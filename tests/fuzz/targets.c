@@ -4,7 +4,7 @@
 #include "batch/dataset.h"
 #include "batch/manifest.h"
 #include "cli/options.h"
-#include "mangle.h"
+#include "ir/mangle.h"
 #include "model/dtype.h"
 #include "model/literal.h"
 #include "model/npy.h"

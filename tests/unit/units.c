@@ -2,7 +2,7 @@
  */
 #include "base/units.h"
 #include "base/statistics.h"
-#include "mangle.h"
+#include "ir/mangle.h"
 #include "model/fill.h"
 #include "model/hidden.h"
 #include "model/literal.h"

@@ -1,7 +1,0 @@
-/* How many low bits of each integer are certainly zero. */
-#pragma once
-
-#include "ir.h"
-
-GHashTable *alignment_analyse(LLVMValueRef function);
-bool alignment_holds(GHashTable *analysis, LLVMValueRef offset, unsigned alignment);

@@ -1,0 +1,12 @@
+libpasses_a_SOURCES += \
+	%D%/alignment.c %D%/alignment.h \
+	%D%/calls.c \
+	%D%/depend.c %D%/depend.h \
+	%D%/given.c %D%/given.h \
+	%D%/interval.c %D%/interval.h \
+	%D%/objects.c \
+	%D%/proofs.c %D%/proofs.h \
+	%D%/ranges.c %D%/ranges.h \
+	%D%/roles.c \
+	%D%/uniform.c %D%/uniform.h \
+	%D%/usage.c

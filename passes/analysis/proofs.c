@@ -1,0 +1,77 @@
+#include "analysis/proofs.h"
+
+#include "analysis/depend.h"
+#include "analysis/given.h"
+#include "analysis/ranges.h"
+#include "analysis/uniform.h"
+
+struct Proofs {
+    Kernel *kernel;
+    Cfg *cfg;
+    Ranges *ranges;
+    Variation variation;
+};
+
+Proofs *proofs_new(Kernel *kernel)
+{
+    if (!kernel->launch)
+        return NULL;
+    Proofs *proofs = g_new0(Proofs, 1);
+    *proofs = (Proofs){kernel, cfg_new(kernel->function), ranges_new(kernel)};
+    proofs->variation = variation_find(kernel, proofs->cfg, AMONG_GROUPS);
+    return proofs;
+}
+
+void proofs_free(Proofs *proofs)
+{
+    variation_clear(&proofs->variation);
+    ranges_free(proofs->ranges);
+    cfg_free(proofs->cfg);
+    g_free(proofs);
+}
+
+bool proofs_repeat(const Proofs *proofs, LLVMValueRef place, LLVMValueRef operand)
+{
+    return proofs && !bits_has(proofs->variation.blocks, cfg_index_of(proofs->cfg, place)) &&
+           !g_hash_table_contains(proofs->kernel->conditions, place) &&
+           !variation_has(&proofs->variation, operand);
+}
+
+static bool follows_data(const Dependences *dependences, LLVMValueRef value)
+{
+    const Bits *set = dependences_of(dependences, value);
+    for (size_t word = 0; word < dependences->words; word++)
+        if (set[word] & dependences->indexed[word])
+            return true;
+    return false;
+}
+
+bool proofs_fit(const Proofs *proofs, LLVMValueRef place, Shadow shadow, LLVMValueRef bytes,
+                LLVMValueRef cause)
+{
+    if (!proofs)
+        return false;
+    const Kernel *kernel = proofs->kernel;
+    Interval offset = ranges_at(proofs->ranges, shadow.offset, place);
+    Interval size = ranges_at(proofs->ranges, bytes, place);
+    bool is_known =
+        !interval_is_empty(offset) && !interval_is_empty(size) && offset.low >= 0 && size.low >= 0;
+    Wide end = offset.high + size.high;
+    int64_t id = 0;
+    if (!ir_constant(shadow.object, &id))
+        return is_known && end <= ranges_at(proofs->ranges, shadow.extent, place).low;
+
+    json_t *object = json_array_get(json_object_get(kernel->facts, "objects"), id);
+    bool fits = is_known && end <= given_extent(kernel, id, true);
+    if (fits && end > json_get_int(object, "needs"))
+        json_put_int(object, "needs", (int64_t)end);
+    if (!fits && follows_data(kernel->dependences, cause))
+        json_object_set_new(object, "scattered", json_true());
+    return fits;
+}
+
+bool proofs_nonzero(const Proofs *proofs, LLVMValueRef place, LLVMValueRef value)
+{
+    return proofs_repeat(proofs, place, value) ||
+           (proofs && ranges_at(proofs->ranges, value, place).low > 0);
+}

@@ -1,0 +1,139 @@
+/* What the host must know to launch the kernel: which arguments it reads and writes, how many
+ * dimensions it uses, and the memory that it declares itself. */
+#include "ir/constants.h"
+#include "passes.h"
+
+#define VARIABLE_ALIGNMENT 128
+
+/* clang calls a kernel's variable "kernel.name", and LLVM adds more after dots. */
+static char *variable_name(LLVMValueRef variable)
+{
+    const char *name = ir_name(variable);
+    if (LLVMIsAGlobalVariable(variable) && strrchr(name, '.') && *name != '.')
+        name = strrchr(name, '.') + 1;
+    return g_strndup(name, strcspn(name, "."));
+}
+
+static void describe_variable(const Kernel *kernel, const Object *object, json_t *json)
+{
+    g_autofree char *name = variable_name(object->value);
+    json_put_text(json, "name", *name ? name : "an unnamed variable");
+    LLVMTypeRef type = LLVMIsAAllocaInst(object->value) ? LLVMGetAllocatedType(object->value)
+                                                        : LLVMGlobalGetValueType(object->value);
+    json_t *shape = json_put_array(json, "shape");
+    for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
+        json_array_append_new(shape, json_integer(LLVMGetArrayLength(type)));
+    json_put_int(json, "element_size", (int64_t)LLVMABISizeOfType(kernel->layout, type));
+}
+
+static void describe_objects(Kernel *kernel)
+{
+    json_t *objects = json_put_array(kernel->facts, "objects");
+    for (size_t id = 0; id < kernel->objects->len; id++) {
+        const Object *object = kernel_object(kernel, id);
+        json_t *json = json_pack("{sisisisIsbsbsb}", "space", object->space, "arg", object->arg,
+                                 "axis", (int)(id - object_id(kernel, object->value)), "size",
+                                 (json_int_t)object->size, "sized_by_host", object->sized_by_host,
+                                 "read", object->read, "written", object->written);
+        if (object->value && object->arg < 0)
+            describe_variable(kernel, object, json);
+        json_array_append_new(objects, json);
+    }
+}
+
+/* Program-scope global variables go into the hidden state, so that each launch starts afresh. */
+static bool place_global_variables(Kernel *kernel, GError **error)
+{
+    g_autoptr(GArray) bytes = g_array_new(false, true, 1);
+    g_autoptr(GArray) relocations = g_array_new(false, false, sizeof(Relocation));
+    for (size_t id = 1; id < kernel->objects->len; id++) {
+        Object *object = kernel_object(kernel, id);
+        if (!LLVMIsAGlobalVariable(object->value))
+            continue;
+        LLVMValueRef initial = LLVMGetInitializer(object->value);
+        if (!initial)
+            return fail(error, STATUS_COMPILE_ERROR,
+                        "'%s' is declared but never defined; name the file that defines it too",
+                        ir_name(object->value));
+        if (object->space != SPACE_GLOBAL)
+            continue;
+        object->state_offset = bytes->len;
+        g_array_set_size(bytes, (bytes->len + object->size + VARIABLE_ALIGNMENT) /
+                                    VARIABLE_ALIGNMENT * VARIABLE_ALIGNMENT);
+        if (!constant_bytes(kernel, initial, (uint8_t *)bytes->data, object->state_offset,
+                            relocations) ||
+            relocations->len)
+            return fail(error, STATUS_UNSUPPORTED,
+                        "the global variable '%s' starts out holding an address; set it in the "
+                        "kernel instead",
+                        ir_name(object->value));
+    }
+    if (bytes->len)
+        json_object_set_new(kernel->facts, "variables", json_blob(bytes->data, bytes->len));
+    return true;
+}
+
+/* The size of a pixel is known only at launch, so pixels are counted per argument. */
+static bool describe_image_access(Kernel *kernel, LLVMValueRef call, const ImageAccess *access,
+                                  GError **error)
+{
+    size_t id = object_id(kernel, access->image);
+    Place place = ir_place(call);
+    if (id == NO_OBJECT)
+        return fail_in(error, STATUS_UNSUPPORTED, place, "%s is chosen at run time; try -O0",
+                       "an image");
+
+    const char *name = builtin_of(call)->call.name;
+    TypeKind pixels = g_str_has_suffix(name, "ui")  ? TYPE_UINT
+                      : g_str_has_suffix(name, "i") ? TYPE_INT
+                                                    : TYPE_FLOAT;
+    json_t *image = json_array_get(json_object_get(kernel->facts, "objects"), id);
+    if (!json_object_get(image, "pixels"))
+        json_put_int(image, "pixels", pixels);
+
+    g_autofree char *key = g_strdup_printf(
+        "%s.%d", access->writes ? "pixels_written" : "pixels_read", kernel_object(kernel, id)->arg);
+    LLVMPositionBuilderBefore(kernel->builder, call);
+    kernel_call(kernel, "oc_tally", NULL, tables_add_row(kernel, key), kernel_int(kernel, 64, 1));
+    return true;
+}
+
+static bool is_id(BuiltinKind kind)
+{
+    return kind == BUILTIN_GLOBAL_ID || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID;
+}
+
+/* A work-group that waits for another one must see what that writes. */
+static bool may_poll(const Kernel *kernel, LLVMValueRef instruction)
+{
+    Access access = accesses_of(kernel->layout, instruction).at[0];
+    return access.reads && ir_space(access.pointer) == SPACE_GLOBAL &&
+           LLVMGetFirstUse(instruction) &&
+           (LLVMIsALoadInst(instruction) ? LLVMGetVolatile(instruction)
+                                         : builtin_kind(instruction) != BUILTIN_VLOAD);
+}
+
+bool usage_describe(Kernel *kernel, GError **error)
+{
+    describe_objects(kernel);
+    int64_t dims = 1;
+    bool knows_groups = false;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        BuiltinKind kind = builtin_kind(instruction);
+        int64_t dimension = 0;
+        if (is_id(kind) && ir_constant(LLVMGetOperand(instruction, 0), &dimension) && dimension < 3)
+            dims = MAX(dims, dimension + 1);
+        knows_groups = knows_groups || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID ||
+                       kind == BUILTIN_GROUP_SIZE || kind == BUILTIN_SUB_GROUP_ID ||
+                       builtin_synchronises(instruction);
+        if (may_poll(kernel, instruction))
+            json_object_set_new(kernel->facts, "polls", json_true());
+        ImageAccess access;
+        if (image_access_of(instruction, &access) &&
+            !describe_image_access(kernel, instruction, &access, error))
+            return false;
+    }
+    json_put_int(kernel->facts, "dims", dims);
+    json_object_set_new(kernel->facts, "knows_groups", json_boolean(knows_groups));
+    return place_global_variables(kernel, error);
+}

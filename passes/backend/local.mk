@@ -1,0 +1,10 @@
+libpasses_a_SOURCES += \
+	%D%/print.c %D%/print.h \
+	%D%/print_call.c \
+	%D%/print_counters.c \
+	%D%/print_flow.c \
+	%D%/print_intrinsic.c \
+	%D%/print_memory.c \
+	%D%/print_operation.c \
+	%D%/print_value.c \
+	%D%/printer.h

@@ -1,0 +1,223 @@
+/* The kernel's frame: the prelude, its heading, and what runs before and after its own code. */
+#include "model/image.h"
+#include "model/trace.h"
+#include "passes.h"
+#include "backend/printer.h"
+
+#include <inttypes.h>
+
+static const char prelude[] =
+#include "prelude.inc"
+    ;
+
+static const char *parameter_text(Printer *printer, unsigned index)
+{
+    Kernel *kernel = printer->kernel;
+    const Arg *arg = &kernel->signature->args[index];
+    LLVMValueRef value = LLVMGetParam(kernel->function, index);
+    const Object *object = kernel_object(kernel, object_id(kernel, value));
+    const char *name = text(printer, "a%u_%s", index, g_str_is_ascii(arg->name) ? arg->name : "");
+    const char *use = name;
+    const char *type = "sampler_t";
+
+    if (arg->kind == ARG_IMAGE) {
+        printer->needs_newer_language |= g_str_equal(arg->access, "read_write");
+        type = text(printer, "__%s %s_t", arg->access, arg->image->name);
+    } else if (arg->kind == ARG_LOCAL) {
+        /* NVIDIA aligns local memory for the type that the argument points at. */
+        unsigned lanes = MIN(object->alignment / 8, MAX_NATIVE_LANES);
+        type = lanes > 1 ? text(printer, "__local ulong%u *", lanes) : "__local ulong *";
+        use = text(printer, "((__local uchar *)%s)", name);
+    } else if (arg->kind == ARG_VALUE && object->value) {
+        unsigned alignment = 1;
+        ir_byval_type(kernel->function, index, &alignment);
+        type = text(printer, "oc_%s_arg%u", kernel->signature->name, index);
+        use = text(printer, "((__private uchar *)&%s)", name);
+        g_string_append_printf(printer->globals,
+                               "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64
+                               "]; } %s;\n",
+                               alignment, MAX(object->size, 1), type);
+    } else if (arg->kind != ARG_SAMPLER) {
+        type = type_text(printer, LLVMTypeOf(value));
+    }
+    g_hash_table_insert(printer->names, value, (char *)use);
+    return text(printer, "%s %s", type, name);
+}
+
+static const char *heading_text(Printer *printer, Form form)
+{
+    const Signature *signature = printer->kernel->signature;
+    g_autoptr(GString) heading = g_string_new("__kernel ");
+    const json_t *required = json_object_get(signature->json, "required_local");
+    if (required)
+        g_string_append_printf(
+            heading,
+            "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
+            json_at_int(required, 0), json_at_int(required, 1), json_at_int(required, 2));
+    g_string_append_printf(heading, "void %s(", signature->name);
+    for (unsigned i = 0; i < signature->n_args; i++)
+        g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
+    if (form != FORM_PLAIN)
+        g_string_append_printf(
+            heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
+            signature->n_args ? ",\n    " : "");
+    return text(printer, "%s%s)\n", heading->str,
+                printer->kernel->is_traced ? ", __global ulong *oc_trace" : "");
+}
+
+static void append_layout(GString *source, const Kernel *kernel, Form form)
+{
+    StateLayout layout =
+        state_layout(kernel->objects->len, json_array_size(json_object_get(kernel->facts, "sites")),
+                     kernel->n_counters);
+    const struct {
+        const char *name;
+        size_t value;
+    } macros[] = {
+        {"FUEL", CONTROL_FUEL},
+        {"PROBE_SHIFT", CONTROL_PROBE_SHIFT},
+        {"OBJECTS", CONTROL_OBJECTS},
+        {"EXTENT", OBJECT_EXTENT},
+        {"CAPACITY", OBJECT_CAPACITY},
+        {"OBJECT_WORDS", OBJECT_WORDS},
+        {"OUT_OF_FUEL", STATE_OUT_OF_FUEL},
+        {"UNWRITTEN_LOCAL", STATE_UNWRITTEN_LOCAL},
+        {"REACH", STATE_REACH},
+        {"SITES", layout.sites},
+        {"DISTANCE", SITE_DISTANCE},
+        {"WITNESS", SITE_WITNESS},
+        {"SITE_WORDS", SITE_WORDS},
+        {"OFFSET_BITS", WITNESS_OFFSET_BITS},
+        {"DISTANCE_SHIFT", DISTANCE_SHIFT},
+        {"COUNTERS", layout.counters},
+        {"SHARDS", COUNTER_SHARDS},
+        {"SHARD_WORDS", layout.shard_words},
+        {"VARIABLES", layout.variables},
+        {"NORMALIZED", SAMPLER_NORMALIZED},
+        {"PERIOD", TRACE_PERIOD},
+        {"FIRST_FAULTY", TRACE_FIRST_FAULTY},
+        {"ITEMS_AT", TRACE_ITEMS_AT},
+        {"GROUPS", TRACE_GROUPS},
+        {"START", ITEM_START},
+        {"ROOM", ITEM_ROOM},
+        {"LENGTH", ITEM_LENGTH},
+        {"FAULT", ITEM_FAULT},
+        {"FAULT_AT", ITEM_FAULT_AT},
+        {"FAULT_ADDRESS", ITEM_FAULT_ADDRESS},
+        {"ITEM_WORDS", ITEM_WORDS},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
+        g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
+    if (form >= FORM_GUARDED)
+        g_string_append(source, "#define OC_GUARDED\n");
+    if (kernel->is_traced)
+        g_string_append(source, "#define OC_TRACED\n");
+}
+
+static void append_extensions(GString *source, const Printer *printer)
+{
+    const struct {
+        const char *name;
+        bool wanted;
+    } extensions[] = {
+        {"cl_khr_fp64", printer->uses_double},
+        {"cl_khr_fp16", printer->uses_half},
+        {"cl_khr_int64_base_atomics", printer->uses_int64_atomics},
+        {"cl_khr_int64_extended_atomics", printer->uses_int64_atomics},
+        {"cl_khr_3d_image_writes", true},
+        {"cl_khr_subgroups", printer->needs_newer_language},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
+        if (extensions[i].wanted)
+            g_string_append_printf(source,
+                                   "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n",
+                                   extensions[i].name, extensions[i].name);
+}
+
+/* A lean kernel is probed only to see whether PoCL has compiled its counters well. */
+static bool sits_out(const Kernel *kernel, Form form)
+{
+    if (!kernel->launch)
+        return form != FORM_PLAIN;
+    return kernel->n_counters && json_get_bool(kernel->launch, "may_be_probed") &&
+           json_get_bool(kernel->facts, "branchy_barriers");
+}
+
+static void append_opening(GString *source, const Printer *printer, Form form)
+{
+    const Kernel *kernel = printer->kernel;
+    g_string_append_printf(source, "{\n%s", printer->locals->str);
+    append_counters(source, kernel);
+    if (printer->kernel->barriers == BARRIERS_MEET)
+        g_string_append(source,
+                        "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
+    if (form >= FORM_GUARDED && !kernel->launch && printer->has_loops)
+        g_string_append(source,
+                        "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
+    if (sits_out(kernel, form))
+        g_string_append(source, "    if (oc_sits_out())\n        return;\n");
+    if (kernel->is_traced)
+        g_string_append(source, "    oc_open_tape();\n");
+    append_counter_starts(source, kernel, printer->has_loops);
+}
+
+static void append_body(GString *source, const Printer *printer, Form form)
+{
+    append_opening(source, printer, form);
+    if (printer->kernel->barriers == BARRIERS_MEET)
+        g_string_append_printf(
+            source,
+            "    if (oc_item() == 0)\n        oc_apart = 0;\n"
+            "oc_resume:\n    oc_barrier();\n    oc_anchor(0);\n"
+            "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
+            "%s"
+            "oc_meeting:\n    oc_meet();\n"
+            "    if (!oc_apart && oc_leader != OC_FINISHED)\n        goto oc_resume;\n",
+            printer->cases->str, printer->body->str);
+    else
+        g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
+    append_flush(source, printer->kernel);
+    if (printer->kernel->is_traced)
+        g_string_append(source, "    oc_close_tape();\n");
+    if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
+        printer->kernel->barriers != BARRIERS_NONE &&
+        (sits_out(printer->kernel, form) ||
+         json_get_bool(printer->kernel->launch, "may_be_probed")))
+        g_string_append(source, "    oc_seal();\n");
+    g_string_append(source, "}\n");
+}
+
+bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
+{
+    g_autoptr(GString) globals = g_string_new(NULL);
+    g_autoptr(GString) locals = g_string_new(NULL);
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) cases = g_string_new(NULL);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
+    Printer printer = {kernel, globals,  locals,
+                       body,   cases,    texts,
+                       names,  declared, .uses_int64_atomics = int64_atomics};
+
+    const char *heading = heading_text(&printer, form);
+    if (form == FORM_PLAIN && json_object_get(kernel->facts, "variables"))
+        refuse(&printer, "global variables without the hidden arguments");
+    declare_objects(&printer);
+    print_flow(&printer);
+    if (printer.error)
+        return fail_with(error, &printer.error);
+
+    g_autoptr(GString) source = g_string_new(int64_atomics ? "#define OC_INT64_ATOMICS\n" : "");
+    append_extensions(source, &printer);
+    if (form != FORM_PLAIN)
+        append_layout(source, kernel, form);
+    append_counter_macros(source, kernel, printer.has_loops);
+    g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
+    append_body(source, &printer, form);
+    json_put_text(kernel->facts, "source", source->str);
+    json_object_set_new(kernel->facts, "sits_out", json_boolean(sits_out(kernel, form)));
+    json_object_set_new(kernel->facts, "needs_newer_language",
+                        json_boolean(printer.needs_newer_language));
+    return true;
+}

@@ -1,0 +1,116 @@
+/* How a work-item's counters reach the host. An atomic add for each works anywhere, but keeps a CPU
+ * from running work-items as vector lanes, and can cost a GPU more than the kernel does. So a lean
+ * kernel first sums them per work-group in local memory, or per warp in registers. */
+#include "analysis/given.h"
+#include "backend/printer.h"
+
+#include <inttypes.h>
+
+/* More would spill anyway, and as one array they build many times faster. */
+#define MAX_REGISTER_COUNTERS 32
+
+static bool sums_per_group(const Kernel *kernel)
+{
+    uint64_t bytes = kernel->n_counters * given_group_size(kernel) * sizeof(uint64_t);
+    return bytes > 0 && bytes <= (uint64_t)json_get_int(kernel->launch, "spare_local_bytes") &&
+           kernel->barriers != BARRIERS_MEET;
+}
+
+/* PoCL saves and reloads every private variable at each barrier. */
+static bool counts_in_slots(const Kernel *kernel)
+{
+    return sums_per_group(kernel) && kernel->barriers != BARRIERS_NONE;
+}
+
+/* No vectoriser takes such a kernel, so it may as well leave at the first check that fails. */
+static bool runs_item_by_item(const Kernel *kernel, bool has_loops)
+{
+    return sums_per_group(kernel) && kernel->barriers == BARRIERS_NONE && has_loops;
+}
+
+void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops)
+{
+    const struct {
+        const char *name;
+        bool wanted;
+    } switches[] = {
+        {"LEAN", kernel->launch},
+        {"WARP_SUMS", json_get_bool(kernel->launch, "warp_sums")},
+        {"IN_SLOTS", counts_in_slots(kernel)},
+        {"LEAVES", runs_item_by_item(kernel, has_loops)},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
+        if (switches[i].wanted)
+            g_string_append_printf(source, "#define OC_%s\n", switches[i].name);
+    if (kernel->counts_misses)
+        g_string_append_printf(source, "#define OC_MISSES %zu\n", kernel->n_counters - 1);
+}
+
+void append_counters(GString *source, const Kernel *kernel)
+{
+    const char *type = kernel->launch && !kernel->has_long_counts ? "uint" : "ulong";
+    if (kernel->n_counters && !counts_in_slots(kernel))
+        g_string_append_printf(source, "    %s oc_counter[%zu] = {0};\n", type, kernel->n_counters);
+    if (sums_per_group(kernel))
+        g_string_append_printf(source, "    __local %s oc_slots[%zu][%" PRIu64 "];\n", type,
+                               kernel->n_counters, given_group_size(kernel));
+}
+
+void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops)
+{
+    /* Each work-item signs the sums, so that the host sees if the driver loses or repeats one. */
+    json_object_set_new(kernel->facts, "signed", json_boolean(sums_per_group(kernel)));
+    for (size_t k = 0; k < kernel->n_counters; k++) {
+        bool is_one = (k == 0 && kernel->counts_idle) ||
+                      (k + 1 == kernel->n_counters && sums_per_group(kernel));
+        if (is_one || counts_in_slots(kernel))
+            g_string_append_printf(source, "    oc_own(%zu) = %d;\n", k, is_one);
+    }
+    /* Given the sums' barrier, PoCL would add more to each loop that it takes for uniform. */
+    if (runs_item_by_item(kernel, has_loops))
+        g_string_append(source, "    if (oc_never())\n        goto oc_exit;\n");
+}
+
+static void append_group_sums(GString *source, const Kernel *kernel)
+{
+    for (size_t k = 0; !counts_in_slots(kernel) && k < kernel->n_counters; k++)
+        g_string_append_printf(source, "    oc_slots[%zu][oc_item()] = oc_counter[%zu];\n", k, k);
+    g_string_append_printf(source,
+                           "    oc_seal();\n"
+                           "%s"
+                           "    oc_if_first()\n"
+                           "        oc_sum_%ss(oc_shard(), oc_slots[0], %zu, oc_items());\n",
+                           kernel->barriers == BARRIERS_NONE ? "" : "    oc_anchor(0);\n",
+                           kernel->has_long_counts ? "ulong" : "uint", kernel->n_counters);
+}
+
+static void append_warp_sums(GString *source, const Kernel *kernel)
+{
+    g_string_append(source, "    oc_join_warp();\n    if (oc_any_in_warp(0");
+    for (size_t k = 0; k < kernel->n_counters; k++)
+        g_string_append_printf(source, " | oc_counter[%zu]", k);
+    g_string_append(source, ")) {\n");
+    for (size_t k = 0; k < kernel->n_counters; k++)
+        g_string_append_printf(source, "        oc_sum_in_warp(%zu);\n", k);
+    g_string_append_printf(
+        source, "        oc_flush_taken();\n        if (oc_present < %zu && oc_rank == 0) {\n",
+        kernel->n_counters);
+    for (size_t k = 1; k < kernel->n_counters; k++)
+        g_string_append_printf(source, "            oc_flush_untaken(%zu);\n", k);
+    g_string_append(source, "        }\n    }\n");
+}
+
+void append_flush(GString *source, const Kernel *kernel)
+{
+    size_t n_counters = kernel->n_counters;
+    if (sums_per_group(kernel))
+        append_group_sums(source, kernel);
+    else if (n_counters && json_get_bool(kernel->launch, "warp_sums"))
+        append_warp_sums(source, kernel);
+    else if (n_counters > MAX_REGISTER_COUNTERS && (!kernel->launch || kernel->has_long_counts))
+        g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n",
+                               n_counters);
+    else
+        for (size_t k = 0; k < n_counters; k++)
+            g_string_append_printf(source, "    oc_flush(%zu);\n", k);
+}

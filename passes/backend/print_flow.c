@@ -1,0 +1,203 @@
+/* The kernel's own code: labels, `goto`, and phis as copies on the edges. */
+#include "ir/cfg.h"
+#include "passes.h"
+#include "backend/printer.h"
+
+typedef struct {
+    Printer *printer;
+    Cfg *cfg;
+    GHashTable *live;
+    Bits *dispatched; /* loop headers that the state machine enters through its switch */
+    bool is_machine;
+} Flow;
+
+#define emit(printer, ...) g_string_append_printf((printer)->body, __VA_ARGS__)
+
+static bool has_effect(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    if (opcode == LLVMCall)
+        return builtin_kind(instruction) != BUILTIN_SAMPLER;
+    return LLVMIsATerminatorInst(instruction) || opcode == LLVMStore || opcode == LLVMLoad ||
+           opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg || opcode == LLVMFence;
+}
+
+/* The guards leave many addresses unused, and less text builds faster. */
+static GHashTable *find_live(const Kernel *kernel)
+{
+    GHashTable *live = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
+        if (has_effect(instruction))
+            g_ptr_array_add(pending, instruction);
+    while (pending->len) {
+        LLVMValueRef value = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) ||
+            builtin_kind(value) == BUILTIN_SAMPLER || !g_hash_table_add(live, value))
+            continue;
+        g_ptr_array_add(pending, g_hash_table_lookup(kernel->conditions, value));
+        for (int i = 0; i < LLVMGetNumOperands(value); i++)
+            g_ptr_array_add(pending, LLVMGetOperand(value, i));
+    }
+    return live;
+}
+
+static void declare_values(Flow *flow)
+{
+    Printer *printer = flow->printer;
+    size_t count = 0;
+    FOR_ALL_INSTRUCTIONS (instruction, printer->kernel->function) {
+        LLVMTypeRef type = LLVMTypeOf(instruction);
+        if (!g_hash_table_contains(flow->live, instruction) ||
+            LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+            continue;
+        printer->current = instruction;
+        const char *name = text(printer, "v%zu", count++);
+        const char *held = type_text(printer, type);
+        const char *zero = held_lanes(type) > MAX_NATIVE_LANES ? "{{0}}" : "0";
+        g_hash_table_insert(printer->names, instruction, (char *)name);
+        g_string_append_printf(printer->locals, "    %s %s = %s;\n", held, name, zero);
+        if (LLVMIsAPHINode(instruction))
+            g_string_append_printf(printer->locals, "    %s %s_in = %s;\n", held, name, zero);
+    }
+}
+
+static size_t header_case(const Flow *flow, size_t node)
+{
+    return json_array_size(json_object_get(flow->printer->kernel->facts, "sites")) + node;
+}
+
+static const char *jump_text(const Flow *flow, size_t from, size_t to)
+{
+    /* Only a `ret` has counts worth flushing, and any other way to oc_exit would make it a join. */
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow->cfg->nodes[from].block);
+    if (to == flow->cfg->exit)
+        return flow->is_machine            ? "oc_at = OC_FINISHED; goto oc_meeting;"
+               : LLVMIsAReturnInst(branch) ? "goto oc_exit;"
+                                           : "return;";
+    if (to <= from && bits_has(flow->dispatched, to))
+        return text(flow->printer, "oc_at = %zu; goto oc_dispatch;", header_case(flow, to));
+    return text(flow->printer, "goto b%zu;", to);
+}
+
+static const char *edge_text(const Flow *flow, size_t from, LLVMBasicBlockRef target)
+{
+    Printer *printer = flow->printer;
+    g_autoptr(GString) copies = g_string_new(NULL);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        unsigned i = 0;
+        while (LLVMGetIncomingBlock(phi, i) != flow->cfg->nodes[from].block)
+            i++;
+        if (g_hash_table_contains(flow->live, phi))
+            g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
+                                   operand_text(printer, phi, i));
+    }
+    return text(printer, "{ %s%s }", copies->str,
+                jump_text(flow, from, cfg_index(flow->cfg, target)));
+}
+
+static void print_terminator(const Flow *flow, size_t node, LLVMValueRef branch)
+{
+    Printer *printer = flow->printer;
+    unsigned count = LLVMGetNumSuccessors(branch);
+    if (count == 0) {
+        emit(printer, "    %s\n", jump_text(flow, node, flow->cfg->exit));
+        return;
+    }
+    const char *first = edge_text(flow, node, LLVMGetSuccessor(branch, 0));
+    if (count == 1) {
+        emit(printer, "    %s\n", first);
+    } else if (ir_opcode(branch) == LLVMBr) {
+        emit(printer, "    if (%s) %s else %s\n", operand_text(printer, branch, 0), first,
+             edge_text(flow, node, LLVMGetSuccessor(branch, 1)));
+    } else {
+        emit(printer, "    switch (%s) {\n", operand_text(printer, branch, 0));
+        for (unsigned i = 1; i < count; i++)
+            emit(printer, "    case %s: %s\n", value_text(printer, version_case_value(branch, i)),
+                 edge_text(flow, node, LLVMGetSuccessor(branch, i)));
+        emit(printer, "    default: %s\n    }\n", first);
+    }
+}
+
+static const char *statement_text(Printer *printer, LLVMValueRef instruction, const char *result)
+{
+    switch (ir_opcode(instruction)) {
+    case LLVMPHI:
+        return text(printer, "%s = %s_in;", result, result);
+    case LLVMLoad:
+        return load_statement(printer, instruction, result);
+    case LLVMStore:
+        return store_statement(printer, instruction);
+    case LLVMCall:
+        return call_statement(printer, instruction, result);
+    default:
+        return operation_statement(printer, instruction, result);
+    }
+}
+
+static void print_instruction(const Flow *flow, size_t node, LLVMValueRef instruction)
+{
+    Printer *printer = flow->printer;
+    const Kernel *kernel = printer->kernel;
+    LLVMValueRef meeting = g_hash_table_lookup(kernel->meetings, instruction);
+    if (meeting) {
+        unsigned site = LLVMConstIntGetZExtValue(meeting);
+        emit(printer, "    oc_at = %u; goto oc_meeting;\nr%u:;\n", site, site);
+        g_string_append_printf(printer->cases, "    case %u: goto r%u;\n", site, site);
+        if (builtin_kind(instruction) == BUILTIN_BARRIER)
+            return;
+    }
+
+    const char *result = g_hash_table_lookup(printer->names, instruction);
+    const char *statement = statement_text(printer, instruction, result);
+    LLVMValueRef condition = g_hash_table_lookup(kernel->conditions, instruction);
+    if (!condition)
+        emit(printer, "    %s\n", statement);
+    else if (!result)
+        emit(printer, "    if (%s) { %s }\n", value_text(printer, condition), statement);
+    else
+        emit(printer, "    if (%s) { %s } else %s = %s;\n", value_text(printer, condition),
+             statement, result, zero_text(printer, LLVMTypeOf(instruction)));
+
+    void *escape = NULL;
+    if (g_hash_table_lookup_extended(kernel->escapes, instruction, NULL, &escape))
+        emit(printer, "    if (%s) { %s }\n", result,
+             jump_text(flow, node, cfg_index(flow->cfg, escape)));
+}
+
+static void print_blocks(Flow *flow)
+{
+    Printer *printer = flow->printer;
+    const Cfg *cfg = flow->cfg;
+    /* A jump back past a barrier would make the state machine irreducible, which aborts PoCL. */
+    for (size_t i = 0; flow->is_machine && i < cfg->loops->len; i++) {
+        size_t header = cfg_loop(cfg, i)->header;
+        if (cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises)) {
+            bits_add(flow->dispatched, header);
+            g_string_append_printf(printer->cases, "    case %zu: goto b%zu;\n",
+                                   header_case(flow, header), header);
+        }
+    }
+    for (size_t node = 0; node < cfg->exit; node++) {
+        emit(printer, "b%zu:;\n", node);
+        FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block) {
+            printer->current = instruction;
+            if (LLVMIsATerminatorInst(instruction))
+                print_terminator(flow, node, instruction);
+            else if (g_hash_table_contains(flow->live, instruction))
+                print_instruction(flow, node, instruction);
+        }
+    }
+}
+
+void print_flow(Printer *printer)
+{
+    g_autoptr(GHashTable) live = find_live(printer->kernel);
+    g_autoptr(Cfg) cfg = cfg_new(printer->kernel->function);
+    g_autofree Bits *dispatched = g_new0(Bits, bits_words(cfg->exit + 1));
+    Flow flow = {printer, cfg, live, dispatched, printer->kernel->barriers == BARRIERS_MEET};
+    printer->has_loops = cfg->loops->len > 0;
+    declare_values(&flow);
+    print_blocks(&flow);
+}

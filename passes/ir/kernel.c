@@ -1,0 +1,192 @@
+#include "ir/kernel.h"
+
+#include "ir/cfg.h"
+#include "analysis/depend.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* Without a handler, LLVM exits on bad bitcode. */
+static void note_diagnostic(LLVMDiagnosticInfoRef info, void *text)
+{
+    char *description = LLVMGetDiagInfoDescription(info);
+    if (text)
+        g_string_assign(text, description);
+    LLVMDisposeMessage(description);
+}
+
+Kernel *kernel_new(LLVMModuleRef module)
+{
+    Kernel *kernel = g_new0(Kernel, 1);
+    version_normalize(module);
+    kernel->module = module;
+    kernel->context = LLVMGetModuleContext(module);
+    kernel->layout = LLVMGetModuleDataLayout(module);
+    kernel->builder = LLVMCreateBuilderInContext(kernel->context);
+    kernel->facts = json_pack("{s[]s[]}", "rows", "sites");
+    kernel->objects = g_array_new(false, true, sizeof(Object));
+    kernel->object_ids = g_hash_table_new(NULL, NULL);
+    kernel->origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    kernel->conditions = g_hash_table_new(NULL, NULL);
+    kernel->escapes = g_hash_table_new(NULL, NULL);
+    kernel->meetings = g_hash_table_new(NULL, NULL);
+    kernel->block_numbers = g_hash_table_new(NULL, NULL);
+    kernel->exact = g_hash_table_new(NULL, NULL);
+    kernel->seldom = g_hash_table_new(NULL, NULL);
+
+    return kernel;
+}
+
+Kernel *kernel_parse(GBytes *bitcode, GError **error)
+{
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bitcode, &size);
+    g_autoptr(GString) reason = g_string_new(NULL);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = NULL;
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "counted.bc");
+    LLVMContextSetDiagnosticHandler(context, note_diagnostic, reason);
+    bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
+    LLVMContextSetDiagnosticHandler(context, note_diagnostic, NULL);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (failed) {
+        LLVMContextDispose(context);
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0,
+                  "cannot read the bitcode (%s); --clang must not be newer than LLVM %d",
+                  reason->str, LLVM_MAJOR);
+        return NULL;
+    }
+    Kernel *kernel = kernel_new(module);
+    kernel->owns_context = true;
+    return kernel;
+}
+
+void kernel_free(Kernel *kernel)
+{
+    if (!kernel)
+        return;
+    dependences_free(kernel->dependences);
+    g_hash_table_unref(kernel->seldom);
+    g_hash_table_unref(kernel->exact);
+    g_hash_table_unref(kernel->block_numbers);
+    g_hash_table_unref(kernel->meetings);
+    g_hash_table_unref(kernel->escapes);
+    g_hash_table_unref(kernel->conditions);
+    g_hash_table_unref(kernel->origins);
+    g_hash_table_unref(kernel->object_ids);
+    g_array_unref(kernel->objects);
+    json_decref(kernel->facts);
+    LLVMDisposeBuilder(kernel->builder);
+    if (kernel->owns_context)
+        LLVMContextDispose(kernel->context);
+    g_free(kernel);
+}
+
+LLVMTypeRef kernel_int_type(const Kernel *kernel, unsigned bits)
+{
+    return LLVMIntTypeInContext(kernel->context, bits);
+}
+
+LLVMValueRef kernel_int(const Kernel *kernel, unsigned bits, uint64_t value)
+{
+    return LLVMConstInt(kernel_int_type(kernel, bits), value, false);
+}
+
+LLVMTypeRef kernel_pointer_type(const Kernel *kernel, Space space)
+{
+    return LLVMPointerTypeInContext(kernel->context, space);
+}
+
+LLVMValueRef kernel_call_with(Kernel *kernel, const char *name, LLVMTypeRef result,
+                              LLVMValueRef *args, unsigned count)
+{
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(args[i]);
+    LLVMTypeRef type = LLVMFunctionType(result ? result : LLVMVoidTypeInContext(kernel->context),
+                                        types, count, false);
+
+    /* One name may be needed with several types; what follows a '.' is not printed. */
+    for (unsigned variant = 0;; variant++) {
+        g_autofree char *symbol =
+            g_strdup_printf("%.*s.%u", (int)strcspn(name, "."), name, variant);
+        LLVMValueRef callee = LLVMGetNamedFunction(kernel->module, symbol);
+        if (!callee)
+            callee = LLVMAddFunction(kernel->module, symbol, type);
+        if (LLVMGlobalGetValueType(callee) == type)
+            return LLVMBuildCall2(kernel->builder, type, callee, args, count, "");
+    }
+}
+
+LLVMValueRef kernel_build_barrier(Kernel *kernel)
+{
+    return kernel_call(kernel, "_Z7barrierj", NULL, kernel_int(kernel, 32, 3));
+}
+
+bool kernel_is_call(LLVMValueRef value, const char *name)
+{
+    const char *symbol = ir_callee_name(value);
+    return g_str_has_prefix(symbol, name) && symbol[strlen(name)] == '.';
+}
+
+void kernel_require(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condition)
+{
+    LLVMValueRef earlier = g_hash_table_lookup(kernel->conditions, instruction);
+    if (earlier)
+        condition = LLVMBuildAnd(kernel->builder, earlier, condition, "");
+    g_hash_table_insert(kernel->conditions, instruction, condition);
+}
+
+void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added)
+{
+    LLVMValueRef condition = g_hash_table_lookup(kernel->conditions, instruction);
+    if (condition)
+        g_hash_table_insert(kernel->conditions, added, condition);
+}
+
+LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMValueRef cause)
+{
+    json_t *sites = json_object_get(kernel->facts, "sites");
+    json_t *site = json_pack("{sisi}", "kind", kind, "line", place.line);
+    json_put_text(site, "file", place.file);
+    if (cause)
+        json_object_set_new(site, "inputs", dependences_inputs(kernel->dependences, cause));
+    json_array_append_new(sites, site);
+    return kernel_int(kernel, 32, json_array_size(sites) - 1);
+}
+
+/* The tables are keyed by address, which a later instruction could get. */
+static void forget_block(Kernel *kernel, LLVMBasicBlockRef block)
+{
+    g_hash_table_remove(kernel->block_numbers, block);
+    FOR_INSTRUCTIONS (instruction, block)
+        g_hash_table_remove(kernel->conditions, instruction);
+}
+
+void kernel_erase_unreachable(Kernel *kernel)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_autoptr(GPtrArray) unreachable = g_ptr_array_new();
+    FOR_BLOCKS (block, kernel->function) {
+        if (!g_hash_table_contains(cfg->indices, block)) {
+            forget_block(kernel, block);
+            g_ptr_array_add(unreachable, block);
+        }
+    }
+    ir_erase_blocks(kernel->builder, unreachable);
+    g_hash_table_remove_all(kernel->origins);
+}
+
+bool kernel_run_passes(Kernel *kernel, const char *pipeline, GError **error)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(kernel->module, pipeline, NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (!failure)
+        return true;
+    char *reason = LLVMGetErrorMessage(failure);
+    error_set(error, STATUS_UNSUPPORTED, NULL, 0, "LLVM cannot run '%s': %s", pipeline, reason);
+    LLVMDisposeErrorMessage(reason);
+    return false;
+}

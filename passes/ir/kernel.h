@@ -1,0 +1,99 @@
+/* One kernel on its way through the passes.
+ *
+ * The passes speak to the printer through calls to functions named oc_*, which prelude.cl defines,
+ * and through two tables for what would otherwise need new blocks: `conditions` and `escapes`.
+ * That keeps the control-flow graph as the counters need it. Once either table has an entry, no
+ * pass of LLVM's may run. */
+#pragma once
+
+#include "base/status.h"
+#include "ir/builtins.h"
+#include "model/facts.h"
+
+/* Memory that a pointer can point into. An image is one object per axis, and a sampler argument is
+ * an object whose extent is its bits, so that all that the host knows arrives the same way. */
+typedef struct {
+    LLVMValueRef value; /* an argument, an alloca or a global variable; NULL for NO_OBJECT */
+    Space space;
+    int arg; /* or -1 */
+    bool sized_by_host;
+    uint64_t size; /* unless sized by the host */
+    unsigned alignment;
+    bool escapes; /* a pointer to it is kept in memory or as an integer */
+    bool read;
+    bool written;
+    uint64_t state_offset; /* of a program-scope global variable, among its kind */
+} Object;
+
+typedef struct {
+    LLVMContextRef context;
+    bool owns_context;
+    LLVMModuleRef module;
+    LLVMTargetDataRef layout;
+    LLVMBuilderRef builder;
+    LLVMValueRef function;
+    const Signature *signature;
+
+    json_t *facts; /* what the passes tell the host; docs/architecture.md lists the keys */
+
+    json_t *launch;            /* makes the kernel lean; see given.h */
+    GHashTable *block_numbers; /* of the flattened kernel, and so the same in every form */
+    GHashTable *exact;         /* sums and products that never overflow */
+    GHashTable *seldom;        /* blocks whose counts fit 32 bits */
+
+    GArray *objects;        /* Object */
+    GHashTable *object_ids; /* value -> its (first) object */
+    GHashTable *origins;    /* pointer -> Bits of objects */
+    struct Dependences *dependences;
+
+    GHashTable *conditions; /* instruction -> i1; it runs only if true, and else gives zero */
+    GHashTable *escapes;    /* i1 instruction -> block to jump to if true; NULL for the exit */
+    enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
+    GHashTable *meetings; /* barrier -> its site, for BARRIERS_MEET */
+    bool is_traced;
+    size_t n_anchors;
+    size_t n_counters;
+    bool counts_idle;     /* counter 0 starts at one */
+    bool counts_misses;   /* the last counter says that a lean kernel's check has failed */
+    bool has_long_counts; /* some counter needs 64 bits */
+} Kernel;
+
+/* Both give a module without a chosen kernel. The first borrows it. */
+Kernel *kernel_new(LLVMModuleRef module);
+Kernel *kernel_parse(GBytes *bitcode, GError **error);
+void kernel_free(Kernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+
+static inline Object *kernel_object(const Kernel *kernel, size_t id)
+{
+    return &g_array_index(kernel->objects, Object, id);
+}
+
+LLVMTypeRef kernel_int_type(const Kernel *kernel, unsigned bits);
+LLVMValueRef kernel_int(const Kernel *kernel, unsigned bits, uint64_t value);
+LLVMTypeRef kernel_pointer_type(const Kernel *kernel, Space space);
+
+/* Builds a call to a function that is declared to fit the arguments. `result` is NULL for void. */
+LLVMValueRef kernel_call_with(Kernel *kernel, const char *name, LLVMTypeRef result,
+                              LLVMValueRef *args, unsigned count);
+#define kernel_call(kernel, name, result, ...)                                                     \
+    kernel_call_with(kernel, name, result, (LLVMValueRef[]){__VA_ARGS__},                          \
+                     G_N_ELEMENTS(((LLVMValueRef[]){__VA_ARGS__})))
+/* A barrier for both local and global memory. */
+LLVMValueRef kernel_build_barrier(Kernel *kernel);
+bool kernel_is_call(LLVMValueRef value, const char *name);
+
+/* Makes `instruction` wait on `condition` too. The builder must stand before the instruction. */
+void kernel_require(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condition);
+/* Gives `added` the condition that `instruction` has so far. */
+void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added);
+
+/* Numbers a guarded place. `cause` is the value whose inputs decide whether it faults, or NULL. */
+LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMValueRef cause);
+
+void kernel_erase_unreachable(Kernel *kernel);
+bool kernel_run_passes(Kernel *kernel, const char *pipeline, GError **error);
+/* Fails with "FILE:LINE: message". */
+#define fail_in(error, status, place, format, ...)                                                 \
+    fail_at(error, status, (place).file, (place).line, "%s:%d: " format,                           \
+            (place).file ? (place).file : "kernel", (place).line, __VA_ARGS__)

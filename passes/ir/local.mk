@@ -1,0 +1,8 @@
+libpasses_a_SOURCES += \
+	%D%/builtins.c %D%/builtins.h \
+	%D%/cfg.c %D%/cfg.h \
+	%D%/constants.c %D%/constants.h \
+	%D%/ir.c %D%/ir.h \
+	%D%/kernel.c %D%/kernel.h \
+	%D%/mangle.c %D%/mangle.h \
+	%D%/version.c %D%/version.h

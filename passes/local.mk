@@ -1,0 +1,3 @@
+libpasses_a_SOURCES += \
+	%D%/instrument.c %D%/instrument.h \
+	%D%/passes.h

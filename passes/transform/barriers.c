@@ -1,0 +1,200 @@
+/* Keeps barriers from costing a launch its counts.
+ *
+ * A barrier that only some work-items reach makes drivers crash or return garbage. Unless all
+ * provably reach each one together, the kernel is printed as a state machine whose work-items meet
+ * at one barrier and compare where they are. That is slow, and also what finds the fault.
+ *
+ * Otherwise the trouble is PoCL's: where code after a barrier joins code that did not pass it, PoCL
+ * copies the rest of the kernel once per edge, and then sends all work-items down the edge that the
+ * first one took. So such edges are gathered into one, and sealed with another barrier.
+ * Where that cannot be done, the state machine has no such joins.
+ *
+ * PoCL also adds barriers of its own, and puts one inside a divergent branch if that branch is all
+ * that stands in its block. So each block that it may choose starts with an anchor: a volatile load
+ * that no optimiser moves. */
+#include "passes.h"
+#include "analysis/uniform.h"
+
+typedef struct {
+    const Cfg *cfg;
+    const Bits *divergent;
+    Bits *has_barrier;
+} Joins;
+
+/* The edges that one seal gathers. */
+typedef struct {
+    LLVMBasicBlockRef join;
+    GPtrArray *from;
+} Seal;
+
+/* The last block that the whole group passed together. */
+static size_t last_uniform(const Joins *joins, size_t node)
+{
+    while (bits_has(joins->divergent, node))
+        node = joins->cfg->nodes[node].dominator;
+    return node;
+}
+
+static bool comes_after_barrier(const Joins *joins, size_t from, size_t join)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t i = 0; from >= join && i < cfg->loops->len; i++)
+        if (cfg_loop(cfg, i)->header == join)
+            return cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises);
+    /* All blocks between the join's dominator and the edge lie in this range, and maybe others. */
+    size_t first = cfg->nodes[join].dominator + 1;
+    for (size_t node = first; node <= from; node++)
+        if (bits_has(joins->has_barrier, node))
+            return true;
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        if (cfg_loop(cfg, i)->header >= first && cfg_loop(cfg, i)->header <= from &&
+            cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises))
+            return true;
+    return false;
+}
+
+static void find_seals(const Joins *joins, size_t join, GArray *seals)
+{
+    const Cfg *cfg = joins->cfg;
+    const GArray *predecessors = cfg->nodes[join].predecessors;
+    g_autofree Bits *done = g_new0(Bits, bits_words(cfg->exit + 1));
+    /* If one side has a barrier, all sides get one. */
+    bool is_open = false;
+    for (size_t i = 0; predecessors->len > 1 && i < predecessors->len; i++)
+        is_open = is_open ||
+                  comes_after_barrier(joins, last_uniform(joins, cfg_at(predecessors, i)), join);
+    for (size_t i = 0; is_open && i < predecessors->len; i++) {
+        size_t origin = last_uniform(joins, cfg_at(predecessors, i));
+        bool enters_loop =
+            origin < join && cfg_heads_loop(cfg, join) && !comes_after_barrier(joins, origin, join);
+        if (bits_has(done, origin) || enters_loop)
+            continue;
+        bits_add(done, origin);
+        g_autoptr(GPtrArray) from = g_ptr_array_new();
+        for (size_t k = 0; k < predecessors->len; k++)
+            if (last_uniform(joins, cfg_at(predecessors, k)) == origin)
+                g_ptr_array_add(from, cfg->nodes[cfg_at(predecessors, k)].block);
+        /* One side of a uniform branch is a single edge already, and so is the way on from a
+         * barrier. */
+        LLVMValueRef last =
+            LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(cfg->nodes[origin].block));
+        while (last && kernel_is_call(last, "oc_anchor"))
+            last = LLVMGetPreviousInstruction(last);
+        bool is_single = cfg_condition(cfg, origin) || (last && builtin_synchronises(last));
+        if (from->len > 1 || from->pdata[0] != cfg->nodes[origin].block || !is_single)
+            g_array_append_val(seals, ((Seal){cfg->nodes[join].block, g_steal_pointer(&from)}));
+    }
+}
+
+/* A join that only part of the group reaches can take no barrier. */
+static bool has_unsealable_join(const Joins *joins)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t node = 1; node < cfg->exit; node++) {
+        const GArray *predecessors = cfg->nodes[node].predecessors;
+        for (size_t i = 0; bits_has(joins->divergent, node) && i < predecessors->len; i++) {
+            size_t origin = last_uniform(joins, cfg_at(predecessors, i));
+            if (origin != last_uniform(joins, node) && comes_after_barrier(joins, origin, node))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void seal_joins(Kernel *kernel, const Joins *joins)
+{
+    g_autoptr(GArray) seals = g_array_new(false, false, sizeof(Seal));
+    for (size_t node = 1; node < joins->cfg->exit; node++)
+        if (!bits_has(joins->divergent, node))
+            find_seals(joins, node, seals);
+    for (size_t i = 0; i < seals->len; i++) {
+        Seal *seal = &g_array_index(seals, Seal, i);
+        LLVMBasicBlockRef block = ir_gather_edges(kernel->builder, seal->from, seal->join);
+        LLVMPositionBuilderBefore(kernel->builder, LLVMGetBasicBlockTerminator(block));
+        kernel_call_with(kernel, "oc_seal", NULL, NULL, 0);
+        g_ptr_array_unref(seal->from);
+    }
+    g_hash_table_remove_all(kernel->origins);
+}
+
+static void build_anchor(Kernel *kernel, LLVMValueRef before)
+{
+    LLVMPositionBuilderBefore(kernel->builder, before);
+    kernel_call(kernel, "oc_anchor", NULL, kernel_int(kernel, 32, kernel->n_anchors++));
+}
+
+static bool chooses_for_group(const Joins *joins, size_t node)
+{
+    const GArray *successors = joins->cfg->nodes[node].successors;
+    for (size_t i = 0; i < successors->len; i++)
+        if (bits_has(joins->divergent, cfg_at(successors, i)))
+            return false;
+    return successors->len > 1 && !bits_has(joins->divergent, node);
+}
+
+static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *barriers)
+{
+    const Cfg *cfg = joins->cfg;
+    for (size_t node = 0; node < cfg->exit; node++) {
+        const GArray *predecessors = cfg->nodes[node].predecessors;
+        bool is_chosen = node == 0;
+        for (size_t i = 0; i < predecessors->len; i++)
+            is_chosen = is_chosen || cfg_condition(cfg, cfg_at(predecessors, i));
+        if (is_chosen && !bits_has(joins->divergent, node))
+            build_anchor(kernel, ir_first_after_phis(cfg->nodes[node].block));
+    }
+    for (size_t i = 0; i < barriers->len; i++)
+        build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
+}
+
+void barriers_secure(Kernel *kernel, bool force_machine)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_auto(Variation) variation = variation_find(kernel, cfg, AMONG_ITEMS);
+    const Bits *divergent = variation.blocks;
+    g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
+    g_autoptr(GPtrArray) barriers = g_ptr_array_new();
+    bool needs_machine = force_machine || cfg->has_dead_ends;
+    bool has_any = false;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        size_t node = cfg_index_of(cfg, instruction);
+        if (builtin_synchronises(instruction)) {
+            g_ptr_array_add(barriers, instruction);
+            needs_machine = needs_machine || bits_has(divergent, node);
+        } else if (builtin_kind(instruction) != BUILTIN_SUB_GROUP || bits_has(divergent, node)) {
+            continue;
+        }
+        /* PoCL builds sub-group functions from barriers, so their joins need seals too. */
+        bits_add(has_barrier, node);
+        has_any = true;
+    }
+    /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
+     * wrong. */
+    for (size_t i = 0; !kernel->launch && i < cfg->loops->len; i++)
+        needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
+                                          !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
+    Joins joins = {cfg, divergent, has_barrier};
+    kernel->barriers = !has_any ? BARRIERS_NONE
+                       : barriers->len && (needs_machine || has_unsealable_join(&joins))
+                           ? BARRIERS_MEET
+                           : BARRIERS_UNIFORM;
+
+    for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
+        g_hash_table_insert(
+            kernel->meetings, barriers->pdata[i],
+            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+    if (kernel->barriers == BARRIERS_UNIFORM) {
+        place_anchors(kernel, &joins, barriers);
+        seal_joins(kernel, &joins);
+    }
+    /* Without a uniform branch, the group goes from barrier to barrier in a straight line. */
+    bool has_uniform_branch = false;
+    for (size_t node = 0; node < cfg->exit; node++)
+        has_uniform_branch |= chooses_for_group(&joins, node);
+    json_object_set_new(
+        kernel->facts, "branchy_barriers",
+        json_boolean(kernel->barriers == BARRIERS_UNIFORM && barriers->len && has_uniform_branch));
+    json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
+    json_object_set_new(kernel->facts, "state_machine",
+                        json_boolean(kernel->barriers == BARRIERS_MEET));
+}

@@ -1,0 +1,77 @@
+/* Loops burn fuel, and a work-item that runs dry must stop without leaving its group stranded at a
+ * barrier. Without barriers, or in the state machine, it just ends. With uniform barriers, loops
+ * that the group runs in step share a tank, so all leave them at once by the usual way; any other
+ * loop holds no barrier, and jumps to where the group is together again. */
+#include "passes.h"
+#include "analysis/uniform.h"
+
+/* clang notes the line of the `for` or `while` on the branch back. */
+static Place loop_place(const Cfg *cfg, const Loop *loop)
+{
+    const GArray *predecessors = cfg->nodes[loop->header].predecessors;
+    LLVMBasicBlockRef latch = cfg->nodes[cfg_at(predecessors, predecessors->len - 1)].block;
+    return ir_place(LLVMGetBasicBlockTerminator(latch));
+}
+
+static LLVMValueRef loop_condition(const Cfg *cfg, const Loop *loop)
+{
+    for (size_t node = cfg->exit; node-- > loop->header;)
+        if (cfg_leaves_loop(cfg, loop, node))
+            return cfg_condition(cfg, node);
+    return NULL;
+}
+
+/* Fuel mostly ends in an inner loop, even when an outer one is the endless one. */
+static void note_outermost_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop)
+{
+    const Loop *outer = cfg_loop(cfg, 0);
+    while (!bits_has(outer->body, loop->header))
+        outer++;
+    json_t *sites = json_object_get(kernel->facts, "sites");
+    Place place = loop_place(cfg, outer);
+    if (outer != loop && place.file) {
+        g_autofree char *text = g_strdup_printf("%s:%d", place.file, place.line);
+        json_put_text(json_array_get(sites, json_array_size(sites) - 1), "inside", text);
+    }
+}
+
+static void close_gate_when_dry(Kernel *kernel, const Cfg *cfg, const Loop *loop, LLVMValueRef gate,
+                                LLVMValueRef site)
+{
+    LLVMBuilderRef builder = kernel->builder;
+    LLVMPositionBuilderBefore(builder, gate);
+    LLVMValueRef dry = kernel_call(kernel, "oc_burn_together", kernel_int_type(kernel, 1), site);
+    bool stays_if_true = bits_has(loop->body, cfg_index(cfg, LLVMGetSuccessor(gate, 0)));
+    LLVMSetCondition(gate, LLVMBuildSelect(builder, dry, kernel_int(kernel, 1, !stays_if_true),
+                                           LLVMGetCondition(gate), ""));
+}
+
+static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const Bits *divergent)
+{
+    LLVMValueRef site =
+        kernel_add_site(kernel, SITE_LOOP, loop_place(cfg, loop), loop_condition(cfg, loop));
+    note_outermost_loop(kernel, cfg, loop);
+    bool in_step = divergent && !bits_has(divergent, loop->header);
+    LLVMValueRef gate = in_step ? cfg_loop_gate(cfg, loop) : NULL;
+    if (gate) {
+        close_gate_when_dry(kernel, cfg, loop, gate, site);
+        return;
+    }
+
+    size_t target = divergent && !in_step ? loop->header : cfg->exit;
+    while (target != cfg->exit && bits_has(divergent, target))
+        target = cfg->nodes[target].post_dominator;
+    LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[loop->header].block));
+    LLVMValueRef dry = kernel_call(kernel, "oc_burn", kernel_int_type(kernel, 1), site);
+    g_hash_table_insert(kernel->escapes, dry, cfg->nodes[target].block);
+}
+
+void fuel_insert(Kernel *kernel)
+{
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    g_auto(Variation) variation = {0};
+    if (kernel->barriers == BARRIERS_UNIFORM)
+        variation = variation_find(kernel, cfg, AMONG_ITEMS);
+    for (size_t i = 0; i < cfg->loops->len; i++)
+        burn_in_loop(kernel, cfg, cfg_loop(cfg, i), variation.blocks);
+}

@@ -1,0 +1,275 @@
+/* Guards: an access outside its object, a misaligned one or a division by zero is skipped, and
+ * recorded for the host. */
+#include "analysis/alignment.h"
+#include "model/image.h"
+#include "passes.h"
+#include "analysis/proofs.h"
+#include "transform/shadow.h"
+
+typedef struct {
+    Kernel *kernel;
+    Shadows *shadows;
+    GHashTable *alignments;
+    const Proofs *proofs;
+    bool has_loose_pointers; /* some access goes through a pointer from memory or an integer */
+} Guards;
+
+static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow,
+                                LLVMValueRef bytes)
+{
+    kernel->counts_misses = kernel->launch;
+    return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, shadow.object,
+                       shadow.offset, bytes, shadow.extent);
+}
+
+static LLVMValueRef build_expect(Kernel *kernel, LLVMValueRef site, LLVMValueRef holds,
+                                 LLVMValueRef object, LLVMValueRef offset)
+{
+    kernel->counts_misses = kernel->launch;
+    return kernel_call(kernel, "oc_expect", kernel_int_type(kernel, 1), site, holds, object,
+                       offset);
+}
+
+static LLVMValueRef build_span(Kernel *kernel, const Access *access)
+{
+    LLVMTypeRef word = kernel_int_type(kernel, 64);
+    LLVMValueRef size = kernel_int(kernel, 64, access->size);
+    if (!access->count)
+        return size;
+    LLVMValueRef count = LLVMBuildZExtOrBitCast(kernel->builder, access->count, word, "");
+    if (access->size == 1 && !access->stride)
+        return count;
+    return kernel_call(kernel, "oc_span", word, count,
+                       access->stride ? access->stride : kernel_int(kernel, 64, 1), size);
+}
+
+static bool fits_for_certain(Shadow shadow, LLVMValueRef bytes)
+{
+    int64_t offset = 0;
+    int64_t size = 0;
+    int64_t extent = 0;
+    return ir_constant(shadow.offset, &offset) && ir_constant(bytes, &size) &&
+           ir_constant(shadow.extent, &extent) && offset >= 0 && size >= 0 &&
+           size <= extent - offset;
+}
+
+/* The access goes to the very address that was checked, even after a jump out of a loop. */
+static LLVMValueRef build_checked_pointer(Kernel *kernel, LLVMValueRef pointer, Shadow shadow)
+{
+    const Object *sole = kernel_object(kernel, object_sole(kernel, pointer));
+    LLVMValueRef base =
+        sole->value && sole->space == ir_space(pointer)
+            ? sole->value
+            : LLVMBuildIntToPtr(kernel->builder, shadow.base, LLVMTypeOf(pointer), "");
+    return LLVMBuildGEP2(kernel->builder, kernel_int_type(kernel, 8), base, &shadow.offset, 1, "");
+}
+
+static Shadow shadow_for_access(Guards *guards, LLVMValueRef pointer)
+{
+    Shadow shadow = shadow_of(guards->shadows, pointer);
+    size_t sole = object_sole(guards->kernel, pointer);
+    if (sole != NO_OBJECT) {
+        shadow.object = kernel_int(guards->kernel, 32, sole);
+        shadow.extent = shadow_extent(guards->shadows, sole);
+    }
+    return shadow;
+}
+
+static void guard_access(Guards *guards, LLVMValueRef instruction, const Access *access,
+                         GPtrArray *checks)
+{
+    if (proofs_repeat(guards->proofs, instruction, access->pointer) &&
+        proofs_repeat(guards->proofs, instruction, access->count) &&
+        proofs_repeat(guards->proofs, instruction, access->stride))
+        return;
+    Kernel *kernel = guards->kernel;
+    LLVMBuilderRef builder = kernel->builder;
+    Shadow shadow = shadow_for_access(guards, access->pointer);
+    Place place = ir_place(instruction);
+    LLVMPositionBuilderBefore(builder, instruction);
+
+    LLVMValueRef bytes = build_span(kernel, access);
+    if (!fits_for_certain(shadow, bytes) &&
+        !proofs_fit(guards->proofs, instruction, shadow, bytes, access->pointer)) {
+        SiteKind kind = access->writes ? SITE_WRITE : SITE_READ;
+        g_ptr_array_add(checks,
+                        build_check(kernel, kernel_add_site(kernel, kind, place, access->pointer),
+                                    shadow, bytes));
+    }
+    if (!alignment_holds(guards->alignments, shadow.offset, access->alignment)) {
+        LLVMValueRef low =
+            LLVMBuildAnd(builder, shadow.offset, kernel_int(kernel, 64, access->alignment - 1), "");
+        LLVMValueRef site = kernel_add_site(kernel, SITE_ALIGNMENT, place, access->pointer);
+        g_ptr_array_add(checks, build_expect(kernel, site, LLVMBuildIsNull(builder, low, ""),
+                                             shadow.object, shadow.offset));
+    }
+    if (!kernel->launch)
+        LLVMSetOperand(instruction, access->operand,
+                       build_checked_pointer(kernel, access->pointer, shadow));
+}
+
+static void guard_accesses(Guards *guards, LLVMValueRef instruction)
+{
+    Kernel *kernel = guards->kernel;
+    g_autoptr(GPtrArray) checks = g_ptr_array_new();
+    Accesses accesses = accesses_of(kernel->layout, instruction);
+    for (unsigned i = 0; i < accesses.count; i++)
+        guard_access(guards, instruction, &accesses.at[i], checks);
+    for (size_t i = 0; i < checks->len; i++)
+        kernel_share_condition(kernel, instruction, checks->pdata[i]);
+    for (size_t i = 0; i < checks->len; i++)
+        kernel_require(kernel, instruction, checks->pdata[i]);
+}
+
+static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *access)
+{
+    Kernel *kernel = guards->kernel;
+    LLVMBuilderRef builder = kernel->builder;
+    size_t first = object_id(kernel, access->image);
+    const ImageShape *shape = kernel->signature->args[kernel_object(kernel, first)->arg].image;
+    LLVMValueRef sampler = shadow_sampler(guards->shadows, access->sampler);
+    LLVMPositionBuilderBefore(builder, call);
+    LLVMValueRef unclamped = LLVMBuildIsNull(
+        builder, LLVMBuildAnd(builder, sampler, kernel_int(kernel, 64, SAMPLER_ADDRESS_MASK), ""),
+        "");
+    if (LLVMIsNull(unclamped))
+        return;
+
+    /* A sampler always clamps the layer. */
+    for (unsigned axis = 0; axis < shape->axes - (shape->layered && access->sampler); axis++) {
+        Shadow shadow = {.object = kernel_int(kernel, 32, first + axis),
+                         .extent = shadow_extent(guards->shadows, first + axis)};
+        LLVMPositionBuilderBefore(builder, call);
+        shadow.offset = shadow_texel(kernel, access->coordinates, axis, sampler, shadow.extent);
+        LLVMValueRef site = kernel_add_site(kernel, access->writes ? SITE_WRITE : SITE_READ,
+                                            ir_place(call), access->coordinates);
+        LLVMValueRef inside = build_check(kernel, site, shadow, kernel_int(kernel, 64, 1));
+        if (!LLVMIsAConstant(unclamped)) {
+            kernel_require(kernel, inside, unclamped);
+            inside = LLVMBuildOr(builder, inside, LLVMBuildNot(builder, unclamped, ""), "");
+        }
+        kernel_require(kernel, call, inside);
+    }
+}
+
+static void guard_division(Guards *guards, LLVMValueRef division)
+{
+    Kernel *kernel = guards->kernel;
+    LLVMBuilderRef builder = kernel->builder;
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    if (proofs_nonzero(guards->proofs, division, divisor))
+        return;
+    LLVMPositionBuilderBefore(builder, division);
+    LLVMValueRef nonzero = LLVMBuildIsNotNull(builder, divisor, "");
+    if (ir_is_vector(LLVMTypeOf(divisor))) {
+        LLVMValueRef lanes = nonzero;
+        nonzero = kernel_int(kernel, 1, 1);
+        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(divisor)); lane++)
+            nonzero = LLVMBuildAnd(
+                builder, nonzero,
+                LLVMBuildExtractElement(builder, lanes, kernel_int(kernel, 32, lane), ""), "");
+    }
+    if (nonzero == kernel_int(kernel, 1, 1))
+        return;
+    LLVMValueRef site = kernel_add_site(kernel, SITE_DIVISION, ir_place(division), divisor);
+    kernel_require(kernel, division,
+                   build_expect(kernel, site, nonzero, kernel_int(kernel, 32, NO_OBJECT),
+                                kernel_int(kernel, 64, 0)));
+}
+
+static void guard_dead_end(Kernel *kernel, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(kernel->builder, instruction);
+    build_expect(kernel, kernel_add_site(kernel, SITE_UNREACHABLE, ir_place(instruction), NULL),
+                 kernel_int(kernel, 1, 0), kernel_int(kernel, 32, NO_OBJECT),
+                 kernel_int(kernel, 64, 0));
+}
+
+/* Once in memory, a pointer past the end of a short buffer could pass for one into the next. */
+static void guard_escape(Guards *guards, LLVMValueRef instruction)
+{
+    Kernel *kernel = guards->kernel;
+    LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
+    if (!guards->has_loose_pointers || !ir_is_pointer(pointer))
+        return;
+    Shadow shadow = shadow_for_access(guards, pointer);
+    LLVMPositionBuilderBefore(kernel->builder, instruction);
+    if (!LLVMIsAConstant(shadow.extent))
+        build_check(kernel, kernel_add_site(kernel, SITE_ESCAPE, ir_place(instruction), NULL),
+                    shadow, kernel_int(kernel, 64, 0));
+}
+
+static void watch_local_load(Kernel *kernel, LLVMValueRef load)
+{
+    LLVMBuilderRef builder = kernel->builder;
+    unsigned bits = LLVMSizeOfTypeInBits(kernel->layout, ir_scalar(LLVMTypeOf(load)));
+    if (ir_space(LLVMGetOperand(load, 0)) != SPACE_LOCAL || ir_is_pointer(load) ||
+        (bits != 32 && bits != 64))
+        return;
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(load));
+    LLVMValueRef value = load;
+    if (ir_is_vector(LLVMTypeOf(load)))
+        value = LLVMBuildExtractElement(builder, load, kernel_int(kernel, 32, 0), "");
+    kernel_call(kernel, "oc_watch", NULL,
+                LLVMBuildBitCast(builder, value, kernel_int_type(kernel, bits), ""));
+}
+
+/* Local memory starts with a pattern: runs repeat, and a read of what nobody wrote shows. */
+static void mark_local_memory(Kernel *kernel)
+{
+    LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel->function));
+    LLVMPositionBuilderBefore(kernel->builder, start);
+    bool marked = false;
+    for (size_t id = 1; id < kernel->objects->len; id++) {
+        Object *object = kernel_object(kernel, id);
+        if (object->space != SPACE_LOCAL || !object->read)
+            continue;
+        object->alignment = MAX(object->alignment, sizeof(uint32_t));
+        kernel_call(kernel, "oc_mark_unwritten", NULL, object->value, kernel_int(kernel, 32, id));
+        marked = true;
+    }
+    if (marked)
+        kernel_build_barrier(kernel);
+}
+
+static void guard_instruction(Guards *guards, LLVMValueRef instruction)
+{
+    Kernel *kernel = guards->kernel;
+    LLVMOpcode opcode = ir_opcode(instruction);
+    ImageAccess pixel;
+    if (opcode == LLVMStore || opcode == LLVMPtrToInt)
+        guard_escape(guards, instruction);
+    guard_accesses(guards, instruction);
+    if (opcode == LLVMLoad && !kernel->launch)
+        watch_local_load(kernel, instruction);
+    else if (ir_is_division(opcode))
+        guard_division(guards, instruction);
+    else if (opcode == LLVMUnreachable || builtin_kind(instruction) == BUILTIN_TRAP)
+        guard_dead_end(kernel, instruction);
+    else if (image_access_of(instruction, &pixel))
+        guard_image(guards, instruction, &pixel);
+}
+
+void guards_insert(Kernel *kernel)
+{
+    g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
+    g_autoptr(Shadows) shadows = shadows_new(kernel);
+    Guards guards = {.kernel = kernel, .shadows = shadows};
+
+    /* All offsets must exist before their alignment is analysed. */
+    for (size_t i = 0; i < instructions->len; i++) {
+        Accesses accesses = accesses_of(kernel->layout, instructions->pdata[i]);
+        for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
+            shadow_of(shadows, access->pointer);
+            guards.has_loose_pointers |= bits_has(objects_of(kernel, access->pointer), NO_OBJECT);
+        }
+    }
+    g_autoptr(GHashTable) alignments = alignment_analyse(kernel->function);
+    g_autoptr(Proofs) proofs = proofs_new(kernel);
+    guards.alignments = alignments;
+    guards.proofs = proofs;
+    for (size_t i = 0; i < instructions->len; i++)
+        guard_instruction(&guards, instructions->pdata[i]);
+    if (!kernel->launch || json_get_bool(kernel->launch, "reads_unwritten_local"))
+        mark_local_memory(kernel);
+}

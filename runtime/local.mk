@@ -1,0 +1,13 @@
+oclude_run_SOURCES += \
+	%D%/arguments.c %D%/arguments.h \
+	%D%/build.c %D%/build.h \
+	%D%/compare.c %D%/compare.h \
+	%D%/contents.c %D%/contents.h \
+	%D%/device.c %D%/device.h \
+	%D%/flush.c %D%/flush.h \
+	%D%/launch.c %D%/launch.h \
+	%D%/main.c \
+	%D%/measure.c %D%/measure.h \
+	%D%/opencl.c %D%/opencl.h \
+	%D%/outputs.c %D%/outputs.h \
+	%D%/transfer.c %D%/transfer.h

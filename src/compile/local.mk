@@ -1,0 +1,6 @@
+oclude_SOURCES += \
+	%D%/cache.c %D%/cache.h \
+	%D%/command.c %D%/command.h \
+	%D%/compiler.c %D%/compiler.h \
+	%D%/source.c %D%/source.h \
+	%D%/toolchain.c %D%/toolchain.h

@@ -1,0 +1,16 @@
+oclude_SOURCES += \
+	%D%/classic.c \
+	%D%/csv.c %D%/csv.h \
+	%D%/device.c \
+	%D%/explanation.c \
+	%D%/figures.c \
+	%D%/inspection.c \
+	%D%/join.c \
+	%D%/page.c \
+	%D%/report.h \
+	%D%/rows.c \
+	%D%/steps.c \
+	%D%/table.c %D%/table.h \
+	%D%/text.c \
+	%D%/tuning.c \
+	%D%/tuning_page.c

@@ -1,0 +1,8 @@
+oclude_SOURCES += \
+	%D%/capture.c %D%/capture.h \
+	%D%/follow.c %D%/follow.h \
+	%D%/listing.c %D%/listing.h \
+	%D%/naming.c %D%/naming.h \
+	%D%/sampling.c %D%/sampling.h \
+	%D%/script.c %D%/script.h \
+	%D%/steps.c %D%/steps.h
