@@ -66,7 +66,7 @@ start_gated() {
 finish_gated() {
     rm gate.h
     : >gate.h
-    run --separate-stderr oclude "${GATED[@]}"
+    run -0 --separate-stderr oclude "${GATED[@]}"
     contains "$output" "8 rows in $1, 2 from before"
     is_complete "$1" 8
 }
@@ -83,7 +83,7 @@ teardown() {
         "kernels/more/b.cl step_by 64", "kernels/more/b.cl step_by 128"]'
     expect '.[] | .status == "ok" and .time_ms.device.median > 0'
     local counts
-    counts=$(jq -c '.[5].counts.instructions' <<<"$output")
+    counts=$(part_of_output '.[5].counts.instructions')
     mapfile -t words < <(jq -r '.[5] | .file, "-k", .kernel, .options[], .repeat[]' <<<"$output")
     profile "${words[@]}" -i
     expect_ok ".counts.instructions == $counts"
@@ -133,7 +133,7 @@ teardown() {
     while IFS='|' read -r cells message; do
         printf 'file,flags,sizes\n%s\n' "$cells" >list.csv
         run --separate-stderr oclude batch list.csv -o rows.csv
-        [ "$status" -ne 0 ]
+        [[ $status == [12] ]]
         contains "$stderr" "list.csv, row 2" "$message"
     done <<'EOF'
 kernels/a.cl,,"100,200"|one size or several
@@ -319,7 +319,7 @@ EOF
         oclude merge $format/* | cmp - all.$format
     done
     output=$(jq -s . all.jsonl)
-    expect 'map([.batch.input, .batch.part]) | . == sort'
+    expect 'map([.batch.input, .batch.part]) | length == 6, . == unique, all(.[][]; . >= 0)'
 }
 
 @test "merge refuses shards that are missing, repeated or of another batch" {
@@ -353,7 +353,7 @@ EOF
     device=$(oclude "$SAMPLES/vecadd.cl" -d cpu -n 64 -i --format json | jq -r .device.name)
     for format in jsonl csv; do
         head -n -1 rows.$format | sed "s|Stored CPU|$device|" >part.$format
-        run oclude batch k.cl -n 64,128 -s 1 -d cpu --features all -o part.$format
+        run -0 oclude batch k.cl -n 64,128 -s 1 -d cpu --features all -o part.$format
         contains "$output" "2 rows in part.$format, 1 from before"
         is_complete part.$format 2
     done

@@ -91,7 +91,7 @@ END
         for entry in "${entries[@]}"; do
             cp "$entry" sound
             $damage "$entry"
-            run ! cmp "$entry" sound
+            run -1 cmp "$entry" sound
         done
         expect_right
         expect '.cached == false'
@@ -128,7 +128,7 @@ END
 @test "a read-only cache serves what it has, and does without the rest" {
     run_alone
     chmod -R a-w cache tmp
-    run ! unprivileged touch cache/oclude/v1/new
+    run -1 unprivileged touch cache/oclude/v1/new
     expect_right unprivileged
     expect .cached
     XDG_CACHE_HOME=$PWD/cache/new expect_right unprivileged
@@ -146,6 +146,7 @@ END
     unset POCL_CACHE_DIR
     local command=("$SAMPLES/vecadd.cl" -g 64 -l 64 -i)
     profile "${command[@]}"
+    expect_ok
     truncate -s 1000 cache/pocl/kcache/*/*/*/*/*.so
     profile "${command[@]}"
     expect_ok 'count("fadd") == 64'
@@ -171,11 +172,11 @@ END
 }
 
 @test "an entry past the limit on file sizes is left out" {
-    run oclude inspect "$SAMPLES/spmv.cl" --format json
+    run -0 oclude inspect "$SAMPLES/spmv.cl" --format json
     local counts=$output largest
     largest=$(stat -c %s cache/oclude/v1/* | sort -n | tail -1)
     rm -r cache
-    run prlimit --fsize=$((largest - 1)) oclude inspect "$SAMPLES/spmv.cl" --format json
+    run -0 prlimit --fsize=$((largest - 1)) oclude inspect "$SAMPLES/spmv.cl" --format json
     [ "$output" = "$counts" ]
     [ -z "$(find cache -size "${largest}c" -type f)" ]
 }
@@ -230,10 +231,11 @@ END
     local command=("$KERNELS/barriers.cl" -k open_join -g 64 -l 64 --arg n=3 -i) memo text
     machines() { grep -l '"state_machine":true' cache/oclude/v1/*; }
     profile "${command[@]}" -x 600
+    expect_ok
     rm "$(machines)"
     profile "${command[@]}" -x 600
     expect_ok 'count("store global") == 16'
-    run ! machines
+    run -1 machines
 
     # As a search leaves it that had no time for one.
     memo=$(grep -l '"crosschecked":true' cache/oclude/v1/*)

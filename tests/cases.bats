@@ -14,6 +14,7 @@ load helpers
                    count(\"load constant\") == $constant"
         rows=$((rows + 1))
     done < <(tail -n +2 "$CASES/valid/expected.tsv")
+    [ "$rows" -gt 0 ]
     [ "$rows" -eq "$(find "$CASES/valid" -name '*.cl' | wc -l)" ]
 }
 
@@ -25,5 +26,6 @@ load helpers
         expect_failure "$expected" "$named"
         rows=$((rows + 1))
     done < <(tail -n +2 "$CASES/bad/expected.tsv")
+    [ "$rows" -gt 0 ]
     [ "$rows" -eq "$(find "$CASES/bad" -name '*.cl' | wc -l)" ]
 }

@@ -15,9 +15,9 @@ load helpers
 }
 
 @test "a terminal gets colour, unless NO_COLOR is set" {
-    run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
+    run -0 script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
     [[ $output == *$'\e[1minstructions'* ]]
-    NO_COLOR=1 run script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
+    NO_COLOR=1 run -0 script -qec "oclude '$SAMPLES/vecadd.cl' -i -d cpu" /dev/null
     [[ $output == *instructions* && $output != *$'\e'* ]]
 }
 
@@ -59,10 +59,11 @@ END
 @test "the same seed gives the same inputs, and another seed others" {
     for run in first again other; do
         profile "$SAMPLES/vecadd.cl" -i --save $run --seed "$([ $run = other ] && echo 7 || echo 1)"
+        expect_ok
     done
     cmp first/in/a.npy again/in/a.npy
-    run ! cmp -s first/in/a.npy other/in/a.npy
-    run ! cmp -s first/in/a.npy first/in/b.npy
+    run -1 cmp -s first/in/a.npy other/in/a.npy
+    run -1 cmp -s first/in/a.npy first/in/b.npy
 }
 
 @test "CSV has the same columns for a success and a failure, and keeps text from being a formula" {
@@ -93,7 +94,7 @@ END
 }
 
 @test "on a terminal, the classic form offers the kernels to choose from" {
-    run script -qec "oclude -f '$CASES/valid/kernel_calls_kernel.cl' -g 64 -i" /dev/null <<<1
+    run -0 script -qec "oclude -f '$CASES/valid/kernel_calls_kernel.cl' -g 64 -i" /dev/null <<<1
     contains "$output" "2. k" "Instructions executed for kernel 'bump':"
 }
 
@@ -170,7 +171,7 @@ END
     oclude inspect "$SAMPLES/matmul.cl" --emit instrumented --unchecked | sed -n '/^__kernel/,$p' >body
     sed '/^oc_exit/q' body >before
     grep -q oc_count before
-    run ! grep -E 'atom|oc_flush|oc_add' before
+    run -1 grep -E 'atom|oc_flush|oc_add' before
     grep -q oc_flush body
 }
 
@@ -187,7 +188,9 @@ END
     [ "$output" = "$(oclude trace --help)" ]
     contains "$output" "Usage: oclude trace FILE" "--item X" "default 0; higher" "man oclude-trace"
     [[ $output != *--html* && $output != *csv* ]]
-    [ "$(oclude help)" = "$(oclude -h)" ]
+    run -0 oclude help
+    contains "$output" "Usage: oclude"
+    [ "$output" = "$(oclude -h)" ]
     [[ $(oclude --version) =~ ^oclude\ [0-9]+\.[0-9]+ ]]
 }
 
@@ -261,7 +264,7 @@ END
 }
 
 @test "device --list gives the options that choose each device" {
-    run oclude device --list
+    run -0 oclude device --list
     [[ ${lines[0]} == "-p 0 -d 0  "* ]]
     local name
     name=$(oclude device --list --format json | jq -r '.devices[0].name')
@@ -277,7 +280,7 @@ END
 
 # shellcheck disable=SC2016  # the variable is jq's
 @test "device measures latencies, transfers and peaks" {
-    profile_device() { run --separate-stderr oclude device -d cpu -x 120 --format "$1"; }
+    profile_device() { run -0 --separate-stderr oclude device -d cpu -x 120 --format "$1"; }
     profile_device json
     expect_ok '.device_profile == 1, .device.compute_units >= 1,
         (.peak | keys == ["double_gflops", "float_gflops", "global_gb_s", "local_gb_s"] and all(. > 0)),

@@ -14,6 +14,7 @@ with_fault() {
 
 @test "the faulty driver has every call that the runner makes" {
     names() { nm -D "$@" | grep -oE '\bcl[A-Z]\w+' | grep -v clRelease | sort -u; }
+    contains "$(names "$BUILD/oclude-run")" clEnqueueNDRangeKernel
     diff <(names "$BUILD/oclude-run") <(names "$BATS_FILE_TMPDIR/faulty.so")
 }
 
@@ -32,7 +33,7 @@ END
     profile "${arguments[@]}"
     expect_ok
     local counted
-    counted=$(jq -c .counts.instructions <<<"$output")
+    counted=$(part_of_output .counts.instructions)
     while with_fault $((++place)) "${arguments[@]}" && [ -L failed ]; do
         echo "$place: $(readlink failed)"
         if [ "$status" -eq 0 ]; then
@@ -40,7 +41,8 @@ END
             contains "clGetProgramBuildInfo clCreateBuffer" "$(readlink failed | cut -d' ' -f1)"
             expect_ok ".counts.instructions == $counted, .time_ms.device.median > 0"
         else
-            expect '.counts == null, .time_ms == null,
+            expect_exit 1
+            expect '.status != "ok", .counts == null, .time_ms == null,
                 (.error.message | test("CL_OUT_OF_RESOURCES|OpenCL error -5|no OpenCL platform|is gone"))'
         fi
     done

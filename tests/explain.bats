@@ -27,7 +27,7 @@ explain() {
 }
 
 @test "the terminal shows the annotated source, the arithmetic and the finding" {
-    run oclude explain "$PATTERNS" -k stride8 -g 1024 -l 64 -d cpu
+    run -0 oclude explain "$PATTERNS" -k stride8 -g 1024 -l 64 -d cpu
     contains "$output" "1,024   100%       18/4" "4: kernel void stride8" "the whole launch was traced" \
         "line 4: each warp reads 32 sectors of 'a' where 4 would do: neighbouring work-items are 32 bytes apart" \
         "36,864 bytes / " "not on the modelled GPU" counted modelled measured
@@ -46,7 +46,7 @@ __kernel void k(__global volatile int *out)
 }
 END
     explain k.cl -g 128 -l 64 -O0
-    expect_ok 'def line(n): .lines[] | select(.line == n);
+    expect_ok 'def line(n): some(.lines[] | select(.line == n));
                .warp.barriers == 4, line(4).barriers == 4, line(8).runs == 0,
                line(6).runs == 2 * (100 + 63), line(6).global_store.requests == 2 * (100 + 1),
                (line(6).efficiency - 163 / 101 / 32 | fabs < 1e-6), line(7).efficiency == 1,
@@ -56,10 +56,10 @@ END
 
 @test "the footprint, the occupancy and the estimate add up" {
     explain "$SAMPLES/matmul_tiled.cl" -g 32x32
-    expect_ok '.warp.footprint.bytes == 3 * 4096, .warp.footprint.reuse - 5 / 3 < 1e-9, .findings == [],
+    expect_ok '.warp.footprint.bytes == 3 * 4096, (.warp.footprint.reuse - 5 / 3 | fabs < 1e-9), .findings == [],
                .warp.occupancy == {ratio: 1, groups_per_unit: 8, warps_per_group: 8, local_bytes: 2048}'
     expect '.estimate | .device_ms - .terms.launch.ms - ([.terms | del(.launch, .transfer)[].ms] | max) | fabs < 1e-12'
-    expect '.estimate.terms[].parts[]? | .amount / .per_ns / 1e6 / .ms - 1 | fabs < 1e-9'
+    expect 'some(.estimate.terms[].parts[]?) | .amount / .per_ns / 1e6 / .ms - 1 | fabs < 1e-9'
     expect '.estimate.roofline.intensity - .counts.flops / 12288 | fabs < 1e-9'
     explain "$SAMPLES/reduce.cl" -g 65536 -l 64 --size partial=12000
     expect_ok '.warp.occupancy | .groups_per_unit == 4 and .ratio == 0.125 and .limit == "local memory"'
@@ -82,7 +82,7 @@ __kernel void k(__global volatile int *out, int n)
 }
 END
     explain k.cl -g 1048576 -l 64 --arg n=10000
-    expect_ok '(.lines[] | select(.line == 5).global_store | .requests == 10000 and .sectors == 320000),
+    expect_ok '(some(.lines[] | select(.line == 5)).global_store | .requests == 10000 and .sectors == 320000),
                .warp.untraced_share > 0.01, (.warnings[0] | contains("no traced work-item"))'
 }
 
@@ -138,7 +138,7 @@ END
     expect_ok '.kernel == "unit", .compared.kernel == "stride8", .compared.launch == .launch'
     explain "$PATTERNS" -k unit -g 1024 --compare "$SAMPLES/vecadd.cl"
     expect_ok '.compared.kernel == "vecadd"'
-    run --separate-stderr oclude explain "$SAMPLES/lessons/divergence.cl" -d cpu -i -DRUN=2 --compare '-DRUN=32 -l 64'
+    run -0 --separate-stderr oclude explain "$SAMPLES/lessons/divergence.cl" -d cpu -i -DRUN=2 --compare '-DRUN=32 -l 64'
     contains "$output" "A: two_ways -DRUN=2 -l 256" "B: two_ways -DRUN=32 -l 64"
     [ -z "$stderr" ]
     explain "$PATTERNS" -k unit --compare missing

@@ -40,11 +40,11 @@ row() {
 # has PATH OBJECT [TOLERANCE]: each of the object's numbers is at that path. `entropy` takes pairs
 # of a number of addresses and the accesses to each.
 has() {
-    jq -e "def entropy: (map(.[0] * .[1]) | add) as \$n
-               | map(-.[0] * .[1] / \$n * (.[1] / \$n | log2)) | add;
-           $1 as \$found | $2 | with_entries(select(\$found[.key] == null
-               or (\$found[.key] - .value | fabs) > ${3:-1e-9} * (1 + (.value | fabs))))
-           | if length == 0 then true else error(\"expected \(.), in \(\$found)\") end" <<<"$output"
+    expect "def entropy: (map(.[0] * .[1]) | add) as \$n
+                | map(-.[0] * .[1] / \$n * (.[1] / \$n | log2)) | add;
+            $1 as \$found | some($2 | to_entries[])
+            | (\$found[.key] - .value | fabs) <= ${3:-1e-9} * (1 + (.value | fabs))
+              or error(\"expected \(.), in \(\$found)\")"
 }
 
 @test "static counts take each instruction once, and dynamic counts each execution" {

@@ -5,7 +5,7 @@ load helpers
 @test "a source gives the same counts however it was saved" {
     profile "$SAMPLES/stencil.cl" -i
     local counts
-    counts=$(jq -c .counts.instructions <<<"$output")
+    counts=$(part_of_output .counts.instructions)
     mkdir "dé jà"
     sed 's/$/\r/' "$SAMPLES/stencil.cl" >crlf.cl
     tr '\n' '\r' <"$SAMPLES/stencil.cl" >cr.cl
@@ -27,7 +27,7 @@ load helpers
     localedef -i de_DE -f ISO-8859-1 "$PWD/de_DE"
     export LOCPATH=$PWD
     [ "$(LC_ALL=de_DE /usr/bin/printf %.1f 1)" = 1,0 ]
-    run env LC_ALL=de_DE oclude "$SAMPLES/stencil.cl" -d cpu --arg rate=0.25
+    run -0 env LC_ALL=de_DE oclude "$SAMPLES/stencil.cl" -d cpu --arg rate=0.25
     contains "$output" "= 0.25" "4,096" "###"
 }
 
@@ -112,17 +112,17 @@ END
 }
 
 @test "inspect counts instructions per kernel and per block, and local memory" {
-    run oclude inspect "$SAMPLES/transpose.cl" --format json
+    run -0 oclude inspect "$SAMPLES/transpose.cl" --format json
     expect '.kernels[0] | .name == "transpose", .local_memory == 16 * 17 * 4, .required_local == [16, 16, 1],
         .static_counts["load global"] == 1, .static_counts["store local"] == 1, .dimensions == 2,
         .static_total == (.static_counts | add), .static_total == ([.blocks[].static_counts[]] | add)'
-    run oclude inspect "$KERNELS/language.cl"
+    run -0 oclude inspect "$KERNELS/language.cl"
     contains "$output" "double_short8 at" ".inner.high" "at offset 24"
 }
 
 @test "inspect emits each intermediate form" {
     local file=$CASES/valid/include_relative.cl
-    run oclude inspect "$file" --emit preprocessed
+    run -0 oclude inspect "$file" --emit preprocessed
     contains "$output" "j < 3"
     [[ $output != *size_t\;* ]]
     contains "$(oclude inspect "$file" --emit ast)" "FunctionDecl window_sum" "  ParmDecl out"
@@ -135,7 +135,7 @@ END
 __kernel void raw(__global int *a) { __asm__ volatile("nop"); *a = 1; }
 __kernel void plain(__global int *a) { *a = 1; }
 END
-    run oclude inspect k.cl --format json
+    run -0 oclude inspect k.cl --format json
     expect '.kernels | (.[0] | .static_counts == null and .args[0].size == 4 and (.unsupported | contains("assembly"))),
         .[1].static_counts == {ret: 1, "store global": 1}'
     profile k.cl -k raw

@@ -7,7 +7,7 @@ refused() {
     local text=$1
     shift
     run --separate-stderr oclude "$@"
-    [ "$status" -ne 0 ]
+    [[ $status == [12] ]]
     contains "$stderr" "$text"
 }
 
@@ -38,7 +38,7 @@ stored() {
     done
     long=$(printf '1+%.0s' $(seq 8000))
     deep=$(printf 'not %.0s' $(seq 4001))
-    run "$BUILD/tests/unit/evaluate" '{"least": -9223372036854775808}' <<END
+    run -0 "$BUILD/tests/unit/evaluate" '{"least": -9223372036854775808}' <<END
 least // -1
 least % -1
 -least

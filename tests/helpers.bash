@@ -33,35 +33,74 @@ profile_source() {
     profile k.cl "$@"
 }
 
-# Fails unless the jq expression is true of the last output.
+# What an expectation may use: arg(NAME), count(OPCODE), and some(VALUES), which refuses to be empty.
+# Plain jq lets a misspelt key pass: null is less than any number and equal to another null, and
+# `all` is true of nothing. So those are redefined, the operators under jq's own names for them.
+# shellcheck disable=SC2016  # the variables are jq's
+export EXPECT_WORDS='
+    def some(values): [values] | if length > 0 then .[] else error("a clause has nothing to test") end;
+    def arg($name): [.args[] | select(.name == $name)][0] // error("there is no argument \($name)");
+    def opcodes: $opcodes_h | scan("X\\(\\w+, \"(\\w+)\"\\)")[0]
+        | if IN("load", "store") then "\(.) \("private", "global", "constant", "local", "generic")" else . end;
+    def count($opcode):
+        if [opcodes] | index([$opcode]) | not then error("there is no opcode \($opcode)")
+        else .counts.instructions // error("there are no counts") | .[$opcode] // 0 end;
+    def all(values; condition): [some(values) | some(condition) | not] | any | not;
+    def all(condition): all(.[]; condition);
+    def all: all(.);
+    def number: if type == "number" and (isnan | not) then . else error("\(tojson) is no number") end;
+    def below(a; b): (a | number) < (b | number);
+    def equal(a; b): some(a) as $a | some(b) as $b
+        | if $a == null and $b == null and ([try path(b)] | length > 0)
+          then error("both sides of == are missing") else $a == $b end;
+    def _less(a; b): below(a; b);
+    def _lesseq(a; b): below(b; a) | not;
+    def _greater(a; b): below(b; a);
+    def _greatereq(a; b): below(a; b) | not;
+    def _equal(a; b): equal(a; b);'
+
+# Fails unless the last output is one JSON value, of which each clause of the jq expression is true.
+# Write some(.list[]) where a clause would vanish with an empty list.
 expect() {
-    jq -e "def arg(\$name): .args[] | select(.name == \$name);
-           def count(\$opcode): .counts.instructions[\$opcode] // 0;
-           [$1] | length > 0 and all" <<<"$output" >/dev/null || {
+    jq --exit-status --slurp --rawfile opcodes_h "$ROOT/src/model/opcodes.h" "$EXPECT_WORDS
+        if length == 1 then .[0] else error(\"the output is not one JSON value\") end | [$1] | all" \
+        <<<"$output" >/dev/null || {
         echo "not true: $1"
         return 1
     }
 }
 
+# expect_exit CODE: of the last command that was run.
+expect_exit() {
+    [ "$status" -eq "$1" ] || {
+        echo "the exit status is $status, not $1"
+        return 1
+    }
+}
+
 expect_ok() {
-    expect '.status == "ok"'
-    [ "$status" -eq 0 ]
-    [ $# -eq 0 ] || expect "$1"
+    expect '.status == "ok"' && expect_exit 0 && { [ $# -eq 0 ] || expect "$1"; } || return
 }
 
 # expect_failure STATUS TEXT...: the message holds every TEXT, and there are no figures.
 expect_failure() {
-    expect ".status == \"$1\" and .counts == null and .time_ms == null"
-    [ "$status" -eq 1 ]
-    shift
-    contains "$(jq -r .error.message <<<"$output")" "$@"
+    expect ".status == \"$1\", .counts == null, .time_ms == null, (.error.message | length > 0)" || return
+    expect_exit 1 || return
+    [ $# -eq 1 ] || contains "$(jq -r .error.message <<<"$output")" "${@:2}"
 }
 
+# Prints a part of the last output, to compare a later run with. It must be there.
+part_of_output() {
+    expect "($1) != null" >&2 || return
+    jq --compact-output "$1" <<<"$output"
+}
+
+# contains TEXT PART...: an empty part is refused, since any text would do.
 contains() {
     local text=$1 part
     shift
-    for part; do
-        [[ $text == *"$part"* ]] || {
+    for part in "${@:-}"; do
+        [[ -n $part && $text == *"$part"* ]] || {
             echo "'$part' is not in: $text"
             return 1
         }

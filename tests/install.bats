@@ -70,7 +70,7 @@ expect_profile() {
 # expect_python [NAME=VALUE...] PYTHON FOLDER: the package comes from that folder, and profiles.
 expect_python() {
     cd "$WORK" || return
-    run --separate-stderr as_user "${@:1:$#-1}" -c '
+    run -0 --separate-stderr as_user "${@:1:$#-1}" -c '
 import numpy, oclude
 run = oclude.profile("__kernel void k(__global int *a) { a[get_global_id(0)] *= 2; }", device="cpu",
                      args={"a": numpy.arange(64, dtype=numpy.int32)}, global_size=64, times=False)
@@ -82,11 +82,11 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     # An unpacked tarball has no list to compare with.
     if [ -e "$ROOT/.git" ]; then
         git -c safe.directory='*' -C "$ROOT" ls-files >tracked
-        run comm -23 <(sort tracked) "$WORK/distributed"
+        run -0 comm -23 <(sort tracked) "$WORK/distributed"
         [ -z "$output" ]
     fi
     cd "$WORK"
-    run as_user git -C repository ls-files --others --ignored --exclude-standard --directory
+    run -0 as_user git -C repository ls-files --others --ignored --exclude-standard --directory
     [ "${lines[*]}" = "Makefile.in aclocal.m4 build-aux/ config.h.in configure" ]
 }
 
@@ -139,7 +139,7 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     with_source install_with "$stage" --prefix=/opt/absent --libexecdir=/opt/helpers --program-prefix=my-
     expect_profile "$stage/opt/absent/bin/my-oclude"
     with_source in_build make uninstall DESTDIR="$stage"
-    run find "$stage" ! -type d -o -name '*oclude*'
+    run -0 find "$stage" ! -type d -o -name '*oclude*'
     [ -z "$output" ]
 }
 
@@ -166,6 +166,6 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     with_source install_with "" --prefix="$prefix"
     [ -x "$prefix/bin/oclude" ]
     with_source in_build make uninstall distclean
-    run find "$prefix" "$WORK/away/debian/build" ! -type d -o -path "$prefix/*oclude*"
+    run -0 find "$prefix" "$WORK/away/debian/build" ! -type d -o -path "$prefix/*oclude*"
     [ -z "$output" ]
 }

@@ -45,6 +45,7 @@ expect_saved() {
     done
     # The independent host cannot make arrays of 1-D images.
     profile "$KERNELS/images.cl" -k lines -g 64 -i --save saved
+    expect_ok
     expect_saved '(out == np.load("saved/in/in.npy")[(i + 1) % 64] - np.load("saved/in/layers.npy")[i % 6, i])[:63]'
 }
 
@@ -161,7 +162,7 @@ END
     OCLUDE_HIDE_EXTENSIONS=cl_khr_int64_base_atomics,cl_khr_fp64,__opencl_c_fp64 \
         profile k.cl -g 1024 -O0 -i --unchecked --size out=1024 --keep kept
     expect_ok 'count("add") == 2 * 3000000000 * 1024, count("store global") == 1024'
-    run ! grep -q "define OC_INT64_ATOMICS" kept/instrumented.cl
+    run -1 grep -q "define OC_INT64_ATOMICS" kept/instrumented.cl
 }
 
 @test "what is counted is what is timed, whatever the driver would define" {

@@ -18,7 +18,7 @@ with_plugin() {
         llvm-dis counting.bc -o - | sed -E 's/ spir_(func|kernel)//; s/ addrspace\([0-9]\)//g;
             s/= addrspacecast (ptr [^ ]+) to ptr/= freeze \1/; /^target /d' >host.ll
         clang -w host.ll "$KERNELS/plugin_host.c" -o host
-        run jq --slurpfile oclude oclude.json '$oclude[0].counts as $wanted | .counts as $counts |
+        run -0 jq --slurpfile oclude oclude.json '$oclude[0].counts as $wanted | .counts as $counts |
             reduce (.table.rows | to_entries[] | $counts[.key] as $runs | .value.amounts | to_entries[] |
                     select($runs > 0) | .value *= $runs) as $amount ({};
                 ($amount.key | capture("(?<a>[^.]*)[.](?<b>.*)")) as $path | .[$path.a][$path.b] += $amount.value) |
@@ -30,9 +30,9 @@ with_plugin() {
 @test "the tables can be printed, for every kernel of a module" {
     use_llvm
     clang -c -emit-llvm -target spir64 -O2 -g "$KERNELS/images.cl" -o images.bc
-    run --separate-stderr with_plugin -passes='print<oclude-count>' images.bc -S -o same.ll
+    run -0 --separate-stderr with_plugin -passes='print<oclude-count>' images.bc -S -o same.ll
     expect '.oclude_table == 1, [.rows[].function] - ["sample"] == ["samplers", "lines", "buffers", "volumes", "queries"],
-        (.rows[] | select(.function == "buffers") | .amounts["bytes.global_written"] == 16 and .lines[][0] == 31)'
+        (some(.rows[] | select(.function == "buffers")) | .amounts["bytes.global_written"] == 16 and .lines[][0] == 31)'
     opt images.bc -S -passes=verify | diff - same.ll
 }
 
@@ -43,7 +43,7 @@ extern __global ulong oclude_counts[];
 __kernel void k(__global ulong *out, __local ulong *tile) { async_work_group_copy(tile, out, oclude_counts[0], 0); }
 END
     clang -c -emit-llvm -target spir64 -cl-std=CL2.0 -O2 k.cl -o k.bc
-    run with_plugin -passes=oclude-count,verify k.bc -S
+    run -0 with_plugin -passes=oclude-count,verify k.bc -S
     contains "$output" "@oclude_counts = addrspace(1) global [3 x i64] zeroinitializer" "@_Z12get_local_idj(i32 2)"
     [[ $output != *@oc_* ]]
 }

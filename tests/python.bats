@@ -29,7 +29,8 @@ $(cat)"
 
 @test "the package is typed, and has the command's version" {
     [ -f "$PYTHONPATH/oclude/py.typed" ]
-    contains "$(oclude --version)" "$(check <<<'from importlib.metadata import version; print(version("oclude"))') "
+    run -0 check <<<'from importlib.metadata import version; print(version("oclude"))'
+    contains "$(oclude --version)" "oclude $output "
 }
 
 @test "the original's kernel functions keep their shapes" {

@@ -126,9 +126,10 @@ END
         G_MESSAGES_DEBUG=all oclude "$SAMPLES/reduce.cl" -d cpu -i "$@" | grep -c 'DEBUG.*launch:'
     }
     [ "$(launches)" -gt 5 ]
-    [ "$(launches)" -le 3 ]
+    [[ $(launches) == [123] ]]
     [ "$(launches --seed 2)" -gt 5 ]
     profile k.cl -i
+    expect_ok
     local first
     first=$(figures)
     profile k.cl -i

@@ -22,10 +22,11 @@ load helpers
 @test "the repeat options give the same launch and counts" {
     for kernel in "$SAMPLES/spmv.cl" "$CASES"/valid/{struct_by_value,struct_padding,image_sampler,typedef_scalar_args}.cl; do
         profile "$kernel" -i --seed 5 --save first
-        local found=$output
-        mapfile -t repeat < <(jq -r '.repeat[]' <<<"$found")
+        expect_ok
+        counts=$(part_of_output .counts.instructions)
+        mapfile -t repeat < <(jq -r '.repeat[]' <<<"$output")
         profile "$kernel" -i "${repeat[@]}" --save second
-        expect_ok ".counts.instructions == $(jq -c .counts.instructions <<<"$found"), .launch.source == \"user\""
+        expect_ok ".counts.instructions == $counts, .launch.source == \"user\""
         diff -r first second
         rm -r first second
     done
@@ -84,7 +85,7 @@ load helpers
 @test "what the user sets stays, and lines that never ran are named" {
     profile "$SAMPLES/stencil.cl" -g 32x32 -O0 -i --arg width=2 --size out=5000
     expect_ok 'arg("width").value == 2, arg("out").elements == 5000,
-               .counts.work_items.wrote == 64, (.counts.lines_never_run[] | .[:2] == [13, 14])'
+               .counts.work_items.wrote == 64, (some(.counts.lines_never_run[]) | .[:2] == [13, 14])'
 }
 
 @test "buffers grow to what a large launch needs" {

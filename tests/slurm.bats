@@ -44,6 +44,7 @@ cancel_one_task() {
 }
 
 @test "a task that is cancelled runs again, and the shards merge with each row once" {
+    export ROOT
     export -f advance has_tasks cancel_one_task expect contains eventually
     "$ROOT/tests/slurm-node" bash -euc cancel_one_task
     python <<'EOF'

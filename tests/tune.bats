@@ -58,8 +58,10 @@ statuses() {
     expect_ok '.best.configuration.VARIANT == 1 and .checked_against == "expect"'
     expect '.results[1].error.message | startswith("out[77] is 155, not 154")'
     profile "${TWICE[@]}" --param VARIANT=2,1 --reference 'VARIANT == 1'
+    expect_ok
     [ "$(statuses)" = "wrong-output ok" ]
     profile "${TWICE[@]}" --param VARIANT=2,1 --arg in=in.npy --expect out=out.npy --rtol 0.007
+    expect_ok
     [ "$(statuses)" = "ok ok" ]
     profile "${TWICE[@]}" --param VARIANT=2,1 --arg in=in.npy --expect out=in.npy --atol 0.5
     expect_failure wrong-output "none of the 2 configurations"
@@ -124,7 +126,7 @@ statuses() {
     for strategy in ils random; do
         for seed in {1..20}; do
             profile tune --replay "$log" --strategy $strategy --evaluations 10% --seed "$seed"
-            expect_ok '(.results | map(.index) | unique | length) == 60'
+            expect_ok '(.results | map(.index) | unique | length) == 60, .best.time_ms.median >= .optimum_ms'
             near[$strategy]=$((near[$strategy] + $(jq 'if .best.time_ms.median <= 1.05 * .optimum_ms then 1 else 0 end' <<<"$output")))
         done
     done
@@ -145,7 +147,7 @@ statuses() {
     profile "${TWICE[@]}" --param VARIANT=1 --param 'note=<script>' --html page.html
     expect_ok
     contains "$(cat page.html)" "note=&lt;script&gt;"
-    run ! grep '<script' page.html
+    run -1 grep '<script' page.html
 }
 
 @test "oclude.tune takes arrays and answers" {
@@ -193,5 +195,6 @@ KERNEL
     expect_ok '.warnings == ["neither the source nor the launch mentions the parameter UNROL"]'
     echo '__kernel void k(__global int *a) { if (get_global_id(1)) a[0] = 1; }' >k.cl
     profile tune k.cl --param block_size_x=64
+    expect_exit 1
     contains "$output" "writes nothing" "give -g XxY"
 }
