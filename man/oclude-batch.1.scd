@@ -10,77 +10,91 @@ oclude-batch - make a dataset of features and times from many OpenCL kernels
 
 # DESCRIPTION
 
-Writes a row per kernel, size and device. A kernel that fails, crashes or hangs
-has a row with its status and no figures.
+Profiles many kernels, and writes one row for each kernel, size and device. A kernel
+that fails, crashes or hangs gets a row with its status and no figures.
 
-A _path_ is a kernel file, a folder that is searched for .cl files, or a manifest:
-a .csv, .tsv or .txt file with a column *file*, and any of *kernel*, *flags*,
-*sizes*, *global*, *local* and *arguments*.
+A _path_ is a kernel file, a folder to search for .cl files, or a manifest. A
+manifest is a .csv, .tsv or .txt file that lists kernels. It must have the column
+*file*, and may have *kernel*, *flags*, *sizes*, *global*, *local* and *arguments*.
 
-Rows are written as they finish. After an interruption or a full disk, the same
-command runs the rows that the file lacks. It refuses a file that was made with
-other options, files, headers or devices.
+Each row is written as soon as it is finished. After an interruption or a full disk,
+run the same command again, and it adds the missing rows. It refuses to continue a
+file that was made with other options, files, headers or devices.
 
-While a kernel is timed, the user's batches on the machine keep off its device.
+While a kernel is being timed, none of your batches on this machine uses its device
+for anything else.
 
 # OPTIONS
 
-Those of *oclude*(1) for the source, the arguments and measuring apply to every
-row. *-k* takes only that kernel of each file, and *-v* names each row on stderr.
+The options of *oclude*(1) for the source, the arguments and measuring apply to every
+row. *-k* takes only that kernel from each file. *-v* names each row on stderr.
 
 *-o*, *--output* _file_
-	A name that ends in .jsonl or .csv. Without it the rows go to stdout.
+	Write the rows to this file, whose name must end in .jsonl or .csv. Without
+	*-o*, they go to stdout.
 
 *-n*, *--items* _n_[,_n_...]
-	A row at about each number of work-items. The default is 4096.
+	Make a row at about each of these numbers of work-items. The default is 4096.
 
 *-g*, *--gsize* _size_[,_size_...]
-	A row at each global size, as in *64x64,128x128*. Without an *x*, commas part
-	the edges of one size. May be repeated.
+	Make a row at each of these global sizes, as in *64x64,128x128*. If there is no
+	*x*, the commas separate the dimensions of a single size. May be repeated.
 
 *-d*, *--device* _device_[,_device_...]
-	A row on each: an index, *gpu*, *cpu* or part of a name.
+	Make a row on each of these devices. A device is an index, *gpu*, *cpu* or part
+	of a name.
 
 *-j*, *--jobs* _n_
-	Compile and count _n_ kernels at once. The default is the cores, up to 8.
+	Compile and count _n_ kernels at once. The default is the number of cores, up
+	to 8.
 
 *--features* basic|all
-	*all* adds AIWC's features and the warp model's figures.
+	*all* adds the device-independent features that the tool AIWC defines, and the
+	figures of the GPU model behind *oclude-explain*(1).
 
 *--model* _gpu_
-	For those figures: *h100*, which is the default, *wave64* or a device profile.
+	The GPU to model for those figures: *h100* (the default), *wave64*, or a device
+	profile.
 
 *--shard* _i_/_n_
-	Run only share _i_ of _n_, counted from 0. See *oclude-merge*(1).
+	Split the batch into _n_ shards, and run only shard _i_, counted from 0.
+	*oclude-merge*(1) joins the results.
 
 *--slurm*
-	Submit a job array, whose shards and logs go in the output's name with
-	.shards added. Run again, the same command submits the shards that are
-	unfinished and not queued, or merges them when all are whole.
+	Submit the batch as a Slurm job array. The shards and logs go in a folder named
+	after the output file, with .shards added. Run the same command again to submit
+	the shards that are unfinished and not in the queue. Once all are complete, it
+	merges them.
 
 *--shards* _n_
-	The tasks of that array. The default is 8.
+	The number of tasks in the job array. The default is 8.
 
 *--sbatch* _options_
 	Options for *sbatch*(1), in quotes. May be repeated.
 
 *-x*, *--timeout* _seconds_
-	The limit on each row: 30 by default, 0 for none.
+	The time limit for each row. The default is 30, and 0 means no limit.
 
 *--format* text|json|csv
-	With *-o*, the form of the summary. Without it, the rows go to stdout as JSON
-	lines, or for *csv* as CSV.
+	With *-o*, the form of the summary. Without *-o*, the rows go to stdout: as CSV
+	for *csv*, and otherwise as JSON lines.
 
 # EXIT STATUS
 
-*0* when every row is written, whatever its status, or when *--slurm* has done its
-step. *1* when the batch cannot start or its rows cannot be written. *2* for wrong
-usage.
+*0*
+	Every row was written, whatever its status. With *--slurm*, the step of
+	submitting or merging succeeded.
+
+*1*
+	The batch could not start, or its rows could not be written.
+
+*2*
+	The command line is wrong.
 
 # ENVIRONMENT
 
 *TMPDIR*
-	Holds the locks by which batches take turns at timing.
+	Holds the lock files with which batches take turns at timing.
 
 # EXAMPLES
 
@@ -91,5 +105,5 @@ oclude batch samples -d gpu -o gpu.csv --slurm --sbatch '--gres=gpu:1'
 
 # SEE ALSO
 
-*oclude*(1), *oclude-merge*(1), and datasets.md among the installed documentation,
+*oclude*(1), *oclude-merge*(1), and datasets.md in the installed documentation,
 which defines the columns.

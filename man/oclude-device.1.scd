@@ -10,19 +10,19 @@ oclude-device - measure an OpenCL device, or list them all
 
 # DESCRIPTION
 
-Measures a device's launch latency, its transfers over a range of sizes, and its
-peak memory bandwidth and flop rates. That takes a few seconds.
+Measures a device's launch latency, its transfer rates over a range of sizes, its
+peak memory bandwidth and its peak flop rates. That takes a few seconds.
 
 # OPTIONS
 
-Those that choose the device, and *-x*, are in *oclude*(1).
+*oclude*(1) describes *-p* and *-d*, which choose the device, and the time limit *-x*.
 
 *--list*
-	List the devices with their *-p* and *-d*, and measure none.
+	List the devices, with the *-p* and *-d* that select each. Measure nothing.
 
 *--format* text|classic|json
-	*classic* is the original oclude's form. *json* is a device profile, which
-	*--model* of *oclude-explain*(1) takes.
+	*classic* is the form of the original oclude. *json* prints a device profile. You
+	can pass that file to *--model* of *oclude-explain*(1), to model this device.
 
 # EXAMPLES
 
@@ -34,4 +34,4 @@ oclude explain samples/matmul.cl -g 64x64 -i --model mine.json
 
 # SEE ALSO
 
-*oclude*(1), *oclude-explain*(1), and results.md among the installed documentation.
+*oclude*(1), *oclude-explain*(1), and results.md in the installed documentation.

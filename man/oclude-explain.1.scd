@@ -10,34 +10,38 @@ oclude-explain - show why an OpenCL kernel costs what it does on a GPU
 
 # DESCRIPTION
 
-Runs a kernel on any device as *oclude*(1) does, and then replays it in the warps
-of a modelled GPU. It shows the source annotated with sectors, bank conflicts and
-divergence, an estimate of the time with its arithmetic, and what is worth
-changing. Each figure says whether it is counted, measured or modelled.
+Runs a kernel on any device, as *oclude*(1) does, and records what its work-items do.
+It then replays them in the warps of a modelled GPU, an H100 by default.
 
-In the annotated source, a line without code has *-* for its runs, and one that
-never ran has *#####*. A column with nothing in it is left out.
+The report shows the source, with the memory sectors, bank conflicts and divergence
+of each line. It also gives an estimate of the time, how that was calculated, and
+what is worth changing. Each figure is labelled as counted, measured or modelled.
 
-A launch of the default size is too small to fill a GPU, so its estimate is mostly
-the cost of launching. Give the size that you use.
+In the column for the number of runs, *-* marks a line without code, and *#####* a
+line that never ran. A column that would be empty is left out.
+
+Give the launch size that you really use. The default size is too small to fill a
+GPU, so its estimate is mostly the fixed cost of a launch.
 
 # OPTIONS
 
-Those for the source, the launch, the arguments and measuring are in *oclude*(1).
+*oclude*(1) describes the options for the source, the launch, the arguments and
+measuring.
 
 *--compare* _other_
-	Explain a second launch beside the first, with the same options but for
-	_other_: a file, a kernel's name, or options in quotes such as *'-DTILE=8 -l 8x8'*.
+	Explain a second launch beside the first. _other_ says what differs: a file, a
+	kernel's name, or options in quotes such as *'-DTILE=8 -l 8x8'*. All other
+	options apply to both launches.
 
 *--html* _page_
-	Also write the explanation as one page, which needs no network.
+	Also write the report as a single web page, which needs no network.
 
 *--model* _gpu_
-	*h100* (the default), *wave64*, or a device profile as *oclude-device*(1)
-	writes it.
+	The GPU to model: *h100* (the default), *wave64* (an H100 with warps of 64), or
+	a device profile, which is the JSON that *oclude-device*(1) writes.
 
 *--format* text|json
-	JSON has the keys of *oclude*(1) too.
+	The form of the result. The JSON also has all the keys of *oclude*(1).
 
 # EXAMPLES
 
@@ -49,5 +53,5 @@ oclude explain samples/matmul.cl -g 64x64 -i --model wave64 \\
 
 # SEE ALSO
 
-*oclude*(1), *oclude-trace*(1), and explain.md and teaching.md among the installed
+*oclude*(1), *oclude-trace*(1), and explain.md and teaching.md in the installed
 documentation.

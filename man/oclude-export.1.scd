@@ -10,59 +10,64 @@ oclude-export - write an OpenCL kernel's launch as a stand-alone benchmark
 
 # DESCRIPTION
 
-Finds a valid launch as *oclude*(1) does, and writes a folder with the kernel, its
-headers, its inputs and outputs, a C host program and a Makefile. There, *make run*
-times the kernel and checks its outputs. It needs only a C compiler, GNU make and
-OpenCL.
+Finds a valid launch, as *oclude*(1) does, and writes a folder from which it runs
+without oclude. The folder has the kernel, its headers, its inputs and outputs, a
+host program in C and a Makefile. In it, *make run* times the kernel and checks its
+outputs. That needs only a C compiler, GNU make and OpenCL.
 
-Export again with the same *-o* to add a kernel. One whose name is taken by a kernel
-from another file becomes _name_-2. A refusal or a failed search writes nothing.
+To add a kernel to the folder, export again with the same *-o*. If a kernel from
+another file already has its name, the new one becomes _name_-2. If oclude refuses
+the export, or finds no valid launch, it writes nothing.
 
 # OPTIONS
 
-Those for the source, the launch and the arguments are in *oclude*(1).
+*oclude*(1) describes the options for the source, the launch and the arguments.
 
 *-o*, *--output* _folder_
-	Where to write.
+	The folder to write.
 
 *--to* c|oclgrind
-	A C program, which is the default, or _name_.sim and its source for
-	*oclgrind-kernel*(1). A .sim file cannot hold images or samplers.
+	*c*, the default, writes the C program. *oclgrind* writes _name_.sim and its
+	source, for *oclgrind-kernel*(1). A .sim file cannot hold images or samplers.
 
 *--fix-local-size*
-	Write the local size into the source as *reqd_work_group_size*. That is
-	*unsupported* if a macro writes the kernel's name.
+	Write the local size into the source as *reqd_work_group_size*. This is
+	*unsupported* if the kernel's name comes from a macro.
 
 *--force*
 	Replace files that *oclude export* did not write, or that have been edited since.
 
 *--format* text|json
-	JSON lists what was written under *export*.
+	The form of the result. In the JSON, the key *export* lists what was written.
 
 # THE EXPORTED PROGRAM
 
-Give these options to kernels/_name_/bench, or as *make run ARGS=*_options_.
-*make run KERNELS=*_name_ runs one kernel.
+The program for each kernel is kernels/_name_/bench. *make run* runs them all, and
+*make run KERNELS=*_name_ runs one. Give the options below to the program itself, or
+as *make run ARGS=*_options_.
 
 *-p* _index_, *-d* _device_
-	As for *oclude*(1). The default is the device of the export; failing that the
-	first GPU, or else the first device, with a note.
+	The platform and device, as for *oclude*(1). The default is the device that the
+	export used. If that is missing, the program prints a note and takes the first
+	GPU, or else the first device.
 
 *-r* _n_
-	Timed launches, after one to warm up. The default is 10.
+	The number of timed launches, which follow one launch to warm up. The default
+	is 10.
 
 *-t* _tolerance_
-	Relative, for floating-point outputs. The default is 1e-2 for half, 1e-4 for float
-	and 1e-9 for double. Integers must be equal.
+	The relative tolerance for floating-point outputs. The default is 1e-2 for half,
+	1e-4 for float and 1e-9 for double. Integers must be equal.
 
 *--strict*
-	Fail on a difference even in an output that may vary from run to run, through
-	atomics or a race. Otherwise such a check is reported as inconclusive.
+	Atomics or a race can make an output vary from run to run. A difference in such
+	an output is normally reported as inconclusive. With *--strict*, it is a failure.
 
 *--print*
-	Print every buffer and image as the kernel leaves it.
+	Print every buffer and image after the kernel has run.
 
-Its exit status is 1 when a check or an OpenCL call fails, and 2 for wrong usage.
+The program exits with 1 if a check or an OpenCL call fails, and with 2 if its
+command line is wrong.
 
 # EXAMPLES
 
@@ -75,4 +80,4 @@ cd sim && oclgrind-kernel --data-races vecadd.sim
 
 # SEE ALSO
 
-*oclude*(1), and export.md among the installed documentation.
+*oclude*(1), and export.md in the installed documentation.

@@ -10,22 +10,25 @@ oclude-inspect - show the kernels, arguments and static counts of OpenCL source
 
 # DESCRIPTION
 
-Shows each kernel, its arguments with their layouts and NumPy dtypes, its local
-memory, and the instructions in its code, in all and per block.
+Describes each kernel in the source without running it. It shows the arguments, with
+their layouts and NumPy dtypes, and the local memory. It also shows the static
+counts: the instructions in the code, in all and for each basic block.
 
-It runs nothing and needs no device. Without *-p* or *-d* it assumes the common
-Khronos extensions.
+It needs no device. Without *-p* or *-d*, it compiles as if for a device that has the
+common Khronos extensions.
 
 # OPTIONS
 
-Those for the source are in *oclude*(1).
+*oclude*(1) describes the options for the source.
 
 *--emit* preprocessed|ast|ir|instrumented|printed
-	Print the code in that form instead. *ir* is what is counted, *printed* is the
-	same as OpenCL C, and *instrumented* has the guards and counters too.
+	Print the code in this form, instead of the description. *ir* is the LLVM IR
+	that oclude counts. *printed* is that IR written back as OpenCL C.
+	*instrumented* is the same with oclude's counters and guards added.
 
 *--format* text|json
-	JSON has each argument's dtype as *numpy.dtype* takes it.
+	The form of the result. The JSON gives each argument's dtype in a form that
+	*numpy.dtype* accepts.
 
 # EXAMPLES
 
@@ -36,4 +39,4 @@ oclude inspect samples/matmul.cl --emit ir -O0
 
 # SEE ALSO
 
-*oclude*(1), and results.md among the installed documentation.
+*oclude*(1), and results.md in the installed documentation.

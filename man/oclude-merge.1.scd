@@ -10,18 +10,20 @@ oclude-merge - check the shards of a dataset, and join them
 
 # DESCRIPTION
 
-Joins files that *oclude batch --shard* wrote, in the order of the batch's inputs.
-A folder stands for the .jsonl and .csv files below it. The shards and the output
-must have one format.
+Joins the files that *oclude batch --shard* wrote, called shards, into one dataset.
+It sorts the rows in the order of the batch's inputs. If _path_ is a folder, all
+.jsonl and .csv files below it are read. The shards and the output must all have
+the same format.
 
-It writes nothing if the rows are of different options, files or devices, if one is
-there twice, or if some are missing. For missing rows it names the shards to run
-again.
+It writes nothing if the rows were made with different options, files or devices,
+if a row appears twice, or if rows are missing. If rows are missing, it names the
+shards to run again.
 
 # OPTIONS
 
 *-o*, *--output* _file_
-	Write there, and not to stdout. A file with other contents is not replaced.
+	Write the rows to this file instead of stdout. An existing file with other
+	contents is not replaced.
 
 *--partial*
 	Merge even if rows are missing.
@@ -31,7 +33,8 @@ again.
 
 # EXIT STATUS
 
-*0* when the rows are merged, *1* when they are not, and *2* for wrong usage.
+*0* if the rows were merged, *1* if they were not, and *2* if the command line is
+wrong.
 
 # EXAMPLES
 
@@ -44,4 +47,4 @@ oclude merge shards -o rows.csv
 
 # SEE ALSO
 
-*oclude*(1), *oclude-batch*(1), and datasets.md among the installed documentation.
+*oclude*(1), *oclude-batch*(1), and datasets.md in the installed documentation.

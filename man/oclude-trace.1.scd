@@ -10,28 +10,33 @@ oclude-trace - follow one work-item of an OpenCL kernel, step by step
 
 # DESCRIPTION
 
-Finds a launch as *oclude*(1) does, and follows one work-item line by line, with
-its loads, stores, variables, branches and barriers. For a launch that faults, it
-shows the steps that led there, and exits with 1.
+Finds a launch, as *oclude*(1) does, and follows one work-item through the source. A
+step is one visit to a line. For each step, it shows the loads, stores, variables,
+branches and barriers.
+
+If the launch has a fault, such as an access out of bounds, it shows the steps that
+led to the fault, and exits with 1.
 
 # OPTIONS
 
-Those for the source, the launch and the arguments are in *oclude*(1).
+*oclude*(1) describes the options for the source, the launch and the arguments.
 
 *--item* _x_[,_y_[,_z_]]
-	The global id to follow. The default is the first that faults, or else 0.
+	The global id of the work-item to follow. The default is the first work-item
+	that faults, or work-item 0 if none does.
 
 *--lines* _first_[-_last_]
-	Show only the steps on these lines.
+	Show only the steps on these source lines.
 
 *--limit* _n_
-	Show at most _n_ steps: 200 by default, and all for 0.
+	Show at most _n_ steps. The default is 200, and 0 shows all.
 
-*-O*_level_
-	The default is 0 here, since higher levels lose the variables.
+*-O* _level_
+	The optimisation level. For this command the default is 0, because higher
+	levels lose the variables.
 
 *--format* text|json
-	JSON has the steps under *trace*.
+	The form of the result. In the JSON, the key *trace* holds the steps.
 
 # EXAMPLES
 
@@ -41,4 +46,4 @@ oclude trace samples/spmv.cl --item 5 --lines 14
 
 # SEE ALSO
 
-*oclude*(1), *oclude-explain*(1), and trace.md among the installed documentation.
+*oclude*(1), *oclude-explain*(1), and trace.md in the installed documentation.

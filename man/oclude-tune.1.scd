@@ -14,82 +14,98 @@ oclude-tune - find the fastest correct configuration of an OpenCL kernel
 
 # DESCRIPTION
 
-Builds a kernel with each combination of some macros, checks that it stays in
+Finds the fastest values for a kernel's macros. A configuration is one value for
+each macro. oclude builds the kernel in each configuration, checks that it stays in
 bounds and gives the right outputs, and times it. A configuration that fails is
-listed with its reason, and never wins. After an interruption the same command
-goes on. _problem.json_ is in the T1 format. Expressions are Python's.
+listed with the reason, and never wins.
+
+After an interruption, run the same command again to continue.
+
+_problem.json_ describes the tuning problem in T1, a format that tuners share.
+Expressions in the options are written in a subset of Python.
 
 # OPTIONS
 
-Those for the source, the launch and the arguments are in *oclude*(1). *--size* may
-take an expression.
+*oclude*(1) describes the options for the source, the launch and the arguments. Here,
+*--size* may also take an expression.
 
 *-g*, *--gsize* _x_[,_y_[,_z_]]
-	The problem size. It is rounded up to whole work-groups. Give it for a kernel
-	of more than one dimension.
+	The size of the problem. It is rounded up to whole work-groups. Give it for any
+	kernel with more than one dimension.
 
 *--param* _name_=_values_
-	A macro, with values between commas or as a Python list. *block_size_x*,
-	*block_size_y* and *block_size_z* also set the local size.
+	A macro and the values to try, separated by commas or as a Python list. The
+	parameters *block_size_x*, *block_size_y* and *block_size_z* also set the local
+	size.
 
 *--where* _expression_
-	Only the configurations for which it is true. May be repeated.
+	Try only the configurations for which the expression is true. May be repeated.
 
 *--grid-div-x*, *--grid-div-y*, *--grid-div-z* _expression_[,...]
-	What one work-group covers of the problem size; by default its block size.
+	How much of the problem size one work-group covers in this dimension. Several
+	expressions are multiplied. The default is the block size.
 
 *--local-x*, *--local-y*, *--local-z* _expression_
-	The local size, in place of a block size.
+	Set the local size directly, instead of through a block size.
 
 *--global-x*, *--global-y*, *--global-z* _expression_
-	The global size, in place of *-g* and a divisor. It is rounded up.
+	Set the global size directly, instead of through *-g* and *--grid-div-x* and so
+	on. It is rounded up to whole work-groups.
 
 *--expect* _name_=_file.npy_
-	What a buffer or image must hold afterwards; or one number for all of it.
+	What a buffer or image must hold after the launch. Instead of a file, you can
+	give one number for all elements.
 
 *--reference* _expression_
-	The configuration that inputs are found for and, without *--expect*, whose
-	outputs are right. By default it is the first that runs validly.
+	Choose the reference configuration. oclude finds the inputs for this one.
+	Without *--expect*, its outputs are taken as the right ones. The default is the
+	first configuration that runs validly.
 
 *--atol* _x_, *--rtol* _x_
-	The tolerances; 1e-6 and 1e-5 by default.
+	The absolute and relative tolerances for outputs. The defaults are 1e-6 and 1e-5.
 
 *--strategy* exhaustive|random|ils
-	By default the first, or with a budget the last.
+	How to choose the configurations to measure: all of them, a random sample, or
+	by an iterated local search. The default is *exhaustive*, or *ils* if you give a
+	budget.
 
 *--evaluations* _n_[%], *--seconds* _n_
-	Budgets for the search. The leaders are measured again after it.
+	A budget for the search, in configurations or in seconds. After it is spent,
+	oclude still measures the fastest few configurations again.
 
 *-j*, *--jobs* _n_
-	Compile and check _n_ configurations at once; by default the cores, up to 8.
+	Compile and check _n_ configurations at once. The default is the number of
+	cores, up to 8.
 
 *-o*, *--output* _file_
-	Write the results in the T4 format too.
+	Also write the results to this file in T4, a format that tuners share.
 
 *--log* _file_
-	Keep each measurement there, and never repeat one that it has.
+	Record each measurement in this file, and do not repeat one that it already has.
 
 *--replay* _file_
-	Search a log or T4 results, with no device.
+	Run the strategy on the times in a log or a T4 file. This needs no device.
 
 *--keep* _folder_
-	Write each configuration's source and build log.
+	Write each configuration's source and build log to this folder.
 
 *--html* _page_
-	Write a page with a plot of time against each parameter.
+	Write a web page that plots the time against each parameter.
 
 *--model* _gpu_
-	The GPU that is modelled to say why the winner wins.
+	The GPU to model when explaining why the winner is fastest. See
+	*oclude-explain*(1).
 
 *-x*, *--timeout* _seconds_
-	The limit on each configuration: 30 by default, 0 for none.
+	The time limit for each configuration. The default is 30, and 0 means no limit.
 
 *--format* text|json
-	JSON has every configuration, where the text has the first few.
+	The form of the result. The text shows the first few configurations, and the
+	JSON has all of them.
 
 # EXIT STATUS
 
-*0* when there is a winner, *1* when there is none, and *2* for wrong usage.
+*0* if there is a winner, *1* if there is none, and *2* if the command line is wrong.
 
 # EXAMPLES
 
@@ -99,4 +115,4 @@ oclude tune samples/vecadd.cl -g 4096 --arg n=4096 --param block_size_x=64,256
 
 # SEE ALSO
 
-*oclude*(1), and tuning.md among the installed documentation.
+*oclude*(1), and tuning.md in the installed documentation.

@@ -14,208 +14,247 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 # DESCRIPTION
 
-*oclude* runs a kernel without a host program. It makes up the arguments, checks
-that the kernel stays in bounds with them, and reports how often each LLVM
-instruction was executed, the flops and bytes moved, and the device, transfer and
-host times. Counts come from an instrumented copy of the kernel. Times come from
-your own source, on the same inputs.
+*oclude* profiles an OpenCL kernel without a host program. It chooses the
+arguments, and checks that the kernel stays in bounds with them. It then reports
+how often each LLVM instruction was executed, the flops, the bytes moved, and the
+device, transfer and host times.
 
-Several files are compiled as one, in order; *-* is the standard input. Results go
-to stdout. Warnings, errors and the kernel's *printf* output go to stderr, as does
-a progress bar on a terminal. Reports fold to a terminal's width; in a pipe or a
-file their lines stay whole.
+The counts come from an instrumented copy of the kernel, to which oclude adds
+counters and checks. The checks are called guards; see *GUARDS*. The times come
+from your own source, run on the same inputs.
+
+If you give several files, they are compiled as one, in order. The file *-* is the
+standard input.
+
+Results go to stdout. Warnings, errors and the kernel's *printf* output go to
+stderr. On a terminal, stderr also shows a progress bar, and reports are wrapped
+to the terminal's width. In a pipe or a file, lines are not wrapped.
 
 # COMMANDS
 
-Each has a page that holds its own options. It also takes those of this page that
-*oclude* _command_ *--help* lists.
+Without a command, oclude profiles the kernel. Each command has a page that
+describes its own options. A command also takes some of the options on this page,
+and *oclude* _command_ *--help* lists which.
 
 *oclude-explain*(1)
-	Why a kernel costs what it does on a GPU.
+	Show why a kernel costs what it does on a GPU.
 
 *oclude-trace*(1)
-	One work-item, step by step.
+	Follow one work-item, step by step.
 
 *oclude-inspect*(1)
-	Kernels, arguments and static counts.
+	List a file's kernels, their arguments and the instructions in their code.
 
 *oclude-tune*(1)
-	The fastest correct configuration.
+	Find the fastest correct configuration of a kernel.
 
 *oclude-export*(1)
-	A stand-alone benchmark.
+	Write a stand-alone benchmark.
 
 *oclude-batch*(1), *oclude-merge*(1)
-	A dataset of many kernels, and joining its shards.
+	Make a dataset from many kernels, and join a dataset that was made in shards.
 
 *oclude-device*(1)
-	Measure a device, or list them all.
+	Measure a device, or list all devices.
 
 # OPTIONS
 
 ## Source
 
 *-k*, *--kernel* _name_
-	The kernel; needed when the file has several.
+	The kernel to run. Required if the file has several.
 
-*-O*_level_
-	The optimisation level that is counted, 0 to 3. The default is 2.
+*-O* _level_
+	The optimisation level at which instructions are counted, 0 to 3. The default
+	is 2.
 
 *-D* _name_[=_value_], *-I* _folder_, *-cl-*_option_
-	As a compiler takes them. *-cl-std=* is CL1.2 unless given. Each file's own
-	folder is on the include path.
+	Build options, as an OpenCL compiler takes them. The default for *-cl-std=* is
+	CL1.2. Each file's own folder is on the include path.
 
 *--clang* _program_
-	The clang that writes the bitcode. It may not be newer than oclude's LLVM.
+	The clang that compiles the source to LLVM bitcode. It must not be newer than
+	oclude's LLVM.
 
 ## Launch
 
 *-g*, *--gsize* _x_[,_y_[,_z_]]
-	The global size; *64x64* works too.
+	The global size. You can also write it as *64x64*.
 
 *-l*, *--lsize* _x_[,_y_[,_z_]]
-	The local size, which must divide *-g*. If left out, it is chosen to suit the
-	device and the kernel.
+	The local size, which must divide *-g*. If you leave it out, oclude chooses one
+	that suits the device and the kernel.
 
 *-n*, *--items* _n_
-	About _n_ work-items, over as many dimensions as the kernel uses. Without *-n*
-	or *-g*, 4096.
+	Launch about _n_ work-items, spread over as many dimensions as the kernel uses.
+	Without *-n* or *-g*, the launch has 4096.
 
 *--pad*
 	Round *-g* up to a multiple of the local size.
 
 *-p*, *--platform* _index_; *-d*, *--device* _device_
-	The device: an index within the platform, *gpu*, *cpu* or part of a name. The
-	default is the first GPU, or else the first device. *oclude device --list*
-	shows them.
+	The platform and the device. _device_ is an index within the platform, *gpu*,
+	*cpu*, or part of a name. The default is the first GPU, or the first device if
+	there is no GPU. *oclude device --list* shows the choices.
 
 ## Arguments
 
-What you set is never changed. The rest is searched for, and the report ends with
-the options that repeat the launch.
+oclude never changes what you set. It searches for values and sizes for everything
+else. The report ends with the options that repeat the launch.
 
 *--arg* _name_=_value_, *--arg* _name_._field_=_value_
-	A number; a list such as *1,2,3,4* for a vector or struct; *zeros*; *ones*;
-	*iota* or *iota:*_step_; *random:*_lo_*:*_hi_, from _lo_ up to but without
-	_hi_; or a *.npy* file, which gives the size too. A sampler is given as
-	*CLK_ADDRESS_CLAMP,CLK_FILTER_LINEAR*, and an image's format as
-	*CL_RGBA,CL_UNORM_INT8*.
+	Set an argument, or one field of a struct. _value_ is one of these:
+
+	- a number
+	- a list such as *1,2,3,4*, for a vector or a struct
+	- *zeros* or *ones*
+	- *iota* or *iota:*_step_, which counts up from 0
+	- *random:*_lo_*:*_hi_, from _lo_ up to but not including _hi_
+	- a *.npy* file, which also sets the size
+	- for a sampler, names such as *CLK_ADDRESS_CLAMP,CLK_FILTER_LINEAR*
+	- for an image, a format such as *CL_RGBA,CL_UNORM_INT8*
 
 *--size* _name_=_count_
-	Elements of a global, constant or local buffer, or _w_*x*_h_[*x*_d_] of an
-	image.
+	The number of elements of a global, constant or local buffer. For an image,
+	give its width, its height and any depth, as in *640x480* or *64x64x16*.
 
 *--seed* _n_
-	For the random contents. The default is 0, so a command repeats.
+	The seed for random contents. The default is 0, so the same command gets the
+	same inputs.
 
 *--unchecked*
-	No guards and no search. Give every size and scalar.
+	Run without guards and without the search. Give every size and scalar yourself.
 
 ## Measuring
 
 *-i*, *--inst-counts*; *-t*, *--time-it*
-	Only counts, or only times. The default is both.
+	*-i* only counts, and *-t* only times. The default is to do both.
 
 *-s*, *--samples* _n_
-	Take _n_ samples, each with fresh buffer contents and each guarded. Counts are
-	their mean. Without *-s*, one input is timed until the median settles, for at
-	most a second, or about 10 ms for a kernel of microseconds.
+	Take _n_ samples. Each has fresh buffer contents, and each runs with guards.
+	The counts are the mean of the samples. Without *-s*, oclude times one input
+	until the median is steady. That takes at most a second, or about 10 ms for a
+	kernel that runs for microseconds.
 
 *--flush-cache*
 	Push the kernel's data out of the device's caches before each timed launch.
 
 *-x*, *--timeout* _seconds_
-	The limit on all the work: 30 by default, 0 for none. A loop that has not
-	ended after 5 s is reported as endless, unless *-x* is given or you fixed
-	every size and scalar.
+	The time limit for the whole command. The default is 30, and 0 means no limit.
+	oclude also reports a loop as endless if it has not ended after 5 s. That
+	shorter limit does not apply if you give *-x*, or set every size and scalar.
 
 ## Output
 
 *--format* *text*|*classic*|*json*|*csv*
-	JSON and CSV are printed on failure too.
+	The form of the result. *classic* is that of the original oclude. JSON and CSV
+	are printed even if the run fails.
 
 *--save* _folder_
-	Write every argument but local ones to _folder_/in/_name_.npy, and the buffers
-	and images afterwards to _folder_/out, for the first sample. The outputs are
-	those of your own kernel, or with *-i* of the instrumented one.
+	Save the data of the first sample. Every argument except local ones goes to
+	_folder_/in/_name_.npy. The buffers and images after the launch go to
+	_folder_/out. These outputs come from your own kernel, or with *-i* from the
+	instrumented one.
 
 *--keep* _folder_
-	Write counted.bc, instrumented.cl, lean.cl (what counts a large launch),
-	original.cl (what is timed) and the build logs.
+	Write the intermediate files and the build logs. counted.bc is the bitcode that
+	is counted, and instrumented.cl is the kernel with counters and guards. lean.cl
+	is the specialised kernel, which counts a large launch. original.cl is the
+	source that is timed.
 
 *-v*, *--verbose*
 	Name each stage on stderr.
 
 *--clear-cache*; *--ignore-cache*
-	Empty the cache first; or compile and search even if it has the kernel.
+	*--clear-cache* empties oclude's cache first. *--ignore-cache* compiles and
+	searches again even if the cache has the kernel.
 
 *-h*, *--help*; *--version*
-	Show the options, as *oclude help* [_command_] does; or the version, with LLVM's.
+	*--help* shows the options, as *oclude help* [_command_] does. *--version* shows
+	the versions of oclude and LLVM.
 
-## The original oclude's form
+## The original oclude's command line
 
 *-f*, *--file* _file_
-	Behave as the original: *-O0*, *--format classic*, platform and device 0, and
-	only what *-i* and *-t* ask for. On a terminal, a missing *-k* brings a list
-	to choose from. Times are means, and _transfer_ is _hostcode_ minus _device_.
+	Behave as the original oclude does. This implies *-O0*, *--format classic*, and
+	platform and device 0. oclude measures only what *-i* and *-t* ask for. If *-k*
+	is missing on a terminal, it lists the kernels for you to choose from. Times are
+	means, and _transfer_ is _hostcode_ minus _device_.
 
 *-m*, *--fine_mem_handling*
 	Also show the bytes sent to the device and read back.
 
 *--no-cache-warnings*
-	Has no effect: the cache keeps its own size.
+	Has no effect, because the cache limits its own size.
 
 # GUARDS
 
-Every access to global, constant, local and private memory and to images is
-checked, as are alignment, integer division, barriers and the length of loops. No
+A guard is a check that oclude adds to the instrumented kernel. Guards check the
+bounds of every access to global, constant, local and private memory and to images.
+They also check alignment, integer division, barriers and the length of loops. No
 figure comes from a run that failed a check.
 
-*Guards catch mistakes. They are no sandbox*, so do not run a kernel that you
-would not run as a program. *Data races go unnoticed*, and a kernel with one may
-count differently from run to run. The optimiser removes some faults before the
-guards see them: *-O0* checks the most. An index that overruns one field of a
-struct and stays within the object is not a fault here.
+*Guards catch mistakes, but they are not a sandbox.* Do not run a kernel that you
+would not run as a program.
+
+*Guards do not detect data races.* A kernel with a race may give different counts
+from run to run.
+
+The optimiser removes some faults before the guards can see them, so *-O0* checks
+the most. An index that overruns one field of a struct is not reported if it stays
+within the object.
 
 # LIMITS
 
-Sources up to 16 MiB; a million instructions after inlining; 2^34 work-items.
-Buffers must fit the device, and together take at most half of the host's memory.
-The search by itself grows them to 2 GiB or 1 KiB per work-item, and further only
-when nothing else works.
+A source may have up to 16 MiB, and a kernel up to a million instructions after
+inlining. A launch may have up to 2^34 work-items.
 
-Pipes, enqueueing from the device, inline assembly, depth and multi-sample images,
-and devices that are not 64-bit and little-endian are *unsupported*.
+Buffers must fit on the device, and together may take at most half of the host's
+memory. The search normally grows them to at most 2 GiB, or 1 KiB per work-item if
+that is more. It goes further only when nothing else works.
+
+These are *unsupported*: pipes, enqueueing from the device, inline assembly, depth
+and multi-sample images, and any device that is not 64-bit and little-endian.
 
 # EXIT STATUS
 
-*0* for the statuses *ok* and *idle* (valid, but nothing was written). *2* for wrong
-usage. *1* for *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
-*misaligned*, *division-by-zero*, *barrier-divergence*, *device-limit*, *timeout* and
-*crash*.
+*0*
+	The status is *ok*, or *idle*. *idle* means that the launch was valid, but the
+	kernel wrote nothing.
+
+*1*
+	The status is *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
+	*misaligned*, *division-by-zero*, *barrier-divergence*, *device-limit*, *timeout*
+	or *crash*.
+
+*2*
+	The command line is wrong.
 
 # ENVIRONMENT
 
 *XDG_CACHE_HOME*
-	Compiled kernels, and what the search found, are kept in its folder oclude.
+	oclude caches compiled kernels, and the results of its searches, in the folder
+	oclude under this one.
 
 *OCLUDE_CACHE_MB*
-	The size of that cache; 256 by default.
+	The size of that cache. The default is 256.
 
 *OCLUDE_HIDE_EXTENSIONS*
-	Extensions, separated by commas, that the device is taken to lack.
+	A list of extensions, separated by commas. oclude acts as if the device lacked
+	them.
 
 *OCLUDE_LEAN_FROM*
-	The number of instructions from which a launch gets a lean kernel, which counts
-	faster but takes another build: *0* for always, *inf* for never.
+	A launch that executes at least this many instructions is counted with a
+	specialised kernel. That kernel is built for the one launch, so it counts faster
+	but costs another build. *0* means always, and *inf* never.
 
 *NO_COLOR*
-	No colour on a terminal.
+	Turns off colour on a terminal.
 
 # EXAMPLES
 
-The examples of all pages use the folder samples, which is in the source tree and
-is installed under share/oclude.
+The examples on all of oclude's pages use the folder samples. It is in the source
+tree, and is installed under share/oclude.
 
 ```
 oclude samples/vecadd.cl -k vecadd -g 1024
@@ -227,7 +266,7 @@ oclude -f samples/vecadd.cl -k vecadd -g 1024 -l 256 -i -t
 
 # SEE ALSO
 
-results.md and arguments.md among the installed documentation.
+results.md, arguments.md and glossary.md in the installed documentation.
 
-The idea and the classic form come from the original oclude,
+The idea and the classic command line come from the original oclude,
 https://github.com/zehanort/oclude.
