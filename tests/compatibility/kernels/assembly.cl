@@ -1,0 +1,1 @@
+__kernel void assembly(__global int *out) { __asm__ volatile("nop"); }
