@@ -192,3 +192,70 @@ END
     expect '.[3] | .counts.bytes.global_read == 16 * .compared.counts.bytes.global_read'
     expect '.[4] | [., .compared] | map(.estimate | .terms.transfer.ms / .device_ms) | .[0] > 100, .[1] < 5'
 }
+
+@test "the estimate's amounts and rates are those of a profile with round numbers" {
+    cat >k.cl <<'END'
+__kernel void k(__global const float *in, __global float *out)
+{
+    out[get_global_id(0)] = in[get_local_id(0) % 32];
+}
+END
+    cat >round.json <<'END'
+{"device_profile": 1, "peak": {"float_gflops": 6400}, "fitted": {"issue_share": 0.5},
+ "architecture": {"shared_cache_bytes": 8000, "local_bytes_per_unit": 10000, "reserved_local_bytes": 1000},
+ "transfer_gb_s": {"host_to_device": [{"bytes": 64, "gb_s": 1}, {"bytes": 192, "gb_s": 2}],
+                   "device_to_host": [{"bytes": 1024, "gb_s": 4}]}}
+END
+    explain k.cl -g 1024 -l 64 --model round.json
+    # A multiply-add is two flops in each of 32 lanes.
+    expect_ok '.estimate.terms.compute.parts[0].per_ns == 6400 / 2 / 32 * 0.5, .warp.occupancy.groups_per_unit == 10'
+    # The footprint is over half of the L2 cache. Both warps of a group read the same 128 bytes.
+    expect '.estimate.terms.global.parts | map({(.name): .amount}) | add ==
+            {memory: (128 + 4096), "L2 cache": (16 * 128 + 4096), "L1 cache": (32 + 32)}'
+    # 128 bytes go in, halfway between 64 and 96 ns; 4096 come out, at the last rate.
+    expect '.estimate.terms.transfer.ms * 1e6 - (80 + 4096 / 4) | fabs < 1e-6'
+}
+
+@test "a broadcast, local atomics, lanes in pairs, single bytes and vectors of three cost what a GPU pays" {
+    cat >k.cl <<'END'
+__kernel void k(__global const uchar *bytes, __global const float3 *points, __global float *out)
+{
+    __local volatile long wide[32];
+    __local volatile int word;
+    uint l = get_local_id(0);
+    wide[l] = l;
+    atomic_xchg(&word, l);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float sum = word;
+    sum += wide[l & ~1];
+    sum += bytes[l % 5 * 32];
+    sum += length(points[l]);
+    out[l] = sum;
+}
+END
+    explain k.cl -g 32 -l 32
+    # Lanes in pairs are served together, and their 16 addresses span the banks twice.
+    expect_ok 'def line(n): some(.lines[] | select(.line == n));
+               line(6).local_store.conflicts == 0, line(7).local_atomic.conflicts == 31,
+               line(9).local_load.conflicts == 0, line(10).local_load.conflicts == 1,
+               line(11).global_load == {requests: 1, sectors: 5, ideal_sectors: 1},
+               line(12).global_load == {requests: 1, sectors: 16, ideal_sectors: 16}'
+}
+
+@test "a division by a constant is cheap, and a load waits for a store that may alias it" {
+    cat >k.cl <<'END'
+__kernel void k(__global const int *in, __global int *out, int by)
+{
+    size_t i = get_global_id(0);
+    int first = in[i];
+    first /= by;
+    out[i] = first;
+    int second = in[i + 32];
+    second /= 7;
+    out[i + 32] = second;
+}
+END
+    explain k.cl -g 32 -l 32 --arg by=3
+    expect_ok '[.lines[] | select(.line == 5 or .line == 8).instructions] == [20, 3],
+               .estimate.terms.latency.path.misses == 2'
+}

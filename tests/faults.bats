@@ -134,3 +134,46 @@ END
     profile_source -i <<<'__kernel void k(__global float *out) { int unset; out[0] = log(-1.0f); out[1] == 2; }'
     expect_ok '(.warnings | any(contains("NaN"))), (.warnings | any(contains("k.cl:1:")))'
 }
+
+@test "what is only just a fault is found" {
+    check_faults -O0 <<'END'
+straddling_load|out-of-bounds|reads own[4] in private memory
+straddling_start|out-of-bounds|writes a[-1]
+first_lane|division-by-zero|zero
+half_aligned|misaligned|'a' at byte 8
+chosen_trips|barrier-divergence|barrier
+END
+    check_faults -O2 --size b=1000 <<<'chosen_pointer|out-of-bounds|writes a[64]'
+}
+
+@test "the device's limits hold to the byte, and for the whole work-group" {
+    cat >k.cl <<'END'
+__kernel void table(__constant uchar *in, __global int *out) { *out = *in; }
+__kernel void tiles(__local volatile uchar *given, __global int *out)
+{
+    __local volatile uchar own[64];
+    *out = own[*out & 63] + *given;
+}
+__kernel void stack(__global int *out)
+{
+    volatile int own[1 << 16];
+    *out = own[*out & 0xffff];
+}
+END
+    local constant shared
+    run -0 oclude device --list --format json
+    constant=$(part_of_output 'first(.devices[] | select(.type == "cpu")).constant_bytes')
+    shared=$(part_of_output 'first(.devices[] | select(.type == "cpu")).local_bytes')
+    profile k.cl -k table -g 1 -i --size "in=$constant"
+    expect_ok
+    profile k.cl -k table -g 1 -i --size in=$((constant + 1))
+    expect_failure device-limit "constant memory for 'in'"
+    profile k.cl -k tiles -g 1 -i --size given=$((shared - 63))
+    expect_failure device-limit "the launch needs" "of local memory"
+    profile k.cl -k stack -g 32x32 -l 32x32 -i
+    expect_failure device-limit "256 MiB of private memory"
+}
+
+@test "fuel also ends a loop with a barrier that is left when its condition is true" {
+    check_faults -O0 -x 6 <<<'endless_until_break|timeout|had not ended'
+}

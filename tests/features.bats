@@ -29,7 +29,7 @@ __kernel void shrink(__read_only image2d_t in, __write_only image2d_t out)
 EOF
     printf '%s\n' file,kernel,arguments k.cl,mirror, k.cl,odd, \
         'k.cl,shrink,--size in=32x1 --size out=64x1' >list.csv
-    POCL_CACHE_DIR=$BUILD/pocl-cache XDG_CACHE_HOME=$PWD/cache TMPDIR=$PWD \
+    POCL_CACHE_DIR=${OCLUDE_POCL_CACHE:-$BUILD/pocl-cache} XDG_CACHE_HOME=$PWD/cache TMPDIR=$PWD \
         oclude batch list.csv -g 64 -l 16 -i -d cpu --features all -o rows.jsonl
 }
 
@@ -156,4 +156,11 @@ for name, value in features.items():
 assert (basic["static br"], basic["br"], basic["static fadd"]) == (2, 96, 0)
 assert full.warp_global_load_sectors == 32 and math.isnan(basic.warp_global_load_sectors)
 EOF
+}
+
+@test "AIWC's reads and writes leave out private memory, and take in constant memory" {
+    echo '__kernel void k(__constant int *in, __global int *out) { *out = *in; }' >k.cl
+    run --separate-stderr oclude batch k.cl -g 4 -l 4 -O0 -i -d cpu --features all
+    expect_ok 'count("load private") == 8, count("store private") == 8'
+    has .features.aiwc '{total_reads: 4, total_writes: 4}'
 }

@@ -198,3 +198,18 @@ import json, sys
 counts = json.loads(sys.argv[1])["counts"]
 assert int(counts["total"]) == sum(map(int, counts["instructions"].values())) > 2**64' "$output"
 }
+
+@test "a comparison with NaN is unordered, and a negative integer converts with its sign" {
+    profile_source -g 1 -i --save saved --arg x=nan --arg n=-3 <<'END'
+__kernel void k(__global float *out, float x, int n)
+{
+    out[0] = x < 1 || x > 1;
+    out[1] = !(x < 2 || x > 2);
+    out[2] = x != 3;
+    out[3] = !(x >= 4);
+    out[4] = n;
+}
+END
+    expect_ok
+    expect_saved 'out.tolist() == [0, 1, 1, 1, -3]'
+}

@@ -145,3 +145,32 @@ END
                (.achieved.gb_s * $ns / 49152, .achieved.gflop_s * $ns / 4096) - 1 | fabs < 1e-9'
     expect '.timing_stopped | . == "settled" or . == "budget"'
 }
+
+@test "the ranges of a difference, a remainder and a mirrored comparison drop no branch that is taken" {
+    OCLUDE_LEAN_FROM=0 profile_source -g 16384 -l 64 -O0 -i <<'END'
+__kernel void k(__global int *out)
+{
+    int lane = get_local_id(0), group = get_group_id(0);
+    __global int *own = out + get_global_id(0);
+    *own = 0;
+    if (group - lane < 0)
+        *own = 1;
+    if (group % (lane + 1) == 63)
+        *own = 2;
+    if (100 < group)
+        if (group > 200)
+            *own = 3;
+}
+END
+    expect_ok '.counts.lean, count("store global") == 16384 + 63 * 64 / 2 + 4 + 55 * 64'
+}
+
+@test "an access just behind the last element keeps its check, where no probe meets it" {
+    OCLUDE_LEAN_FROM=0 profile_source -g 262144 -l 64 -i --size out=262144 <<'END'
+__kernel void k(__global int *out)
+{
+    out[get_group_id(0) == 503 ? 262144 : get_global_id(0)] = 1;
+}
+END
+    expect_failure out-of-bounds "k.cl:3" "out[262144]"
+}

@@ -99,3 +99,35 @@ END
     expect_ok 'arg("in").elements == 3 * 4194303 + 8, arg("out").elements == 1048576,
                count("load global") == 4194304'
 }
+
+@test "a loop gets a bound that takes it round at least four times" {
+    profile_source -g 64 -i <<'END'
+__kernel void k(__global volatile int *out, int n)
+{
+    for (int i = 15; i < n; i++)
+        out[get_global_id(0)] = i;
+}
+END
+    expect_ok 'arg("n").value >= 15 + 4, count("store global") == 64 * (arg("n").value - 15)'
+}
+
+@test "the local size is whole warps, and as large as leaves each compute unit a group" {
+    export POCL_MAX_PTHREAD_COUNT=2
+    # 240 divides it too.
+    profile "$SAMPLES/vecadd.cl" -g 4800 -i
+    expect_ok '.launch.local == [192]'
+    profile "$SAMPLES/vecadd.cl" -g 512 -i
+    expect_ok '.launch.local == [256]'
+    profile "$SAMPLES/vecadd.cl" -g 256 -i
+    expect_ok '.launch.local == [128]'
+}
+
+@test "a row's pitch is the launch's width, though it is taller than wide" {
+    profile_source -g 32x96 -i <<'END'
+__kernel void k(__global int *out, int pitch)
+{
+    out[get_global_id(1) * pitch + get_global_id(0)] = 1;
+}
+END
+    expect_ok 'arg("pitch").value == 32, arg("out").elements == 32 * 96'
+}

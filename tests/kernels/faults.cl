@@ -172,3 +172,44 @@ again:
     a[ID] = 1;
     goto again; // endless_goto
 }
+
+__kernel void straddling_load(__global int *a)
+{
+    int own[4] = {0};
+    a[ID] = vload4(0, own + 1).x; // straddling_load
+}
+
+__kernel void straddling_start(__global int4 *a)
+{
+    ((__global int *)a)[(int)ID - 1] = 1; // straddling_start
+}
+
+__kernel void first_lane(__global uint2 *a)
+{
+    a[ID] /= (uint2)(ID, 3); // first_lane
+}
+
+__kernel void half_aligned(__global int *a, __global int4 *out)
+{
+    out[ID] = *(__global int4 *)(a + 2); // half_aligned
+}
+
+__kernel void chosen_trips(__global int *a)
+{
+    int trips = 1;
+    if (get_local_id(0) == 5)
+        trips = 2;
+    for (int i = 0; i < trips; i++)
+        barrier(CLK_LOCAL_MEM_FENCE); // chosen_trips
+    a[ID] = 1;
+}
+
+__kernel void endless_until_break(volatile __global int *a)
+{
+    for (uint n = 0;; n += 2) { // endless_until_break
+        a[ID] = n;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (n == 1)
+            break;
+    }
+}
