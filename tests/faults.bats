@@ -175,5 +175,6 @@ END
 }
 
 @test "fuel also ends a loop with a barrier that is left when its condition is true" {
-    check_faults -O0 -x 6 <<<'endless_until_break|timeout|had not ended'
+    profile "$KERNELS/faults.cl" -k endless_until_break -g 64 -l 64 -O0 -x 6
+    expect_failure timeout "had not ended"
 }

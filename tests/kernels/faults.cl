@@ -206,7 +206,7 @@ __kernel void chosen_trips(__global int *a)
 
 __kernel void endless_until_break(volatile __global int *a)
 {
-    for (uint n = 0;; n += 2) { // endless_until_break
+    for (uint n = 0;; n += 2) {
         a[ID] = n;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (n == 1)
