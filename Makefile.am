@@ -19,6 +19,7 @@ include src/base/local.mk
 include src/model/local.mk
 include src/compile/local.mk
 include src/run/local.mk
+include src/session/local.mk
 include src/search/local.mk
 include src/profile/local.mk
 include src/trace/local.mk

@@ -1,7 +1,7 @@
 #include "instrument.h"
 
-#include "passes.h"
 #include "backend/print.h"
+#include "passes.h"
 
 /* The operands of one of a kernel's metadata nodes. */
 static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, const char *name)
@@ -22,41 +22,42 @@ static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, c
     return operands;
 }
 
-static json_t *metadata_to_json(LLVMValueRef operand)
+static char *metadata_text(LLVMValueRef operand)
 {
     unsigned length = 0;
     const char *string = LLVMGetMDString(operand, &length);
-    return LLVMIsAConstantInt(operand) ? json_integer(LLVMConstIntGetSExtValue(operand))
-                                       : json_stringn(length ? string : "", length);
+    return g_strndup(length ? string : "", length);
 }
 
-static json_t *describe_kernel(const Kernel *kernel, LLVMValueRef function)
+static Signature describe_kernel(const Kernel *kernel, LLVMValueRef function)
 {
-    static const char *const keys[][2] = {
-        {"kernel_arg_name", "name"},
-        {"kernel_arg_type", "type"},
-        {"kernel_arg_addr_space", "space"},
-        {"kernel_arg_access_qual", "access"},
-        {"kernel_arg_type_qual", "qualifiers"},
+    static const struct {
+        const char *node;
+        size_t member;
+    } texts[] = {
+        {"kernel_arg_name", offsetof(Arg, name)},
+        {"kernel_arg_type", offsetof(Arg, type_name)},
+        {"kernel_arg_access_qual", offsetof(Arg, access)},
+        {"kernel_arg_type_qual", offsetof(Arg, qualifiers)},
     };
-    json_t *json = json_pack("{sos[]}", "name", json_text(ir_name(function)), "args");
-    json_t *args = json_object_get(json, "args");
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        json_array_append_new(args, json_object());
-    for (size_t key = 0; key < G_N_ELEMENTS(keys); key++) {
-        g_autoptr(GPtrArray) operands = kernel_metadata(kernel, function, keys[key][0]);
-        for (size_t i = 0; i < operands->len; i++)
-            json_object_set_new(json_array_get(args, i), keys[key][1],
-                                metadata_to_json(operands->pdata[i]));
+    Signature signature = {g_strdup(ir_name(function))};
+    list_resize(&signature, args, LLVMCountParams(function));
+    for (size_t k = 0; k < G_N_ELEMENTS(texts); k++) {
+        g_autoptr(GPtrArray) operands = kernel_metadata(kernel, function, texts[k].node);
+        for (size_t i = 0; i < MIN(operands->len, signature.n_args); i++)
+            G_STRUCT_MEMBER(char *, &signature.args[i], texts[k].member) =
+                metadata_text(operands->pdata[i]);
     }
+    g_autoptr(GPtrArray) spaces = kernel_metadata(kernel, function, "kernel_arg_addr_space");
+    for (size_t i = 0; i < MIN(spaces->len, signature.n_args); i++)
+        signature.args[i].space = (Space)LLVMConstIntGetSExtValue(spaces->pdata[i]);
     g_autoptr(GPtrArray) required = kernel_metadata(kernel, function, "reqd_work_group_size");
-    for (size_t i = 0; i < required->len; i++)
-        json_array_append_new(json_put_array(json, "required_local"),
-                              metadata_to_json(required->pdata[i]));
-    return json;
+    for (size_t d = 0; d < MIN(required->len, 3); d++)
+        signature.required_local[d] = LLVMConstIntGetSExtValue(required->pdata[d]);
+    return signature;
 }
 
-bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error)
+bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error)
 {
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
     if (!kernel)
@@ -64,13 +65,12 @@ bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error)
     if (LLVMGetNamedMetadataNumOperands(kernel->module, "llvm.ident") == 1) {
         LLVMValueRef ident = NULL;
         LLVMGetNamedMetadataOperands(kernel->module, "llvm.ident", &ident);
-        json_object_set_new(description, "compiler", metadata_to_json(LLVMGetOperand(ident, 0)));
+        unit->compiler = metadata_text(LLVMGetOperand(ident, 0));
     }
-    json_t *kernels = json_put_array(description, "kernels");
     FOR_FUNCTIONS (function, kernel->module)
         if (!LLVMIsDeclaration(function) &&
             LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
-            json_array_append_new(kernels, describe_kernel(kernel, function));
+            *list_add(unit, kernels) = describe_kernel(kernel, function);
     return true;
 }
 
@@ -94,25 +94,25 @@ static void erase_tallies(Kernel *kernel)
 }
 
 /* While the module is still as clang wrote it. */
-static void mark_original(Kernel *kernel, Form form, const GPtrArray *functions)
+static void mark_original(Kernel *kernel, const GPtrArray *functions)
 {
-    if (form == FORM_STEPPED)
+    if (plan_has(kernel->plan, INSTRUMENT_STEP_TRACE))
         variables_mark(kernel, functions);
-    else if (form == FORM_SURVEYED)
+    else if (plan_has(kernel->plan, INSTRUMENT_FEATURE_TRACE))
         survey_mark(kernel, functions);
-    else if (form != FORM_PLAIN)
+    else if (kernel->plan->instruments)
         tables_take(kernel, functions);
 }
 
-static bool analyse(Kernel *kernel, Form form, GError **error)
+static bool analyse(Kernel *kernel, GError **error)
 {
     g_autoptr(GPtrArray) functions = calls_reachable(kernel, error);
     if (!functions)
         return false;
-    bool is_general = form != FORM_PLAIN && form < FORM_TRACED && !kernel->launch;
+    bool is_general = plan_has(kernel->plan, INSTRUMENT_TABLES) && !kernel->specialisation;
     if (is_general)
         fingerprint_take(kernel);
-    mark_original(kernel, form, functions);
+    mark_original(kernel, functions);
     if (!flatten(kernel, error))
         return false;
     if (is_general)
@@ -121,41 +121,42 @@ static bool analyse(Kernel *kernel, Form form, GError **error)
     return usage_describe(kernel, error);
 }
 
-static bool transform(Kernel *kernel, const Order *order, GError **error)
+static bool transform(Kernel *kernel, GError **error)
 {
-    Form form = order->form;
-    if (form == FORM_PLAIN || form >= FORM_TRACED)
+    const Plan *plan = kernel->plan;
+    if (!plan_has(plan, INSTRUMENT_COUNTERS))
         erase_tallies(kernel);
-    if (form == FORM_PLAIN)
+    if (!plan->instruments)
         return true;
-    if (kernel->launch && !lean_fit(kernel, error))
+    if (kernel->specialisation && !specialise(kernel, error))
         return false;
     roles_describe(kernel);
-    if (form == FORM_STEPPED)
+    if (plan_has(plan, INSTRUMENT_STEP_TRACE))
         variables_name_objects(kernel);
-    if (form >= FORM_TRACED)
-        trace_insert(kernel, form);
-    if (form >= FORM_GUARDED)
+    if (plan_has(plan, INSTRUMENTS_TRACING))
+        trace_insert(kernel);
+    if (plan_has(plan, INSTRUMENT_GUARDS))
         guards_insert(kernel);
-    barriers_secure(kernel, order->as_machine);
-    if (form >= FORM_GUARDED && !kernel->launch)
+    barriers_secure(kernel);
+    if (plan_has(plan, INSTRUMENT_FUEL))
         fuel_insert(kernel);
-    return form >= FORM_TRACED || counters_insert(kernel, error);
+    return !plan_has(plan, INSTRUMENT_COUNTERS) || counters_insert(kernel, error);
 }
 
-json_t *instrument(GBytes *bitcode, const Order *order, GError **error)
+bool instrument(GBytes *bitcode, const Signature *signature, const Plan *plan, Facts *facts,
+                GError **error)
 {
-    g_autoptr(Signature) signature = signature_new(order->signature);
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
     if (!kernel)
-        return NULL;
+        return false;
     kernel->signature = signature;
-    kernel->launch = order->launch;
+    kernel->plan = plan;
+    kernel->specialisation = plan->specialisation;
     kernel->function = LLVMGetNamedFunction(kernel->module, signature->name);
-    bool done = analyse(kernel, order->form, error) &&
-                (order->form == FORM_TABLES ||
-                 (transform(kernel, order, error) &&
-                  print_kernel(kernel, order->form,
-                               order->int64_atomics && order->form != FORM_PLAIN, error)));
-    return done ? json_incref(kernel->facts) : NULL;
+    if (!analyse(kernel, error) || (plan->instruments != INSTRUMENT_TABLES &&
+                                    !(transform(kernel, error) && print_kernel(kernel, error))))
+        return false;
+    *facts = *kernel->facts;
+    *kernel->facts = (Facts){0};
+    return true;
 }

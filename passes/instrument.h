@@ -2,21 +2,14 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/facts.h"
+#include "model/plan.h"
+#include "model/unit.h"
 
-/* Sets "compiler", and "kernels": each with "name", "required_local" if it has one, and "args" with
- * "name", "type", "space", "access" and "qualifiers". */
-bool bitcode_describe(GBytes *bitcode, json_t *description, GError **error);
+/* Sets the unit's compiler and kernels. Of their arguments it knows all but kinds and layouts. */
+bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error);
 /* The bitcode as LLVM assembly. */
 char *bitcode_text(GBytes *bitcode, GError **error);
 
-typedef struct {
-    json_t *signature;
-    Form form;
-    bool as_machine;    /* a kernel with barriers becomes a state machine */
-    bool int64_atomics; /* the device has them */
-    json_t *launch;     /* makes a kernel with counters lean, and is changed; may be NULL */
-} Order;
-
-/* The facts about one kernel. */
-json_t *instrument(GBytes *bitcode, const Order *order, GError **error);
+/* Fills in the facts about one kernel. */
+bool instrument(GBytes *bitcode, const Signature *signature, const Plan *plan, Facts *facts,
+                GError **error);

@@ -15,8 +15,8 @@ void fingerprint_take(Kernel *kernel);
  *   oc_tally_at(row, amount, pointer) the same for row + the pointer's true address space
  * After this, any change that keeps the markers' executions keeps the counts. */
 void tables_take(Kernel *kernel, const GPtrArray *functions);
-/* Adds a row that holds one of `key`, and returns its number. */
-LLVMValueRef tables_add_row(Kernel *kernel, const char *key);
+/* Adds a row that holds the amount, and returns its number. */
+LLVMValueRef tables_add_row(Kernel *kernel, Amount amount);
 
 /* Only for following one work-item: marks the variables, whose objects get their names below. */
 void variables_mark(Kernel *kernel, const GPtrArray *functions);
@@ -45,19 +45,19 @@ size_t object_id(const Kernel *kernel, LLVMValueRef value);
 
 /* Tells the host what the kernel does with its arguments and ids, and tallies pixels. */
 bool usage_describe(Kernel *kernel, GError **error);
-/* For a lean kernel; fails for the few that cannot be one. */
-bool lean_fit(Kernel *kernel, GError **error);
+/* For a specialised kernel; fails for the few that cannot be one. */
+bool specialise(Kernel *kernel, GError **error);
 /* Tells the search what each input is used for. */
 void roles_describe(Kernel *kernel);
 
 void variables_name_objects(Kernel *kernel);
 /* Records blocks and addresses. */
-void trace_insert(Kernel *kernel, Form form);
+void trace_insert(Kernel *kernel);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around PoCL. */
-void barriers_secure(Kernel *kernel, bool force_machine);
+void barriers_secure(Kernel *kernel);
 /* Bounds every loop. */
 void fuel_insert(Kernel *kernel);
 

@@ -104,16 +104,16 @@ static LLVMValueRef define(Kernel *kernel, const char *name, LLVMValueRef value,
     return variable;
 }
 
-static json_t *public_row(const json_t *row)
+static json_t *public_row(const Row *row)
 {
     json_t *amounts = json_object();
-    const char *key = NULL;
-    json_t *amount = NULL;
-    json_object_foreach (json_object_get(row, "amounts"), key, amount)
-        if (!g_str_has_prefix(key, "unresolved."))
-            json_object_set(amounts, key, amount);
-    return json_pack("{sO*sO*so}", "function", json_object_get(row, "function"), "lines",
-                     json_object_get(row, "lines"), "amounts", amounts);
+    FOR_EACH (amount, row, amounts) {
+        g_autofree char *path = metric_path(amount->metric, amount->name);
+        if (path)
+            json_put_int(amounts, path, (int64_t)amount->count);
+    }
+    return json_pack("{so*so*so}", "function", json_text(row->function), "lines",
+                     row_lines_to_json(row), "amounts", amounts);
 }
 
 static json_t *take_tables(Kernel *kernel)
@@ -127,9 +127,7 @@ static json_t *take_tables(Kernel *kernel)
         drop_promises(function);
     }
     json_t *rows = json_array();
-    size_t i = 0;
-    json_t *row = NULL;
-    json_array_foreach (json_object_get(kernel->facts, "rows"), i, row)
+    FOR_EACH (row, kernel->facts, rows)
         json_array_append_new(rows, public_row(row));
     return json_pack("{siso}", "oclude_table", TABLE_VERSION, "rows", rows);
 }
@@ -152,7 +150,7 @@ const char *count_module(LLVMModuleRef module, bool only_print)
         LLVMDisposeModule(kernel->module);
         return NULL;
     }
-    size_t n_rows = json_array_size(json_object_get(table, "rows"));
+    size_t n_rows = kernel->facts->n_rows;
     define(kernel, "oclude_table",
            LLVMConstStringInContext(kernel->context, text, strlen(text), false), SPACE_CONSTANT);
     define(kernel, "oclude_rows", kernel_int(kernel, 64, n_rows), SPACE_CONSTANT);

@@ -9,22 +9,10 @@
 /* A buffer larger than this is not kept for a launch that needs much less. */
 #define KEEP_BYTES (16 << 20)
 
-Arguments *arguments_new(const Device *device, json_t *signature)
+void arguments_forget_contents(Arguments *arguments)
 {
-    Arguments *arguments = g_new0(Arguments, 1);
-    arguments->device = device;
-    arguments->signature = signature_new(signature);
-    arguments->slots = g_new0(Slot, arguments->signature->n_args + 1);
-    return arguments;
-}
-
-void arguments_set_usage(Arguments *arguments, const json_t *usage)
-{
-    for (size_t i = 0; i < arguments->signature->n_args; i++) {
-        arguments->slots[i].intact = 0;
-        arguments->slots[i].read = json_is_true(json_array_get(json_array_get(usage, i), 0));
-        arguments->slots[i].written = json_is_true(json_array_get(json_array_get(usage, i), 1));
-    }
+    FOR_EACH (slot, arguments, slots)
+        slot->intact = 0;
 }
 
 static void slot_clear(Slot *slot)
@@ -37,17 +25,27 @@ static void slot_clear(Slot *slot)
     slot->size = slot->intact = 0;
 }
 
-void arguments_free(Arguments *arguments)
+/* Before any buffer is replaced, since they keep theirs alive. */
+static void release_sub_buffers(Arguments *arguments)
 {
-    if (!arguments)
-        return;
-    for (size_t i = 0; i < arguments->signature->n_args; i++)
+    FOR_EACH (slot, arguments, slots)
+        g_clear_pointer(&slot->sub_buffer, clReleaseMemObject);
+}
+
+static void resize_slots(Arguments *arguments, size_t count)
+{
+    for (size_t i = count; i < arguments->n_slots; i++)
         slot_clear(&arguments->slots[i]);
+    list_resize(arguments, slots, count);
+}
+
+void arguments_clear(Arguments *arguments)
+{
+    release_sub_buffers(arguments);
+    resize_slots(arguments, 0);
     launch_free(arguments->launch);
-    signature_free(arguments->signature);
+    g_clear_pointer(&arguments->kernel, kernel_unref);
     g_free(arguments->staging);
-    g_free(arguments->slots);
-    g_free(arguments);
 }
 
 static cl_mem create_image(const Device *device, const Arg *arg, const Binding *binding, Slot *slot,
@@ -145,19 +143,46 @@ static bool slot_make(Arguments *arguments, size_t index, GError **error)
     return opencl_check(code, action, error) && slot_fill(arguments, index, error);
 }
 
-static bool slot_update(Arguments *arguments, const Launch *earlier, size_t index, GError **error)
+static bool is_buffer_in(const Launch *launch, size_t index, Space space)
 {
-    uint64_t size = arguments->slots[index].size;
-    uint64_t needed = launch_capacity_bytes(arguments->launch, index);
-    bool has_room = earlier && size >= needed && (size <= KEEP_BYTES || size / 2 <= needed);
-    if (has_room && launch_same_contents(earlier, arguments->launch, index))
-        return true;
-    bool is_buffer = arguments->signature->args[index].kind == ARG_BUFFER;
-    return (has_room && is_buffer && size / 2 <= needed ? slot_fill : slot_make)(arguments, index,
-                                                                                 error);
+    return index < launch->n_bindings && launch->signature->args[index].kind == ARG_BUFFER &&
+           launch->signature->args[index].space == space;
 }
 
-static cl_int set_argument(const Arguments *arguments, cl_kernel kernel, size_t index)
+static bool slot_update(Arguments *arguments, const Launch *earlier, size_t index, GError **error)
+{
+    const Launch *launch = arguments->launch;
+    Slot *slot = &arguments->slots[index];
+    if (!launch_owns(launch, index)) {
+        slot_clear(slot);
+        return true;
+    }
+    uint64_t size = slot->size;
+    uint64_t needed = launch_capacity_bytes(launch, index);
+    bool has_room =
+        earlier && size > 0 && size >= needed && (size <= KEEP_BYTES || size / 2 <= needed);
+    if (has_room && launch_same_contents(earlier, launch, index))
+        return true;
+    Space space = launch->signature->args[index].space;
+    bool can_refill = has_room && size / 2 <= needed && is_buffer_in(launch, index, space) &&
+                      is_buffer_in(earlier, index, space) &&
+                      size % launch_element_size(launch, index) == 0;
+    return (can_refill ? slot_fill : slot_make)(arguments, index, error);
+}
+
+static cl_int set_memory(Arguments *arguments, cl_kernel kernel, size_t index)
+{
+    cl_buffer_region region = {arguments->launch->bindings[index].offset,
+                               launch_capacity_bytes(arguments->launch, index)};
+    cl_mem memory = arguments_memory(arguments, index);
+    cl_int code = CL_SUCCESS;
+    if (region.origin > 0)
+        memory = arguments->slots[index].sub_buffer =
+            clCreateSubBuffer(memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    return code == CL_SUCCESS ? clSetKernelArg(kernel, index, sizeof(cl_mem), &memory) : code;
+}
+
+static cl_int set_argument(Arguments *arguments, cl_kernel kernel, size_t index)
 {
     const Slot *slot = &arguments->slots[index];
     switch (arguments->signature->args[index].kind) {
@@ -168,26 +193,32 @@ static cl_int set_argument(const Arguments *arguments, cl_kernel kernel, size_t 
     case ARG_SAMPLER:
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &slot->sampler);
     default:
-        return clSetKernelArg(kernel, index, sizeof(cl_mem), &slot->memory);
+        return set_memory(arguments, kernel, index);
     }
 }
 
-bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel, GError **error)
+bool arguments_bind(Arguments *arguments, Kernel *kernel, Launch *launch, GError **error)
 {
+    /* The earlier launch borrows its kernel's signature. */
+    G_GNUC_UNUSED g_autoptr(Kernel) earlier_kernel = arguments->kernel;
     g_autoptr(Launch) earlier = arguments->launch;
-    arguments->launch = launch_from_json(arguments->signature, launch);
-    for (size_t i = 0; i < arguments->signature->n_args; i++) {
+    arguments->kernel = g_rc_box_acquire(kernel);
+    arguments->signature = launch->signature = kernel->signature;
+    arguments->launch = launch;
+    release_sub_buffers(arguments);
+    resize_slots(arguments, launch->n_bindings);
+    for (size_t i = 0; i < arguments->n_slots; i++)
         if (!slot_update(arguments, earlier, i, error))
             return false;
-        if (kernel && !opencl_check(set_argument(arguments, kernel, i), "set an argument", error))
+    for (size_t i = 0; i < arguments->n_slots; i++)
+        if (!opencl_check(set_argument(arguments, kernel->handle, i), "set an argument", error))
             return false;
-    }
     return true;
 }
 
 void arguments_note_launch(Arguments *arguments)
 {
-    for (size_t i = 0; i < arguments->signature->n_args; i++)
-        if (arguments->slots[i].written)
+    for (size_t i = 0; i < arguments->n_slots; i++)
+        if (arguments_usage(arguments, i).is_output)
             arguments->slots[i].intact = 0;
 }

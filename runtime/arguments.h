@@ -1,16 +1,14 @@
-/* A kernel's arguments on the host and on the device. They outlive a launch, and only what differs
- * in the next one is made again. */
+/* The buffers and other arguments on the host and on the device. They outlive a launch and its
+ * kernel, and only what differs in the next launch is made again. */
 #pragma once
 
-#include "device.h"
-#include "model/launch.h"
+#include "kernel.h"
 
 /* A larger buffer has no copy on the host. */
 #define STAGING_BYTES (64 << 20)
 
+/* What one handle stands for. That of an alias or a NULL is empty, but for `sub_buffer`. */
 typedef struct {
-    bool read; /* by the kernel */
-    bool written;
     uint8_t *contents; /* what it holds before a launch; NULL if it is made in pieces */
     uint8_t *output;   /* where it is read back to; NULL if in pieces */
     uint64_t size;     /* of both */
@@ -18,21 +16,35 @@ typedef struct {
     cl_mem memory;
     cl_mem pixels; /* behind an image1d_buffer_t, which OpenCL 1.2 does not say keeps it alive */
     cl_sampler sampler;
+    cl_mem sub_buffer; /* of an alias with an offset */
 } Slot;
 
 typedef struct {
     const Device *device;
-    Signature *signature;
-    Launch *launch; /* the current one */
+    Kernel *kernel; /* these three are of the current launch */
+    const Signature *signature;
+    Launch *launch;
     Slot *slots;
+    size_t n_slots;
     uint8_t *staging;
 } Arguments;
 
-Arguments *arguments_new(const Device *device, json_t *signature);
-/* For a new kernel, which gets its inputs anew: [read, written] for each argument. */
-void arguments_set_usage(Arguments *arguments, const json_t *usage);
-void arguments_free(Arguments *arguments);
+void arguments_clear(Arguments *arguments);
+/* The next launch gets all of its contents anew. */
+void arguments_forget_contents(Arguments *arguments);
 
-/* Makes `launch` the current one, and sets the kernel's arguments from it, unless that is NULL. */
-bool arguments_bind(Arguments *arguments, const json_t *launch, cl_kernel kernel, GError **error);
+/* Makes the launch the current one, and sets the kernel's arguments. Takes the launch. */
+bool arguments_bind(Arguments *arguments, Kernel *kernel, Launch *launch, GError **error);
 void arguments_note_launch(Arguments *arguments);
+
+static inline ArgUsage arguments_usage(const Arguments *arguments, size_t arg)
+{
+    return arguments->kernel->usage[arg];
+}
+
+/* The buffer or image that the argument points into, or NULL. */
+static inline cl_mem arguments_memory(const Arguments *arguments, size_t arg)
+{
+    size_t buffer = arguments->launch->bindings[arg].buffer;
+    return buffer == NO_BUFFER ? NULL : arguments->slots[buffer].memory;
+}

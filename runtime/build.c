@@ -58,14 +58,14 @@ void build_forget_all(void)
 }
 
 cl_kernel build_kernel(const Device *device, GBytes *source, const char *options, const char *name,
-                       json_t *reply, GError **error)
+                       BuildReply *reply, GError **error)
 {
     cl_int code = CL_SUCCESS;
     Built *built = take_recent(source, options);
     if (!built)
         built = build_program(device, source, options, &code);
-    g_autofree char *log = built ? build_log(device, built->program) : NULL;
-    json_put_text(reply, "log", log);
+    build_reply_clear(reply);
+    reply->log = built ? build_log(device, built->program) : NULL;
     cl_kernel kernel =
         built && code == CL_SUCCESS ? clCreateKernel(built->program, name, &code) : NULL;
     if (kernel)
@@ -82,6 +82,6 @@ cl_kernel build_kernel(const Device *device, GBytes *source, const char *options
                                     sizeof max_group_size, &max_group_size, NULL);
     if (!opencl_check(code, "tell the kernel's largest work-group", error))
         g_clear_pointer(&kernel, clReleaseKernel);
-    json_put_int(reply, "max_group_size", (int64_t)max_group_size);
+    reply->max_group_size = max_group_size;
     return kernel;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "device.h"
+#include "model/run_protocol.h"
 
-/* Puts the driver's "log" into `reply`, also on failure, and the kernel's "max_group_size". */
 cl_kernel build_kernel(const Device *device, GBytes *source, const char *options, const char *name,
-                       json_t *reply, GError **error);
+                       BuildReply *reply, GError **error);
 void build_forget_all(void);

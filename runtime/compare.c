@@ -70,14 +70,14 @@ static bool compare_piece(const uint8_t *data, uint64_t bytes, void *state)
     return true;
 }
 
-bool compare_output(Arguments *arguments, size_t arg, const json_t *expected, double atol,
-                    double rtol, GError **error)
+bool compare_output(Arguments *arguments, size_t arg, const OutputCheck *check, GError **error)
 {
     const char *name = arguments->signature->args[arg].name;
     g_autoptr(Type) type = launch_element_type(arguments->launch, arg);
     g_autoptr(GArray) leaves = type_leaves(type, false);
-    uint64_t count = volume(arguments->launch->bindings[arg].extent);
-    g_autofree char *path = json_raw_value(expected);
+    uint64_t count = launch_elements(arguments->launch, arg);
+    const OutputAction *expected = &check->outputs[arg];
+    const char *path = expected->action == OUTPUT_EQUALS_FILE ? expected->path : NULL;
     g_autoptr(Npy) npy = path ? npy_open(path, error) : NULL;
     g_autofree uint8_t *values = npy ? g_try_malloc0_n(count, type->size) : NULL;
     if (npy && !values)
@@ -86,7 +86,7 @@ bool compare_output(Arguments *arguments, size_t arg, const json_t *expected, do
         return false;
     g_autoptr(GString) example = g_string_new(name);
     Comparison comparison = {
-        type, leaves, values, json_number_value(expected), atol, rtol, .example = example};
+        type, leaves, values, expected->number, check->atol, check->rtol, .example = example};
     return transfer_scan(arguments, arg, compare_piece, &comparison, error) &&
            (comparison.wrong == 0 ||
             fail(error, STATUS_WRONG_OUTPUT, "%s; numbers of '%s' that are off: %" PRIu64,

@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include "model/device.h"
+
 #include <CL/cl_ext.h>
 
 #define MAX_PLATFORMS 32
@@ -7,41 +9,45 @@
 
 typedef enum { AS_TEXT, AS_NUMBER, AS_FLAG, AS_SIZES, AS_NAMES, AS_VERSIONS } Shape;
 
+/* The name of a member of DeviceInfo, which the compiler checks. */
+#define KEY(member) (&#member[0 * offsetof(DeviceInfo, member)])
+
 static const struct {
     const char *key;
     cl_device_info query;
     Shape shape;
     bool is_optional; /* OpenCL 1.2 does not have it */
 } properties[] = {
-    {"name", CL_DEVICE_NAME, AS_TEXT},
-    {"vendor", CL_DEVICE_VENDOR, AS_TEXT},
-    {"version", CL_DEVICE_VERSION, AS_TEXT},
-    {"driver", CL_DRIVER_VERSION, AS_TEXT},
+    {KEY(name), CL_DEVICE_NAME, AS_TEXT},
+    {KEY(vendor), CL_DEVICE_VENDOR, AS_TEXT},
+    {KEY(version), CL_DEVICE_VERSION, AS_TEXT},
+    {KEY(driver), CL_DRIVER_VERSION, AS_TEXT},
     {"language", CL_DEVICE_OPENCL_C_VERSION, AS_TEXT},
-    {"extensions", CL_DEVICE_EXTENSIONS, AS_TEXT},
-    {"features", CL_DEVICE_OPENCL_C_FEATURES, AS_NAMES, true},
+    {KEY(extensions), CL_DEVICE_EXTENSIONS, AS_TEXT},
+    {KEY(features), CL_DEVICE_OPENCL_C_FEATURES, AS_NAMES, true},
     {"languages", CL_DEVICE_OPENCL_C_ALL_VERSIONS, AS_VERSIONS, true},
-    {"address_bits", CL_DEVICE_ADDRESS_BITS, AS_NUMBER},
-    {"little_endian", CL_DEVICE_ENDIAN_LITTLE, AS_FLAG},
-    {"compute_units", CL_DEVICE_MAX_COMPUTE_UNITS, AS_NUMBER},
+    {KEY(address_bits), CL_DEVICE_ADDRESS_BITS, AS_NUMBER},
+    {KEY(little_endian), CL_DEVICE_ENDIAN_LITTLE, AS_FLAG},
+    {KEY(compute_units), CL_DEVICE_MAX_COMPUTE_UNITS, AS_NUMBER},
     {"clock_mhz", CL_DEVICE_MAX_CLOCK_FREQUENCY, AS_NUMBER},
-    {"max_group_size", CL_DEVICE_MAX_WORK_GROUP_SIZE, AS_NUMBER},
-    {"max_local_size", CL_DEVICE_MAX_WORK_ITEM_SIZES, AS_SIZES},
-    {"global_bytes", CL_DEVICE_GLOBAL_MEM_SIZE, AS_NUMBER},
-    {"cache_bytes", CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, AS_NUMBER},
-    {"local_bytes", CL_DEVICE_LOCAL_MEM_SIZE, AS_NUMBER},
-    {"constant_bytes", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, AS_NUMBER},
-    {"max_buffer_bytes", CL_DEVICE_MAX_MEM_ALLOC_SIZE, AS_NUMBER},
-    {"max_argument_bytes", CL_DEVICE_MAX_PARAMETER_SIZE, AS_NUMBER},
-    {"nvidia_generation", CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, AS_NUMBER, true},
-    {"images", CL_DEVICE_IMAGE_SUPPORT, AS_FLAG},
-    {"max_image2d_edge", CL_DEVICE_IMAGE2D_MAX_WIDTH, AS_NUMBER},
-    {"max_image2d_height", CL_DEVICE_IMAGE2D_MAX_HEIGHT, AS_NUMBER},
-    {"max_image3d_edge", CL_DEVICE_IMAGE3D_MAX_WIDTH, AS_NUMBER},
-    {"max_image3d_height", CL_DEVICE_IMAGE3D_MAX_HEIGHT, AS_NUMBER},
-    {"max_image3d_depth", CL_DEVICE_IMAGE3D_MAX_DEPTH, AS_NUMBER},
-    {"max_image_buffer", CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, AS_NUMBER},
-    {"max_image_layers", CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, AS_NUMBER},
+    {KEY(max_group_size), CL_DEVICE_MAX_WORK_GROUP_SIZE, AS_NUMBER},
+    {KEY(max_local_size), CL_DEVICE_MAX_WORK_ITEM_SIZES, AS_SIZES},
+    {KEY(global_bytes), CL_DEVICE_GLOBAL_MEM_SIZE, AS_NUMBER},
+    {KEY(cache_bytes), CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, AS_NUMBER},
+    {KEY(local_bytes), CL_DEVICE_LOCAL_MEM_SIZE, AS_NUMBER},
+    {KEY(constant_bytes), CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, AS_NUMBER},
+    {KEY(max_buffer_bytes), CL_DEVICE_MAX_MEM_ALLOC_SIZE, AS_NUMBER},
+    {KEY(max_argument_bytes), CL_DEVICE_MAX_PARAMETER_SIZE, AS_NUMBER},
+    {KEY(buffer_alignment_bits), CL_DEVICE_MEM_BASE_ADDR_ALIGN, AS_NUMBER},
+    {KEY(nvidia_generation), CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, AS_NUMBER, true},
+    {KEY(images), CL_DEVICE_IMAGE_SUPPORT, AS_FLAG},
+    {KEY(max_image2d_edge), CL_DEVICE_IMAGE2D_MAX_WIDTH, AS_NUMBER},
+    {KEY(max_image2d_height), CL_DEVICE_IMAGE2D_MAX_HEIGHT, AS_NUMBER},
+    {KEY(max_image3d_edge), CL_DEVICE_IMAGE3D_MAX_WIDTH, AS_NUMBER},
+    {KEY(max_image3d_height), CL_DEVICE_IMAGE3D_MAX_HEIGHT, AS_NUMBER},
+    {KEY(max_image3d_depth), CL_DEVICE_IMAGE3D_MAX_DEPTH, AS_NUMBER},
+    {KEY(max_image_buffer), CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, AS_NUMBER},
+    {KEY(max_image_layers), CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, AS_NUMBER},
 };
 
 static json_t *named_versions(const cl_name_version *entries, size_t count, Shape shape)

@@ -21,8 +21,8 @@ bool flusher_prepare(Flusher *flusher, const Device *device, size_t bytes, GErro
     if (bytes == 0)
         return true;
     g_autoptr(GBytes) text = g_bytes_new_static(source, strlen(source));
-    g_autoptr(json_t) log = json_object();
-    flusher->kernel = build_kernel(device, text, "", "flush", log, error);
+    g_auto(BuildReply) built = {0};
+    flusher->kernel = build_kernel(device, text, "", "flush", &built, error);
     if (!flusher->kernel)
         return false;
     cl_int code = CL_SUCCESS;

@@ -5,6 +5,7 @@ oclude_run_SOURCES += \
 	%D%/contents.c %D%/contents.h \
 	%D%/device.c %D%/device.h \
 	%D%/flush.c %D%/flush.h \
+	%D%/kernel.c %D%/kernel.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/main.c \
 	%D%/measure.c %D%/measure.h \

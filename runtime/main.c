@@ -1,12 +1,10 @@
 /* oclude-run: the only process that talks to an OpenCL driver, so that a crash or a hang of a
  * kernel costs no more than this process. It serves many launches from one context. */
-#include "base/channel.h"
 #include "base/memory_file.h"
 #include "build.h"
 #include "compare.h"
 #include "launch.h"
 #include "measure.h"
-#include "model/hidden.h"
 #include "outputs.h"
 
 #include <stdio.h>
@@ -14,62 +12,55 @@
 
 typedef struct {
     Device device;
-    Arguments *arguments;
+    Arguments arguments;
     Flusher flusher;
-    cl_kernel kernels[N_VARIANTS];
+    GHashTable *kernels; /* handle -> Kernel */
 } Server;
 
-static bool handle_devices(void *state G_GNUC_UNUSED, const json_t *request G_GNUC_UNUSED,
-                           json_t *reply, GError **error G_GNUC_UNUSED)
-{
-    json_object_set_new(reply, "devices", device_list());
-    return true;
-}
-
-static bool handle_open(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
-                        GError **error)
-{
-    Server *server = state;
-    return device_open(&server->device, json_get_int(request, "platform_index"),
-                       json_get_int(request, "index"), error);
-}
-
-static bool handle_measure(void *state, const json_t *request, json_t *reply, GError **error)
-{
-    return measure_device(&((Server *)state)->device, request, reply, error);
-}
-
-static void forget_kernel(Server *server)
-{
-    g_clear_pointer(&server->arguments, arguments_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(server->kernels); i++)
-        g_clear_pointer(&server->kernels[i], clReleaseKernel);
-}
-
-static bool handle_declare(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
+static bool handle_devices(void *state G_GNUC_UNUSED, void *request G_GNUC_UNUSED, void *reply,
                            GError **error G_GNUC_UNUSED)
 {
-    Server *server = state;
-    json_t *signature = json_object_get(request, "signature");
-    /* The next configuration of a kernel that is being tuned gets the same inputs. */
-    Arguments *kept = server->arguments && json_equal(server->arguments->signature->json, signature)
-                          ? g_steal_pointer(&server->arguments)
-                          : NULL;
-    forget_kernel(server);
-    server->arguments = kept ? kept : arguments_new(&server->device, signature);
-    arguments_set_usage(server->arguments, json_object_get(request, "usage"));
+    ((DocumentReply *)reply)->json = device_list();
     return true;
 }
 
-static bool handle_build(void *state, const json_t *request, json_t *reply, GError **error)
+static bool handle_open(void *state, void *request, void *reply G_GNUC_UNUSED, GError **error)
+{
+    const DeviceInfo *wanted = request;
+    return device_open(&((Server *)state)->device, wanted->platform_index, wanted->index, error);
+}
+
+static bool handle_measure(void *state, void *request, void *reply, GError **error)
+{
+    json_t *profile = ((DocumentReply *)reply)->json = json_object();
+    return measure_device(&((Server *)state)->device, request, profile, error);
+}
+
+static bool handle_forget(void *state, void *request G_GNUC_UNUSED, void *reply G_GNUC_UNUSED,
+                          GError **error G_GNUC_UNUSED)
 {
     Server *server = state;
-    cl_kernel *kernel = &server->kernels[json_get_int(request, "variant")];
-    g_autoptr(GBytes) source = json_blob_value(json_object_get(request, "source"));
-    g_clear_pointer(kernel, clReleaseKernel);
-    *kernel = build_kernel(&server->device, source, json_get_text(request, "options"),
-                           server->arguments->signature->name, reply, error);
-    return *kernel;
+    g_hash_table_remove_all(server->kernels);
+    arguments_forget_contents(&server->arguments);
+    return true;
+}
+
+static bool handle_build(void *state, void *asked, void *reply, GError **error)
+{
+    Server *server = state;
+    BuildRequest *request = asked;
+    Kernel *kernel = kernel_new(&server->device, request, reply, error);
+    if (kernel)
+        g_hash_table_insert(server->kernels, GSIZE_TO_POINTER(request->kernel), kernel);
+    return kernel;
+}
+
+/* Takes the launch. */
+static bool bind(Server *server, size_t kernel, Launch **launch, GError **error)
+{
+    return arguments_bind(&server->arguments,
+                          g_hash_table_lookup(server->kernels, GSIZE_TO_POINTER(kernel)),
+                          g_steal_pointer(launch), error);
 }
 
 /* Drivers write a kernel's printf output to stdout, which is a file in memory. */
@@ -79,77 +70,76 @@ static GString *take_printed(void)
     return memory_file_take(STDOUT_FILENO);
 }
 
-static bool handle_count(void *state, const json_t *request, json_t *reply, GError **error)
+static bool handle_count(void *state, void *asked, void *answer, GError **error)
 {
     Server *server = state;
-    /* PoCL compiles anew for each local size unless told otherwise, and cannot be told back. */
-    if (json_get_bool(request, "any_local_size"))
-        g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", true);
-    cl_kernel kernel = server->kernels[json_get_int(request, "variant")];
-    if (!arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) ||
-        !launch_counted(server->arguments, kernel, request, reply, error))
+    CountRequest *request = asked;
+    CountReply *reply = answer;
+    if (request->disabled_variable)
+        g_setenv(request->disabled_variable, "0", true);
+    if (!bind(server, request->kernel, &request->launch, error) ||
+        !launch_counted(&server->arguments, request, reply, error))
         return false;
     g_autoptr(GString) printed = take_printed();
-    if (json_get_bool(request, "keep_printed"))
-        json_object_set_new(reply, "printed", json_blob(printed->str, printed->len));
-    return !json_get_bool(request, "find_nonfinite") ||
-           outputs_find_nonfinite(server->arguments, json_put_array(reply, "nonfinite"), error);
+    if (request->keep_printed)
+        reply->printed = g_bytes_new(printed->str, printed->len);
+    return !request->find_nonfinite || outputs_find_nonfinite(&server->arguments, reply, error);
 }
 
-static bool handle_time(void *state, const json_t *request, json_t *reply, GError **error)
+static bool handle_time(void *state, void *asked, void *times, GError **error)
 {
     Server *server = state;
-    cl_kernel kernel = server->kernels[VARIANT_ORIGINAL];
-    bool done =
-        arguments_bind(server->arguments, json_object_get(request, "launch"), kernel, error) &&
-        flusher_prepare(&server->flusher, &server->device, json_get_int(request, "flush_bytes"),
-                        error) &&
-        (json_get_bool(request, "kernel_only")
-             ? launch_plain(server->arguments, kernel, &server->flusher, false, reply, error)
-             : launch_timed(server->arguments, kernel, &server->flusher, reply, error));
+    TimeRequest *request = asked;
+    bool done = bind(server, request->kernel, &request->launch, error) &&
+                flusher_prepare(&server->flusher, &server->device, request->flush_bytes, error) &&
+                (request->kernel_only
+                     ? launch_plain(&server->arguments, &server->flusher, false, times, error)
+                     : launch_timed(&server->arguments, &server->flusher, times, error));
     g_string_free(take_printed(), true);
     return done;
 }
 
-static bool handle_check(void *state, const json_t *request, json_t *reply, GError **error)
+static bool handle_check(void *state, void *asked, void *reply G_GNUC_UNUSED, GError **error)
 {
-    Arguments *arguments = ((Server *)state)->arguments;
-    cl_kernel kernel = ((Server *)state)->kernels[VARIANT_ORIGINAL];
-    bool done = arguments_bind(arguments, json_object_get(request, "launch"), kernel, error) &&
-                launch_plain(arguments, kernel, &(Flusher){0}, true, reply, error);
+    Server *server = state;
+    CheckRequest *request = asked;
+    bool done = bind(server, request->kernel, &request->launch, error) &&
+                launch_plain(&server->arguments, &(Flusher){0}, true, &(Times){0}, error);
     g_string_free(take_printed(), true);
-    for (size_t i = 0; done && i < arguments->signature->n_args; i++) {
-        const json_t *output = json_array_get(json_object_get(request, "outputs"), i);
-        g_autofree char *path = json_raw_value(output);
-        if (!json_is_null(output))
-            done = json_get_bool(request, "store")
-                       ? outputs_store(arguments, i, path, error)
-                       : compare_output(arguments, i, output, json_get_number(request, "atol"),
-                                        json_get_number(request, "rtol"), error);
+    for (size_t i = 0; done && i < request->check.n_outputs; i++) {
+        const OutputAction *output = &request->check.outputs[i];
+        if (output->action == OUTPUT_STORE)
+            done = outputs_store(&server->arguments, i, output->path, error);
+        else if (output->action != OUTPUT_IGNORE)
+            done = compare_output(&server->arguments, i, &request->check, error);
     }
     return done;
 }
 
-static bool handle_save(void *state, const json_t *request, json_t *reply G_GNUC_UNUSED,
-                        GError **error)
+static bool handle_save(void *state, void *asked, void *reply G_GNUC_UNUSED, GError **error)
 {
-    Server *server = state;
-    g_autofree char *folder = json_raw_value(json_object_get(request, "folder"));
-    return arguments_bind(server->arguments, json_object_get(request, "launch"), NULL, error) &&
-           outputs_save(server->arguments, folder, error);
+    Arguments *arguments = &((Server *)state)->arguments;
+    SaveRequest *request = asked;
+    return arguments_bind(arguments, arguments->kernel, g_steal_pointer(&request->launch), error) &&
+           outputs_save(arguments, request->folder, error);
 }
 
 int main(void)
 {
     static const Handler handlers[] = {
-        {"devices", handle_devices}, {"open", handle_open},       {"declare", handle_declare},
-        {"build", handle_build},     {"count", handle_count},     {"time", handle_time},
-        {"save", handle_save},       {"measure", handle_measure}, {"check", handle_check},
+        {&devices_operation, handle_devices}, {&open_operation, handle_open},
+        {&measure_operation, handle_measure}, {&forget_operation, handle_forget},
+        {&build_operation, handle_build},     {&count_operation, handle_count},
+        {&time_operation, handle_time},       {&check_operation, handle_check},
+        {&save_operation, handle_save},
     };
     dup2(memory_file_new("", 0), STDOUT_FILENO);
-    Server server = {0};
+    Server server = {.arguments.device = &server.device,
+                     .kernels =
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)kernel_unref)};
     channel_serve(handlers, G_N_ELEMENTS(handlers), &server);
-    forget_kernel(&server);
+    arguments_clear(&server.arguments);
+    g_hash_table_unref(server.kernels);
     flusher_clear(&server.flusher);
     build_forget_all();
     device_close(&server.device);

@@ -25,7 +25,7 @@ static const char *const direction_names[] = {"host_to_device", "device_to_host"
 
 typedef struct {
     const Device *device;
-    const json_t *traits;
+    const DeviceInfo *traits;
     size_t size; /* of both buffers and of the host's memory */
     cl_mem buffers[2];
     void *host;
@@ -65,8 +65,7 @@ static double transfer_ms(Rig *rig, Direction direction, size_t bytes)
 
 static void rig_init(Rig *rig)
 {
-    uint64_t room = MIN((uint64_t)json_get_int(rig->traits, "max_buffer_bytes"),
-                        (uint64_t)json_get_int(rig->traits, "global_bytes") / 4);
+    uint64_t room = MIN(rig->traits->max_buffer_bytes, rig->traits->global_bytes / 4);
     for (rig->size = LARGEST_TRANSFER; rig->size > room;)
         rig->size /= 4;
     for (size_t i = 0; i < G_N_ELEMENTS(rig->buffers) && rig->code == CL_SUCCESS; i++)
@@ -174,7 +173,7 @@ typedef struct _cl_kernel ClKernel;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClKernel, clReleaseKernel)
 
 static cl_kernel build_peak(const Rig *rig, const char *name, const char *scalar, size_t lanes,
-                            size_t bytes, json_t *reply, GError **error)
+                            size_t bytes, BuildReply *reply, GError **error)
 {
     g_autoptr(GBytes) source = g_bytes_new_static(peaks_source, strlen(peaks_source));
 
@@ -189,8 +188,8 @@ static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
     /* A CPU needs its widest vectors, and a GPU accesses at most 16 bytes at once. */
     size_t lanes = rig->device->is_cpu ? 16 : 4;
     size_t bytes = lanes * sizeof(float);
-    size_t group = MIN(GROUP, (size_t)json_get_int(rig->traits, "max_group_size"));
-    size_t items = group * GROUPS_PER_UNIT * json_get_int(rig->traits, "compute_units");
+    size_t group = MIN(GROUP, rig->traits->max_group_size);
+    size_t items = group * GROUPS_PER_UNIT * rig->traits->compute_units;
     const struct {
         const char *key;
         const char *kernel;
@@ -207,28 +206,28 @@ static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
         {"float_gflops", "multiply_add", "float", {NULL, items, group, 1}, 2 * lanes},
         {"double_gflops", "multiply_add", "double", {NULL, items, group, 1}, 2 * lanes},
     };
-    bool has_doubles = strstr(json_get_text(rig->traits, "extensions"), "cl_khr_fp64");
-    g_autoptr(json_t) built = json_object();
+    bool has_doubles = strstr(rig->traits->extensions, "cl_khr_fp64");
+    g_auto(BuildReply) built = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(peaks) - !has_doubles; i++) {
         g_autoptr(ClKernel) kernel =
-            build_peak(rig, peaks[i].kernel, peaks[i].scalar, lanes, bytes, built, error);
+            build_peak(rig, peaks[i].kernel, peaks[i].scalar, lanes, bytes, &built, error);
         if (!kernel)
             return false;
         Workload job = peaks[i].job;
         job.kernel = kernel;
         /* A kernel can allow less than the device does. */
-        while (job.group % 2 == 0 && job.group > (size_t)json_get_int(built, "max_group_size"))
+        while (job.group % 2 == 0 && job.group > built.max_group_size)
             job.group /= 2;
         json_object_set_new(json_put_object(profile, "peak"), peaks[i].key,
                             peak_rate(rig, job, (double)(STEPS * peaks[i].per_step)));
     }
-    g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, built, error);
+    g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, &built, error);
     if (nothing && rig->code == CL_SUCCESS)
         measure_launches(rig, nothing, profile);
     return nothing;
 }
 
-bool measure_device(const Device *device, const json_t *traits, json_t *profile, GError **error)
+bool measure_device(const Device *device, const DeviceInfo *traits, json_t *profile, GError **error)
 {
     g_auto(Rig) rig = {device, traits};
     rig_init(&rig);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "device.h"
+#include "model/device.h"
 
-/* `traits` is the device's description. Adds "latency_ms", "transfer_gb_s" and "peak". */
-bool measure_device(const Device *device, const json_t *traits, json_t *profile, GError **error);
+/* Adds "latency_ms", "transfer_gb_s" and "peak". */
+bool measure_device(const Device *device, const DeviceInfo *traits, json_t *profile,
+                    GError **error);

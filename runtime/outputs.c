@@ -36,10 +36,10 @@ static bool all_are_finite(const uint8_t *data, uint64_t bytes, void *state)
     return !scan->found;
 }
 
-bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error)
+bool outputs_find_nonfinite(Arguments *arguments, CountReply *reply, GError **error)
 {
     for (size_t arg = 0; arg < arguments->signature->n_args; arg++) {
-        if (!arguments->slots[arg].memory || !arguments->slots[arg].written)
+        if (!arguments_memory(arguments, arg) || !arguments_usage(arguments, arg).written)
             continue;
         g_autoptr(Type) type = launch_element_type(arguments->launch, arg);
         g_autoptr(GArray) leaves = type_leaves(type, false);
@@ -52,7 +52,7 @@ bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error)
         if (leaves->len && !transfer_scan(arguments, arg, all_are_finite, &scan, error))
             return false;
         if (scan.found)
-            json_array_append_new(found, json_count(arg));
+            *list_add(reply, nonfinite) = arg;
     }
     return true;
 }
@@ -69,7 +69,8 @@ static bool save_one(const Arguments *arguments, size_t index, const char *folde
     unsigned axes = arg->image ? arg->image->axes : arg->kind == ARG_BUFFER;
     uint64_t shape[3] = {0};
     for (unsigned axis = 0; axis < axes; axis++)
-        shape[axis] = arguments->launch->bindings[index].extent[axes - 1 - axis];
+        shape[axis] = arg->image ? arguments->launch->bindings[index].extent[axes - 1 - axis]
+                                 : launch_elements(arguments->launch, index);
     g_autoptr(Type) type = arg->kind == ARG_SAMPLER ? type_new(TYPE_UINT, sizeof(unsigned))
                                                     : launch_element_type(arguments->launch, index);
     return npy_write(path, type, shape, axes, data, error);
@@ -98,7 +99,7 @@ static bool save_memory(Arguments *arguments, size_t index, const char *folder, 
 static bool save_argument(Arguments *arguments, size_t index, const char *folder, GError **error)
 {
     const Slot *slot = &arguments->slots[index];
-    if (slot->memory)
+    if (arguments_memory(arguments, index))
         return save_memory(arguments, index, folder, error);
     if (slot->sampler)
         return save_one(arguments, index, folder, "in", &arguments->launch->bindings[index].sampler,
@@ -117,7 +118,7 @@ bool outputs_save(Arguments *arguments, const char *folder, GError **error)
 bool outputs_store(Arguments *arguments, size_t arg, const char *path, GError **error)
 {
     g_autoptr(Type) type = launch_element_type(arguments->launch, arg);
-    uint64_t count = volume(arguments->launch->bindings[arg].extent);
+    uint64_t count = launch_elements(arguments->launch, arg);
     g_autofree uint8_t *data = g_try_malloc0_n(count, type->size);
     uint8_t *end = data;
     if (!data)

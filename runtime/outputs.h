@@ -3,8 +3,8 @@
 
 #include "arguments.h"
 
-/* Appends the number of each written argument that holds a NaN or an infinity. */
-bool outputs_find_nonfinite(Arguments *arguments, json_t *found, GError **error);
+/* Lists each written argument that holds a NaN or an infinity. */
+bool outputs_find_nonfinite(Arguments *arguments, CountReply *reply, GError **error);
 /* Writes FOLDER/in/NAME.npy and FOLDER/out/NAME.npy. */
 bool outputs_save(Arguments *arguments, const char *folder, GError **error);
 /* One buffer or image, as a flat .npy file. */

@@ -6,7 +6,8 @@
 static bool enqueue(Arguments *arguments, size_t index, bool to_device, uint64_t offset,
                     uint64_t bytes, uint8_t *host, Meter *meter, GError **error)
 {
-    cl_mem memory = arguments->slots[index].memory;
+    cl_mem memory = arguments_memory(arguments, index);
+    offset += arguments->launch->bindings[index].offset;
     cl_command_queue queue = arguments->device->queue;
     const size_t origin[3] = {0};
     const size_t *region = arguments->launch->bindings[index].extent;

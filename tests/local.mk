@@ -6,6 +6,7 @@ tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 # From an archive the linker takes what the targets need, and leaves the command's main.
 check_LIBRARIES = tests/fuzz/libcommand.a
 tests_fuzz_libcommand_a_SOURCES = passes/ir/mangle.c
+tests_fuzz_libcommand_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_libcommand_a_LIBADD = $(oclude_OBJECTS)
 tests_fuzz_libcommand_a_DEPENDENCIES = $(BUILT_SOURCES) $(oclude_OBJECTS)
 tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/targets.h

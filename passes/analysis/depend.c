@@ -27,16 +27,6 @@ bool dependences_any_input(const Dependences *dependences, const Bits *set)
                        dependences->first_input + dependences->n_inputs);
 }
 
-json_t *dependences_inputs(const Dependences *dependences, LLVMValueRef value)
-{
-    json_t *inputs = json_array();
-    const Bits *set = dependences_of(dependences, value);
-    for (size_t input = 0; input < dependences->n_inputs; input++)
-        if (dependences_on_input(dependences, set, input))
-            json_array_append_new(inputs, json_count(input));
-    return inputs;
-}
-
 static Bits *own_set(Dependences *dependences, LLVMValueRef value)
 {
     Bits *set = g_hash_table_lookup(dependences->sets, value);

@@ -22,8 +22,6 @@ void dependences_free(Dependences *dependences);
 
 /* Never NULL; borrowed. */
 const Bits *dependences_of(const Dependences *dependences, LLVMValueRef value);
-/* The numbers of the inputs that a value depends on. */
-json_t *dependences_inputs(const Dependences *dependences, LLVMValueRef value);
 
 static inline unsigned dependences_ids(const Bits *set)
 {

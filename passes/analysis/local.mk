@@ -2,8 +2,8 @@ libpasses_a_SOURCES += \
 	%D%/alignment.c %D%/alignment.h \
 	%D%/calls.c \
 	%D%/depend.c %D%/depend.h \
-	%D%/given.c %D%/given.h \
 	%D%/interval.c %D%/interval.h \
+	%D%/known.c %D%/known.h \
 	%D%/objects.c \
 	%D%/proofs.c %D%/proofs.h \
 	%D%/ranges.c %D%/ranges.h \

@@ -151,6 +151,23 @@ static void note_access(Kernel *kernel, const Access *access)
     }
 }
 
+/* Arguments that share a buffer see each other's writes. */
+static void find_changing(Kernel *kernel)
+{
+    for (size_t id = 0; id < kernel->objects->len; id++) {
+        const Object *source = kernel_object(kernel, id);
+        kernel_object(kernel, id)->changes |= source->written;
+        if (!source->written || source->arg < 0)
+            continue;
+        for (size_t other = 1; other < kernel->objects->len; other++) {
+            Object *object = kernel_object(kernel, other);
+            object->changes |=
+                object->arg >= 0 && object->arg != source->arg &&
+                plan_buffer(kernel->plan, object->arg) == plan_buffer(kernel->plan, source->arg);
+        }
+    }
+}
+
 void objects_find(Kernel *kernel)
 {
     add_object(kernel, (Object){.arg = -1});
@@ -169,4 +186,5 @@ void objects_find(Kernel *kernel)
             image->written |= pixel.writes;
         }
     }
+    find_changing(kernel);
 }

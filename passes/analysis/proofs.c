@@ -1,7 +1,7 @@
 #include "analysis/proofs.h"
 
 #include "analysis/depend.h"
-#include "analysis/given.h"
+#include "analysis/known.h"
 #include "analysis/ranges.h"
 #include "analysis/uniform.h"
 
@@ -14,7 +14,7 @@ struct Proofs {
 
 Proofs *proofs_new(Kernel *kernel)
 {
-    if (!kernel->launch)
+    if (!kernel->specialisation)
         return NULL;
     Proofs *proofs = g_new0(Proofs, 1);
     *proofs = (Proofs){kernel, cfg_new(kernel->function), ranges_new(kernel)};
@@ -61,12 +61,12 @@ bool proofs_fit(const Proofs *proofs, LLVMValueRef place, Shadow shadow, LLVMVal
     if (!ir_constant(shadow.object, &id))
         return is_known && end <= ranges_at(proofs->ranges, shadow.extent, place).low;
 
-    json_t *object = json_array_get(json_object_get(kernel->facts, "objects"), id);
-    bool fits = is_known && end <= given_extent(kernel, id, true);
-    if (fits && end > json_get_int(object, "needs"))
-        json_put_int(object, "needs", (int64_t)end);
+    MemoryObject *object = &kernel->facts->objects[id];
+    bool fits = is_known && end <= known_extent(kernel, id, true);
+    if (fits && end > object->proven_bytes)
+        object->proven_bytes = (uint64_t)end;
     if (!fits && follows_data(kernel->dependences, cause))
-        json_object_set_new(object, "scattered", json_true());
+        object->is_scattered = true;
     return fits;
 }
 

@@ -1,5 +1,5 @@
-/* Why a lean kernel can do without a check: either intervals show that it holds, or it is the same
- * check in every work-group, and the probe has passed it. */
+/* Why a specialised kernel can do without a check: either intervals show that it holds, or it is
+ * the same check in every work-group, and the probe has passed it. */
 #pragma once
 #include "ir/kernel.h"
 #include "transform/shadow.h"

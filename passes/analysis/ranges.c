@@ -2,9 +2,9 @@
  * that by the comparisons on the way there, and works the value out again from refined operands. */
 #include "analysis/ranges.h"
 
+#include "analysis/known.h"
 #include "ir/builtins.h"
 #include "ir/cfg.h"
-#include "analysis/given.h"
 
 #include <string.h>
 
@@ -305,7 +305,7 @@ static bool update_block(Ranges *ranges, size_t node, Step step)
             continue;
         if (LLVMIsAPHINode(instruction))
             now = evaluate_phi(ranges, instruction, node);
-        else if (!given_interval(ranges->kernel, instruction, &now))
+        else if (!known_interval(ranges->kernel, instruction, &now))
             now = evaluate(ranges, instruction, (Point){node, ANYWHERE}, 2);
         now = (step == NARROW ? interval_meet : interval_join)(*kept, now);
         if (step == WIDEN && LLVMIsAPHINode(instruction) && cfg_heads_loop(ranges->cfg, node))
@@ -341,7 +341,7 @@ Ranges *ranges_new(Kernel *kernel)
     for (unsigned i = 0; i < kernel->signature->n_args; i++) {
         LLVMValueRef argument = LLVMGetParam(kernel->function, i);
         Interval value;
-        if (bits_of(argument) && given_interval(kernel, argument, &value))
+        if (bits_of(argument) && known_interval(kernel, argument, &value))
             start_at(ranges, argument, value);
     }
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function)

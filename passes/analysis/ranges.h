@@ -7,7 +7,7 @@
 
 typedef struct Ranges Ranges;
 
-/* Of the kernel as it stands, for `kernel->launch`. */
+/* Of the kernel as it stands, for `kernel->specialisation`. */
 Ranges *ranges_new(Kernel *kernel);
 void ranges_free(Ranges *ranges);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranges, ranges_free)

@@ -7,16 +7,9 @@
 #define MAX_CONSTANTS 16
 
 typedef struct {
-    unsigned roles;
-    unsigned bound_ids;  /* the ids that it is compared with */
-    unsigned stride_ids; /* the ids that it multiplies */
-    json_t *constants;   /* values that decide a comparison one way or the other */
-} Use;
-
-typedef struct {
     Kernel *kernel;
     const Dependences *dependences;
-    Use *uses;
+    InputUse *uses;
     Bits *bounded_loops; /* loops whose trip count an input decides */
     Bits *sweeping_loops;
 } Roles;
@@ -51,14 +44,15 @@ static void give(Roles *roles, const Bits *set, unsigned role)
 
 static void note_value(Roles *roles, const Bits *set, double value)
 {
-    g_autoptr(json_t) constant = is_plain(roles, set) ? json_real(value) : NULL;
-    for (size_t input = 0; constant && input < roles->dependences->n_inputs; input++) {
-        json_t *known = roles->uses[input].constants;
-        bool is_new = has_input(roles, set, input) && json_array_size(known) < MAX_CONSTANTS;
-        for (size_t i = 0; is_new && i < json_array_size(known); i++)
-            is_new = !json_equal(constant, json_array_get(known, i));
+    if (!is_plain(roles, set) || !isfinite(value))
+        return;
+    for (size_t input = 0; input < roles->dependences->n_inputs; input++) {
+        InputUse *use = &roles->uses[input];
+        bool is_new = has_input(roles, set, input) && use->n_constants < MAX_CONSTANTS;
+        for (size_t i = 0; is_new && i < use->n_constants; i++)
+            is_new = use->constants[i] != value;
         if (is_new)
-            json_array_append(known, constant);
+            *list_add(use, constants) = value;
     }
 }
 
@@ -100,7 +94,7 @@ static void note_comparison(Roles *roles, const Bits *bound, LLVMValueRef other)
         return;
     bool linear = __builtin_popcount(IDS_DIMENSIONS(ids)) > 1;
     for (size_t input = 0; input < roles->dependences->n_inputs; input++) {
-        Use *use = &roles->uses[input];
+        InputUse *use = &roles->uses[input];
         if (!has_input(roles, bound, input))
             continue;
         /* A comparison within one dimension says more than one with a linear index. */
@@ -287,21 +281,13 @@ void roles_describe(Kernel *kernel)
 {
     const Dependences *dependences = dependences_new(kernel);
     size_t n_loops = dependences->cfg->loops->len;
-    g_autofree Use *uses = g_new0(Use, dependences->n_inputs + 1);
+    list_resize(kernel->facts, inputs, dependences->n_inputs);
     g_autofree Bits *bounded_loops = g_new0(Bits, bits_words(n_loops));
     g_autofree Bits *sweeping_loops = g_new0(Bits, bits_words(2 * n_loops));
-    Roles roles = {kernel, dependences, uses, bounded_loops, sweeping_loops};
+    Roles roles = {kernel, dependences, kernel->facts->inputs, bounded_loops, sweeping_loops};
 
-    for (size_t input = 0; input < dependences->n_inputs; input++)
-        uses[input].constants = json_array();
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
         note_instruction(&roles, instruction);
     note_loops(&roles);
     give(&roles, dependences->indexed, ROLE_INDEXED);
-
-    json_t *inputs = json_put_array(kernel->facts, "inputs");
-    for (const Use *use = uses; use < uses + dependences->n_inputs; use++)
-        json_array_append_new(inputs, json_pack("{sisisiso}", "roles", use->roles, "bound_ids",
-                                                use->bound_ids, "stride_ids", use->stride_ids,
-                                                "constants", use->constants));
 }

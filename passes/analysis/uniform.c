@@ -16,7 +16,7 @@ typedef struct {
  * the host's buffers between one sample and the next. */
 static bool may_change(const Object *object, Among among)
 {
-    return !object->value || object->written || LLVMIsAAllocaInst(object->value) ||
+    return !object->value || object->changes || LLVMIsAAllocaInst(object->value) ||
            (among == AMONG_GROUPS && object->sized_by_host);
 }
 

@@ -14,30 +14,31 @@ static char *variable_name(LLVMValueRef variable)
     return g_strndup(name, strcspn(name, "."));
 }
 
-static void describe_variable(const Kernel *kernel, const Object *object, json_t *json)
+static void describe_variable(const Kernel *kernel, const Object *object, MemoryObject *facts)
 {
     g_autofree char *name = variable_name(object->value);
-    json_put_text(json, "name", *name ? name : "an unnamed variable");
+    facts->name = g_strdup(*name ? name : "an unnamed variable");
     LLVMTypeRef type = LLVMIsAAllocaInst(object->value) ? LLVMGetAllocatedType(object->value)
                                                         : LLVMGlobalGetValueType(object->value);
-    json_t *shape = json_put_array(json, "shape");
     for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
-        json_array_append_new(shape, json_integer(LLVMGetArrayLength(type)));
-    json_put_int(json, "element_size", (int64_t)LLVMABISizeOfType(kernel->layout, type));
+        *list_add(facts, axes) = LLVMGetArrayLength(type);
+    facts->element_size = LLVMABISizeOfType(kernel->layout, type);
 }
 
 static void describe_objects(Kernel *kernel)
 {
-    json_t *objects = json_put_array(kernel->facts, "objects");
     for (size_t id = 0; id < kernel->objects->len; id++) {
         const Object *object = kernel_object(kernel, id);
-        json_t *json = json_pack("{sisisisIsbsbsb}", "space", object->space, "arg", object->arg,
-                                 "axis", (int)(id - object_id(kernel, object->value)), "size",
-                                 (json_int_t)object->size, "sized_by_host", object->sized_by_host,
-                                 "read", object->read, "written", object->written);
+        MemoryObject *facts = list_add(kernel->facts, objects);
+        *facts = (MemoryObject){.space = object->space,
+                                .arg = object->arg,
+                                .axis = id - object_id(kernel, object->value),
+                                .sized_by_host = object->sized_by_host,
+                                .size = object->size,
+                                .read = object->read,
+                                .written = object->written};
         if (object->value && object->arg < 0)
-            describe_variable(kernel, object, json);
-        json_array_append_new(objects, json);
+            describe_variable(kernel, object, facts);
     }
 }
 
@@ -69,7 +70,7 @@ static bool place_global_variables(Kernel *kernel, GError **error)
                         ir_name(object->value));
     }
     if (bytes->len)
-        json_object_set_new(kernel->facts, "variables", json_blob(bytes->data, bytes->len));
+        kernel->facts->variables = g_bytes_new(bytes->data, bytes->len);
     return true;
 }
 
@@ -87,14 +88,15 @@ static bool describe_image_access(Kernel *kernel, LLVMValueRef call, const Image
     TypeKind pixels = g_str_has_suffix(name, "ui")  ? TYPE_UINT
                       : g_str_has_suffix(name, "i") ? TYPE_INT
                                                     : TYPE_FLOAT;
-    json_t *image = json_array_get(json_object_get(kernel->facts, "objects"), id);
-    if (!json_object_get(image, "pixels"))
-        json_put_int(image, "pixels", pixels);
+    MemoryObject *image = &kernel->facts->objects[id];
+    if (!image->has_pixels)
+        image->pixels = pixels;
+    image->has_pixels = true;
 
-    g_autofree char *key = g_strdup_printf(
-        "%s.%d", access->writes ? "pixels_written" : "pixels_read", kernel_object(kernel, id)->arg);
+    Amount pixel = {access->writes ? METRIC_PIXELS_WRITTEN : METRIC_PIXELS_READ, .arg = image->arg,
+                    .count = 1};
     LLVMPositionBuilderBefore(kernel->builder, call);
-    kernel_call(kernel, "oc_tally", NULL, tables_add_row(kernel, key), kernel_int(kernel, 64, 1));
+    kernel_call(kernel, "oc_tally", NULL, tables_add_row(kernel, pixel), kernel_int(kernel, 64, 1));
     return true;
 }
 
@@ -127,13 +129,13 @@ bool usage_describe(Kernel *kernel, GError **error)
                        kind == BUILTIN_GROUP_SIZE || kind == BUILTIN_SUB_GROUP_ID ||
                        builtin_synchronises(instruction);
         if (may_poll(kernel, instruction))
-            json_object_set_new(kernel->facts, "polls", json_true());
+            kernel->facts->polls = true;
         ImageAccess access;
         if (image_access_of(instruction, &access) &&
             !describe_image_access(kernel, instruction, &access, error))
             return false;
     }
-    json_put_int(kernel->facts, "dims", dims);
-    json_object_set_new(kernel->facts, "knows_groups", json_boolean(knows_groups));
+    kernel->facts->dims = dims;
+    kernel->facts->knows_groups = knows_groups;
     return place_global_variables(kernel, error);
 }

@@ -1,8 +1,9 @@
 /* The kernel's frame: the prelude, its heading, and what runs before and after its own code. */
+#include "backend/printer.h"
 #include "model/image.h"
+#include "model/quirks.h"
 #include "model/trace.h"
 #include "passes.h"
-#include "backend/printer.h"
 
 #include <inttypes.h>
 
@@ -44,20 +45,20 @@ static const char *parameter_text(Printer *printer, unsigned index)
     return text(printer, "%s %s", type, name);
 }
 
-static const char *heading_text(Printer *printer, Form form)
+static const char *heading_text(Printer *printer)
 {
     const Signature *signature = printer->kernel->signature;
     g_autoptr(GString) heading = g_string_new("__kernel ");
-    const json_t *required = json_object_get(signature->json, "required_local");
-    if (required)
-        g_string_append_printf(
-            heading,
-            "__attribute__((reqd_work_group_size(%" PRId64 ", %" PRId64 ", %" PRId64 ")))\n",
-            json_at_int(required, 0), json_at_int(required, 1), json_at_int(required, 2));
+    const uint64_t *required = signature->required_local;
+    if (required[0])
+        g_string_append_printf(heading,
+                               "__attribute__((reqd_work_group_size(%" PRIu64 ", %" PRIu64
+                               ", %" PRIu64 ")))\n",
+                               required[0], required[1], required[2]);
     g_string_append_printf(heading, "void %s(", signature->name);
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
-    if (form != FORM_PLAIN)
+    if (printer->kernel->plan->instruments)
         g_string_append_printf(
             heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
             signature->n_args ? ",\n    " : "");
@@ -65,11 +66,10 @@ static const char *heading_text(Printer *printer, Form form)
                 printer->kernel->is_traced ? ", __global ulong *oc_trace" : "");
 }
 
-static void append_layout(GString *source, const Kernel *kernel, Form form)
+static void append_layout(GString *source, const Kernel *kernel)
 {
     StateLayout layout =
-        state_layout(kernel->objects->len, json_array_size(json_object_get(kernel->facts, "sites")),
-                     kernel->n_counters);
+        state_layout(kernel->objects->len, kernel->facts->n_sites, kernel->n_counters);
     const struct {
         const char *name;
         size_t value;
@@ -108,7 +108,7 @@ static void append_layout(GString *source, const Kernel *kernel, Form form)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
         g_string_append_printf(source, "#define OC_%s %zu\n", macros[i].name, macros[i].value);
-    if (form >= FORM_GUARDED)
+    if (plan_has(kernel->plan, INSTRUMENT_GUARDS))
         g_string_append(source, "#define OC_GUARDED\n");
     if (kernel->is_traced)
         g_string_append(source, "#define OC_TRACED\n");
@@ -134,16 +134,21 @@ static void append_extensions(GString *source, const Printer *printer)
                                    extensions[i].name, extensions[i].name);
 }
 
-/* A lean kernel is probed only to see whether PoCL has compiled its counters well. */
-static bool sits_out(const Kernel *kernel, Form form)
+static bool may_be_cross_checked(const Kernel *kernel)
 {
-    if (!kernel->launch)
-        return form != FORM_PLAIN;
-    return kernel->n_counters && json_get_bool(kernel->launch, "may_be_probed") &&
-           json_get_bool(kernel->facts, "branchy_barriers");
+    return kernel->specialisation && (kernel->plan->quirks & QUIRK_MISCOMPILES_BARRIERS);
 }
 
-static void append_opening(GString *source, const Printer *printer, Form form)
+/* A specialised kernel is probed only to see whether PoCL has compiled its counters well. */
+static bool sits_out(const Kernel *kernel)
+{
+    if (!kernel->specialisation)
+        return kernel->plan->instruments;
+    return kernel->n_counters && may_be_cross_checked(kernel) &&
+           kernel->facts->has_branchy_barriers;
+}
+
+static void append_opening(GString *source, const Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
     g_string_append_printf(source, "{\n%s", printer->locals->str);
@@ -151,19 +156,19 @@ static void append_opening(GString *source, const Printer *printer, Form form)
     if (printer->kernel->barriers == BARRIERS_MEET)
         g_string_append(source,
                         "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
-    if (form >= FORM_GUARDED && !kernel->launch && printer->has_loops)
+    if (plan_has(kernel->plan, INSTRUMENT_FUEL) && printer->has_loops)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
-    if (sits_out(kernel, form))
+    if (sits_out(kernel))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
     if (kernel->is_traced)
         g_string_append(source, "    oc_open_tape();\n");
     append_counter_starts(source, kernel, printer->has_loops);
 }
 
-static void append_body(GString *source, const Printer *printer, Form form)
+static void append_body(GString *source, const Printer *printer)
 {
-    append_opening(source, printer, form);
+    append_opening(source, printer);
     if (printer->kernel->barriers == BARRIERS_MEET)
         g_string_append_printf(
             source,
@@ -181,14 +186,15 @@ static void append_body(GString *source, const Printer *printer, Form form)
         g_string_append(source, "    oc_close_tape();\n");
     if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
         printer->kernel->barriers != BARRIERS_NONE &&
-        (sits_out(printer->kernel, form) ||
-         json_get_bool(printer->kernel->launch, "may_be_probed")))
+        (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))
         g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");
 }
 
-bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
+bool print_kernel(Kernel *kernel, GError **error)
 {
+    bool is_plain = !kernel->plan->instruments;
+    bool int64_atomics = kernel->plan->has_int64_atomics && !is_plain;
     g_autoptr(GString) globals = g_string_new(NULL);
     g_autoptr(GString) locals = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
@@ -200,8 +206,8 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
                        body,   cases,    texts,
                        names,  declared, .uses_int64_atomics = int64_atomics};
 
-    const char *heading = heading_text(&printer, form);
-    if (form == FORM_PLAIN && json_object_get(kernel->facts, "variables"))
+    const char *heading = heading_text(&printer);
+    if (is_plain && kernel->facts->variables)
         refuse(&printer, "global variables without the hidden arguments");
     declare_objects(&printer);
     print_flow(&printer);
@@ -210,14 +216,13 @@ bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error)
 
     g_autoptr(GString) source = g_string_new(int64_atomics ? "#define OC_INT64_ATOMICS\n" : "");
     append_extensions(source, &printer);
-    if (form != FORM_PLAIN)
-        append_layout(source, kernel, form);
+    if (!is_plain)
+        append_layout(source, kernel);
     append_counter_macros(source, kernel, printer.has_loops);
     g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
-    append_body(source, &printer, form);
-    json_put_text(kernel->facts, "source", source->str);
-    json_object_set_new(kernel->facts, "sits_out", json_boolean(sits_out(kernel, form)));
-    json_object_set_new(kernel->facts, "needs_newer_language",
-                        json_boolean(printer.needs_newer_language));
+    append_body(source, &printer);
+    kernel->facts->source = g_strdup(source->str);
+    kernel->facts->can_be_probed = sits_out(kernel);
+    kernel->facts->needs_newer_language = printer.needs_newer_language;
     return true;
 }

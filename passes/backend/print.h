@@ -3,5 +3,5 @@
 
 #include "ir/kernel.h"
 
-/* Sets "source" in the kernel's facts, and "needs_newer_language" when OpenCL C 1.2 will not do. */
-bool print_kernel(Kernel *kernel, Form form, bool int64_atomics, GError **error);
+/* Sets the facts' source. */
+bool print_kernel(Kernel *kernel, GError **error);

@@ -1,9 +1,9 @@
 /* Calls: built-ins by their demangled names, with each argument cast to its mangled type. Those of
  * OpenCL C 2.0 that have a counterpart in 1.2 are printed as that. */
+#include "backend/printer.h"
 #include "base/quoting.h"
 #include "model/image.h"
 #include "passes.h"
-#include "backend/printer.h"
 
 #include <inttypes.h>
 

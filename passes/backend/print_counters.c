@@ -1,7 +1,7 @@
 /* How a work-item's counters reach the host. An atomic add for each works anywhere, but keeps a CPU
  * from running work-items as vector lanes, and can cost a GPU more than the kernel does. So a lean
  * kernel first sums them per work-group in local memory, or per warp in registers. */
-#include "analysis/given.h"
+#include "analysis/known.h"
 #include "backend/printer.h"
 
 #include <inttypes.h>
@@ -9,10 +9,17 @@
 /* More would spill anyway, and as one array they build many times faster. */
 #define MAX_REGISTER_COUNTERS 32
 
+static bool sums_per_warp(const Kernel *kernel)
+{
+    return kernel->specialisation && kernel->specialisation->sums_in_warps;
+}
+
 static bool sums_per_group(const Kernel *kernel)
 {
-    uint64_t bytes = kernel->n_counters * given_group_size(kernel) * sizeof(uint64_t);
-    return bytes > 0 && bytes <= (uint64_t)json_get_int(kernel->launch, "spare_local_bytes") &&
+    if (!kernel->specialisation)
+        return false;
+    uint64_t bytes = kernel->n_counters * known_group_size(kernel) * sizeof(uint64_t);
+    return bytes > 0 && bytes <= kernel->specialisation->spare_local_bytes &&
            kernel->barriers != BARRIERS_MEET;
 }
 
@@ -34,8 +41,8 @@ void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops
         const char *name;
         bool wanted;
     } switches[] = {
-        {"LEAN", kernel->launch},
-        {"WARP_SUMS", json_get_bool(kernel->launch, "warp_sums")},
+        {"LEAN", kernel->specialisation},
+        {"WARP_SUMS", sums_per_warp(kernel)},
         {"IN_SLOTS", counts_in_slots(kernel)},
         {"LEAVES", runs_item_by_item(kernel, has_loops)},
     };
@@ -48,18 +55,18 @@ void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops
 
 void append_counters(GString *source, const Kernel *kernel)
 {
-    const char *type = kernel->launch && !kernel->has_long_counts ? "uint" : "ulong";
+    const char *type = kernel->specialisation && !kernel->has_long_counts ? "uint" : "ulong";
     if (kernel->n_counters && !counts_in_slots(kernel))
         g_string_append_printf(source, "    %s oc_counter[%zu] = {0};\n", type, kernel->n_counters);
     if (sums_per_group(kernel))
         g_string_append_printf(source, "    __local %s oc_slots[%zu][%" PRIu64 "];\n", type,
-                               kernel->n_counters, given_group_size(kernel));
+                               kernel->n_counters, known_group_size(kernel));
 }
 
 void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops)
 {
     /* Each work-item signs the sums, so that the host sees if the driver loses or repeats one. */
-    json_object_set_new(kernel->facts, "signed", json_boolean(sums_per_group(kernel)));
+    kernel->facts->misses_signed = sums_per_group(kernel);
     for (size_t k = 0; k < kernel->n_counters; k++) {
         bool is_one = (k == 0 && kernel->counts_idle) ||
                       (k + 1 == kernel->n_counters && sums_per_group(kernel));
@@ -105,9 +112,10 @@ void append_flush(GString *source, const Kernel *kernel)
     size_t n_counters = kernel->n_counters;
     if (sums_per_group(kernel))
         append_group_sums(source, kernel);
-    else if (n_counters && json_get_bool(kernel->launch, "warp_sums"))
+    else if (n_counters && sums_per_warp(kernel))
         append_warp_sums(source, kernel);
-    else if (n_counters > MAX_REGISTER_COUNTERS && (!kernel->launch || kernel->has_long_counts))
+    else if (n_counters > MAX_REGISTER_COUNTERS &&
+             (!kernel->specialisation || kernel->has_long_counts))
         g_string_append_printf(source, "    oc_flush_all(oc_shard(), oc_counter, %zu);\n",
                                n_counters);
     else

@@ -1,7 +1,7 @@
 /* The kernel's own code: labels, `goto`, and phis as copies on the edges. */
+#include "backend/printer.h"
 #include "ir/cfg.h"
 #include "passes.h"
-#include "backend/printer.h"
 
 typedef struct {
     Printer *printer;
@@ -64,7 +64,7 @@ static void declare_values(Flow *flow)
 
 static size_t header_case(const Flow *flow, size_t node)
 {
-    return json_array_size(json_object_get(flow->printer->kernel->facts, "sites")) + node;
+    return flow->printer->kernel->facts->n_sites + node;
 }
 
 static const char *jump_text(const Flow *flow, size_t from, size_t to)

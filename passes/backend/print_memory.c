@@ -1,7 +1,7 @@
 /* Variables as byte arrays, and accesses to memory through types that may alias anything. */
+#include "backend/printer.h"
 #include "ir/constants.h"
 #include "passes.h"
-#include "backend/printer.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Types, constants and operands. */
-#include "ir/constants.h"
 #include "backend/printer.h"
+#include "ir/constants.h"
 
 #include <inttypes.h>
 

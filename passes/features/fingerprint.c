@@ -143,6 +143,5 @@ void fingerprint_take(Kernel *kernel)
             add_operands(&digest, pending->pdata[i]);
     }
     /* The letter keeps a spreadsheet from taking it for a number. */
-    json_object_set_new(kernel->facts, "hash",
-                        json_sprintf("k%.*s", SHOWN_DIGITS, g_checksum_get_string(sum)));
+    kernel->facts->hash = g_strdup_printf("k%.*s", SHOWN_DIGITS, g_checksum_get_string(sum));
 }

@@ -192,7 +192,5 @@ void grewe_describe(Kernel *kernel)
             coalesced += moves_one_pixel(&steps, pixel.coordinates);
         }
     }
-    json_object_set_new(kernel->facts, "grewe",
-                        json_pack("{sisisisi}", "comp", comp, "mem", mem, "localmem", localmem,
-                                  "coalesced", coalesced));
+    kernel->facts->grewe = (GreweCounts){comp, mem, localmem, coalesced};
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/signature.h"
 #include "ir/version.h"
+#include "model/signature.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -1,7 +1,7 @@
 #include "ir/kernel.h"
 
-#include "ir/cfg.h"
 #include "analysis/depend.h"
+#include "ir/cfg.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -23,7 +23,7 @@ Kernel *kernel_new(LLVMModuleRef module)
     kernel->context = LLVMGetModuleContext(module);
     kernel->layout = LLVMGetModuleDataLayout(module);
     kernel->builder = LLVMCreateBuilderInContext(kernel->context);
-    kernel->facts = json_pack("{s[]s[]}", "rows", "sites");
+    kernel->facts = g_new0(Facts, 1);
     kernel->objects = g_array_new(false, true, sizeof(Object));
     kernel->object_ids = g_hash_table_new(NULL, NULL);
     kernel->origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -76,7 +76,12 @@ void kernel_free(Kernel *kernel)
     g_hash_table_unref(kernel->origins);
     g_hash_table_unref(kernel->object_ids);
     g_array_unref(kernel->objects);
-    json_decref(kernel->facts);
+    FOR_EACH (variable, kernel, declared) {
+        g_free(variable->name);
+        type_free(variable->layout);
+    }
+    g_free(kernel->declared);
+    facts_free(kernel->facts);
     LLVMDisposeBuilder(kernel->builder);
     if (kernel->owns_context)
         LLVMContextDispose(kernel->context);
@@ -145,15 +150,20 @@ void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueR
         g_hash_table_insert(kernel->conditions, added, condition);
 }
 
+SourceLine source_line_of(Place place)
+{
+    return (SourceLine){g_strdup(place.file), place.line};
+}
+
 LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMValueRef cause)
 {
-    json_t *sites = json_object_get(kernel->facts, "sites");
-    json_t *site = json_pack("{sisi}", "kind", kind, "line", place.line);
-    json_put_text(site, "file", place.file);
-    if (cause)
-        json_object_set_new(site, "inputs", dependences_inputs(kernel->dependences, cause));
-    json_array_append_new(sites, site);
-    return kernel_int(kernel, 32, json_array_size(sites) - 1);
+    Site *site = list_add(kernel->facts, sites);
+    *site = (Site){kind, source_line_of(place)};
+    const Dependences *dependences = kernel->dependences;
+    for (size_t input = 0; cause && input < dependences->n_inputs; input++)
+        if (dependences_on_input(dependences, dependences_of(dependences, cause), input))
+            *list_add(site, inputs) = input;
+    return kernel_int(kernel, 32, kernel->facts->n_sites - 1);
 }
 
 /* The tables are keyed by address, which a later instruction could get. */

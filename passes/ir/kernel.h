@@ -8,10 +8,9 @@
 
 #include "base/status.h"
 #include "ir/builtins.h"
-#include "model/facts.h"
+#include "model/plan.h"
 
-/* Memory that a pointer can point into. An image is one object per axis, and a sampler argument is
- * an object whose extent is its bits, so that all that the host knows arrives the same way. */
+/* The passes' side of a MemoryObject of the facts, which has the same number. */
 typedef struct {
     LLVMValueRef value; /* an argument, an alloca or a global variable; NULL for NO_OBJECT */
     Space space;
@@ -22,8 +21,14 @@ typedef struct {
     bool escapes; /* a pointer to it is kept in memory or as an integer */
     bool read;
     bool written;
+    bool changes;          /* it is written, or an argument that shares its buffer is */
     uint64_t state_offset; /* of a program-scope global variable, among its kind */
 } Object;
+
+typedef struct {
+    char *name;
+    Type *layout; /* for a pointer, of what it points at */
+} Variable;
 
 typedef struct {
     LLVMContextRef context;
@@ -34,9 +39,12 @@ typedef struct {
     LLVMValueRef function;
     const Signature *signature;
 
-    json_t *facts; /* what the passes tell the host; docs/architecture.md lists the keys */
+    const Plan *plan;
+    Specialisation *specialisation; /* the plan's; its exits follow the branches that are dropped */
+    Facts *facts;                   /* what the passes tell the host */
+    Variable *declared;             /* the source's variables, for a trace of steps */
+    size_t n_declared;
 
-    json_t *launch;            /* makes the kernel lean; see given.h */
     GHashTable *block_numbers; /* of the flattened kernel, and so the same in every form */
     GHashTable *exact;         /* sums and products that never overflow */
     GHashTable *seldom;        /* blocks whose counts fit 32 bits */
@@ -54,7 +62,7 @@ typedef struct {
     size_t n_anchors;
     size_t n_counters;
     bool counts_idle;     /* counter 0 starts at one */
-    bool counts_misses;   /* the last counter says that a lean kernel's check has failed */
+    bool counts_misses;   /* the last counter says that a specialised kernel's check has failed */
     bool has_long_counts; /* some counter needs 64 bits */
 } Kernel;
 
@@ -88,6 +96,8 @@ void kernel_require(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condi
 /* Gives `added` the condition that `instruction` has so far. */
 void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added);
 
+/* A copy that outlives the module. */
+SourceLine source_line_of(Place place);
 /* Numbers a guarded place. `cause` is the value whose inputs decide whether it faults, or NULL. */
 LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMValueRef cause);
 

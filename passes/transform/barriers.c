@@ -12,8 +12,8 @@
  * PoCL also adds barriers of its own, and puts one inside a divergent branch if that branch is all
  * that stands in its block. So each block that it may choose starts with an anchor: a volatile load
  * that no optimiser moves. */
-#include "passes.h"
 #include "analysis/uniform.h"
+#include "passes.h"
 
 typedef struct {
     const Cfg *cfg;
@@ -147,14 +147,14 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
-void barriers_secure(Kernel *kernel, bool force_machine)
+void barriers_secure(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_auto(Variation) variation = variation_find(kernel, cfg, AMONG_ITEMS);
     const Bits *divergent = variation.blocks;
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool needs_machine = force_machine || cfg->has_dead_ends;
+    bool needs_machine = plan_has(kernel->plan, INSTRUMENT_STATE_MACHINE) || cfg->has_dead_ends;
     bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         size_t node = cfg_index_of(cfg, instruction);
@@ -170,7 +170,7 @@ void barriers_secure(Kernel *kernel, bool force_machine)
     }
     /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
      * wrong. */
-    for (size_t i = 0; !kernel->launch && i < cfg->loops->len; i++)
+    for (size_t i = 0; !kernel->specialisation && i < cfg->loops->len; i++)
         needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
                                           !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
@@ -191,10 +191,8 @@ void barriers_secure(Kernel *kernel, bool force_machine)
     bool has_uniform_branch = false;
     for (size_t node = 0; node < cfg->exit; node++)
         has_uniform_branch |= chooses_for_group(&joins, node);
-    json_object_set_new(
-        kernel->facts, "branchy_barriers",
-        json_boolean(kernel->barriers == BARRIERS_UNIFORM && barriers->len && has_uniform_branch));
-    json_object_set_new(kernel->facts, "barriers", json_boolean(barriers->len));
-    json_object_set_new(kernel->facts, "state_machine",
-                        json_boolean(kernel->barriers == BARRIERS_MEET));
+    kernel->facts->has_branchy_barriers =
+        kernel->barriers == BARRIERS_UNIFORM && barriers->len && has_uniform_branch;
+    kernel->facts->has_barriers = barriers->len;
+    kernel->facts->is_state_machine = kernel->barriers == BARRIERS_MEET;
 }

@@ -2,19 +2,18 @@
  * spanning tree (Knuth; Ball and Larus). The tree takes the edges that look busiest, which leaves
  * many counters at zero, and a zero is never flushed.
  *
- * A lean kernel knows from the probe which edges are the busiest, and needs no counter for one that
- * every work-group takes equally often.
+ * A specialised kernel knows from the probe which edges are the busiest, and needs no counter for
+ * one that every work-group takes equally often.
  *
- * The host gets a list of values: those of model/facts.h, each counter, and then "sums", each a
- * list of [factor, earlier value]. Table rows, loops and edges refer to those values. */
-#include "ir/cfg.h"
-#include "analysis/given.h"
-#include "transform/idle.h"
-#include "passes.h"
+ * The host gets a list of values (model/facts.h), to which rows, loops and exits refer. */
+#include "analysis/known.h"
 #include "analysis/uniform.h"
+#include "ir/cfg.h"
+#include "passes.h"
+#include "transform/idle.h"
 
 #define LOOP_TRIPS 8.0
-#define UNKNOWN (-1)
+#define UNKNOWN NO_VALUE
 #define FROM_PROBE (-2)
 
 typedef struct {
@@ -23,6 +22,7 @@ typedef struct {
     double frequency; /* a guess, or the probe's count */
     int64_t probed;
     int64_t value;
+    unsigned way;
 } Edge;
 
 typedef struct {
@@ -30,8 +30,7 @@ typedef struct {
     Cfg *cfg;
     GArray *edges;        /* Edge; the first leads from the exit back to the entry */
     GPtrArray **touching; /* per node: its edges, without those to itself */
-    json_t *sums;
-    Variation variation; /* among groups; only for a lean kernel */
+    Variation variation;  /* among groups; only for a specialised kernel */
     bool has_remainder;
 } Flow;
 
@@ -101,8 +100,8 @@ static void apply_probe(Flow *flow)
 {
     for (size_t i = 1; i < flow->edges->len; i++) {
         Edge *edge = &g_array_index(flow->edges, Edge, i);
-        const json_t *taken = given_edges(flow->kernel, flow->cfg->nodes[edge->from].block);
-        edge->probed = json_at_int(taken, way_of(flow->cfg, edge));
+        const BlockExits *taken = known_exits(flow->kernel, flow->cfg->nodes[edge->from].block);
+        edge->probed = known_exit_count(taken, edge->way);
         edge->frequency = taken ? (double)edge->probed : G_MAXDOUBLE;
         if (taken && !bits_has(flow->variation.blocks, edge->from) &&
             !variation_has(&flow->variation, cfg_condition(flow->cfg, edge->from)))
@@ -169,30 +168,31 @@ static void count_edges_off_tree(Flow *flow)
     }
 }
 
-static void add_term(json_t *terms, int64_t factor, int64_t value)
+static void add_term(Sum *sum, int64_t factor, int64_t value)
 {
-    json_array_append_new(terms, json_pack("[II]", (json_int_t)factor, (json_int_t)value));
+    *list_add(sum, terms) = (Term){factor, value};
 }
 
-static int64_t add_sum(Flow *flow, json_t *terms)
+/* Takes the sum, and returns the number of its value. */
+static int64_t add_sum(Flow *flow, Sum sum)
 {
-    if (json_array_size(terms) == 1 && json_at_int(json_array_get(terms, 0), 0) == 1) {
-        int64_t value = json_at_int(json_array_get(terms, 0), 1);
-        json_decref(terms);
-        return value;
+    if (sum.n_terms == 1 && sum.terms[0].factor == 1) {
+        g_autofree Term *only = sum.terms;
+        return (int64_t)only->value;
     }
-    json_array_append_new(flow->sums, terms);
-    return (int64_t)(VALUE_COUNTERS + flow->kernel->n_counters + json_array_size(flow->sums) - 1);
+    Facts *facts = flow->kernel->facts;
+    *list_add(facts, sums) = sum;
+    return (int64_t)(VALUE_COUNTERS + flow->kernel->n_counters + facts->n_sums - 1);
 }
 
 /* What every work-group has an equal share of. A remainder shows that the probe went wrong. */
 static int64_t scale_from_probe(Flow *flow, int64_t probed)
 {
-    int64_t groups = json_get_int(flow->kernel->launch, "probed_groups");
-    json_t *terms = json_array();
-    add_term(terms, probed / groups, VALUE_GROUPS);
+    int64_t groups = (int64_t)flow->kernel->specialisation->probed_groups;
+    Sum sum = {0};
+    add_term(&sum, probed / groups, VALUE_GROUPS);
     flow->has_remainder |= probed % groups != 0;
-    return add_sum(flow, terms);
+    return add_sum(flow, sum);
 }
 
 /* Works out the tree's edges below `node`, then the one that leads to it. */
@@ -206,31 +206,31 @@ static void solve(Flow *flow, size_t node, Edge *towards_root)
     }
     if (!towards_root)
         return;
-    json_t *terms = json_array();
+    Sum sum = {0};
     for (size_t i = 0; i < edges->len; i++) {
         const Edge *edge = edges->pdata[i];
         if (edge != towards_root && edge->from != edge->to)
-            add_term(terms, (edge->to == node) == (towards_root->to == node) ? -1 : 1, edge->value);
+            add_term(&sum, (edge->to == node) == (towards_root->to == node) ? -1 : 1, edge->value);
     }
-    towards_root->value = add_sum(flow, terms);
+    towards_root->value = add_sum(flow, sum);
 }
 
 /* How often a node is entered: from anywhere, or from outside the loop that it heads. */
 static int64_t entries(Flow *flow, size_t node, bool from_outside)
 {
-    json_t *terms = json_array();
+    Sum sum = {0};
     for (size_t i = 0; i < flow->touching[node]->len; i++) {
         const Edge *edge = flow->touching[node]->pdata[i];
         if (edge->to == node && (!from_outside || edge->from < node))
-            add_term(terms, 1, edge->value);
+            add_term(&sum, 1, edge->value);
     }
-    return add_sum(flow, terms);
+    return add_sum(flow, sum);
 }
 
-static json_t *row_terms(const Kernel *kernel, LLVMValueRef tally)
+static Sum *row_runs(const Kernel *kernel, LLVMValueRef tally)
 {
     size_t row = LLVMConstIntGetZExtValue(LLVMGetOperand(tally, 0));
-    return json_put_array(json_array_get(json_object_get(kernel->facts, "rows"), row), "terms");
+    return &kernel->facts->rows[row].runs;
 }
 
 /* Such as the length of a memcpy. */
@@ -243,7 +243,7 @@ static void count_varying_tallies(Kernel *kernel)
             continue;
         LLVMPositionBuilderBefore(kernel->builder, tally);
         kernel->has_long_counts = true;
-        add_term(row_terms(kernel, tally), 1, build_counter(kernel, LLVMGetOperand(tally, 1)));
+        add_term(row_runs(kernel, tally), 1, build_counter(kernel, LLVMGetOperand(tally, 1)));
         LLVMInstructionEraseFromParent(tally);
     }
 }
@@ -254,41 +254,47 @@ static void fold_constant_tallies(Flow *flow, size_t node)
     void *number = NULL;
     if (g_hash_table_lookup_extended(flow->kernel->block_numbers, flow->cfg->nodes[node].block,
                                      NULL, &number)) {
-        g_autofree char *key = g_strdup_printf("%zu", GPOINTER_TO_SIZE(number));
-        json_put_int(json_put_object(flow->kernel->facts, "block_runs"), key, executions);
+        Facts *facts = flow->kernel->facts;
+        while (facts->n_block_runs <= GPOINTER_TO_SIZE(number))
+            *list_add(facts, block_runs) = NO_VALUE;
+        facts->block_runs[GPOINTER_TO_SIZE(number)] = executions;
     }
     LLVMValueRef next = LLVMGetFirstInstruction(flow->cfg->nodes[node].block);
     while (next) {
         LLVMValueRef tally = next;
         next = LLVMGetNextInstruction(next);
         if (kernel_is_call(tally, "oc_tally")) {
-            add_term(row_terms(flow->kernel, tally),
+            add_term(row_runs(flow->kernel, tally),
                      LLVMConstIntGetSExtValue(LLVMGetOperand(tally, 1)), executions);
             LLVMInstructionEraseFromParent(tally);
         }
     }
 }
 
-/* Before edges are split for their counters: per numbered block, a place for each way out. */
-static GPtrArray *list_ways(Flow *flow)
+/* Before edges are split for their counters. */
+static void number_ways(Flow *flow)
 {
-    json_t *blocks = json_put_array(flow->kernel->facts, "edges");
-    while (json_array_size(blocks) < g_hash_table_size(flow->kernel->block_numbers))
-        json_array_append_new(blocks, json_array());
-    GPtrArray *places = g_ptr_array_new();
+    for (size_t i = 0; i < flow->edges->len; i++) {
+        Edge *edge = &g_array_index(flow->edges, Edge, i);
+        edge->way = edge->from == flow->cfg->exit ? 0 : way_of(flow->cfg, edge);
+    }
+}
+
+static void describe_exits(Flow *flow)
+{
+    Kernel *kernel = flow->kernel;
+    list_resize(kernel->facts, exits, g_hash_table_size(kernel->block_numbers));
     for (size_t i = 0; i < flow->edges->len; i++) {
         const Edge *edge = &g_array_index(flow->edges, Edge, i);
         void *number = NULL;
-        json_t *ways =
-            g_hash_table_lookup_extended(flow->kernel->block_numbers,
-                                         flow->cfg->nodes[edge->from].block, NULL, &number)
-                ? json_array_get(blocks, GPOINTER_TO_SIZE(number))
-                : NULL;
-        while (ways && json_array_size(ways) <= way_of(flow->cfg, edge))
-            json_array_append_new(ways, json_integer(UNKNOWN));
-        g_ptr_array_add(places, ways ? json_array_get(ways, way_of(flow->cfg, edge)) : NULL);
+        if (!g_hash_table_lookup_extended(kernel->block_numbers, flow->cfg->nodes[edge->from].block,
+                                          NULL, &number))
+            continue;
+        BlockExits *exits = &kernel->facts->exits[GPOINTER_TO_SIZE(number)];
+        while (exits->n_ways <= edge->way)
+            *list_add(exits, ways) = NO_VALUE;
+        exits->ways[edge->way] = edge->value;
     }
-    return places;
 }
 
 static void work_out_edges(Flow *flow)
@@ -305,12 +311,10 @@ static void work_out_edges(Flow *flow)
 
 static void describe_loops(Flow *flow)
 {
-    json_t *loops = json_put_array(flow->kernel->facts, "loops");
     for (size_t i = 0; i < flow->cfg->loops->len; i++) {
         int64_t starts = entries(flow, cfg_loop(flow->cfg, i)->header, true);
         int64_t trips = entries(flow, cfg_loop(flow->cfg, i)->header, false);
-        json_array_append_new(
-            loops, json_pack("{sIsI}", "starts", (json_int_t)starts, "trips", (json_int_t)trips));
+        *list_add(flow->kernel->facts, loops) = (LoopCounts){starts, trips};
     }
 }
 
@@ -318,21 +322,21 @@ static void place_counters(Flow *flow)
 {
     Kernel *kernel = flow->kernel;
     list_edges(flow);
-    if (kernel->launch)
+    number_ways(flow);
+    if (kernel->specialisation)
         apply_probe(flow);
-    if (!kernel->launch || !idle_repeats(kernel, flow->cfg, flow->variation.blocks))
+    if (!kernel->specialisation || !idle_repeats(kernel, flow->cfg, flow->variation.blocks))
         idle_count(kernel);
     count_varying_tallies(kernel);
     g_array_sort(flow->edges, busier_first);
-    g_autoptr(GPtrArray) places = kernel->launch ? g_ptr_array_new() : list_ways(flow);
     count_edges_off_tree(flow);
     kernel->counts_misses |=
-        kernel->n_counters && json_get_int(kernel->launch, "spare_local_bytes");
+        kernel->n_counters && kernel->specialisation && kernel->specialisation->spare_local_bytes;
     if (kernel->counts_misses)
-        json_put_int(kernel->facts, "misses", VALUE_COUNTERS + (int64_t)kernel->n_counters++);
+        kernel->facts->misses = VALUE_COUNTERS + kernel->n_counters++;
     work_out_edges(flow);
-    for (size_t i = 0; i < places->len; i++)
-        json_integer_set(places->pdata[i], g_array_index(flow->edges, Edge, i).value);
+    if (!kernel->specialisation)
+        describe_exits(flow);
 }
 
 bool counters_insert(Kernel *kernel, GError **error)
@@ -344,20 +348,17 @@ bool counters_insert(Kernel *kernel, GError **error)
     for (size_t node = 0; node <= cfg->exit; node++)
         g_ptr_array_add(touching, g_ptr_array_new());
     g_auto(Variation) variation =
-        kernel->launch ? variation_find(kernel, cfg, AMONG_GROUPS) : (Variation){0};
-    Flow flow = {
-        kernel,   cfg, edges, (GPtrArray **)touching->pdata, json_put_array(kernel->facts, "sums"),
-        variation};
+        kernel->specialisation ? variation_find(kernel, cfg, AMONG_GROUPS) : (Variation){0};
+    Flow flow = {kernel, cfg, edges, (GPtrArray **)touching->pdata, variation};
 
     place_counters(&flow);
     for (size_t node = 0; node < cfg->exit; node++)
         fold_constant_tallies(&flow, node);
     describe_loops(&flow);
-    json_put_int(kernel->facts, "idle",
-                 kernel->counts_idle
-                     ? VALUE_COUNTERS
-                     : scale_from_probe(&flow, json_get_int(kernel->launch, "probed_idle")));
-    json_put_int(kernel->facts, "counters", (int64_t)kernel->n_counters);
+    kernel->facts->idle =
+        kernel->counts_idle ? VALUE_COUNTERS
+                            : scale_from_probe(&flow, (int64_t)kernel->specialisation->probed_idle);
+    kernel->facts->n_counters = kernel->n_counters;
     return !flow.has_remainder || fail(error, STATUS_UNSUPPORTED,
                                        "work-groups that must count alike did not in the probe");
 }

@@ -2,8 +2,8 @@
  * barrier. Without barriers, or in the state machine, it just ends. With uniform barriers, loops
  * that the group runs in step share a tank, so all leave them at once by the usual way; any other
  * loop holds no barrier, and jumps to where the group is together again. */
-#include "passes.h"
 #include "analysis/uniform.h"
+#include "passes.h"
 
 /* clang notes the line of the `for` or `while` on the branch back. */
 static Place loop_place(const Cfg *cfg, const Loop *loop)
@@ -27,12 +27,9 @@ static void note_outermost_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop
     const Loop *outer = cfg_loop(cfg, 0);
     while (!bits_has(outer->body, loop->header))
         outer++;
-    json_t *sites = json_object_get(kernel->facts, "sites");
     Place place = loop_place(cfg, outer);
-    if (outer != loop && place.file) {
-        g_autofree char *text = g_strdup_printf("%s:%d", place.file, place.line);
-        json_put_text(json_array_get(sites, json_array_size(sites) - 1), "inside", text);
-    }
+    if (outer != loop && place.file)
+        list_last(kernel->facts, sites)->outer_loop = source_line_of(place);
 }
 
 static void close_gate_when_dry(Kernel *kernel, const Cfg *cfg, const Loop *loop, LLVMValueRef gate,

@@ -1,9 +1,9 @@
 /* Guards: an access outside its object, a misaligned one or a division by zero is skipped, and
  * recorded for the host. */
 #include "analysis/alignment.h"
+#include "analysis/proofs.h"
 #include "model/image.h"
 #include "passes.h"
-#include "analysis/proofs.h"
 #include "transform/shadow.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow,
                                 LLVMValueRef bytes)
 {
-    kernel->counts_misses = kernel->launch;
+    kernel->counts_misses = kernel->specialisation;
     return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, shadow.object,
                        shadow.offset, bytes, shadow.extent);
 }
@@ -25,7 +25,7 @@ static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow
 static LLVMValueRef build_expect(Kernel *kernel, LLVMValueRef site, LLVMValueRef holds,
                                  LLVMValueRef object, LLVMValueRef offset)
 {
-    kernel->counts_misses = kernel->launch;
+    kernel->counts_misses = kernel->specialisation;
     return kernel_call(kernel, "oc_expect", kernel_int_type(kernel, 1), site, holds, object,
                        offset);
 }
@@ -103,7 +103,7 @@ static void guard_access(Guards *guards, LLVMValueRef instruction, const Access 
         g_ptr_array_add(checks, build_expect(kernel, site, LLVMBuildIsNull(builder, low, ""),
                                              shadow.object, shadow.offset));
     }
-    if (!kernel->launch)
+    if (!kernel->specialisation)
         LLVMSetOperand(instruction, access->operand,
                        build_checked_pointer(kernel, access->pointer, shadow));
 }
@@ -240,7 +240,7 @@ static void guard_instruction(Guards *guards, LLVMValueRef instruction)
     if (opcode == LLVMStore || opcode == LLVMPtrToInt)
         guard_escape(guards, instruction);
     guard_accesses(guards, instruction);
-    if (opcode == LLVMLoad && !kernel->launch)
+    if (opcode == LLVMLoad && !kernel->specialisation)
         watch_local_load(kernel, instruction);
     else if (ir_is_division(opcode))
         guard_division(guards, instruction);
@@ -270,6 +270,6 @@ void guards_insert(Kernel *kernel)
     guards.proofs = proofs;
     for (size_t i = 0; i < instructions->len; i++)
         guard_instruction(&guards, instructions->pdata[i]);
-    if (!kernel->launch || json_get_bool(kernel->launch, "reads_unwritten_local"))
+    if (!kernel->specialisation || kernel->specialisation->reads_unwritten_local)
         mark_local_memory(kernel);
 }

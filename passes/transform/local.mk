@@ -6,8 +6,8 @@ libpasses_a_SOURCES += \
 	%D%/generic.c \
 	%D%/guards.c \
 	%D%/idle.c %D%/idle.h \
-	%D%/lean.c \
 	%D%/shadow.c %D%/shadow.h \
+	%D%/specialise.c \
 	%D%/survey.c \
 	%D%/tables.c \
 	%D%/trace.c \

@@ -1,7 +1,7 @@
 /* Has each work-item write the tape of model/trace.h, and tells the host how to read it. */
 #include "model/trace.h"
-#include "ir/cfg.h"
 #include "features/machine.h"
+#include "ir/cfg.h"
 #include "passes.h"
 #include "transform/shadow.h"
 
@@ -10,37 +10,41 @@
 typedef struct {
     Kernel *kernel;
     Shadows *shadows;
-    Form form;
-    GHashTable *shapes; /* only for FORM_TRACED */
+    GHashTable *shapes; /* only for a warp trace */
     GHashTable *issues; /* instruction -> Issue, from before any block grew */
-    json_t *events;     /* of the current block */
+    Script *blocks;     /* per block, its events alone */
+    Script *current;
+    size_t line; /* one more than the current block's last EVENT_LINE; 0 for none */
 } Tracer;
 
-static json_t *place_to_json(Place place)
+static bool traces_steps(const Tracer *tracer)
 {
-    json_t *json = json_pack("{si}", "line", place.line);
-    json_put_text(json, "file", place.file);
-    return json;
+    return plan_has(tracer->kernel->plan, INSTRUMENT_STEP_TRACE);
 }
 
-static json_t *add_event(Tracer *tracer, EventKind kind, LLVMValueRef instruction)
+static bool traces_features(const Tracer *tracer)
 {
-    json_t *event = place_to_json(ir_place(instruction));
-    json_put_int(event, "kind", kind);
-    json_array_append_new(tracer->events, event);
+    return plan_has(tracer->kernel->plan, INSTRUMENT_FEATURE_TRACE);
+}
+
+/* Valid until the next one is added. */
+static Event *add_event(Tracer *tracer, EventKind kind, LLVMValueRef instruction)
+{
+    Event *event = list_add(tracer->current, events);
+    *event = (Event){kind, source_line_of(ir_place(instruction))};
     return event;
 }
 
-static void record(Tracer *tracer, json_t *event, LLVMValueRef number, bool is_signed)
+static void record(Tracer *tracer, Event *event, LLVMValueRef number, bool is_signed)
 {
     Kernel *kernel = tracer->kernel;
     kernel_call(
         kernel, "oc_record", NULL,
         LLVMBuildIntCast2(kernel->builder, number, kernel_int_type(kernel, 64), is_signed, ""));
-    json_put_int(event, "words", json_get_int(event, "words") + 1);
+    event->words++;
 }
 
-static void record_address(Tracer *tracer, json_t *event, LLVMValueRef before, LLVMValueRef pointer,
+static void record_address(Tracer *tracer, Event *event, LLVMValueRef before, LLVMValueRef pointer,
                            uint64_t shift)
 {
     Kernel *kernel = tracer->kernel;
@@ -57,7 +61,7 @@ static void record_address(Tracer *tracer, json_t *event, LLVMValueRef before, L
     record(tracer, event, address, false);
 }
 
-static void record_lanes(Tracer *tracer, json_t *event, const char *key, LLVMValueRef value)
+static void record_lanes(Tracer *tracer, Event *event, ValueShape *shape, LLVMValueRef value)
 {
     Kernel *kernel = tracer->kernel;
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -65,9 +69,7 @@ static void record_lanes(Tracer *tracer, json_t *event, const char *key, LLVMVal
     unsigned bits = is_number ? LLVMSizeOfTypeInBits(kernel->layout, ir_scalar(type)) : 0;
     if (bits < 8 || bits > 64 || (bits & (bits - 1)) || ir_lanes(type) > MAX_LANES)
         return;
-    json_object_set_new(event, key,
-                        json_pack("{sbsisi}", "real", ir_is_float(type), "size", bits / 8, "lanes",
-                                  ir_lanes(type)));
+    *shape = (ValueShape){ir_is_float(type), bits / 8, ir_lanes(type)};
     for (unsigned i = 0; i < ir_lanes(type); i++) {
         LLVMValueRef lane =
             ir_is_vector(type)
@@ -79,7 +81,7 @@ static void record_lanes(Tracer *tracer, json_t *event, const char *key, LLVMVal
 }
 
 /* After the access, so that a fault falls between the address and the value. */
-static void record_value(Tracer *tracer, json_t *event, LLVMValueRef instruction)
+static void record_value(Tracer *tracer, Event *event, LLVMValueRef instruction)
 {
     BuiltinKind kind = builtin_kind(instruction);
     LLVMValueRef value = instruction;
@@ -90,19 +92,17 @@ static void record_value(Tracer *tracer, json_t *event, LLVMValueRef instruction
     else if (kind == BUILTIN_MATH || kind == BUILTIN_PURE)
         return;
     LLVMPositionBuilderBefore(tracer->kernel->builder, LLVMGetNextInstruction(instruction));
-    record_lanes(tracer, event, "value", value);
+    record_lanes(tracer, event, &event->value, value);
 }
 
 static bool is_worth_showing(Tracer *tracer, const Access *access)
 {
     /* clang keeps an array's initial values in a constant of its own making. */
     if (ir_space(access->pointer) != SPACE_PRIVATE)
-        return tracer->form != FORM_STEPPED ||
-               !g_str_has_prefix(ir_name(access->pointer), "__const.");
+        return !traces_steps(tracer) || !g_str_has_prefix(ir_name(access->pointer), "__const.");
     /* Reading a plain variable tells nothing new. */
-    return tracer->form == FORM_STEPPED &&
-           (access->writes ||
-            (ir_opcode(access->pointer) != LLVMAlloca && !LLVMIsAArgument(access->pointer)));
+    return traces_steps(tracer) && (access->writes || (ir_opcode(access->pointer) != LLVMAlloca &&
+                                                       !LLVMIsAArgument(access->pointer)));
 }
 
 static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access)
@@ -116,26 +116,27 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
     }
     if (access.size == 0 || !is_worth_showing(tracer, &access))
         return;
-    json_t *event = add_event(tracer, EVENT_ACCESS, instruction);
-    json_object_update_new(event, json_pack("{sisbsbsisisbsb}", "space", ir_space(access.pointer),
-                                            "reads", access.reads, "writes", access.writes, "size",
-                                            (int)access.size, "piece", (int)machine_piece(&access),
-                                            "counted", access.count != NULL, "by_group",
-                                            builtin_kind(instruction) == BUILTIN_ASYNC_COPY));
-    json_object_set_new(event, "combined", json_boolean(machine_combines(instruction)));
+    Event *event = add_event(tracer, EVENT_ACCESS, instruction);
+    event->space = ir_space(access.pointer);
+    event->reads = access.reads;
+    event->writes = access.writes;
+    event->size = access.size;
+    event->piece = machine_piece(&access);
+    event->is_counted = access.count;
+    event->by_group = builtin_kind(instruction) == BUILTIN_ASYNC_COPY;
+    event->is_combined = machine_combines(instruction);
     if (LLVMIsACallInst(instruction) && !access.count)
-        json_put_text(event, "call", builtin_of(instruction)->call.name);
+        event->name = g_strdup(builtin_of(instruction)->call.name);
     record_address(tracer, event, instruction, access.pointer, shape ? shape->shift : 0);
     if (access.count) {
         record(tracer, event, access.count, false);
         record(tracer, event, access.stride ? access.stride : kernel_int(kernel, 64, 1), false);
-    } else if (tracer->form == FORM_STEPPED) {
+    } else if (traces_steps(tracer)) {
         record_value(tracer, event, instruction);
     }
 }
 
-static void record_texels(Tracer *tracer, json_t *event, LLVMValueRef call,
-                          const ImageAccess *pixel)
+static void record_texels(Tracer *tracer, Event *event, LLVMValueRef call, const ImageAccess *pixel)
 {
     Kernel *kernel = tracer->kernel;
     size_t first = object_id(kernel, pixel->image);
@@ -152,8 +153,8 @@ static void record_texels(Tracer *tracer, json_t *event, LLVMValueRef call,
 
 static void trace_mark(Tracer *tracer, EventKind kind, LLVMValueRef mark)
 {
-    json_t *event = add_event(tracer, kind, mark);
-    json_put_int(event, "size", LLVMConstIntGetSExtValue(LLVMGetOperand(mark, 0)));
+    Event *event = add_event(tracer, kind, mark);
+    event->size = LLVMConstIntGetSExtValue(LLVMGetOperand(mark, 0));
     LLVMPositionBuilderBefore(tracer->kernel->builder, mark);
     if (kind == EVENT_BRANCH)
         record(tracer, event, LLVMGetOperand(mark, 1), false);
@@ -162,18 +163,18 @@ static void trace_mark(Tracer *tracer, EventKind kind, LLVMValueRef mark)
 static void trace_image(Tracer *tracer, LLVMValueRef call, const ImageAccess *pixel)
 {
     Kernel *kernel = tracer->kernel;
-    json_t *event = add_event(tracer, EVENT_IMAGE, call);
-    json_object_update_new(event,
-                           json_pack("{sbsb}", "reads", !pixel->writes, "writes", pixel->writes));
+    Event *event = add_event(tracer, EVENT_IMAGE, call);
+    event->reads = !pixel->writes;
+    event->writes = pixel->writes;
     LLVMPositionBuilderBefore(kernel->builder, call);
     record(tracer, event,
            kernel_int(kernel, 64, (uint64_t)object_id(kernel, pixel->image) << WITNESS_OFFSET_BITS),
            false);
-    if (tracer->form == FORM_SURVEYED)
+    if (traces_features(tracer))
         record_texels(tracer, event, call, pixel);
-    if (tracer->form != FORM_STEPPED)
+    if (!traces_steps(tracer))
         return;
-    record_lanes(tracer, event, "coordinates", pixel->coordinates);
+    record_lanes(tracer, event, &event->coordinates, pixel->coordinates);
     record_value(tracer, event, call);
 }
 
@@ -194,16 +195,17 @@ static void trace_instruction(Tracer *tracer, LLVMValueRef instruction)
     } else if (kernel_is_call(instruction, "oc_branch")) {
         trace_mark(tracer, EVENT_BRANCH, instruction);
     } else if (kernel_is_call(instruction, "oc_pointer")) {
-        json_t *event = add_event(tracer, EVENT_POINTER, instruction);
-        json_object_update(
-            event, json_array_get(json_object_get(kernel->facts, "declared"),
-                                  LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))));
+        Event *event = add_event(tracer, EVENT_POINTER, instruction);
+        const Variable *pointer =
+            &kernel->declared[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))];
+        event->name = g_strdup(pointer->name);
+        event->size = pointer->layout->size;
         record_address(tracer, event, instruction, LLVMGetOperand(instruction, 1), 0);
     }
 }
 
 /* A stretch of instructions from one line shares an event, which holds their cost. */
-static void note_line(Tracer *tracer, json_t **line, LLVMValueRef instruction)
+static void note_line(Tracer *tracer, LLVMValueRef instruction)
 {
     Issue issue = *(Issue *)g_hash_table_lookup(tracer->issues, instruction);
     Place place = ir_place(instruction);
@@ -212,65 +214,78 @@ static void note_line(Tracer *tracer, json_t **line, LLVMValueRef instruction)
                        : is_jump || !ir_own_place(instruction).file ||
                              g_str_has_prefix(ir_callee_name(instruction), "oc_"))
         return;
-    if (!*line || json_get_int(*line, "line") != place.line ||
-        g_strcmp0(json_get_text(*line, "file"), place.file) != 0)
-        *line = add_event(tracer, EVENT_LINE, instruction);
-    json_object_update_new(
-        *line, json_pack("{sfsfsf}", "slots", json_get_number(*line, "slots") + issue.slots,
-                         "floats", json_get_number(*line, "floats") + issue.floats, "doubles",
-                         json_get_number(*line, "doubles") + issue.doubles));
+    Event *line = tracer->line ? &tracer->current->events[tracer->line - 1] : NULL;
+    if (!line || line->place.line != place.line || g_strcmp0(line->place.file, place.file) != 0) {
+        line = add_event(tracer, EVENT_LINE, instruction);
+        tracer->line = tracer->current->n_events;
+    }
+    line->slots += issue.slots;
+    line->floats += issue.floats;
+    line->doubles += issue.doubles;
 }
 
-static json_t *describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
+static Block describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[node].block);
-    json_t *block = place_to_json(ir_place(branch));
-    json_t *next = json_put_array(block, "next");
+    LLVMBasicBlockRef code = cfg->nodes[node].block;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(code);
+    Block block = {
+        .number = GPOINTER_TO_SIZE(g_hash_table_lookup(kernel->block_numbers, code)),
+        .branch = source_line_of(ir_place(branch)),
+        .join = cfg->nodes[node].post_dominator,
+        .waits = machine_waits(kernel, code),
+        .in_loop = cfg->nodes[node].depth > 0,
+        .is_switch = ir_opcode(branch) == LLVMSwitch,
+    };
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        json_array_append_new(next, json_count(cfg_index(cfg, LLVMGetSuccessor(branch, i))));
-    json_object_set_new(block, "number",
-                        json_sprintf("%zu", GPOINTER_TO_SIZE(g_hash_table_lookup(
-                                                kernel->block_numbers, cfg->nodes[node].block))));
-    bool ends_loop = false;
+        *list_add(&block, successors) = cfg_index(cfg, LLVMGetSuccessor(branch, i));
     for (size_t i = 0; i < cfg->loops->len; i++)
-        ends_loop |= cfg_leaves_loop(cfg, cfg_loop(cfg, i), node);
-    json_object_update_new(block,
-                           json_pack("{sisisbsbsf}", "join", (int)cfg->nodes[node].post_dominator,
-                                     "depth", cfg->nodes[node].depth, "ends_loop", ends_loop,
-                                     "switch", ir_opcode(branch) == LLVMSwitch, "waits",
-                                     machine_waits(kernel, cfg->nodes[node].block)));
+        block.ends_loop |= cfg_leaves_loop(cfg, cfg_loop(cfg, i), node);
     return block;
 }
 
-void trace_insert(Kernel *kernel, Form form)
+/* Moves a block's events to the end of the script. */
+static void take_events(Script *script, Block *block, Script *own)
+{
+    block->first_event = script->n_events;
+    FOR_EACH (event, own, events) {
+        block->words += event->words;
+        block->slots += event->slots;
+        *list_add(script, events) = *event;
+    }
+    block->end_event = script->n_events;
+    g_free(own->events);
+}
+
+void trace_insert(Kernel *kernel)
 {
     kernel->is_traced = true;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
-    g_autoptr(GHashTable) shapes = form == FORM_TRACED ? machine_reshape(kernel) : NULL;
+    g_autoptr(GHashTable) shapes =
+        plan_has(kernel->plan, INSTRUMENT_WARP_TRACE) ? machine_reshape(kernel) : NULL;
     g_autoptr(Shadows) shadows = shadows_new(kernel);
     g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         Issue issue = machine_issue(kernel, instruction);
         g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
     }
-    Tracer tracer = {kernel, shadows, form, shapes, issues};
-    json_t *blocks = json_put_array(kernel->facts, "blocks");
+    g_autofree Script *blocks = g_new0(Script, cfg->exit);
+    Tracer tracer = {kernel, shadows, shapes, issues, blocks};
+    Script *script = &kernel->facts->script;
     for (size_t node = 0; node < cfg->exit; node++)
-        json_array_append_new(blocks, describe_block(kernel, cfg, node));
+        *list_add(script, blocks) = describe_block(kernel, cfg, node);
 
-    json_t *line = NULL;
     for (size_t i = 0; i < instructions->len; i++) {
         LLVMValueRef instruction = instructions->pdata[i];
-        json_t *events =
-            json_put_array(json_array_get(blocks, cfg_index_of(cfg, instruction)), "events");
-        line = events == tracer.events ? line : NULL;
-        tracer.events = events;
-        if (form != FORM_SURVEYED)
-            note_line(&tracer, &line, instruction);
+        Script *own = &blocks[cfg_index_of(cfg, instruction)];
+        tracer.line = own == tracer.current ? tracer.line : 0;
+        tracer.current = own;
+        if (!traces_features(&tracer))
+            note_line(&tracer, instruction);
         trace_instruction(&tracer, instruction);
     }
     for (size_t node = 0; node < cfg->exit; node++) {
+        take_events(script, &script->blocks[node], &blocks[node]);
         LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[node].block));
         kernel_call(kernel, "oc_record", NULL, kernel_int(kernel, 64, node));
     }

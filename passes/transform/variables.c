@@ -86,8 +86,8 @@ static Type *convert(LLVMValueRef type, int depth)
     return whole;
 }
 
-/* NULL for one that cannot be shown. */
-static json_t *describe(LLVMValueRef variable, bool as_pointer)
+/* Zeros for one that cannot be shown. */
+static Variable describe(LLVMValueRef variable, bool as_pointer)
 {
     LLVMValueRef declared = underlying(LLVMGetOperand(variable, DEBUG_VARIABLE_TYPE));
     g_autoptr(Type) type =
@@ -95,9 +95,8 @@ static json_t *describe(LLVMValueRef variable, bool as_pointer)
     unsigned length = 0;
     LLVMValueRef name = LLVMGetOperand(variable, DEBUG_VARIABLE_NAME);
     const char *text = name ? LLVMGetMDString(name, &length) : NULL;
-    return type && text
-               ? json_pack("{ss#so}", "name", text, (int)length, "layout", type_to_json(type))
-               : NULL;
+    return type && text ? (Variable){g_strndup(text, length), g_steal_pointer(&type)}
+                        : (Variable){0};
 }
 
 static void note_assignments(Kernel *kernel, LLVMValueRef slot, LLVMValueRef number)
@@ -117,14 +116,13 @@ static void mark_variable(Kernel *kernel, Declaration declaration)
 {
     if (!LLVMIsAAllocaInst(declaration.address))
         return;
-    json_t *declared = json_put_array(kernel->facts, "declared");
     bool is_pointer =
         LLVMGetTypeKind(LLVMGetAllocatedType(declaration.address)) == LLVMPointerTypeKind;
-    json_t *variable = describe(declaration.variable, is_pointer);
-    if (!variable)
+    Variable variable = describe(declaration.variable, is_pointer);
+    if (!variable.name)
         return;
-    LLVMValueRef number = kernel_int(kernel, 32, json_array_size(declared));
-    json_array_append_new(declared, variable);
+    LLVMValueRef number = kernel_int(kernel, 32, kernel->n_declared);
+    *list_add(kernel, declared) = variable;
     LLVMPositionBuilderBefore(kernel->builder, declaration.before);
     LLVMSetCurrentDebugLocation2(kernel->builder, declaration.location);
     if (is_pointer)
@@ -143,7 +141,17 @@ void variables_mark(Kernel *kernel, const GPtrArray *functions)
         mark_variable(kernel, g_array_index(declarations, Declaration, i));
 }
 
-static void name_global(Kernel *kernel, LLVMValueRef global, json_t *object)
+static void name_object(MemoryObject *object, const Variable *variable)
+{
+    if (!variable->name)
+        return;
+    g_free(object->name);
+    type_free(object->layout);
+    object->name = g_strdup(variable->name);
+    object->layout = type_copy(variable->layout);
+}
+
+static void name_global(Kernel *kernel, LLVMValueRef global, MemoryObject *object)
 {
     size_t count = 0;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
@@ -152,21 +160,22 @@ static void name_global(Kernel *kernel, LLVMValueRef global, json_t *object)
         if (LLVMGetMetadataKind(entry) != LLVMDIGlobalVariableExpressionMetadataKind)
             continue;
         LLVMMetadataRef variable = LLVMDIGlobalVariableExpressionGetVariable(entry);
-        json_object_update_new(object,
-                               describe(LLVMMetadataAsValue(kernel->context, variable), false));
+        Variable described = describe(LLVMMetadataAsValue(kernel->context, variable), false);
+        name_object(object, &described);
+        g_free(described.name);
+        type_free(described.layout);
     }
     LLVMDisposeValueMetadataEntries(entries);
 }
 
 void variables_name_objects(Kernel *kernel)
 {
-    json_t *objects = json_object_get(kernel->facts, "objects");
+    MemoryObject *objects = kernel->facts->objects;
     for (size_t id = 1; id < kernel->objects->len; id++)
         if (LLVMIsAGlobalVariable(kernel_object(kernel, id)->value))
-            name_global(kernel, kernel_object(kernel, id)->value, json_array_get(objects, id));
+            name_global(kernel, kernel_object(kernel, id)->value, &objects[id]);
     FOR_ALL_INSTRUCTIONS (call, kernel->function)
         if (kernel_is_call(call, "oc_variable"))
-            json_object_update(json_array_get(objects, object_id(kernel, LLVMGetOperand(call, 1))),
-                               json_array_get(json_object_get(kernel->facts, "declared"),
-                                              LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))));
+            name_object(&objects[object_id(kernel, LLVMGetOperand(call, 1))],
+                        &kernel->declared[LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))]);
 }

@@ -71,13 +71,19 @@ json_t *channel_receive(int fd, int64_t deadline)
 static json_t *answer(const Handler *handlers, size_t count, void *state, const json_t *request)
 {
     size_t i = 0;
-    while (i < count && g_strcmp0(handlers[i].op, json_get_text(request, "op")) != 0)
+    while (i < count && g_strcmp0(handlers[i].operation->name, json_get_text(request, "op")) != 0)
         i++;
     g_assert(i < count);
 
-    json_t *reply = json_object();
+    const Operation *operation = handlers[i].operation;
+    void *asked = codec_new(operation->request, request);
+    void *answered = codec_new(operation->reply, NULL);
     g_autoptr(GError) error = NULL;
-    if (!handlers[i].handle(state, request, reply, &error)) {
+    bool done = handlers[i].handle(state, asked, answered, &error);
+    json_t *reply = codec_encode(operation->reply, answered);
+    codec_free(operation->request, asked);
+    codec_free(operation->reply, answered);
+    if (!done) {
         json_put_int(reply, "status", status_of(error));
         json_object_set_new(reply, "error", error_to_json(error));
     }

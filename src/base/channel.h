@@ -2,7 +2,7 @@
  * its length, on a socket. A request names its "op"; a reply to a failed one has "error". */
 #pragma once
 
-#include "base/json.h"
+#include "base/codec.h"
 #include "base/status.h"
 
 /* Where a helper finds its end of the socket. */
@@ -13,9 +13,17 @@ bool channel_send(int fd, const json_t *message);
 /* NULL when the other side is gone, or the deadline (on turns_clock_us) has passed. */
 json_t *channel_receive(int fd, int64_t deadline);
 
+/* One kind of request, with the structs that go each way. */
 typedef struct {
-    const char *op;
-    bool (*handle)(void *state, const json_t *request, json_t *reply, GError **error);
+    const char *name;
+    const Codec *request;
+    const Codec *reply;
+} Operation;
+
+typedef struct {
+    const Operation *operation;
+    /* The reply starts as zeros. Both are released afterwards, so it may take from the request. */
+    bool (*handle)(void *state, void *request, void *reply, GError **error);
 } Handler;
 
 /* A helper's main loop: answers until oclude hangs up. */

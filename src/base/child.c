@@ -61,25 +61,6 @@ char *child_path(const char *name)
     return path;
 }
 
-/* PoCL offers no device unless it can write its cache, which it keeps in the user's. */
-static GStrv child_environment(const char *pocl_cache)
-{
-    GStrv environment = g_get_environ();
-    if (pocl_cache)
-        return g_environ_setenv(environment, "POCL_CACHE_DIR", pocl_cache, true);
-    if (g_environ_getenv(environment, "POCL_CACHE_DIR"))
-        return environment;
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
-    if (g_mkdir_with_parents(cache, 0700) != 0 || access(cache, W_OK) != 0) {
-        g_autofree char *temporary = file_own_temporary_folder();
-        if (!temporary)
-            return environment;
-        g_free(cache);
-        cache = g_build_filename(temporary, "pocl", NULL);
-    }
-    return g_environ_setenv(environment, "POCL_CACHE_DIR", cache, true);
-}
-
 void die_with_parent(void *unused G_GNUC_UNUSED)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -97,7 +78,7 @@ static void prepare_child(void *unused)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-Child *child_start(const char *name, const char *culprit, const char *pocl_cache, GError **error)
+Child *child_start(const char *name, const char *culprit, GStrv environment, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -107,7 +88,6 @@ Child *child_start(const char *name, const char *culprit, const char *pocl_cache
     g_autoptr(Child) child = g_new0(Child, 1);
     *child = (Child){.socket = ends[0], .output = memory_file_new("", 0), .culprit = culprit};
     g_autofree char *path = child_path(name);
-    g_auto(GStrv) environment = child_environment(pocl_cache);
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *[]){path, NULL}, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, child->output, child->output, &ends[1],
@@ -177,17 +157,21 @@ static json_t *await_reply(const Child *child, const Deadline *deadline)
     return channel_receive(child->socket, deadline->at);
 }
 
-bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
-                const char *activity, json_t **reply, GError **error)
+bool child_is_running(const Child *child)
 {
-    json_put_text(request, "op", op);
+    return child->pid;
+}
+
+bool child_call(Child *child, const Operation *operation, const void *request, void *reply,
+                const Deadline *deadline, const char *activity, GError **error)
+{
+    g_autoptr(json_t) message = codec_encode(operation->request, request);
+    json_put_text(message, "op", operation->name);
     g_autoptr(json_t) answer =
-        channel_send(child->socket, request) ? await_reply(child, deadline) : NULL;
-    json_decref(request);
+        channel_send(child->socket, message) ? await_reply(child, deadline) : NULL;
     if (!answer)
         return fail_silent_child(child, deadline, activity, error);
-    if (reply)
-        *reply = json_incref(answer);
+    codec_decode(operation->reply, answer, reply);
     const json_t *failure = json_object_get(answer, "error");
     if (failure)
         error_from_json(error, (Status)json_get_int(answer, "status"), failure);

@@ -21,15 +21,17 @@ typedef struct Child Child;
 /* The path of a helper program; beside oclude in the build tree, else in libexec, which may have
  * moved with it. */
 char *child_path(const char *name);
-/* `culprit` is who a crash is blamed on. `pocl_cache` is NULL for the usual one. */
-Child *child_start(const char *name, const char *culprit, const char *pocl_cache, GError **error);
+/* `culprit` is who a crash is blamed on. `environment` is NULL for this process's own. */
+Child *child_start(const char *name, const char *culprit, GStrv environment, GError **error);
 void child_free(Child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
 
-/* Takes ownership of `request`. `activity` completes "... while ". A reply that comes with an error
- * is still stored in `reply`, which may be NULL. */
-bool child_call(Child *child, const char *op, json_t *request, const Deadline *deadline,
-                const char *activity, json_t **reply, GError **error);
+/* `activity` completes "... while ". `reply` must be zeros, and is filled in even when it comes
+ * with an error. */
+bool child_call(Child *child, const Operation *operation, const void *request, void *reply,
+                const Deadline *deadline, const char *activity, GError **error);
+/* False once a call has found it dead, or has ended it at the deadline. */
+bool child_is_running(const Child *child);
 
 /* For g_spawn: the child is killed when its parent dies. */
 void die_with_parent(void *unused);

@@ -1,11 +1,11 @@
-/* `oclude batch`: runs the rows of a plan that a ledger lacks, on several threads. */
+/* `oclude batch`: runs the rows of a worklist that a ledger lacks, on several threads. */
 #pragma once
 
 #include "batch/dataset.h"
 #include "warp/gpu.h"
 
 typedef struct {
-    const Plan *plan;
+    const Worklist *worklist;
     Ledger *ledger;
     Dataset *dataset;
     const Gpu *gpu; /* NULL unless all features are wanted */
@@ -17,6 +17,6 @@ typedef struct {
 } Batch;
 
 /* Fails when a device is missing, or is not the one that the ledger's rows came from. */
-bool batch_check_devices(const Plan *plan, Ledger *ledger, GError **error);
+bool batch_check_devices(const Worklist *worklist, Ledger *ledger, GError **error);
 /* A kernel's failure is a row; this fails only when rows cannot be written. */
 bool batch_run(const Batch *batch, GError **error);

@@ -11,8 +11,8 @@ DatasetFormat dataset_format(const char *path);
 
 typedef struct Dataset Dataset;
 
-/* Enters the rows that the file has into the ledger, which must have a plan. NULL as the path is
- * the standard output. */
+/* Enters the rows that the file has into the ledger, which must have a worklist. NULL as the path
+ * is the standard output. */
 Dataset *dataset_open(const char *path, DatasetFormat format, Ledger *ledger, GError **error);
 void dataset_close(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_close)

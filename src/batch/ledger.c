@@ -20,17 +20,17 @@ static void adopt(Ledger *ledger, const char *id, const char *options, size_t in
     g_array_set_size(ledger->accounts, inputs);
 }
 
-Ledger *ledger_new(const Plan *plan)
+Ledger *ledger_new(const Worklist *worklist)
 {
     Ledger *ledger = g_new0(Ledger, 1);
     *ledger = (Ledger){.accounts = g_array_new(false, true, sizeof(Account)),
                        .devices = json_object(),
                        .statuses = json_object(),
                        .shards = 1,
-                       .plan = plan};
+                       .worklist = worklist};
     g_array_set_clear_func(ledger->accounts, account_clear);
-    if (plan)
-        adopt(ledger, plan->id, plan->options, plan_inputs(plan));
+    if (worklist)
+        adopt(ledger, worklist->id, worklist->options, worklist_inputs(worklist));
     return ledger;
 }
 
@@ -94,20 +94,20 @@ bool ledger_add_device(Ledger *ledger, const char *wanted, const char *name, GEr
     return true;
 }
 
-static bool check_shard(const Plan *plan, const json_t *place, GError **error)
+static bool check_shard(const Worklist *worklist, const json_t *place, GError **error)
 {
     uint64_t kernel = json_get_int(place, "part") / json_get_int(place, "sizes");
-    return !plan ||
-           shard_of(json_get_int(place, "input"), kernel, plan_inputs(plan), plan->shards) ==
-               plan->shard ||
+    return !worklist ||
+           shard_of(json_get_int(place, "input"), kernel, worklist_inputs(worklist),
+                    worklist->shards) == worklist->shard ||
            fail(error, STATUS_INPUT_ERROR, "the row is not of --shard %" PRIu64 "/%" PRIu64,
-                plan->shard, plan->shards);
+                worklist->shard, worklist->shards);
 }
 
 bool ledger_add(Ledger *ledger, const json_t *row, GError **error)
 {
     const json_t *place = json_object_get(row, "batch");
-    if (!check_batch(ledger, row, place, error) || !check_shard(ledger->plan, place, error) ||
+    if (!check_batch(ledger, row, place, error) || !check_shard(ledger->worklist, place, error) ||
         !ledger_add_device(ledger, json_get_text(place, "device"),
                            json_string_value(json_find(row, "device.name")), error))
         return false;
@@ -135,7 +135,7 @@ bool ledger_check_sources(const Ledger *ledger, GError **error)
 {
     for (size_t input = 0; input < ledger->accounts->len; input++) {
         const Account *account = ledger_account(ledger, input);
-        const Entry *entry = plan_entry(ledger->plan, input);
+        const Entry *entry = worklist_entry(ledger->worklist, input);
         /* The first datasets knew a source by its own file alone. */
         g_autofree char *alone = account->parts ? file_digest(entry->file) : NULL;
         if (g_strcmp0(alone, account->source) == 0)
@@ -153,7 +153,7 @@ char *ledger_source(const Ledger *ledger, size_t input)
 {
     const Account *account = ledger_account(ledger, input);
     return account->parts ? g_strdup(account->source)
-                          : entry_digest(plan_entry(ledger->plan, input));
+                          : entry_digest(worklist_entry(ledger->worklist, input));
 }
 
 GArray *ledger_unfinished(const Ledger *ledger, uint64_t shards)

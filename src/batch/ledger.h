@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "batch/plan.h"
+#include "batch/worklist.h"
 
 #define DATASET_VERSION 1
 
@@ -21,10 +21,10 @@ typedef struct {
     json_t *statuses; /* name -> rows */
     uint64_t shards;
     size_t rows;
-    const Plan *plan; /* that the rows must be of; may be NULL */
+    const Worklist *worklist; /* that the rows must be of; may be NULL */
 } Ledger;
 
-Ledger *ledger_new(const Plan *plan);
+Ledger *ledger_new(const Worklist *worklist);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 

@@ -5,5 +5,5 @@ oclude_SOURCES += \
 	%D%/ledger.c %D%/ledger.h \
 	%D%/manifest.c %D%/manifest.h \
 	%D%/merge.c %D%/merge.h \
-	%D%/plan.c %D%/plan.h \
-	%D%/slurm.c %D%/slurm.h
+	%D%/slurm.c %D%/slurm.h \
+	%D%/worklist.c %D%/worklist.h

@@ -1,4 +1,4 @@
-/* `oclude merge`: the shards of a batch as one dataset, in the order of its plan. */
+/* `oclude merge`: the shards of a batch as one dataset, in the order of its worklist. */
 #pragma once
 
 #include "batch/dataset.h"

@@ -10,8 +10,8 @@
 
 typedef struct {
     const Options *options;
-    Plan *plan;
-    GPtrArray *row_options; /* Options, which the plan's recipes borrow */
+    Worklist *worklist;
+    GPtrArray *row_options; /* Options, which the worklist's recipes borrow */
     GHashTable *recipes;    /* a manifest row's words -> Recipe */
 } Planner;
 
@@ -24,7 +24,7 @@ static void row_options_free(void *options)
 
 static void planner_clear(Planner *planner)
 {
-    plan_free(planner->plan);
+    worklist_free(planner->worklist);
     g_hash_table_unref(planner->recipes);
     g_ptr_array_unref(planner->row_options);
 }
@@ -40,19 +40,19 @@ static bool add_row(const ManifestRow *row, void *state, GError **error)
         g_ptr_array_add(planner->row_options, own);
         if (!options_parse_row(own, planner->options, row->words, error))
             return false;
-        recipe = plan_add_recipe(planner->plan, &own->job, own->batch.sizes);
+        recipe = worklist_add_recipe(planner->worklist, &own->job, own->batch.sizes);
         g_hash_table_insert(planner->recipes, g_steal_pointer(&key), (void *)recipe);
     }
     const char *kernel = row->kernel ? row->kernel : planner->options->job.kernel;
-    return plan_add(planner->plan, row->file, kernel, recipe, error);
+    return worklist_add(planner->worklist, row->file, kernel, recipe, error);
 }
 
 static bool make_plan(Planner *planner, json_t *warnings, GError **error)
 {
     const Job *job = &planner->options->job;
-    Plan *plan = planner->plan;
-    plan->shard = planner->options->batch.shard;
-    plan->shards = MAX(planner->options->batch.shard_count, 1);
+    Worklist *worklist = planner->worklist;
+    worklist->shard = planner->options->batch.shard;
+    worklist->shards = MAX(planner->options->batch.shard_count, 1);
     for (size_t i = 0; i < job->files->len; i++) {
         const char *path = job->files->pdata[i];
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -60,10 +60,10 @@ static bool make_plan(Planner *planner, json_t *warnings, GError **error)
                            "%s: there is no such file or folder", path);
         if (!(manifest_is_named(path)
                   ? manifest_read(path, add_row, planner, warnings, error)
-                  : plan_add(plan, path, job->kernel, plan->recipes->pdata[0], error)))
+                  : worklist_add(worklist, path, job->kernel, worklist->recipes->pdata[0], error)))
             return false;
     }
-    return plan_finish(plan, error);
+    return worklist_finish(worklist, error);
 }
 
 typedef struct {
@@ -111,7 +111,7 @@ static bool run_here(const Options *options, const Gpu *gpu, Ledger *ledger, jso
     DatasetFormat format = options->output                 ? dataset_format(options->output)
                            : options->format == FORMAT_CSV ? DATASET_CSV
                                                            : DATASET_JSON;
-    if (!batch_check_devices(ledger->plan, ledger, error))
+    if (!batch_check_devices(ledger->worklist, ledger, error))
         return false;
     g_autoptr(Dataset) dataset = dataset_open(options->output, format, ledger, error);
     if (!dataset || !ledger_check_sources(ledger, error)) {
@@ -123,7 +123,7 @@ static bool run_here(const Options *options, const Gpu *gpu, Ledger *ledger, jso
     interrupt_watch(&lock, report_interruption, &tally);
     progress_start(0);
     bool done = batch_run(
-        &(Batch){ledger->plan, ledger, dataset, gpu, options->threads, &lock, show_row, &tally},
+        &(Batch){ledger->worklist, ledger, dataset, gpu, options->threads, &lock, show_row, &tally},
         error);
     interrupt_forget();
     describe_rows(ledger, result);
@@ -169,11 +169,11 @@ json_t *command_batch(const Options *options, GString *out, Status *status)
                                                      : "h100";
     g_autoptr(Gpu) gpu = model ? gpu_load(model, &error) : NULL;
     g_auto(Planner) planner = {
-        options, plan_new(&options->job, options->batch.sizes, options->batch.devices, model),
+        options, worklist_new(&options->job, options->batch.sizes, options->batch.devices, model),
         g_ptr_array_new_with_free_func(row_options_free),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!error && make_plan(&planner, json_put_array(result, "warnings"), &error)) {
-        g_autoptr(Ledger) ledger = ledger_new(planner.plan);
+        g_autoptr(Ledger) ledger = ledger_new(planner.worklist);
         if (options->batch.slurm)
             run_on_slurm(options, ledger, result, &error);
         else

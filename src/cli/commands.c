@@ -79,7 +79,7 @@ static bool inspect(const Options *options, GString *out, json_t *result, GError
     const Job *job = &options->job;
     Deadline deadline = deadline_in(job->time_limit);
     g_autoptr(Runner) runner = runner_new(&deadline);
-    const json_t *device = NULL;
+    const DeviceInfo *device = NULL;
     progress_stage("compiling");
     if ((job->device || job->platform >= 0) && !(device = runner_choose_device(runner, job, error)))
         return false;
@@ -107,10 +107,11 @@ json_t *command_inspect(const Options *options, GString *out, Status *status)
 
 static void list_devices(Runner *runner, GString *out, json_t *result, GError **error)
 {
-    json_object_set_new(result, "devices", runner_list_devices(runner, error));
-    size_t i = 0;
-    json_t *device = NULL;
-    json_array_foreach (json_object_get(result, "devices"), i, device) {
+    const DeviceList *list = runner_list_devices(runner, error);
+    if (!list)
+        return;
+    json_object_set(result, "devices", list->descriptions);
+    FOR_EACH (device, list, devices) {
         device_append_line(out, device);
         g_string_append_c(out, '\n');
     }
@@ -119,13 +120,12 @@ static void list_devices(Runner *runner, GString *out, json_t *result, GError **
 static void measure_device(const Options *options, Runner *runner, GString *out, json_t *result,
                            GError **error)
 {
-    const json_t *device = runner_choose_device(runner, &options->job, error);
+    const DeviceInfo *device = runner_choose_device(runner, &options->job, error);
     progress_stage("measuring the device");
     g_autoptr(json_t) measured = device ? runner_measure_device(runner, error) : NULL;
     if (!measured)
         return;
     json_put_int(result, "device_profile", DEVICE_PROFILE_VERSION);
-    json_object_set_new(result, "device", json_deep_copy(device));
     json_object_update(result, measured);
     if (options->format == FORMAT_CLASSIC)
         report_device_classic(out, result);

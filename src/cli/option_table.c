@@ -117,6 +117,14 @@ static bool take_work_item(Options *options, const Option *option G_GNUC_UNUSED,
     return options->quarry.dims;
 }
 
+static bool take_offset(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    uint64_t *offset = options->job.geometry.offset;
+    offset[0] = offset[1] = offset[2] = 0;
+    options->job.offset_dims = take_numbers(text, ",xX", offset, 3);
+    return options->job.offset_dims && MAX(offset[0], MAX(offset[1], offset[2])) <= MAX_OFFSET;
+}
+
 static bool take_lines(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
     uint64_t lines[2] = {0};
@@ -307,6 +315,7 @@ const Option option_table[] = {
      "a row at about each N work-items (default 4096)"},
     {'g', "gsize", "XxY[,XxY...]", MANY, take_globals, 0,
      "a row at each global size; may be repeated"},
+    {0, "offset", "X[,Y[,Z]]", RUN, take_offset, 0, "the first global id, below 2^31 (default 0)"},
     {0, "pad", NULL, RUN, take_switch, AT(job.pad), "round -g up to a multiple of the local size"},
     {'p', "platform", "INDEX", DEVICE, take_platform, 0,
      "the platform, as oclude device --list numbers it"},
@@ -323,7 +332,7 @@ const Option option_table[] = {
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0,
      "a build option; -cl-std= takes CL1.0 to CL3.0 (default CL1.2)"},
     {0, "arg", "NAME=VALUE", RUN, take_setting, AT(job.values),
-     "a number, 1,2,3,4, FILE.npy, zeros, ones, iota or random:LO:HI"},
+     "a number, 1,2,3,4, FILE.npy, zeros, ones, iota, random:LO:HI, NULL or @OTHER[+N]"},
     {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes),
      "elements of a buffer, or WxH[xD] of an image"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), "for the random contents (default 0)"},

@@ -1,7 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "batch/plan.h"
+#include "batch/worklist.h"
 #include "trace/follow.h"
 #include "tune/problem.h"
 

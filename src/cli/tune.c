@@ -5,7 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "profile/workshop.h"
+#include "session/helpers.h"
 #include "tune/records.h"
 #include "tune/t1.h"
 
@@ -75,6 +75,6 @@ json_t *command_tune(const Options *options, GString *out, Status *status)
         tune(options, result, &error);
     if (json_object_get(result, "results"))
         report_tuning(out, result, output_style());
-    *status = workshop_excuse(result, result_finish(result, STATUS_OK, error), false);
+    *status = result_excuse(result, result_finish(result, STATUS_OK, error), false);
     return result;
 }

@@ -36,12 +36,12 @@ static char *checksum_of(const char *key, const char *text)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-json_t *cache_program_identity(const char *path)
+char *cache_program_identity(const char *path)
 {
     GStatBuf info = {0};
     g_stat(path, &info);
-    return json_pack("[III]", (json_int_t)info.st_size, (json_int_t)info.st_mtim.tv_sec,
-                     (json_int_t)info.st_mtim.tv_nsec);
+    return g_strdup_printf("%jd %jd.%09ld", (intmax_t)info.st_size, (intmax_t)info.st_mtim.tv_sec,
+                           info.st_mtim.tv_nsec);
 }
 
 char *cache_key(const json_t *ingredients)

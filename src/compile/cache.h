@@ -8,7 +8,7 @@
 #define CACHE_DEFAULT_MB 256
 
 /* Stands for a program's version without running it. */
-json_t *cache_program_identity(const char *path);
+char *cache_program_identity(const char *path);
 /* Hashes any JSON into a key. */
 char *cache_key(const json_t *ingredients);
 /* NULL on a miss. */

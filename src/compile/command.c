@@ -1,6 +1,7 @@
 #include "compile/command.h"
 
 #include "base/status.h"
+#include "model/quirks.h"
 
 #define NVIDIA_REGISTERS 65536 /* per work-group */
 
@@ -62,14 +63,13 @@ static void add_names(GPtrArray *names, const char *const *more)
             g_ptr_array_add(names, g_strdup(*more));
 }
 
-static GPtrArray *extensions_of(const json_t *device, Allowance allowance)
+static GPtrArray *extensions_of(const DeviceInfo *device, Allowance allowance)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    const json_t *features = json_object_get(device, "features");
-    g_auto(GStrv) listed = g_strsplit(device ? json_get_text(device, "extensions") : "", " ", -1);
+    g_auto(GStrv) listed = g_strsplit(device ? device->extensions : "", " ", -1);
     add_names(names, (const char *const *)listed);
-    for (size_t i = 0; i < json_array_size(features); i++)
-        add_names(names, (const char *[]){json_string_value(json_array_get(features, i)), NULL});
+    for (size_t i = 0; device && i < device->n_features; i++)
+        add_names(names, (const char *[]){device->features[i], NULL});
     for (size_t i = names->len; i-- > 0;)
         if (is_hidden(names->pdata[i]))
             g_ptr_array_remove_index(names, i);
@@ -80,13 +80,13 @@ static GPtrArray *extensions_of(const json_t *device, Allowance allowance)
     return names;
 }
 
-bool device_has(const json_t *device, const char *extension)
+bool device_has(const DeviceInfo *device, const char *extension)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, ALLOW_DEVICE);
     return g_ptr_array_find_with_equal_func(names, extension, g_str_equal, NULL);
 }
 
-char *device_lacks(const json_t *device)
+char *device_lacks(const DeviceInfo *device)
 {
     GString *list = g_string_new(NULL);
     for (const char *const *name = common_extensions; *name; name++)
@@ -96,9 +96,9 @@ char *device_lacks(const json_t *device)
 }
 
 /* "OpenCL 3.0 ..." gives 300. */
-static int platform_version(const json_t *device)
+static int platform_version(const DeviceInfo *device)
 {
-    const char *version = device ? json_get_text(device, "version") : "OpenCL 3.0";
+    const char *version = device ? device->version : "OpenCL 3.0";
     if (!g_pattern_match_simple("OpenCL ?.?*", version))
         return 120;
     version += strlen("OpenCL ");
@@ -117,7 +117,7 @@ static void add_printf(GStrvBuilder *builder, const char *format, ...)
 }
 
 /* Left alone, spir64 claims every extension, and clang's header adds more when it sees __SPIR__. */
-static void add_device_options(GStrvBuilder *builder, const Job *job, const json_t *device,
+static void add_device_options(GStrvBuilder *builder, const Job *job, const DeviceInfo *device,
                                Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
@@ -135,7 +135,7 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const json
     g_strv_builder_add_many(builder, "-Xclang", enabled->str, "-U__SPIR__", "-U__SPIR64__",
                             "-U__SPIR", "-U__SPIR64", NULL);
     add_printf(builder, "-D__OPENCL_VERSION__=%d", platform_version(device));
-    if (!device || json_get_bool(device, "images"))
+    if (!device || device->images)
         g_strv_builder_add(builder, "-D__IMAGE_SUPPORT__=1");
 }
 
@@ -151,7 +151,8 @@ GStrv command_include_folders(const Job *job)
     return g_strv_builder_end(builder);
 }
 
-GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowance, GError **error)
+GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
+                        GError **error)
 {
     const char *wanted = job->clang ? job->clang : CLANG_PROGRAM;
     g_autofree char *clang = g_find_program_in_path(wanted);
@@ -197,7 +198,7 @@ char *command_for_original(const Job *job)
 }
 
 /* Only options that change what arithmetic gives still matter to the printed form. */
-char *command_for_printed(const Job *job, const json_t *device, bool needs_newer_language)
+char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language)
 {
     GString *options = g_string_new("-w -cl-std=");
     g_string_append(options, !needs_newer_language             ? "CL1.2"
@@ -207,7 +208,7 @@ char *command_for_printed(const Job *job, const json_t *device, bool needs_newer
     /* Guards and counters take registers, and NVIDIA would rather refuse a large group than spill.
      */
     uint64_t group = job->local_dims ? volume(job->geometry.local) : 1;
-    if (group > NVIDIA_REGISTERS / 256 && device_has(device, "cl_nv_compiler_options"))
+    if (group > NVIDIA_REGISTERS / 256 && device_has_quirk(device, QUIRK_REFUSES_TO_SPILL))
         g_string_append_printf(options, " -cl-nv-maxrregcount=%d",
                                group > NVIDIA_REGISTERS / 128 ? 64 : 128);
     for (size_t i = 0; i < job->cl_options->len; i++) {

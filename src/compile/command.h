@@ -1,7 +1,7 @@
 /* The options that make clang and the driver compile one and the same program. */
 #pragma once
 
-#include "base/json.h"
+#include "model/device.h"
 #include "model/job.h"
 
 /* What the source may use beyond what the device has. */
@@ -12,13 +12,14 @@ typedef enum {
 } Allowance;
 
 /* clang and its options. Without a device, the common Khronos extensions are there. */
-GStrv command_for_clang(const Job *job, const json_t *device, Allowance allowance, GError **error);
+GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
+                        GError **error);
 /* Where #include looks, in order. */
 GStrv command_include_folders(const Job *job);
 
 char *command_for_original(const Job *job);
-char *command_for_printed(const Job *job, const json_t *device, bool needs_newer_language);
+char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language);
 
-bool device_has(const json_t *device, const char *extension);
+bool device_has(const DeviceInfo *device, const char *extension);
 /* What ALLOW_ALL adds, as a list for a message. */
-char *device_lacks(const json_t *device);
+char *device_lacks(const DeviceInfo *device);

@@ -3,6 +3,7 @@
 #include "compile/cache.h"
 #include "compile/command.h"
 #include "compile/source.h"
+#include "model/quirks.h"
 
 #include <glib/gstdio.h>
 
@@ -12,26 +13,27 @@ void compiler_free(Compiler *compiler)
         return;
 
     g_clear_pointer(&compiler->source, g_bytes_unref);
-    json_decref(compiler->unit);
+    unit_clear(&compiler->unit);
     g_free(compiler);
 }
 
-static json_t *ask_helper(Compiler *compiler, const char *op, json_t *request, GError **error)
+static bool ask_helper(Compiler *compiler, const Operation *operation, const void *request,
+                       void *reply, GError **error)
 {
-    return toolchain_ask(compiler->toolchain, op, request, compiler->deadline, error);
+    return toolchain_ask(compiler->toolchain, operation, request, reply, compiler->deadline, error);
 }
 
-static json_t *clang_request(const Compiler *compiler, Allowance allowance, GError **error)
+static SourceRequest *clang_request(const Compiler *compiler, Allowance allowance, GError **error)
 {
-    g_auto(GStrv) command = command_for_clang(compiler->job, compiler->device, allowance, error);
+    GStrv command = command_for_clang(compiler->job, compiler->device, allowance, error);
     if (!command)
         return NULL;
-    size_t size = 0;
-    const char *text = g_bytes_get_data(compiler->source, &size);
-    return json_pack("{sosososo}", "command", json_raw_list((const char *const *)command), "clang",
-                     cache_program_identity(command[0]), "source", json_blob(text, size),
-                     "definitions",
-                     json_raw_list((const char *const *)compiler->job->definitions->pdata));
+    SourceRequest request = {command, cache_program_identity(command[0]),
+                             g_bytes_ref(compiler->source),
+                             g_strdupv((GStrv)compiler->job->definitions->pdata)};
+    if (!request.definitions)
+        request.definitions = g_new0(char *, 1);
+    return g_memdup2(&request, sizeof request);
 }
 
 static char *file_checksum(const char *path)
@@ -52,11 +54,11 @@ static bool same_file(const char *a, const char *b)
 }
 
 /* Whether the directive would still find the same file, with the same contents. */
-static bool include_is_current(const json_t *include, GStrv folders)
+static bool include_is_current(const Include *include, GStrv folders)
 {
-    g_autofree char *name = json_raw_value(json_object_get(include, "name"));
-    g_autofree char *path = json_raw_value(json_object_get(include, "path"));
-    g_autofree char *includer = json_raw_value(json_object_get(include, "includer"));
+    const char *name = include->name;
+    const char *path = include->path;
+    const char *includer = include->includer;
     g_autofree char *beside = includer ? g_path_get_dirname(includer) : g_strdup(folders[0]);
     for (int i = -1; !g_path_is_absolute(name) && (i < 0 || folders[i]); i++) {
         g_autofree char *candidate = g_build_filename(i < 0 ? beside : folders[i], name, NULL);
@@ -66,71 +68,68 @@ static bool include_is_current(const json_t *include, GStrv folders)
             return false;
     }
     g_autofree char *checksum = file_checksum(path);
-    return g_strcmp0(checksum, json_get_text(include, "checksum")) == 0;
+    return g_strcmp0(checksum, include->checksum) == 0;
 }
 
-static bool unit_is_current(const Job *job, const json_t *unit)
+static bool unit_is_current(const Job *job, const Unit *unit)
 {
     g_auto(GStrv) folders = command_include_folders(job);
-    const json_t *includes = json_object_get(unit, "includes");
-    for (size_t i = 0; i < json_array_size(includes); i++)
-        if (!include_is_current(json_array_get(includes, i), folders))
+    FOR_EACH (include, unit, includes)
+        if (!include_is_current(include, folders))
             return false;
-    return !json_get_bool(unit, "volatile");
+    return !unit->is_volatile;
 }
 
 /* clang's errors cannot tell a mistake from a feature that the device lacks; a second try can. */
-static json_t *compile_allowing_more(Compiler *compiler, GError **error)
+static bool compile_allowing_more(Compiler *compiler, GError **error)
 {
     for (Allowance allowance = ALLOW_EMULATED; compiler->device && allowance <= ALLOW_ALL;
          allowance++) {
         if (allowance == ALLOW_EMULATED && !g_str_equal(compiler->job->language, "CL3.0") &&
             !compiler->job->clang)
             continue;
-        g_autoptr(json_t) request = clang_request(compiler, allowance, NULL);
-        g_autoptr(json_t) unit = ask_helper(compiler, "compile", request, NULL);
-        if (!unit)
+        g_autoptr(SourceRequest) request = clang_request(compiler, allowance, NULL);
+        if (!request || !ask_helper(compiler, &compile_operation, request, &compiler->unit, NULL))
             continue;
         if (allowance == ALLOW_EMULATED) {
             g_clear_error(error);
-            json_object_set_new(unit, "emulated", json_true());
-            return g_steal_pointer(&unit);
+            compiler->unit.is_emulated = true;
+            return true;
         }
+        unit_clear(&compiler->unit);
         g_autofree char *lacking = device_lacks(compiler->device);
         (*error)->code = STATUS_UNSUPPORTED;
         error_append(error, "\nThe source is valid, but needs one of these, which %s lacks: %s",
-                     json_get_text(compiler->device, "name"), lacking);
+                     compiler->device->name, lacking);
     }
-    return NULL;
+    return false;
 }
 
 static bool compile(Compiler *compiler, GError **error)
 {
-    g_autoptr(json_t) request = clang_request(compiler, ALLOW_DEVICE, error);
+    g_autoptr(SourceRequest) request = clang_request(compiler, ALLOW_DEVICE, error);
     if (!request)
         return false;
-    g_autofree char *key = toolchain_key(request);
-    g_autoptr(json_t) cached =
-        toolchain_recall(compiler->toolchain, key, compiler->job->ignore_cache);
-    compiler->was_cached = cached && unit_is_current(compiler->job, cached);
-    if (compiler->was_cached) {
-        compiler->unit = g_steal_pointer(&cached);
+    Unit *unit = &compiler->unit;
+    g_autofree char *key = toolchain_key(&compile_operation, request);
+    compiler->was_cached = toolchain_recall(compiler->toolchain, &compile_operation, key,
+                                            compiler->job->ignore_cache, unit) &&
+                           unit_is_current(compiler->job, unit);
+    if (compiler->was_cached)
         return true;
-    }
+    unit_clear(unit);
 
     g_autoptr(GError) failure = NULL;
-    compiler->unit = ask_helper(compiler, "compile", request, &failure);
-    if (!compiler->unit && status_of(failure) == STATUS_COMPILE_ERROR)
-        compiler->unit = compile_allowing_more(compiler, &failure);
-    if (!compiler->unit)
+    if (!ask_helper(compiler, &compile_operation, request, unit, &failure) &&
+        !(status_of(failure) == STATUS_COMPILE_ERROR && compile_allowing_more(compiler, &failure)))
         return fail_with(error, &failure);
     /* A header may have changed while clang was reading it. */
-    if (unit_is_current(compiler->job, compiler->unit))
-        toolchain_store(compiler->toolchain, key, compiler->unit);
+    if (unit_is_current(compiler->job, unit))
+        toolchain_store(compiler->toolchain, &compile_operation, key, unit);
     return true;
 }
 
-Compiler *compiler_new(Toolchain *toolchain, const Job *job, const json_t *device,
+Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *device,
                        const Deadline *deadline, GError **error)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
@@ -139,17 +138,14 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const json_t *devic
     return compiler->source && compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 
-json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error)
+Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error)
 {
-    const json_t *kernels = json_object_get(compiler->unit, "kernels");
     const char *file = source_name(compiler->job->files->pdata[0]);
     g_autoptr(GString) names = g_string_new(NULL);
-    size_t i = 0;
-    json_t *kernel = NULL;
-    json_array_foreach (kernels, i, kernel) {
-        if (name ? g_str_equal(name, json_get_text(kernel, "name")) : json_array_size(kernels) == 1)
-            return kernel;
-        g_string_append_printf(names, "%s%s", i ? ", " : "", json_get_text(kernel, "name"));
+    FOR_EACH (kernel, &compiler->unit, kernels) {
+        if (name ? g_str_equal(name, kernel->name) : compiler->unit.n_kernels == 1)
+            return signature_number_inputs(kernel);
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", kernel->name);
     }
     if (names->len == 0)
         error_set(error, STATUS_INPUT_ERROR, file, 0,
@@ -165,63 +161,59 @@ json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError 
     return NULL;
 }
 
-Form compiler_form(const Job *job, Variant variant)
+Plan compiler_plan(const Compiler *compiler, unsigned instruments)
 {
-    switch (variant) {
-    case VARIANT_TRACED:
-        return FORM_TRACED;
-    case VARIANT_STEPPED:
-        return FORM_STEPPED;
-    case VARIANT_SURVEYED:
-        return FORM_SURVEYED;
-    default:
-        return job->unchecked ? FORM_COUNTED : FORM_GUARDED;
-    }
+    return (Plan){instruments, quirks_of(compiler->device),
+                  device_has(compiler->device, "cl_khr_int64_base_atomics")};
 }
 
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, Form form, bool as_machine,
-                            json_t *launch, GError **error)
+unsigned compiler_general_instruments(const Job *job)
 {
-    g_autoptr(json_t) request = json_pack(
-        "{so*sOsOsisbsb}", "launch", launch, "bitcode", json_object_get(compiler->unit, "bitcode"),
-        "signature", signature, "form", form, "as_machine", as_machine, "int64_atomics",
-        device_has(compiler->device, "cl_khr_int64_base_atomics"));
-    g_autofree char *key = toolchain_key(request);
-    json_t *facts = toolchain_recall(compiler->toolchain, key, compiler->job->ignore_cache);
-    if (!facts) {
-        facts = ask_helper(compiler, "instrument", request, error);
-        if (facts)
-            toolchain_store(compiler->toolchain, key, facts);
-    }
-    return facts;
+    return INSTRUMENTS_COUNTING | (job->unchecked ? 0 : INSTRUMENTS_CHECKING);
 }
 
-static GBytes *ask_for_output(Compiler *compiler, const char *op, json_t *request, GError **error)
+Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan *plan,
+                           GError **error)
 {
-    g_autoptr(json_t) reply = ask_helper(compiler, op, request, error);
-    return reply ? json_blob_value(json_object_get(reply, "output")) : NULL;
+    const Operation *operation = &instrument_operation;
+    BitcodeRequest request = {compiler->unit.bitcode, signature, *plan};
+    g_autofree char *key = toolchain_key(operation, &request);
+    g_autoptr(Facts) facts = g_new0(Facts, 1);
+    if (toolchain_recall(compiler->toolchain, operation, key, compiler->job->ignore_cache, facts))
+        return g_steal_pointer(&facts);
+    if (!ask_helper(compiler, operation, &request, facts, error))
+        return NULL;
+    toolchain_store(compiler->toolchain, operation, key, facts);
+    return g_steal_pointer(&facts);
 }
 
-static GBytes *ask_about_source(Compiler *compiler, const char *op, GError **error)
+static GBytes *ask_for_text(Compiler *compiler, const Operation *operation, const void *request,
+                            GError **error)
 {
-    Allowance allowance = json_get_bool(compiler->unit, "emulated") ? ALLOW_EMULATED : ALLOW_DEVICE;
-    g_autoptr(json_t) request = clang_request(compiler, allowance, error);
-    return request ? ask_for_output(compiler, op, request, error) : NULL;
+    TextReply reply = {0};
+    ask_helper(compiler, operation, request, &reply, error);
+    return reply.text;
+}
+
+static GBytes *ask_about_source(Compiler *compiler, const Operation *operation, GError **error)
+{
+    Allowance allowance = compiler->unit.is_emulated ? ALLOW_EMULATED : ALLOW_DEVICE;
+    g_autoptr(SourceRequest) request = clang_request(compiler, allowance, error);
+    return request ? ask_for_text(compiler, operation, request, error) : NULL;
 }
 
 GBytes *compiler_preprocess(Compiler *compiler, GError **error)
 {
-    return ask_about_source(compiler, "preprocess", error);
+    return ask_about_source(compiler, &preprocess_operation, error);
 }
 
 GBytes *compiler_dump_ast(Compiler *compiler, GError **error)
 {
-    return ask_about_source(compiler, "dump", error);
+    return ask_about_source(compiler, &dump_ast_operation, error);
 }
 
 GBytes *compiler_disassemble(Compiler *compiler, GError **error)
 {
-    g_autoptr(json_t) request =
-        json_pack("{sO}", "bitcode", json_object_get(compiler->unit, "bitcode"));
-    return ask_for_output(compiler, "disassemble", request, error);
+    return ask_for_text(compiler, &disassemble_operation, &(BitcodeRequest){compiler->unit.bitcode},
+                        error);
 }

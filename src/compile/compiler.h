@@ -2,34 +2,35 @@
 #pragma once
 
 #include "compile/toolchain.h"
-#include "model/facts.h"
-#include "model/hidden.h"
+#include "model/compile_protocol.h"
+#include "model/device.h"
 #include "model/job.h"
 
 typedef struct {
     Toolchain *toolchain;
     const Job *job;
-    const json_t *device; /* may be NULL */
+    const DeviceInfo *device; /* may be NULL */
     const Deadline *deadline;
 
     GBytes *source;
-    json_t *unit; /* "bitcode", "original", "kernels", "compiler", "warnings", "vendor_macros" */
+    Unit unit;
     bool was_cached;
 } Compiler;
 
 /* Reads and compiles the job's files. */
-Compiler *compiler_new(Toolchain *toolchain, const Job *job, const json_t *device,
+Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *device,
                        const Deadline *deadline, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 /* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
-json_t *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
-Form compiler_form(const Job *job, Variant variant);
-/* The facts about a kernel; see passes/instrument.h. Takes ownership of `launch`, which may be
- * NULL. */
-json_t *compiler_instrument(Compiler *compiler, json_t *signature, Form form, bool as_machine,
-                            json_t *launch, GError **error);
+Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
+/* A plan for the compiler's device. */
+Plan compiler_plan(const Compiler *compiler, unsigned instruments);
+/* Counters, and unless the job is unchecked, guards and fuel. */
+unsigned compiler_general_instruments(const Job *job);
+Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan *plan,
+                           GError **error);
 
 /* Intermediate forms, as text. The first two leave out what clang's own header declares. */
 GBytes *compiler_preprocess(Compiler *compiler, GError **error);

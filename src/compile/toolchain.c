@@ -30,8 +30,8 @@ void toolchain_free(Toolchain *toolchain)
     g_free(toolchain);
 }
 
-json_t *toolchain_ask(Toolchain *toolchain, const char *op, json_t *request,
-                      const Deadline *deadline, GError **error)
+bool toolchain_ask(Toolchain *toolchain, const Operation *operation, const void *request,
+                   void *reply, const Deadline *deadline, GError **error)
 {
     turns_yield();
     if (++toolchain->requests % REQUESTS_PER_HELPER == 0)
@@ -39,21 +39,21 @@ json_t *toolchain_ask(Toolchain *toolchain, const char *op, json_t *request,
     if (!toolchain->helper)
         toolchain->helper = child_start(HELPER, "the compiler", NULL, error);
     if (!toolchain->helper)
-        return NULL;
-    g_autoptr(json_t) reply = NULL;
-    if (child_call(toolchain->helper, op, json_incref(request), deadline, "compiling", &reply,
-                   error))
-        return g_steal_pointer(&reply);
-    if (!reply)
+        return false;
+    if (child_call(toolchain->helper, operation, request, reply, deadline, "compiling", error))
+        return true;
+    codec_clear(operation->reply, reply);
+    if (!child_is_running(toolchain->helper))
         g_clear_pointer(&toolchain->helper, child_free);
-    return NULL;
+    return false;
 }
 
-char *toolchain_key(json_t *request)
+char *toolchain_key(const Operation *operation, const void *request)
 {
     g_autofree char *helper = child_path(HELPER);
+    g_autofree char *identity = cache_program_identity(helper);
     g_autoptr(json_t) ingredients =
-        json_pack("[soO]", VERSION, cache_program_identity(helper), request);
+        json_pack("[sso]", VERSION, identity, codec_encode(operation->request, request));
     return cache_key(ingredients);
 }
 
@@ -66,18 +66,22 @@ static void remember(Toolchain *toolchain, const char *key, json_t *reply)
         json_object_del(recent, json_object_iter_key(json_object_iter(recent)));
 }
 
-json_t *toolchain_recall(Toolchain *toolchain, const char *key, bool ignore_cache)
+bool toolchain_recall(Toolchain *toolchain, const Operation *operation, const char *key,
+                      bool ignore_cache, void *reply)
 {
-    json_t *reply = json_incref(json_object_get(toolchain->recent, key));
-    if (!reply && !ignore_cache)
-        reply = cache_lookup(key);
-    if (reply)
-        remember(toolchain, key, reply);
-    return reply;
+    g_autoptr(json_t) entry = json_incref(json_object_get(toolchain->recent, key));
+    if (!entry && !ignore_cache)
+        entry = cache_lookup(key);
+    if (entry)
+        remember(toolchain, key, entry);
+    codec_decode(operation->reply, entry, reply);
+    return entry;
 }
 
-void toolchain_store(Toolchain *toolchain, const char *key, json_t *reply)
+void toolchain_store(Toolchain *toolchain, const Operation *operation, const char *key,
+                     const void *reply)
 {
-    remember(toolchain, key, reply);
-    cache_store(key, reply);
+    g_autoptr(json_t) entry = codec_encode(operation->reply, reply);
+    remember(toolchain, key, entry);
+    cache_store(key, entry);
 }

@@ -37,7 +37,7 @@ static const struct {
 
 typedef struct {
     Folder *folder;
-    const Bench *bench;
+    const Session *session;
     const Launch *launch;
     json_t *report;
     GString *text; /* of launch.c */
@@ -187,7 +187,7 @@ static void add_output(const Writer *writer, size_t index, const Recording *reco
     /* Launches on one device can agree by the luck of its scheduling. */
     const char *reason =
         recording->varied ? "it differed between launches on the same inputs"
-        : json_get_bool(writer->bench->program->facts, "polls")
+        : writer->session->program->facts->polls
             ? "the kernel uses what a global atomic or volatile read returns, which can depend on "
               "the order of the work-items"
             : NULL;
@@ -230,8 +230,8 @@ static void append_launch(const Writer *writer, bool has_headers)
 {
     GString *text = writer->text;
     const Geometry *geometry = &writer->launch->geometry;
-    const json_t *device = writer->bench->device;
-    g_autofree char *own = command_for_original(writer->bench->job);
+    const DeviceInfo *device = writer->session->device;
+    g_autofree char *own = command_for_original(writer->session->job);
     g_autofree char *options = g_strconcat(own, has_headers ? " -I include" : "", NULL);
     g_string_append(text, "const Launch launch = {\n");
     append_member(text, 4, "kernel", writer->launch->signature->name);
@@ -241,10 +241,9 @@ static void append_launch(const Writer *writer, bool has_headers)
     append_sizes(text, 4, "global", geometry->global);
     append_sizes(text, 4, "local", geometry->local);
     g_string_append(text, "    .arguments = arguments,\n");
-    append_member(text, 4, "device_name", json_get_text(device, "name"));
-    append_member(text, 4, "platform_name", json_get_text(device, "platform"));
-    g_string_append_printf(text, "    .device_index = %d,\n};\n",
-                           (int)json_get_int(device, "index"));
+    append_member(text, 4, "device_name", device->name);
+    append_member(text, 4, "platform_name", device->platform);
+    g_string_append_printf(text, "    .device_index = %u,\n};\n", device->index);
 }
 
 static void add_sources(Folder *folder, const Sources *sources)
@@ -257,10 +256,10 @@ static void add_sources(Folder *folder, const Sources *sources)
     }
 }
 
-bool benchmark_add(Folder *folder, Bench *bench, const Launch *launch, const Sources *sources,
+bool benchmark_add(Folder *folder, Session *session, const Launch *launch, const Sources *sources,
                    json_t *report, GError **error)
 {
-    g_autoptr(GArray) recordings = reference_record(bench, launch, error);
+    g_autoptr(GArray) recordings = reference_record(session, launch, error);
     if (!recordings)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
@@ -269,7 +268,7 @@ bool benchmark_add(Folder *folder, Bench *bench, const Launch *launch, const Sou
     json_put_array(report, "outputs");
 
     Writer writer = {
-        folder, bench, launch, report,
+        folder, session, launch, report,
         g_string_new("/* The launch that oclude found. Paths start in this folder. */\n"
                      "#include \"bench.h\"\n\n"
                      "/* name, kind, size, offset, count, stride, first */\n")};

@@ -20,12 +20,12 @@ static char *origin_of(const Compiler *compiler, const char *kernel)
     return text_digest(origin->str, origin->len);
 }
 
-static bool check_launch(const Export *export, const Launch *launch, const json_t *result,
+static bool check_launch(const Export *export, const Launch *launch, const Profiled *profiled,
                          GError **error)
 {
     if (export->to_oclgrind)
-        return simulation_check(launch, json_find(result, "counts.calls"), error);
-    const char *reason = json_get_text(result, "no_times");
+        return simulation_check(launch, profiled->counts, error);
+    const char *reason = profiled->no_times;
     return !reason ||
            fail(error, STATUS_UNSUPPORTED, "this kernel cannot be a benchmark: %s", reason);
 }
@@ -59,13 +59,14 @@ static void warn(json_t *result, const json_t *report, const char *wanted_name)
                     name, json_string_value(reason));
 }
 
-static bool export_launch(const void *state, Bench *bench, const Trial *trial, json_t *result,
+static bool export_launch(const void *state, const Profiled *profiled, json_t *result,
                           GError **error)
 {
+    Session *session = profiled->session;
     const Export *export = state;
-    g_autoptr(Launch) launch = launch_without_spare_local(trial->launch);
-    g_autoptr(Sources) sources = sources_new(bench->compiler, !export->to_oclgrind);
-    if (!check_launch(export, launch, result, error) ||
+    g_autoptr(Launch) launch = launch_without_spare_local(profiled->trial->launch);
+    g_autoptr(Sources) sources = sources_new(session->compiler, !export->to_oclgrind);
+    if (!check_launch(export, launch, profiled, error) ||
         (export->fix_local_size && !sources_fix_local_size(sources, launch, error)))
         return false;
     g_autoptr(Folder) folder = folder_open(export->folder, export->force, error);
@@ -73,17 +74,17 @@ static bool export_launch(const void *state, Bench *bench, const Trial *trial, j
         return false;
 
     g_autofree char *wanted = sources_plain_name(launch->signature->name);
-    g_autofree char *origin = origin_of(bench->compiler, launch->signature->name);
+    g_autofree char *origin = origin_of(session->compiler, launch->signature->name);
     const char *name = export->to_oclgrind ? folder_claim(folder, "", wanted, ".sim", origin)
                                            : folder_claim(folder, "kernels/", wanted, "/", origin);
     g_autofree char *command =
-        export->to_oclgrind ? simulation_command(bench->job, name) : g_strdup("make run");
+        export->to_oclgrind ? simulation_command(session->job, name) : g_strdup("make run");
     g_autoptr(json_t) report =
         json_pack("{sssossso}", "to", export->to_oclgrind ? "oclgrind" : "c", "folder",
                   json_text(export->folder), "name", name, "command", json_text(command));
     bool added = export->to_oclgrind
-                     ? add_simulation(folder, name, bench->job, launch, sources, error)
-                     : benchmark_add(folder, bench, launch, sources, report, error);
+                     ? add_simulation(folder, name, session->job, launch, sources, error)
+                     : benchmark_add(folder, session, launch, sources, report, error);
     if (!added || !folder_commit(folder, report, error))
         return false;
     warn(result, report, wanted);
@@ -93,5 +94,5 @@ static bool export_launch(const void *state, Bench *bench, const Trial *trial, j
 
 json_t *export_run(const Job *job, const Export *export, const Observer *observer, Status *status)
 {
-    return profile_run(job, observer, &(Sequel){"exporting", export_launch, export}, status);
+    return profile_run(job, observer, &(ExtraStage){"exporting", export_launch, export}, status);
 }

@@ -35,23 +35,23 @@ static void remove_scratch(const char *folder)
     rmdir(folder);
 }
 
-static GArray *record_once(Bench *bench, const Launch *launch, GError **error)
+static GArray *record_once(Session *session, const Launch *launch, GError **error)
 {
-    g_autoptr(json_t) times = runner_time(bench->runner, launch, false, error);
-    if (!times)
+    if (!runner_time(session->runner, session_original(session), launch, (TimeOptions){0},
+                     &(Times){0}, error))
         return NULL;
     g_autofree char *scratch = g_build_filename(g_get_tmp_dir(), "oclude-XXXXXX", NULL);
     if (!g_mkdtemp(scratch)) {
         (void)fail_file(error, "create", scratch);
         return NULL;
     }
-    bool saved = runner_save(bench->runner, launch, scratch, error);
+    bool saved = runner_save(session->runner, launch, scratch, error);
     g_autoptr(GArray) recordings = g_array_new(false, false, sizeof(Recording));
     g_array_set_clear_func(recordings, recording_clear);
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         const Arg *arg = &launch->signature->args[i];
         Recording recording = {take_file(scratch, "in", arg), take_file(scratch, "out", arg)};
-        bool is_output = arg_is_transferred(arg) && bench->program->args[i].written;
+        bool is_output = arg_is_transferred(arg) && session->program->args[i].is_output;
         if (!*arg->name || arg->leaves->len == 0)
             recording_clear(&recording);
         else if (saved && (!recording.input || (is_output && !recording.output)))
@@ -88,14 +88,14 @@ static bool outputs_differ(const Launch *launch, size_t arg, GBytes *first, GByt
     return false;
 }
 
-GArray *reference_record(Bench *bench, const Launch *launch, GError **error)
+GArray *reference_record(Session *session, const Launch *launch, GError **error)
 {
     double start_ms = now_ms();
-    g_autoptr(GArray) recordings = record_once(bench, launch, error);
+    g_autoptr(GArray) recordings = record_once(session, launch, error);
     for (int done = 1; recordings && done < MOST_LAUNCHES; done++) {
         if (done > 1 && now_ms() - start_ms > BUDGET_MS)
             break;
-        g_autoptr(GArray) again = record_once(bench, launch, error);
+        g_autoptr(GArray) again = record_once(session, launch, error);
         if (!again)
             return NULL;
         for (size_t i = 0; i < recordings->len; i++) {

@@ -1,7 +1,7 @@
 /* The contents of a launch's arguments before and after the user's own kernel, as .npy files. */
 #pragma once
 
-#include "search/trial.h"
+#include "session/trial.h"
 
 typedef struct {
     GBytes *input;  /* NULL for local memory, samplers, and what the kernel cannot name */
@@ -10,4 +10,4 @@ typedef struct {
 } Recording;
 
 /* A Recording per argument. The driver must have built the original. */
-GArray *reference_record(Bench *bench, const Launch *launch, GError **error);
+GArray *reference_record(Session *session, const Launch *launch, GError **error);

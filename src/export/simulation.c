@@ -8,7 +8,7 @@
 
 #define NUMBERS_PER_LINE 8
 
-bool simulation_check(const Launch *launch, const json_t *calls, GError **error)
+bool simulation_check(const Launch *launch, const Counts *counts, GError **error)
 {
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         const Arg *arg = &launch->signature->args[i];
@@ -18,7 +18,7 @@ bool simulation_check(const Launch *launch, const json_t *calls, GError **error)
                         "program and run that under `oclgrind --data-races`",
                         arg->name);
     }
-    return launch->geometry.dims == 3 || !json_object_get(calls, "get_work_dim") ||
+    return launch->geometry.dims == 3 || counts_mean(counts, METRIC_CALLS, "get_work_dim") == 0 ||
            fail(error, STATUS_UNSUPPORTED,
                 "the kernel calls get_work_dim, and a .sim file always has three dimensions; "
                 "export a C program and run that under `oclgrind --data-races`");

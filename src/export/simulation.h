@@ -1,10 +1,11 @@
 /* A launch as oclgrind-kernel reads it: a .sim file. */
 #pragma once
+#include "session/counts.h"
 
 #include "model/job.h"
 
 /* Whether the format can express the launch; `calls` holds the built-ins that the kernel called. */
-bool simulation_check(const Launch *launch, const json_t *calls, GError **error);
+bool simulation_check(const Launch *launch, const Counts *counts, GError **error);
 /* The command that runs NAME.sim, in its folder. */
 char *simulation_command(const Job *job, const char *name);
 /* NAME.sim, whose source is NAME.sim.cl. */

@@ -62,9 +62,8 @@ static bool name_is_taken(const Sources *sources, const char *name)
 }
 
 /* Reads the header if it is new; NULL if it cannot be read. */
-static Header *header_at(Sources *sources, const json_t *raw_path)
+static Header *header_at(Sources *sources, const char *given)
 {
-    g_autofree char *given = json_raw_value(raw_path);
     g_autofree char *path = realpath(given, NULL);
     for (size_t i = 0; path && i < sources->headers->len; i++)
         if (g_str_equal(((Header *)sources->headers->pdata[i])->path, path))
@@ -86,12 +85,12 @@ static Header *header_at(Sources *sources, const json_t *raw_path)
 
 /* Points an #include line at the header's copy. A \1 before the new name, which is taken out at the
  * end, keeps it from being mistaken for another line's old one. */
-static bool redirect(Sources *sources, const json_t *include)
+static bool redirect(Sources *sources, const Include *include)
 {
-    const json_t *includer_path = json_object_get(include, "includer");
+    const char *includer_path = include->includer;
     Header *includer = includer_path ? header_at(sources, includer_path) : NULL;
-    Header *header = header_at(sources, json_object_get(include, "path"));
-    g_autofree char *name = json_raw_value(json_object_get(include, "name"));
+    Header *header = header_at(sources, include->path);
+    const char *name = include->name;
     if (!header || (includer_path && !includer) || !g_utf8_validate(name, -1, NULL))
         return false;
     GString *text = includer ? includer->text : sources->text;
@@ -108,11 +107,10 @@ static bool includes_by_macro(const GString *text)
     return g_regex_match(pattern, text->str, 0, NULL);
 }
 
-static bool gather_headers(Sources *sources, const json_t *unit)
+static bool gather_headers(Sources *sources, const Unit *unit)
 {
-    const json_t *includes = json_object_get(unit, "includes");
-    for (size_t i = 0; i < json_array_size(includes); i++)
-        if (!redirect(sources, json_array_get(includes, i)))
+    FOR_EACH (include, unit, includes)
+        if (!redirect(sources, include))
             return false;
     for (size_t i = 0; i <= sources->headers->len; i++) {
         GString *text = i ? ((Header *)sources->headers->pdata[i - 1])->text : sources->text;
@@ -136,15 +134,14 @@ static void tidy_inlined(GString *text)
 
 Sources *sources_new(const Compiler *compiler, bool keep_headers)
 {
-    g_autoptr(GBytes) bytes = json_blob_value(json_object_get(compiler->unit, "original"));
-    g_autoptr(GString) inlined = text_of(bytes);
+    g_autoptr(GString) inlined = text_of(compiler->unit.original);
     Sources *sources = g_new(Sources, 1);
     *sources = (Sources){text_of(compiler->source), g_ptr_array_new_with_free_func(header_free)};
     /* Such a kernel's outputs may depend on the #line directives. */
     bool knows_place = strstr(inlined->str, "__LINE__") || strstr(inlined->str, "__FILE");
-    bool has_includes = json_object_get(compiler->unit, "includes");
-    if (knows_place || json_get_bool(compiler->unit, "volatile") ||
-        (has_includes && !(keep_headers && gather_headers(sources, compiler->unit)))) {
+    bool has_includes = compiler->unit.n_includes;
+    if (knows_place || compiler->unit.is_volatile ||
+        (has_includes && !(keep_headers && gather_headers(sources, &compiler->unit)))) {
         g_ptr_array_set_size(sources->headers, 0);
         g_string_assign(sources->text, inlined->str);
         if (!knows_place)
@@ -165,7 +162,7 @@ Sources *sources_new(const Compiler *compiler, bool keep_headers)
 bool sources_fix_local_size(Sources *sources, const Launch *launch, GError **error)
 {
     const Signature *signature = launch->signature;
-    if (json_object_get(signature->json, "required_local"))
+    if (signature->required_local[0])
         return true;
     const uint64_t *local = launch->geometry.local;
     g_autofree char *attribute = g_strdup_printf("__attribute__((reqd_work_group_size(%" PRIu64
@@ -181,8 +178,7 @@ bool sources_fix_local_size(Sources *sources, const Launch *launch, GError **err
     for (size_t i = 0; i < sources->headers->len; i++)
         found |= replace_all(((Header *)sources->headers->pdata[i])->text, pattern, replacement);
     return found ||
-           fail_at(error, STATUS_UNSUPPORTED, json_get_text(signature->json, "file"),
-                   (int)json_get_int(signature->json, "line"),
+           fail_at(error, STATUS_UNSUPPORTED, signature->place.file, signature->place.line,
                    "--fix-local-size finds no 'void %s(' in the source, perhaps since a macro "
                    "writes it; add %s to the kernel yourself",
                    signature->name, attribute);

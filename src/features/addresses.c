@@ -27,7 +27,7 @@ struct Addresses {
 
 Addresses *addresses_new(const Capture *capture)
 {
-    size_t n_objects = json_array_size(capture->program->objects);
+    size_t n_objects = capture->program->facts->n_objects;
     Addresses *addresses = g_new0(Addresses, 1);
     *addresses = (Addresses){capture, n_objects, g_array_new(false, false, sizeof(Use)),
                              g_new0(uint64_t, n_objects)};
@@ -43,9 +43,9 @@ void addresses_free(Addresses *addresses)
     g_free(addresses);
 }
 
-static const json_t *object_at(const Addresses *addresses, size_t id)
+static const MemoryObject *object_at(const Addresses *addresses, size_t id)
 {
-    return json_array_get(addresses->capture->program->objects, id);
+    return &addresses->capture->program->facts->objects[id];
 }
 
 static void add_use(Addresses *addresses, const Event *event, uint64_t address, uint64_t size,
@@ -65,7 +65,7 @@ static void add_pixel(Addresses *addresses, const Event *event, const uint64_t *
                       uint32_t group)
 {
     const Launch *launch = addresses->capture->launch;
-    size_t arg = json_get_int(object_at(addresses, address_object(words[0])), "arg");
+    size_t arg = object_at(addresses, address_object(words[0]))->arg;
     const uint64_t *extent = launch->bindings[arg].extent;
     uint64_t size = launch_element_size(launch, arg);
     uint64_t pixel = 0;
@@ -111,10 +111,10 @@ static double scale_of(const Addresses *addresses, size_t id, const Census *cens
                        unsigned skipped)
 {
     const Capture *capture = addresses->capture;
-    const json_t *object = object_at(addresses, id);
-    if (census->addresses == census->common || json_get_int(object, "space") == SPACE_LOCAL)
+    const MemoryObject *object = object_at(addresses, id);
+    if (census->addresses == census->common || object->space == SPACE_LOCAL)
         return 1;
-    int64_t arg = json_get_int(object, "arg");
+    int64_t arg = object->arg;
     uint64_t bytes = arg >= 0 ? launch_bytes(capture->launch, arg)
                               : program_object_extent(capture->program, capture->launch, id);
     double most = ceil((double)bytes / (double)MAX(addresses->grain[id], UINT64_C(1) << skipped));

@@ -1,7 +1,7 @@
 #include "features/features.h"
 
 #include "features/survey.h"
-#include "profile/counts.h"
+#include "session/counts.h"
 #include "warp/explain.h"
 
 #include <math.h>
@@ -9,28 +9,30 @@
 static void describe_static(const Program *program, json_t *result)
 {
     int64_t total = 0;
-    for (size_t row = 0; row < json_array_size(program->rows); row++)
-        total += json_get_int(json_array_get(program->rows, row), "size");
+    for (size_t row = 0; row < program->facts->n_rows; row++)
+        total += (int64_t)program->facts->rows[row].size;
     json_put_int(result, "static_total", total);
-    json_object_set_new(result, "static_counts", counts_static(program, NULL));
+    json_object_set_new(result, "static_counts", counts_static(program->facts, NULL));
 }
 
 static json_t *describe_grewe(const Program *program, const Launch *launch)
 {
-    json_t *grewe = json_copy(json_object_get(program->facts, "grewe"));
+    GreweCounts code = program->facts->grewe;
+    json_t *grewe = json_pack("{sisisisi}", "comp", code.comp, "mem", code.mem, "localmem",
+                              code.localmem, "coalesced", code.coalesced);
     uint64_t transfer = 0;
     for (size_t i = 0; i < launch->signature->n_args; i++)
         if (arg_is_transferred(&launch->signature->args[i]))
             transfer +=
-                launch_bytes(launch, i) * (program->args[i].read + program->args[i].written);
+                launch_bytes(launch, i) * (program->args[i].is_input + program->args[i].is_output);
     uint64_t group = volume(launch->geometry.local);
     json_object_set_new(grewe, "transfer", json_count(transfer));
     json_object_set_new(grewe, "wgsize", json_count(group));
-    double comp = json_get_number(grewe, "comp");
-    double mem = json_get_number(grewe, "mem");
+    double comp = code.comp;
+    double mem = code.mem;
     json_put_ratio(grewe, "f1", (double)transfer, comp + mem);
-    json_put_ratio(grewe, "f2", json_get_number(grewe, "coalesced"), mem);
-    json_put_ratio(grewe, "f3", json_get_number(grewe, "localmem") * (double)group, mem);
+    json_put_ratio(grewe, "f2", code.coalesced, mem);
+    json_put_ratio(grewe, "f3", code.localmem * (double)group, mem);
     json_put_ratio(grewe, "f4", comp, mem);
     return grewe;
 }
@@ -70,12 +72,11 @@ static int64_t major_opcodes(json_t *instructions)
     return covering_most(counts);
 }
 
-static double sum_over_rows(const Program *program, const Outcome *outcome, const char *key)
+static double sum_over_rows(const Program *program, const Outcome *outcome, Metric metric)
 {
     double sum = 0;
-    for (size_t row = 0; row < json_array_size(program->rows); row++)
-        sum +=
-            (double)outcome->rows[row] * json_get_number(json_array_get(program->rows, row), key);
+    for (size_t row = 0; row < program->facts->n_rows; row++)
+        sum += (double)outcome->rows[row] * (double)row_amount(&program->facts->rows[row], metric);
     return sum;
 }
 
@@ -85,22 +86,23 @@ static void describe_counted(const Program *program, const Outcome *outcome, con
 {
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(double));
     int64_t most_lanes = 0;
-    for (size_t i = 0; i < json_array_size(program->rows); i++) {
-        const json_t *row = json_array_get(program->rows, i);
+    for (size_t i = 0; i < program->facts->n_rows; i++) {
+        const Row *row = &program->facts->rows[i];
         double runs = (double)outcome->rows[i];
-        most_lanes = MAX(most_lanes, runs > 0 ? json_get_int(row, "most_lanes") : 0);
-        if (runs > 0 && json_get_int(row, "branches"))
+        most_lanes = MAX(most_lanes, runs > 0 ? (int64_t)row->most_lanes : 0);
+        if (runs > 0 && row_amount(row, METRIC_BRANCHES))
             g_array_append_val(branches, runs);
     }
-    double total = sum_over_rows(program, outcome, "size");
-    double mean = sum_over_rows(program, outcome, "lanes") / total;
-    double variance = sum_over_rows(program, outcome, "squared_lanes") / total - mean * mean;
+    double total = outcome->instructions;
+    double mean = sum_over_rows(program, outcome, METRIC_LANES) / total;
+    double variance = sum_over_rows(program, outcome, METRIC_SQUARED_LANES) / total - mean * mean;
     json_put_int(aiwc, "opcode", major_opcodes(json_object_get(counts, "instructions")));
     json_object_set(aiwc, "total_instruction_count", json_object_get(counts, "total"));
     json_object_set_new(aiwc, "work_items", json_count(outcome->items));
-    json_put_int(aiwc, "total_barriers_hit", (int64_t)sum_over_rows(program, outcome, "barriers"));
-    json_put_int(aiwc, "total_reads", (int64_t)sum_over_rows(program, outcome, "reads"));
-    json_put_int(aiwc, "total_writes", (int64_t)sum_over_rows(program, outcome, "writes"));
+    json_put_int(aiwc, "total_barriers_hit",
+                 (int64_t)sum_over_rows(program, outcome, METRIC_BARRIERS));
+    json_put_int(aiwc, "total_reads", (int64_t)sum_over_rows(program, outcome, METRIC_READS));
+    json_put_int(aiwc, "total_writes", (int64_t)sum_over_rows(program, outcome, METRIC_WRITES));
     json_put_int(aiwc, "max_simd_width", most_lanes);
     json_put_real(aiwc, "mean_simd_width", mean);
     json_put_real(aiwc, "sd_simd_width", sqrt(fmax(variance, 0)));
@@ -115,37 +117,41 @@ static void warn_of_loss(json_t *result, const char *what, GError **failure)
     g_clear_error(failure);
 }
 
-static void describe_traced(const Gpu *gpu, Bench *bench, const Trial *trial, json_t *result)
+static void describe_traced(const Gpu *gpu, const Profiled *profiled, json_t *result)
 {
+    Session *session = profiled->session;
+    const Trial *trial = profiled->trial;
     static const char *const per_line[] = {"lines", "source", "findings", "labels"};
     g_autoptr(GError) failure = NULL;
-    explain_launch(gpu, bench, trial, result, &failure);
+    explain_launch(gpu, profiled, result, &failure);
     for (size_t i = 0; i < G_N_ELEMENTS(per_line); i++)
         json_object_del(result, per_line[i]);
     warn_of_loss(result, "the warp figures", &failure);
 
     json_t *aiwc = json_put_object(json_object_get(result, "features"), "aiwc");
-    describe_counted(bench->program, trial->outcome, json_object_get(result, "counts"), aiwc);
-    survey_describe(bench, trial, aiwc, &failure);
+    describe_counted(session->program, trial->outcome, json_object_get(result, "counts"), aiwc);
+    survey_describe(session, trial, aiwc, &failure);
     warn_of_loss(result, "AIWC's traced features", &failure);
 }
 
-static bool describe(const void *gpu, Bench *bench, const Trial *trial, json_t *result,
+static bool describe(const void *gpu, const Profiled *profiled, json_t *result,
                      GError **error G_GNUC_UNUSED)
 {
-    const json_t *counts = json_object_get(result, "counts");
-    describe_static(bench->program, result);
+    const Counts *counts = profiled->counts;
+    const Session *session = profiled->session;
+    const Trial *trial = profiled->trial;
+    describe_static(session->program, result);
     json_t *features = json_put_object(result, "features");
-    json_put_ratio(features, "arithmetic_intensity",
-                   (double)json_count_value(json_object_get(counts, "flops")),
-                   (double)counts_global_bytes(counts));
-    json_object_set_new(features, "grewe", describe_grewe(bench->program, trial->launch));
+    if (counts)
+        json_put_ratio(features, "arithmetic_intensity", counts_mean(counts, METRIC_FLOPS, NULL),
+                       counts_global_bytes(counts));
+    json_object_set_new(features, "grewe", describe_grewe(session->program, trial->launch));
     if (gpu && counts)
-        describe_traced(gpu, bench, trial, result);
+        describe_traced(gpu, profiled, result);
     return true;
 }
 
-Sequel features_sequel(const Gpu *gpu)
+ExtraStage features_stage(const Gpu *gpu)
 {
-    return (Sequel){"finding features", describe, gpu};
+    return (ExtraStage){"finding features", describe, gpu};
 }

@@ -7,4 +7,4 @@
 
 /* With a GPU to model, AIWC's features and the warp figures too. What cannot be had costs a
  * warning, not the row. */
-Sequel features_sequel(const Gpu *gpu);
+ExtraStage features_stage(const Gpu *gpu);

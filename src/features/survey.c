@@ -156,11 +156,11 @@ static void describe(const Survey *survey, double items, json_t *aiwc)
     json_put_int(aiwc, "traced_work_items", survey->per_item->len);
 }
 
-bool survey_describe(Bench *bench, const Trial *counted, json_t *aiwc, GError **error)
+bool survey_describe(Session *session, const Trial *counted, json_t *aiwc, GError **error)
 {
     g_autoptr(Capture) capture =
-        capture_new(bench, VARIANT_SURVEYED, counted->launch, counted->fuel, error);
-    size_t n_items = capture ? sampling_run(capture, bench->program, counted, 1, error) : 0;
+        capture_new(session, INSTRUMENT_FEATURE_TRACE, counted->launch, counted->fuel, error);
+    size_t n_items = capture ? sampling_run(capture, counted, 1, error) : 0;
     if (n_items == 0)
         return false;
     g_autoptr(Addresses) addresses = addresses_new(capture);

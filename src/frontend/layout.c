@@ -93,20 +93,20 @@ static Type *type_of(CXType type)
 }
 
 /* Depth and multi-sample images belong to extensions for sharing with graphics. */
-static ArgKind describe_image(CXType type, json_t *arg)
+static ArgKind describe_image(CXType type, Arg *arg)
 {
     g_autofree char *spelling = take_string(clang_getTypeSpelling(type));
     for (size_t shape = 0; shape < IMAGE_SHAPES; shape++) {
         g_autofree char *name = g_strconcat(image_shapes[shape].name, "_t", NULL);
         if (strstr(spelling, name)) {
-            json_put_int(arg, "image", (int64_t)shape);
+            arg->image = &image_shapes[shape];
             return ARG_IMAGE;
         }
     }
     return ARG_UNSUPPORTED;
 }
 
-static ArgKind describe(CXType type, json_t *arg)
+static ArgKind describe(CXType type, Arg *arg)
 {
     if (type.kind == CXType_OCLSampler)
         return ARG_SAMPLER;
@@ -117,15 +117,17 @@ static ArgKind describe(CXType type, json_t *arg)
         return ARG_UNSUPPORTED;
 
     /* A parameter written as an array is a pointer all the same. */
-    Space space = (Space)json_get_int(arg, "space");
-    g_autoptr(Type) layout = type_of(space == SPACE_PRIVATE        ? type
-                                     : type.kind == CXType_Pointer ? clang_getPointeeType(type)
-                                                                   : clang_getElementType(type));
-    json_object_set_new(arg, "layout", type_to_json(layout));
+    Space space = arg->space;
+    arg->type = type_of(space == SPACE_PRIVATE        ? type
+                        : type.kind == CXType_Pointer ? clang_getPointeeType(type)
+                                                      : clang_getElementType(type));
     return space == SPACE_PRIVATE ? ARG_VALUE : space == SPACE_LOCAL ? ARG_LOCAL : ARG_BUFFER;
 }
 
-void layout_describe_argument(CXType type, json_t *arg)
+void layout_describe_argument(CXType type, Arg *arg)
 {
-    json_put_int(arg, "kind", describe(clang_getCanonicalType(type), arg));
+    arg->kind = describe(clang_getCanonicalType(type), arg);
+    /* An image's real channel type comes with its format, at launch. */
+    if (!arg->type)
+        arg->type = type_new(TYPE_FLOAT, sizeof(float));
 }

@@ -8,5 +8,5 @@
 /* Copies the string and disposes of it. */
 char *take_string(CXString string);
 
-/* Adds "kind", and "layout" or "image", to an argument that has its "space" and "type". */
-void layout_describe_argument(CXType type, json_t *arg);
+/* Sets the kind, the type and the shape of an argument that has its space. */
+void layout_describe_argument(CXType type, Arg *arg);

@@ -1,6 +1,5 @@
 #include "frontend/original.h"
 
-#include "base/json.h"
 #include "frontend/clang.h"
 
 static const char vendor_test[] =
@@ -9,7 +8,7 @@ static const char vendor_test[] =
     "__AMDGPU__|__GPU__|__CPU__|__x86_64__|__aarch64__|__APPLE__|__linux__|__SSE\\w*|__AVX\\w*|"
     "POCL_\\w+|FP_FAST_FMAF?)\\b";
 
-void original_find_vendor_macros(GBytes *text, json_t *macros)
+void original_find_vendor_macros(GBytes *text, Unit *unit)
 {
     size_t size = 0;
     const char *data = g_bytes_get_data(text, &size);
@@ -18,17 +17,19 @@ void original_find_vendor_macros(GBytes *text, json_t *macros)
     g_regex_match_full(pattern, size ? data : "", (gssize)size, 0, 0, &match, NULL);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
-        json_object_set_new(macros, name, json_true());
+        bool is_new = true;
+        FOR_EACH (known, unit, vendor_macros)
+            is_new = is_new && !g_str_equal(*known, name);
+        if (is_new)
+            *list_add(unit, vendor_macros) = g_steal_pointer(&name);
     }
 }
 
-GBytes *original_assemble(GBytes *expanded, GStrv definitions, const json_t *vendor_macros)
+GBytes *original_assemble(GBytes *expanded, GStrv definitions, const Unit *unit)
 {
     GString *text = g_string_new(NULL);
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach ((json_t *)vendor_macros, name, unused)
-        g_string_append_printf(text, "#undef %s\n", name);
+    FOR_EACH (name, unit, vendor_macros)
+        g_string_append_printf(text, "#undef %s\n", *name);
     for (char **definition = definitions; *definition; definition++) {
         const char *equals = strchr(*definition, '=');
         g_string_append_printf(

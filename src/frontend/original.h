@@ -3,10 +3,12 @@
  * folder or a macro value with a space in it. */
 #pragma once
 
+#include "model/unit.h"
+
 #include "base/status.h"
 
 /* Appends the macros that the text tests and that only some vendor's compiler defines. */
-void original_find_vendor_macros(GBytes *text, json_t *macros);
+void original_find_vendor_macros(GBytes *text, Unit *unit);
 
 /* `expanded` is the source itself, or clang's -frewrite-includes output for it. */
-GBytes *original_assemble(GBytes *expanded, GStrv definitions, const json_t *vendor_macros);
+GBytes *original_assemble(GBytes *expanded, GStrv definitions, const Unit *unit);

@@ -90,8 +90,8 @@ void parse_explain(const Parse *parse, GError **error)
 }
 
 typedef struct {
-    json_t *unsorted;
-    json_t *sorted;
+    Unit *unit;
+    size_t n_placed; /* the kernels before this one are done, and in order */
 } KernelVisit;
 
 static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
@@ -101,38 +101,30 @@ static enum CXChildVisitResult visit_kernel(CXCursor cursor, CXCursor parent G_G
     if (clang_getCursorKind(cursor) != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
         return CXChildVisit_Continue;
     g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
-    size_t i = 0;
-    json_t *kernel = NULL;
-    json_array_foreach (visit->unsorted, i, kernel) {
-        const json_t *args = json_object_get(kernel, "args");
-        if (!g_str_equal(json_get_text(kernel, "name"), name) ||
-            (size_t)clang_Cursor_getNumArguments(cursor) != json_array_size(args))
+    for (size_t i = visit->n_placed; i < visit->unit->n_kernels; i++) {
+        Signature kernel = visit->unit->kernels[i];
+        if (!g_str_equal(kernel.name, name) ||
+            (size_t)clang_Cursor_getNumArguments(cursor) != kernel.n_args)
             continue;
-        int line = 0;
-        g_autofree char *file = presumed_file(clang_getCursorLocation(cursor), &line);
-        json_put_text(kernel, "file", file);
-        json_put_int(kernel, "line", line);
-        for (unsigned arg = 0; arg < json_array_size(args); arg++)
+        kernel.place.file = presumed_file(clang_getCursorLocation(cursor), &kernel.place.line);
+        for (unsigned arg = 0; arg < kernel.n_args; arg++)
             layout_describe_argument(clang_getCursorType(clang_Cursor_getArgument(cursor, arg)),
-                                     json_array_get(args, arg));
-        json_array_append(visit->sorted, kernel);
-        json_array_remove(visit->unsorted, i);
+                                     &kernel.args[arg]);
+        visit->unit->kernels[i] = visit->unit->kernels[visit->n_placed];
+        visit->unit->kernels[visit->n_placed++] = kernel;
         break;
     }
     return CXChildVisit_Continue;
 }
 
-bool parse_describe_kernels(const Parse *parse, json_t *kernels, GError **error)
+bool parse_describe_kernels(const Parse *parse, Unit *unit, GError **error)
 {
-    g_autoptr(json_t) sorted = json_array();
-    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_kernel,
-                        &(KernelVisit){kernels, sorted});
-    if (json_array_size(kernels))
-        return fail(error, STATUS_UNSUPPORTED,
-                    "libclang does not find the kernel '%s' that clang compiled",
-                    json_get_text(json_array_get(kernels, 0), "name"));
-    json_array_extend(kernels, sorted);
-    return true;
+    KernelVisit visit = {unit};
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_kernel, &visit);
+    return visit.n_placed == unit->n_kernels ||
+           fail(error, STATUS_UNSUPPORTED,
+                "libclang does not find the kernel '%s' that clang compiled",
+                unit->kernels[visit.n_placed].name);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/status.h"
+#include "model/unit.h"
 
 typedef struct Parse Parse;
 
@@ -14,9 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
  */
 void parse_explain(const Parse *parse, GError **error);
 
-/* Adds "file" and "line" to each kernel, and "kind", "layout" and "image" to its arguments; and
- * sorts the kernels as the source has them. */
-bool parse_describe_kernels(const Parse *parse, json_t *kernels, GError **error);
+/* Gives each kernel its place and its arguments' types, and sorts them as the source has them. */
+bool parse_describe_kernels(const Parse *parse, Unit *unit, GError **error);
 
 /* The syntax tree of the source and its headers, a line per node. */
 char *parse_dump(const Parse *parse);

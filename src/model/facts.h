@@ -1,35 +1,98 @@
-/* The vocabulary in which the passes describe an instrumented kernel to the rest of oclude. */
+/* All that the passes tell the host about one instrumented kernel. */
 #pragma once
 
-/* What the passes make of a kernel. */
-typedef enum {
-    FORM_TABLES,  /* only the rows and objects, and no source */
-    FORM_PLAIN,   /* means what the original means, with the same arguments */
-    FORM_COUNTED, /* with counters, and the hidden arguments */
-    FORM_GUARDED, /* with guards and fuel too */
-    /* These have guards and fuel, and a tape in place of counters: */
-    FORM_TRACED,   /* addresses as a GPU would request them */
-    FORM_STEPPED,  /* as the source has them, with values */
-    FORM_SURVEYED, /* as the bitcode has them, with the survey's marks */
-} Form;
+#include "model/checks.h"
+#include "model/metrics.h"
+#include "model/trace.h"
 
-/* A guarded place in the kernel. When several fault, the first kind here is the likeliest cause. */
-typedef enum {
-    SITE_LOOP,
-    SITE_READ,
-    SITE_WRITE,
-    SITE_ALIGNMENT,
-    SITE_DIVISION,
-    SITE_UNREACHABLE,
-    SITE_BARRIER,
-    SITE_ESCAPE, /* a pointer leaves our sight: its buffer may grow, but it is no fault */
-} SiteKind;
+/* The host works counts out from a list of values: these two, each counter, and then each sum. */
+enum { VALUE_ITEMS, VALUE_GROUPS, VALUE_COUNTERS };
+#define NO_VALUE (-1)
+
+typedef struct {
+    int64_t factor;
+    size_t value;
+} Term;
+
+typedef struct {
+    Term *terms;
+    size_t n_terms;
+} Sum;
+
+typedef struct {
+    Metric metric;
+    char *name; /* of the opcode or function, for a metric by name */
+    size_t arg; /* the image, for pixels */
+    uint64_t count;
+} Amount;
+
+typedef struct {
+    char *file;
+    int *lines;
+    size_t n_lines;
+} FileLines;
+
+/* What one run of a block, or one piece of an access whose size varies, adds to the counts. */
+typedef struct {
+    Amount *amounts;
+    size_t n_amounts;
+    Sum runs;
+    char *function; /* NULL, like the rest, unless it stands for a block */
+    uint64_t size;  /* instructions */
+    uint64_t most_lanes;
+    FileLines *files;
+    size_t n_files;
+} Row;
+
+/* Both are values. */
+typedef struct {
+    size_t starts;
+    size_t trips;
+} LoopCounts;
+
+/* A number for each way out of a block: to each successor, or by returning. */
+typedef struct {
+    int64_t *ways;
+    size_t n_ways;
+} BlockExits;
+extern const Codec block_exits_codec;
 
 /* Stands for every pointer that is null or points at nothing we know. */
 #define NO_OBJECT 0
 
-/* The first of the values from which the host works counts out. */
-enum { VALUE_ITEMS, VALUE_GROUPS, VALUE_COUNTERS };
+/* Memory that a pointer can point into. An image is one object per axis, and a sampler argument is
+ * an object whose extent is its bits, so that all that the host knows arrives the same way. */
+typedef struct {
+    Space space;
+    int arg; /* or -1 */
+    unsigned axis;
+    bool sized_by_host;
+    uint64_t size; /* unless sized by the host */
+    bool read;
+    bool written;
+    bool has_pixels; /* of an image: the kernel reads or writes some... */
+    TypeKind pixels; /* ...and takes them for this */
+
+    /* Of a variable: */
+    char *name;
+    uint64_t *axes; /* the lengths of an array, outermost first */
+    size_t n_axes;
+    uint64_t element_size;
+    Type *layout; /* only for a trace of steps, which takes it from debug information */
+
+    /* In a specialised kernel: */
+    uint64_t proven_bytes; /* that the dropped checks rely on */
+    bool is_scattered;     /* an index into it comes from data, and is still checked */
+} MemoryObject;
+
+/* A guarded place in the kernel. */
+typedef struct {
+    SiteKind kind;
+    SourceLine place;
+    SourceLine outer_loop; /* of a loop that lies in another */
+    size_t *inputs;        /* that decide whether it fails */
+    size_t n_inputs;
+} Site;
 
 /* How the kernel uses an input. The search makes its first guess from these. */
 typedef enum {
@@ -56,3 +119,70 @@ typedef enum {
 #define IDS_GROUP(dimension) (8U << (dimension))
 #define IDS_DIMENSIONS(ids) (((ids) | (ids) >> 3) & 7)
 #define IDS_BITS 6
+
+typedef struct {
+    unsigned roles;      /* Role */
+    unsigned bound_ids;  /* the ids that it is compared with */
+    unsigned stride_ids; /* the ids that it multiplies */
+    double *constants;   /* values that decide a comparison one way or the other */
+    size_t n_constants;
+} InputUse;
+
+/* The static features of Grewe, Wang and O'Boyle. */
+typedef struct {
+    int comp;
+    int mem;
+    int localmem;
+    int coalesced;
+} GreweCounts;
+
+typedef struct {
+    char *source;              /* the printed kernel */
+    bool needs_newer_language; /* than OpenCL C 1.2 */
+    char *hash;
+    GreweCounts grewe;
+
+    /* Its memory and inputs: */
+    MemoryObject *objects;
+    size_t n_objects;
+    GBytes *variables; /* what program-scope global variables start as; NULL without any */
+    InputUse *inputs;
+    size_t n_inputs;
+    Site *sites;
+    size_t n_sites;
+
+    /* What it asks of a launch: */
+    unsigned dims;
+    bool knows_groups; /* it can tell the local size */
+    bool polls;        /* a work-group may wait for what another one writes */
+    bool has_barriers;
+    bool has_branchy_barriers; /* and branches that a whole group takes together */
+    bool is_state_machine;
+
+    /* From counters to counts: */
+    size_t n_counters;
+    Sum *sums;
+    size_t n_sums;
+    Row *rows;
+    size_t n_rows;
+    LoopCounts *loops;
+    size_t n_loops;
+    BlockExits *exits; /* per block of the inlined kernel: values, or NO_VALUE */
+    size_t n_exits;
+    int64_t *block_runs; /* likewise */
+    size_t n_block_runs;
+    size_t idle; /* the value that counts work-items which wrote nothing */
+
+    /* Of a specialised kernel: */
+    size_t misses;      /* the value that counts failed checks; 0 for none */
+    bool misses_signed; /* each work-item adds one more to it */
+    bool can_be_probed;
+
+    Script script; /* of a traced kernel */
+} Facts;
+DECLARE_CODEC(Facts, facts)
+
+/* How much of a metric one run of the row adds. */
+uint64_t row_amount(const Row *row, Metric metric);
+/* As results have them: file -> lines. NULL when there are none. */
+json_t *row_lines_to_json(const Row *row);

@@ -5,18 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The builds of one kernel that a runner holds. All but the user's own are instrumented. */
-typedef enum {
-    VARIANT_GENERAL,
-    VARIANT_LEAN,
-    VARIANT_MACHINE,
-    VARIANT_TRACED,
-    VARIANT_STEPPED,
-    VARIANT_SURVEYED,
-    VARIANT_ORIGINAL,
-    N_VARIANTS
-} Variant;
-
 /* "Control" is written by the host. */
 enum {
     CONTROL_FUEL,        /* loop iterations that a work-item may take */

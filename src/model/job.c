@@ -19,6 +19,9 @@ bool job_check_sizes(const Job *job, GError **error)
     const Geometry *geometry = &job->geometry;
     if (job->items && geometry->dims)
         return fail(error, STATUS_USAGE, "-n and -g both give the size of the launch; use one");
+    if (geometry->dims && job->offset_dims > geometry->dims)
+        return fail(error, STATUS_USAGE, "--offset has %u dimensions, and -g only %u",
+                    job->offset_dims, geometry->dims);
     if (!geometry->dims || !job->local_dims)
         return true;
     g_autofree char *global = size_text(geometry->global, geometry->dims);

@@ -6,6 +6,8 @@
 #define DEFAULT_ITEMS 4096
 #define DEFAULT_TIME_LIMIT 30.0
 #define MAX_ITEMS (UINT64_C(1) << 40)
+/* Drivers hand a kernel its offset in as few as 32 bits. */
+#define MAX_OFFSET INT32_MAX
 
 typedef struct {
     /* What to compile. The arrays hold strings and end in NULL. */
@@ -23,8 +25,9 @@ typedef struct {
     /* Where and how to launch it. */
     int platform; /* -1 for any */
     const char *device;
-    Geometry geometry; /* `dims` and `global` from -g, `local` from -l */
+    Geometry geometry; /* `dims` and `global` from -g, `local` from -l, `offset` from --offset */
     unsigned local_dims;
+    unsigned offset_dims;
     uint64_t items;
     bool pad;
     GPtrArray *values; /* NAME=VALUE */
@@ -48,5 +51,5 @@ typedef struct {
 
 /* "64", "64,64" or "64x64x4". Returns the number of dimensions; 0 when the text is no size. */
 unsigned size_parse(const char *text, uint64_t size[3]);
-/* Whether -n, -g and -l agree. */
+/* Whether -n, -g, -l and --offset agree. */
 bool job_check_sizes(const Job *job, GError **error);

@@ -1,15 +1,23 @@
 libcommon_a_SOURCES += \
+	%D%/checks.h \
+	%D%/compile_protocol.c %D%/compile_protocol.h \
+	%D%/device.c %D%/device.h \
 	%D%/dtype.c %D%/dtype.h \
-	%D%/facts.h \
+	%D%/facts.c %D%/facts.h \
 	%D%/fill.c %D%/fill.h \
 	%D%/hidden.h \
 	%D%/image.c %D%/image.h \
 	%D%/job.c %D%/job.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/literal.c %D%/literal.h \
+	%D%/metrics.c %D%/metrics.h \
 	%D%/npy.c %D%/npy.h \
 	%D%/number.c %D%/number.h \
 	%D%/opcodes.h \
+	%D%/plan.c %D%/plan.h \
+	%D%/quirks.c %D%/quirks.h \
+	%D%/run_protocol.c %D%/run_protocol.h \
 	%D%/signature.c %D%/signature.h \
-	%D%/trace.h \
-	%D%/type.c %D%/type.h
+	%D%/trace.c %D%/trace.h \
+	%D%/type.c %D%/type.h \
+	%D%/unit.c %D%/unit.h

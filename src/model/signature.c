@@ -15,52 +15,51 @@ const char *space_name(Space space)
     return names[space];
 }
 
-static Arg arg_from_json(const json_t *json)
+static json_t *encode_image(const void *image)
 {
-    Arg arg = {
-        .name = json_get_text(json, "name"),
-        .type_name = json_get_text(json, "type"),
-        .access = json_get_text(json, "access"),
-        .kind = (ArgKind)json_get_int(json, "kind"),
-        .space = (Space)json_get_int(json, "space"),
-    };
-    if (arg.kind == ARG_IMAGE)
-        arg.image = &image_shapes[json_get_int(json, "image")];
-
-    /* An image's real channel type comes with its format, at launch. */
-    const json_t *layout = json_object_get(json, "layout");
-    arg.type = layout ? type_from_json(layout) : type_new(TYPE_FLOAT, sizeof(float));
-    arg.leaves = type_leaves(arg.type, arg.kind == ARG_VALUE);
-    if (arg.kind != ARG_VALUE && !arg_is_transferred(&arg))
-        g_array_set_size(arg.leaves, 0);
-    return arg;
+    return json_integer(*(const ImageShape *const *)image - image_shapes);
 }
 
-Signature *signature_new(json_t *json)
+static void decode_image(const json_t *json, void *image)
 {
-    const json_t *args = json_object_get(json, "args");
-    Signature *signature = g_new0(Signature, 1);
-    signature->json = json_incref(json);
-    signature->name = json_get_text(json, "name");
-    signature->n_args = json_array_size(args);
-    signature->args = g_new0(Arg, signature->n_args);
-    for (size_t i = 0; i < signature->n_args; i++) {
-        signature->args[i] = arg_from_json(json_array_get(args, i));
-        signature->args[i].first_input = signature->n_inputs;
-        signature->n_inputs += signature->args[i].leaves->len;
+    *(const ImageShape **)image = &image_shapes[json_integer_value(json)];
+}
+
+static void clear_leaves(void *arg)
+{
+    g_clear_pointer(&((Arg *)arg)->leaves, g_array_unref);
+}
+
+static const Codec image_codec = {sizeof(ImageShape *), NULL, encode_image, decode_image};
+
+const Codec source_line_codec = {
+    MEMBERS(SourceLine, MEMBER(SourceLine, file), MEMBER(SourceLine, line))};
+
+static const Codec arg_codec = {
+    MEMBERS(Arg, MEMBER(Arg, name), MEMBER(Arg, type_name), MEMBER(Arg, qualifiers),
+            MEMBER(Arg, access), MEMBER(Arg, kind), MEMBER(Arg, space),
+            MEMBER_AS(Arg, image, image_codec), MEMBER_AS(Arg, type, type_codec)),
+    .clear = clear_leaves};
+
+const Codec signature_codec = {
+    MEMBERS(Signature, MEMBER(Signature, name), MEMBER_AS(Signature, place, source_line_codec),
+            ARRAY(Signature, required_local), LIST_OF(Signature, args, arg_codec))};
+
+Signature *signature_number_inputs(Signature *signature)
+{
+    FOR_EACH (arg, signature, args) {
+        if (arg->leaves)
+            continue;
+        arg->leaves = type_leaves(arg->type, arg->kind == ARG_VALUE);
+        if (arg->kind != ARG_VALUE && !arg_is_transferred(arg))
+            g_array_set_size(arg->leaves, 0);
+        arg->first_input = signature->n_inputs;
+        signature->n_inputs += arg->leaves->len;
     }
     return signature;
 }
 
-void signature_free(Signature *signature)
+Signature *signature_copy(const Signature *signature)
 {
-    if (!signature)
-        return;
-    for (size_t i = 0; i < signature->n_args; i++) {
-        g_array_unref(signature->args[i].leaves);
-        type_free(signature->args[i].type);
-    }
-    g_free(signature->args);
-    json_decref(signature->json);
-    g_free(signature);
+    return signature_number_inputs(codec_copy(&signature_codec, signature));
 }

@@ -29,28 +29,39 @@ enum {
 extern const ImageShape image_shapes[IMAGE_SHAPES];
 
 typedef struct {
-    const char *name;
-    const char *type_name;
-    const char *access; /* of an image: read_only, write_only or read_write */
+    char *file; /* NULL when unknown */
+    int line;
+} SourceLine;
+extern const Codec source_line_codec;
+
+typedef struct {
+    char *name;
+    char *type_name;
+    char *qualifiers; /* such as "const restrict" */
+    char *access;     /* of an image: read_only, write_only or read_write */
     ArgKind kind;
     Space space;
     const ImageShape *image;
-    Type *type;     /* of a value, or of a buffer's element */
+    Type *type; /* of a value, or of a buffer's element; float for all else */
+
+    /* From signature_number_inputs: */
     GArray *leaves; /* Leaf; one for an image, none for local memory and samplers */
     size_t first_input;
 } Arg;
 
 typedef struct {
-    json_t *json; /* owns the strings */
-    const char *name;
-    size_t n_args;
+    char *name;
+    SourceLine place;
+    uint64_t required_local[3]; /* zeros without reqd_work_group_size */
     Arg *args;
-    size_t n_inputs;
+    size_t n_args;
+    size_t n_inputs; /* from signature_number_inputs */
 } Signature;
+DECLARE_CODEC(Signature, signature)
 
-Signature *signature_new(json_t *json);
-void signature_free(Signature *signature);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
+/* Makes a signature that came through its codec ready for use. A second call does nothing. */
+Signature *signature_number_inputs(Signature *signature);
+Signature *signature_copy(const Signature *signature);
 
 static inline const Leaf *arg_leaf(const Arg *arg, size_t index)
 {

@@ -3,7 +3,9 @@
  * Each traced work-item writes a tape. That holds the number of every block that it enters, each
  * followed by the words of that block's events; the facts list those, so no word needs a tag. */
 #pragma once
+
 #include "model/hidden.h"
+#include "model/signature.h"
 
 enum {
     TRACE_PERIOD,       /* at most one work-group runs in each stretch of this many; 0 for all */
@@ -31,6 +33,60 @@ typedef enum {
     EVENT_WORK,    /* "size" instructions have run, up to and with the next call or jump */
     EVENT_BRANCH,  /* the condition of the bitcode's branch number "size" */
 } EventKind;
+
+/* A scalar or vector on a tape, a word per lane. */
+typedef struct {
+    bool is_real;
+    unsigned size;
+    unsigned lanes; /* 0 if it was not recorded */
+} ValueShape;
+
+typedef struct {
+    EventKind kind;
+    SourceLine place;
+    size_t words;
+    Space space;
+    bool reads;
+    bool writes;
+    bool is_counted;
+    bool is_combined; /* an atomic that the compiler adds up across the warp first */
+    bool by_group;    /* the work-group shares the elements out */
+    uint64_t size;    /* of an element */
+    uint64_t piece;   /* bytes per work-item and request */
+    double slots;     /* of a line: instructions that a GPU would issue */
+    double floats;
+    double doubles;
+    char *name; /* of the built-in that makes an access, or of the pointer that is set */
+    ValueShape value;
+    ValueShape coordinates;
+} Event;
+
+typedef struct {
+    size_t number; /* in the block_runs of a counting kernel */
+    SourceLine branch;
+    size_t first_event;
+    size_t end_event;
+    size_t words; /* after the block's own number */
+    size_t join;  /* where work-items that part here meet again */
+    size_t *successors;
+    size_t n_successors;
+    double slots;
+    double waits;
+    bool in_loop;
+    bool ends_loop;
+    bool is_switch;
+} Block;
+
+/* How to read a traced kernel's tapes: its blocks, and the events in each. */
+typedef struct {
+    Block *blocks;
+    size_t n_blocks; /* also stands for the end of the kernel */
+    Event *events;
+    size_t n_events;
+} Script;
+extern const Codec script_codec;
+
+bool block_leads_to(const Block *block, size_t next);
 
 /* An address is an object above a signed offset, or this for an access that does not happen. */
 #define NO_ADDRESS UINT64_MAX

@@ -41,7 +41,7 @@ void type_free(Type *type)
     g_free(type);
 }
 
-json_t *type_to_json(const Type *type)
+static json_t *type_to_json(const Type *type)
 {
     json_t *json = json_pack("{sisI}", "kind", type->kind, "size", (json_int_t)type->size);
     if (type->element) {
@@ -61,7 +61,7 @@ json_t *type_to_json(const Type *type)
     return json;
 }
 
-Type *type_from_json(const json_t *json)
+static Type *type_from_json(const json_t *json)
 {
     Type *type = type_new((TypeKind)json_get_int(json, "kind"), json_get_int(json, "size"));
     type->count = json_get_int(json, "count");
@@ -78,6 +78,36 @@ Type *type_from_json(const json_t *json)
         g_array_append_val(type->enumerators, value);
     }
     return type;
+}
+
+static json_t *encode(const void *type)
+{
+    return type_to_json(*(Type *const *)type);
+}
+
+static void decode(const json_t *json, void *type)
+{
+    *(Type **)type = type_from_json(json);
+}
+
+static void clear(void *type)
+{
+    type_free(*(Type **)type);
+}
+
+const Codec type_codec = {sizeof(Type *), NULL, encode, decode, clear};
+
+Type *type_copy(const Type *type)
+{
+    g_autoptr(json_t) json = type_to_json(type);
+    return type_from_json(json);
+}
+
+bool type_equal(const Type *a, const Type *b)
+{
+    g_autoptr(json_t) first = type_to_json(a);
+    g_autoptr(json_t) second = type_to_json(b);
+    return json_equal(first, second);
 }
 
 const Field *type_main_member(const Type *type)

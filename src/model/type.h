@@ -2,7 +2,7 @@
  * values are made up. */
 #pragma once
 
-#include "base/json.h"
+#include "base/codec.h"
 
 typedef enum {
     TYPE_INT,
@@ -41,8 +41,10 @@ void type_add_field(Type *record, const char *name, size_t offset, Type *type);
 void type_free(Type *type);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Type, type_free)
 
-json_t *type_to_json(const Type *type);
-Type *type_from_json(const json_t *json);
+Type *type_copy(const Type *type);
+bool type_equal(const Type *a, const Type *b);
+/* Of a member that is a `Type *`. */
+extern const Codec type_codec;
 
 static inline bool type_is_scalar(const Type *type)
 {

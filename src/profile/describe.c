@@ -4,14 +4,12 @@
 
 #include <inttypes.h>
 
-json_t *describe_device(const json_t *device)
+json_t *describe_device(const DeviceInfo *device)
 {
-    static const char *const keys[] = {"name",    "type",   "vendor",         "platform",
-                                       "version", "driver", "platform_index", "index"};
-    json_t *json = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set(json, keys[i], json_object_get(device, keys[i]));
-    return json;
+    return json_pack("{sssssssssssssisi}", "name", device->name, "type", device->type, "vendor",
+                     device->vendor, "platform", device->platform, "version", device->version,
+                     "driver", device->driver, "platform_index", device->platform_index, "index",
+                     device->index);
 }
 
 static void append_word(json_t *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -62,6 +60,8 @@ void describe_settings(GString *text, const Job *job)
     g_autofree char *local = size_text(job->geometry.local, job->local_dims);
     append_if(text, job->local_dims, " -l %s", local);
     append_if(text, job->pad, " --pad");
+    g_autofree char *offset = size_text(job->geometry.offset, job->offset_dims);
+    append_if(text, job->offset_dims, " --offset %s", offset);
     for (size_t i = 0; i < job->values->len; i++) {
         const char *value = job->values->pdata[i];
         g_autofree char *digest =
@@ -170,8 +170,10 @@ static void describe_size(json_t *json, json_t *repeat, const Launch *launch, si
 {
     const Arg *arg = &launch->signature->args[index];
     const Binding *binding = &launch->bindings[index];
-    json_object_set_new(json, "elements", json_count(volume(binding->extent)));
+    json_object_set_new(json, "elements", json_count(launch_elements(launch, index)));
     json_object_set_new(json, "bytes", json_count(launch_bytes(launch, index)));
+    if (!launch_owns(launch, index))
+        return;
     g_autofree char *size = size_text(binding->extent, arg->image ? arg->image->axes : 1);
     append_setting(repeat, "--size", arg->name, "", size);
     if (!arg->image)
@@ -182,14 +184,31 @@ static void describe_size(json_t *json, json_t *repeat, const Launch *launch, si
     append_setting(repeat, "--arg", arg->name, "", format);
 }
 
-static json_t *describe_argument(json_t *repeat, const Program *program, const Given *given,
-                                 const Launch *launch, size_t index)
+/* An alias or a NULL. */
+static void describe_buffer(json_t *json, json_t *repeat, const Launch *launch, size_t index)
+{
+    const Binding *binding = &launch->bindings[index];
+    g_autoptr(GString) value = g_string_new("NULL");
+    if (!launch_is_null(launch, index)) {
+        const char *owner = launch->signature->args[binding->buffer].name;
+        uint64_t first = binding->offset / launch_element_size(launch, binding->buffer);
+        g_string_printf(value, "@%s", owner);
+        append_if(value, first, "+%" PRIu64, first);
+        json_object_set_new(json, "alias",
+                            json_pack("{ssso}", "of", owner, "first", json_count(first)));
+    }
+    json_put_text(json, "contents", value->str);
+    append_setting(repeat, "--arg", launch->signature->args[index].name, "", value->str);
+}
+
+static json_t *describe_argument(json_t *repeat, const Program *program, const Launch *launch,
+                                 size_t index)
 {
     const Arg *arg = &launch->signature->args[index];
     const ArgUsage *usage = &program->args[index];
-    json_t *json =
-        json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
-                  space_name(arg->space), "source", given->touched[index] ? "user" : "search");
+    json_t *json = json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
+                             space_name(arg->space), "source",
+                             launch->bindings[index].from_user ? "user" : "search");
     if (arg->kind == ARG_SAMPLER) {
         g_autofree char *sampler = sampler_text(launch->bindings[index].sampler);
         json_put_text(json, "value", sampler);
@@ -203,25 +222,38 @@ static json_t *describe_argument(json_t *repeat, const Program *program, const G
         json_object_update_new(json,
                                json_pack("{sbsb}", "read", usage->read, "written", usage->written));
     }
-    if (arg->kind != ARG_LOCAL)
-        describe_contents(json, repeat, launch, index, usage->read);
+    if (!launch_owns(launch, index))
+        describe_buffer(json, repeat, launch, index);
+    else if (arg->kind != ARG_LOCAL)
+        describe_contents(json, repeat, launch, index, usage->is_input);
     return json;
 }
 
-void describe_launch(json_t *result, const Job *job, const Program *program, const Given *given,
-                     const Launch *launch)
+json_t *describe_geometry(const Geometry *geometry)
+{
+    g_autofree char *offset = offset_text(geometry);
+    return json_pack("{sososo*}", "global", json_ints(geometry->global, geometry->dims), "local",
+                     json_ints(geometry->local, geometry->dims), "offset",
+                     offset ? json_ints(geometry->offset, geometry->dims) : NULL);
+}
+
+void describe_launch(json_t *result, const Job *job, const Program *program, const Launch *launch)
 {
     const Geometry *geometry = &launch->geometry;
-    json_object_set_new(result, "launch",
-                        json_pack("{sososs}", "global", json_ints(geometry->global, geometry->dims),
-                                  "local", json_ints(geometry->local, geometry->dims), "source",
-                                  job->geometry.dims && job->local_dims ? "user" : "search"));
+    json_t *json = describe_geometry(geometry);
+    json_put_text(json, "source", job->geometry.dims && job->local_dims ? "user" : "search");
+    json_object_set_new(result, "launch", json);
     g_autofree char *global = size_text(geometry->global, geometry->dims);
     g_autofree char *local = size_text(geometry->local, geometry->dims);
     json_t *repeat = json_pack("[ssss]", "-g", global, "-l", local);
+    g_autofree char *offset = offset_text(geometry);
+    if (offset) {
+        append_word(repeat, "--offset");
+        append_word(repeat, "%s", offset);
+    }
     json_t *args = json_put_array(result, "args");
     for (size_t i = 0; i < launch->signature->n_args; i++)
-        json_array_append_new(args, describe_argument(repeat, program, given, launch, i));
+        json_array_append_new(args, describe_argument(repeat, program, launch, i));
     if (job->seed)
         append_word(repeat, "--seed=%" PRIu64, job->seed);
     json_object_set_new(result, "repeat", repeat);

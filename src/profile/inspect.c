@@ -2,8 +2,8 @@
 
 #include "compile/compiler.h"
 #include "model/dtype.h"
-#include "profile/counts.h"
 #include "profile/result.h"
+#include "session/counts.h"
 
 const char *const inspect_forms[] = {"preprocessed", "ast", "ir", "instrumented", "printed", NULL};
 
@@ -24,22 +24,19 @@ static void describe_type(json_t *json, const Type *type)
     }
 }
 
-static json_t *describe_argument(const Program *program, size_t index)
+static json_t *describe_argument(const Program *program, size_t index, bool knows_usage)
 {
     const Arg *arg = &program->signature->args[index];
-    const json_t *declared =
-        json_array_get(json_object_get(program->signature->json, "args"), index);
     json_t *json = json_pack("{sssssss[]}", "name", arg->name, "type", arg->type_name, "space",
                              space_name(arg->space), "qualifiers");
-    g_autofree char *words =
-        g_strjoin(" ", json_get_text(declared, "qualifiers"), arg->image ? arg->access : "", NULL);
+    g_autofree char *words = g_strjoin(" ", arg->qualifiers, arg->image ? arg->access : "", NULL);
     g_auto(GStrv) qualifiers = g_strsplit(words, " ", -1);
     for (char **qualifier = qualifiers; *qualifier; qualifier++)
         if (**qualifier)
             json_array_append_new(json_object_get(json, "qualifiers"), json_string(*qualifier));
-    if (json_object_get(declared, "layout"))
+    if (arg->kind == ARG_VALUE || arg->kind == ARG_BUFFER || arg->kind == ARG_LOCAL)
         describe_type(json, arg->type);
-    if (program->facts && arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
+    if (knows_usage && arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
         json_object_update_new(json, json_pack("{sbsb}", "read", program->args[index].read,
                                                "written", program->args[index].written));
     return json;
@@ -49,39 +46,39 @@ static void describe_code(json_t *json, const Program *program)
 {
     json_t *blocks = json_array();
     int64_t total = 0;
-    size_t i = 0;
-    json_t *row = NULL;
-    json_array_foreach (program->rows, i, row) {
-        if (!row_is_block(row))
+    const Facts *facts = program->facts;
+    FOR_EACH (row, facts, rows) {
+        if (!row->function)
             continue;
-        total += json_get_int(row, "size");
-        json_array_append_new(
-            blocks, json_pack("{sOsO*sOso}", "function", json_object_get(row, "function"), "lines",
-                              json_object_get(row, "lines"), "total", json_object_get(row, "size"),
-                              "static_counts", counts_static(program, row)));
+        total += (int64_t)row->size;
+        json_array_append_new(blocks,
+                              json_pack("{ssso*soso}", "function", row->function, "lines",
+                                        row_lines_to_json(row), "total", json_count(row->size),
+                                        "static_counts", counts_static(facts, row)));
     }
-    json_object_update_new(json, json_pack("{sOsIsIsoso}", "dimensions",
-                                           json_object_get(program->facts, "dims"), "local_memory",
-                                           (json_int_t)program->declared_bytes[SPACE_LOCAL],
-                                           "static_total", (json_int_t)total, "static_counts",
-                                           counts_static(program, NULL), "blocks", blocks));
+    json_object_update_new(json,
+                           json_pack("{sisIsIsoso}", "dimensions", facts->dims, "local_memory",
+                                     (json_int_t)program->declared_bytes[SPACE_LOCAL],
+                                     "static_total", (json_int_t)total, "static_counts",
+                                     counts_static(facts, NULL), "blocks", blocks));
 }
 
-static bool describe_kernel(Compiler *compiler, json_t *signature, json_t *kernels, GError **error)
+static bool describe_kernel(Compiler *compiler, Signature *signature, json_t *kernels,
+                            GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(json_t) facts =
-        compiler_instrument(compiler, signature, FORM_TABLES, false, NULL, &failure);
+    Plan plan = compiler_plan(compiler, INSTRUMENT_TABLES);
+    Facts *facts = compiler_instrument(compiler, signature, &plan, &failure);
     if (!facts && status_of(failure) != STATUS_UNSUPPORTED)
         return fail_with(error, &failure);
-    g_autoptr(Program) program = program_new(signature, facts);
-    json_t *json = json_object();
-    static const char *const copied[] = {"name", "file", "line", "required_local"};
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        json_object_set(json, copied[i], json_object_get(signature, copied[i]));
+    g_autoptr(Program) program = program_new(signature, &plan, facts ? facts : g_new0(Facts, 1));
+    json_t *json = json_pack("{sssssi}", "name", signature->name, "file", signature->place.file,
+                             "line", signature->place.line);
+    if (signature->required_local[0])
+        json_object_set_new(json, "required_local", json_ints(signature->required_local, 3));
     json_t *args = json_put_array(json, "args");
-    for (size_t i = 0; i < program->signature->n_args; i++)
-        json_array_append_new(args, describe_argument(program, i));
+    for (size_t i = 0; i < signature->n_args; i++)
+        json_array_append_new(args, describe_argument(program, i, facts));
     if (facts)
         describe_code(json, program);
     else
@@ -90,31 +87,33 @@ static bool describe_kernel(Compiler *compiler, json_t *signature, json_t *kerne
     return true;
 }
 
-/* All of the file's, unless -k names one. */
-static json_t *chosen_kernels(const Compiler *compiler, GError **error)
+/* With `all`, the file's kernels unless -k names one. Borrowed. */
+static GPtrArray *chosen_kernels(const Compiler *compiler, bool all, GError **error)
 {
-    json_t *all = json_object_get(compiler->unit, "kernels");
-    if (!compiler->job->kernel && json_array_size(all) > 0)
-        return json_incref(all);
-    json_t *one = compiler_find_kernel(compiler, compiler->job->kernel, error);
-    return one ? json_pack("[O]", one) : NULL;
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    if (all && !compiler->job->kernel)
+        FOR_EACH (kernel, &compiler->unit, kernels)
+            g_ptr_array_add(kernels, signature_number_inputs(kernel));
+    if (kernels->len == 0)
+        g_ptr_array_add(kernels, compiler_find_kernel(compiler, compiler->job->kernel, error));
+    return kernels->pdata[0] ? g_steal_pointer(&kernels) : NULL;
 }
 
-bool inspect_kernels(const Job *job, const json_t *device, json_t *result, GError **error)
+bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, GError **error)
 {
     Deadline deadline = deadline_in(job->time_limit);
     g_autoptr(Toolchain) toolchain = toolchain_new();
     g_autoptr(Compiler) compiler = compiler_new(toolchain, job, device, &deadline, error);
-    g_autoptr(json_t) signatures = compiler ? chosen_kernels(compiler, error) : NULL;
+    g_autoptr(GPtrArray) signatures = compiler ? chosen_kernels(compiler, true, error) : NULL;
     if (!signatures)
         return false;
-    json_object_set(result, "compiler", json_object_get(compiler->unit, "compiler"));
-    if (json_get_text(compiler->unit, "warnings"))
-        result_warn(result, "from clang:\n%s", json_get_text(compiler->unit, "warnings"));
+    json_put_text(result, "compiler", compiler->unit.compiler);
+    if (compiler->unit.warnings)
+        result_warn(result, "from clang:\n%s", compiler->unit.warnings);
     g_autoptr(json_t) kernels = json_array();
-    for (size_t i = 0; i < json_array_size(signatures); i++) {
+    for (size_t i = 0; i < signatures->len; i++) {
         deadline = deadline_in(job->time_limit);
-        if (!describe_kernel(compiler, json_array_get(signatures, i), kernels, error))
+        if (!describe_kernel(compiler, signatures->pdata[i], kernels, error))
             return false;
     }
     json_object_set(result, "kernels", kernels);
@@ -125,22 +124,19 @@ static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
 {
     /* Each instrumented kernel has its own layout of the hidden arguments, so only one fits a file.
      */
-    g_autoptr(json_t) signatures =
-        plain ? chosen_kernels(compiler, error)
-              : json_pack("[O]", compiler_find_kernel(compiler, compiler->job->kernel, error));
+    g_autoptr(GPtrArray) signatures = chosen_kernels(compiler, plain, error);
     g_autoptr(GString) source = g_string_new(NULL);
-    Form form = plain ? FORM_PLAIN : compiler_form(compiler->job, VARIANT_GENERAL);
-    for (size_t i = 0; i < json_array_size(signatures); i++) {
-        g_autoptr(json_t) facts =
-            compiler_instrument(compiler, json_array_get(signatures, i), form, false, NULL, error);
+    Plan plan = compiler_plan(compiler, plain ? 0 : compiler_general_instruments(compiler->job));
+    for (size_t i = 0; signatures && i < signatures->len; i++) {
+        g_autoptr(Facts) facts = compiler_instrument(compiler, signatures->pdata[i], &plan, error);
         if (!facts)
             return NULL;
-        g_string_append(source, json_get_text(facts, "source"));
+        g_string_append(source, facts->source);
     }
     return signatures ? g_string_free_to_bytes(g_steal_pointer(&source)) : NULL;
 }
 
-GBytes *inspect_emit(const Job *job, const json_t *device, const char *form, GError **error)
+GBytes *inspect_emit(const Job *job, const DeviceInfo *device, const char *form, GError **error)
 {
     Deadline deadline = deadline_in(job->time_limit);
     g_autoptr(Toolchain) toolchain = toolchain_new();

@@ -1,32 +1,38 @@
 #include "profile/profile.h"
 
 #include "base/files.h"
-#include "profile/counts.h"
 #include "profile/describe.h"
-#include "profile/timing.h"
 #include "search/search.h"
+#include "session/count.h"
+#include "session/timing.h"
 
 #define SMALL_GROUP 16
 
 typedef struct {
-    Workshop *workshop;
+    Helpers *helpers;
     const Job *job;
     const Observer *observer;
     json_t *result;
-    Bench bench;
-    Shaper shaper;
-    Trial *trial; /* of the first sample */
+    Session session;
+    FixedArgs *fixed;
+    Geometries geometries;
+    Found found;
+    const Trial *trial; /* that one, once it is valid */
+    Trial *faulty;      /* of any sample, if it ran and faulted */
     Counts *counts;
     Timing *timing; /* NULL when there are no times */
+    char *no_times;
 } Profile;
 
 static void profile_clear(Profile *profile)
 {
     timing_free(profile->timing);
     counts_free(profile->counts);
-    trial_free(profile->trial);
-
-    bench_clear(&profile->bench);
+    g_free(profile->no_times);
+    trial_free(profile->faulty);
+    found_clear(&profile->found);
+    fixed_args_free(profile->fixed);
+    session_clear(&profile->session);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 
@@ -51,110 +57,122 @@ static bool keep_text(const Profile *profile, const char *name, const char *text
     return keep(profile, name, text, text ? strlen(text) : 0, error);
 }
 
-static bool keep_blob(const Profile *profile, const char *name, const json_t *blob, GError **error)
+static bool keep_bytes(const Profile *profile, const char *name, GBytes *bytes, GError **error)
 {
-    g_autoptr(GBytes) bytes = json_blob_value(profile->job->keep_folder ? blob : NULL);
     return keep(profile, name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
 static bool choose_device(Profile *profile, GError **error)
 {
-    if (!workshop_open(profile->workshop, profile->job, &profile->bench, error))
+    if (!session_open(profile->helpers, profile->job, &profile->session, error))
         return false;
-    json_object_set_new(profile->result, "device", describe_device(profile->bench.device));
+    json_object_set_new(profile->result, "device", describe_device(profile->session.device));
     return true;
 }
 
 static bool compile(Profile *profile, GError **error)
 {
     announce(profile, "compiling");
-    if (!workshop_compile(profile->workshop, &profile->bench, error))
+    if (!session_compile(&profile->session, error))
         return false;
-    const json_t *unit = profile->bench.compiler->unit;
-    json_object_set(profile->result, "compiler", json_object_get(unit, "compiler"));
-    json_object_set_new(profile->result, "cached",
-                        json_boolean(profile->bench.compiler->was_cached));
-    if (json_get_text(unit, "warnings"))
-        result_warn(profile->result, "from clang:\n%s", json_get_text(unit, "warnings"));
-    const char *macro = NULL;
-    json_t *unused = NULL;
-    json_object_foreach (json_object_get(unit, "vendor_macros"), macro, unused)
+    const Compiler *compiler = profile->session.compiler;
+    const Unit *unit = &compiler->unit;
+    json_put_text(profile->result, "compiler", unit->compiler);
+    json_object_set_new(profile->result, "cached", json_boolean(compiler->was_cached));
+    if (unit->warnings)
+        result_warn(profile->result, "from clang:\n%s", unit->warnings);
+    FOR_EACH (macro, unit, vendor_macros)
         result_warn(
             profile->result,
             "the source tests %s, which only some drivers define; oclude counts and times it "
             "as undefined, unless you pass -D%s",
-            macro, macro);
-    return keep_blob(profile, "counted.bc", json_object_get(unit, "bitcode"), error) &&
-           keep_blob(profile, "original.cl", json_object_get(unit, "original"), error) &&
-           keep_text(profile, "clang.log", json_get_text(unit, "warnings"), error);
+            *macro, *macro);
+    return keep_bytes(profile, "counted.bc", unit->bitcode, error) &&
+           keep_bytes(profile, "original.cl", unit->original, error) &&
+           keep_text(profile, "clang.log", unit->warnings, error);
 }
 
-static bool adopt_program(Profile *profile, json_t *signature, GError **error)
+/* The source goes to --keep, also when the device cannot take it. */
+static bool keep_instrumented(const Profile *profile, bool fits, GError **error)
 {
-    Bench *bench = &profile->bench;
-    g_clear_pointer(&profile->trial, trial_free);
-    bool fits = bench_instrument(bench, signature, error);
-    const json_t *facts = bench->program ? bench->program->facts : NULL;
-    json_object_set(profile->result, "hash", json_object_get(facts, "hash"));
-    if (!facts ||
-        !keep_text(profile, "instrumented.cl", json_get_text(facts, "source"),
-                   fits ? error : NULL) ||
-        !fits)
-        return false;
-    bench->given = given_new(profile->job, bench->program, error);
-    return bench->given;
+    const Program *program = profile->session.program;
+    json_put_text(profile->result, "hash", program ? program->facts->hash : NULL);
+    return program &&
+           keep_text(profile, "instrumented.cl", program->facts->source, fits ? error : NULL) &&
+           fits;
 }
 
 static bool instrument(Profile *profile, GError **error)
 {
-    json_t *signature = compiler_find_kernel(profile->bench.compiler, profile->job->kernel, error);
+    Session *session = &profile->session;
+    Signature *signature = compiler_find_kernel(session->compiler, profile->job->kernel, error);
     if (!signature) {
-        const json_t *kernels = json_object_get(profile->bench.compiler->unit, "kernels");
-        for (size_t i = 0; i < json_array_size(kernels); i++)
-            json_array_append(json_put_array(profile->result, "kernels"),
-                              json_object_get(json_array_get(kernels, i), "name"));
+        FOR_EACH (kernel, &session->compiler->unit, kernels)
+            json_array_append_new(json_put_array(profile->result, "kernels"),
+                                  json_text(kernel->name));
         return false;
     }
-    json_object_set(profile->result, "kernel", json_object_get(signature, "name"));
-    return adopt_program(profile, signature, error);
+    json_put_text(profile->result, "kernel", signature->name);
+    bool fits = session_choose_kernel(session, signature, error) &&
+                (profile->fixed = fixed_args_new(profile->job, session->program, error)) &&
+                session_accept(session, profile->fixed->launch, error);
+    return keep_instrumented(profile, fits, error);
 }
 
 /* The driver's log goes to --keep, also when the build has failed. */
-static bool keep_log(const Profile *profile, const char *name, const json_t *reply, bool built,
-                     GError **error)
+static bool load(Profile *profile, Build *build, const char *log_name, GError **error)
 {
-    return keep_text(profile, name, json_get_text(reply, "log"), built ? error : NULL) && built;
+    bool built = session_load(&profile->session, build, error);
+    return keep_text(profile, log_name, build->reply.log, built ? error : NULL) && built;
 }
 
 static bool build_instrumented(Profile *profile, GError **error)
 {
     announce(profile, "building the instrumented kernel");
-    g_autoptr(json_t) reply = NULL;
-    bool built =
-        bench_load(&profile->bench, VARIANT_GENERAL, profile->bench.program, &reply, error);
-    return keep_log(profile, "instrumented.log", reply, built, error) &&
-           shaper_init(&profile->shaper, profile->job, profile->bench.program,
-                       profile->bench.device, json_get_int(reply, "max_group_size"), error);
+    Session *session = &profile->session;
+    return load(profile, session->general, "instrumented.log", error) &&
+           geometries_init(&profile->geometries, profile->job, session->program, session->device,
+                           session->general->reply.max_group_size, error);
+}
+
+/* The compiler may keep a value in a register while another argument's write changes it. */
+static void warn_about_restrict(Profile *profile)
+{
+    const Launch *launch = profile->trial->launch;
+    const Arg *args = launch->signature->args;
+    for (size_t i = 0; i < launch->n_bindings; i++) {
+        size_t buffer = launch->bindings[i].buffer;
+        bool is_shared = false;
+        for (size_t other = 0; other < launch->n_bindings; other++)
+            is_shared |= other != i && launch->bindings[other].buffer == buffer;
+        if (!is_shared || buffer == NO_BUFFER || !profile->session.program->args[buffer].is_output)
+            continue;
+        if (args[i].space == SPACE_CONSTANT || strstr(args[i].qualifiers, "restrict"))
+            result_warn(profile->result,
+                        "'%s' is %s, but shares a buffer that the kernel writes; where the two "
+                        "touch the same elements, the result is undefined",
+                        args[i].name, args[i].space == SPACE_CONSTANT ? "constant" : "restrict");
+    }
 }
 
 static void warn_about_launch(Profile *profile)
 {
     const Outcome *outcome = profile->trial->outcome;
-    const json_t *nonfinite = json_object_get(outcome->reply, "nonfinite");
-    for (size_t i = 0; i < json_array_size(nonfinite); i++)
+    warn_about_restrict(profile);
+    FOR_EACH (arg, &outcome->reply, nonfinite)
         result_warn(
             profile->result,
             "the output '%s' holds NaNs or infinities, which can distort the times; set other "
             "ranges with --arg NAME=random:LO:HI",
-            profile->bench.program->signature->args[json_at_int(nonfinite, i)].name);
+            profile->session.signature->args[*arg].name);
     const Geometry *geometry = &profile->trial->launch->geometry;
-    uint64_t awkward = profile->job->geometry.dims && !profile->shaper.local_is_fixed
-                           ? volume(profile->shaper.local)
+    uint64_t awkward = profile->job->geometry.dims && !profile->geometries.local_is_fixed
+                           ? volume(profile->geometries.local)
                            : UINT64_MAX;
     if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
         result_warn(profile->result,
                     "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
-    if (profile->bench.ran_short_of_time)
+    if (profile->found.ran_short_of_time)
         result_warn(profile->result,
                     "the search stopped early to keep to the time limit; with a larger -x it may "
                     "choose otherwise");
@@ -168,19 +186,48 @@ static void warn_about_launch(Profile *profile)
                     "little about the kernel");
 }
 
-static bool search(Profile *profile, GError **error)
+static void search(Profile *profile)
 {
     announce(profile, "searching for a valid launch");
-    g_autoptr(json_t) warnings = json_array();
-    profile->trial = search_launch(&profile->bench, &profile->shaper, warnings, error);
-    if (!bench_is_void(&profile->bench))
-        json_array_extend(json_put_array(profile->result, "warnings"), warnings);
+    found_clear(&profile->found);
+    profile->found = search_launch(&profile->session, profile->fixed, &profile->geometries);
+}
+
+/* A trial that faults moves to the profile, for a stage that shows faults. */
+static bool check_trial(Profile *profile, Trial **trial, GError **error)
+{
+    if (count_check(&profile->session, *trial, error))
+        return true;
+    if (!(*trial)->error && (*trial)->outcome->faults->len)
+        profile->faulty = g_steal_pointer(trial);
+    return false;
+}
+
+static bool search_until_trusted(Profile *profile, GError **error)
+{
+    Session *session = &profile->session;
+    search(profile);
+    if (session_is_void(session)) {
+        if (!keep_instrumented(profile, session_choose_kernel(session, session->signature, error),
+                               error) ||
+            !build_instrumented(profile, error))
+            return false;
+        search(profile);
+    }
+    /* The key stands here in every result that has it. */
+    json_put_array(profile->result, "warnings");
+    if (profile->found.warning)
+        result_warn(profile->result, "%s", profile->found.warning);
+    if (check_trial(profile, &profile->found.trial, error))
+        profile->trial = profile->found.trial;
+    else if (profile->found.hint)
+        error_append(error, "\n%s", profile->found.hint);
     return profile->trial;
 }
 
 static bool find_launch(Profile *profile, GError **error)
 {
-    unsigned used = json_get_int(profile->bench.program->facts, "dims");
+    unsigned used = profile->session.program->facts->dims;
     unsigned given = profile->job->geometry.dims;
     if (given && given < used)
         result_warn(
@@ -188,20 +235,14 @@ static bool find_launch(Profile *profile, GError **error)
             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
             "shape the launch",
             used, given, used == 2 ? "64x64" : "16x16x16");
-    if (!search(profile, error))
+    if (!search_until_trusted(profile, error))
         return false;
-    if (bench_is_void(&profile->bench) &&
-        !(adopt_program(profile, profile->bench.program->signature->json, error) &&
-          build_instrumented(profile, error) && search(profile, error)))
-        return false;
-    if (profile->bench.lean &&
-        !keep_text(profile, "lean.cl", json_get_text(profile->bench.lean->facts, "source"), error))
+    const Build *specialised = profile->session.specialised.build;
+    if (specialised && !keep_text(profile, "lean.cl", specialised->program->facts->source, error))
         return false;
     warn_about_launch(profile);
-    g_autoptr(GBytes) printed =
-        json_blob_value(json_object_get(profile->trial->outcome->reply, "printed"));
-    if (profile->observer)
-        profile->observer->printed(printed);
+    if (profile->observer && profile->trial->outcome->reply.printed)
+        profile->observer->printed(profile->trial->outcome->reply.printed);
     return true;
 }
 
@@ -212,17 +253,14 @@ static bool build_original(Profile *profile, GError **error)
         return true;
     announce(profile, "building the kernel for timing");
     g_autoptr(GError) failure = NULL;
-    g_autoptr(json_t) reply = NULL;
-    if (json_object_get(profile->bench.program->facts, "variables"))
+    if (profile->session.program->facts->variables)
         error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");
-    else
-        bench_load(&profile->bench, VARIANT_ORIGINAL, NULL, &reply, &failure);
-    if (keep_log(profile, "original.log", reply, !failure, &failure)) {
-        profile->timing =
-            timing_new(profile->bench.runner, &profile->bench.deadline, profile->job->flush_cache);
+    if (!failure && load(profile, session_original(&profile->session), "original.log", &failure)) {
+        profile->timing = timing_new(&profile->session);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
+        profile->no_times = g_strdup(failure->message);
         json_put_text(profile->result, "no_times", failure->message);
         result_warn(profile->result, "there are no times: %s", failure->message);
     } else {
@@ -244,96 +282,115 @@ static bool take_sample(Profile *profile, const Trial *trial, GError **error)
     return timed;
 }
 
-static void add_rates(json_t *result)
+static bool save(Profile *profile, GError **error)
 {
-    const json_t *counts = json_object_get(result, "counts");
-    double ns = 1e6 * json_number_value(json_find(result, "time_ms.device.median"));
-    if (!counts || ns <= 0)
-        return;
+    Session *session = &profile->session;
+    const Trial *trial = profile->trial;
+    /* A build of the original that failed can have cost the runner its buffers. */
+    g_autoptr(Trial) again =
+        runner_has_outputs(session->runner) ? NULL : count_sample(session, trial, 0);
+    return (!again || count_check(session, again, error)) &&
+           runner_save(session->runner, trial->launch, profile->job->save_folder, error);
+}
 
-    json_object_set_new(result, "achieved",
-                        json_pack("{sfsf}", "gb_s", (double)counts_global_bytes(counts) / ns,
-                                  "gflop_s",
-                                  (double)json_count_value(json_object_get(counts, "flops")) / ns));
+static void describe_times(Profile *profile)
+{
+    g_autofree char *warning = timing_warning(profile->timing);
+    if (warning)
+        result_warn(profile->result, "%s", warning);
+    timing_describe(profile->timing, profile->result);
+    double ns = 1e6 * timing_device_ms(profile->timing);
+    if (profile->job->counts && ns > 0)
+        json_object_set_new(profile->result, "achieved",
+                            json_pack("{sfsf}", "gb_s", counts_global_bytes(profile->counts) / ns,
+                                      "gflop_s",
+                                      counts_mean(profile->counts, METRIC_FLOPS, NULL) / ns));
 }
 
 static bool measure(Profile *profile, GError **error)
 {
     announce(profile, "measuring");
     const Job *job = profile->job;
-    profile->counts = counts_new(profile->bench.program);
-    describe_launch(profile->result, job, profile->bench.program, profile->bench.given,
-                    profile->trial->launch);
-    if (!take_sample(profile, profile->trial, error) ||
-        (job->save_folder &&
-         !runner_save(profile->bench.runner, profile->trial->launch, job->save_folder, error)))
+    Session *session = &profile->session;
+    profile->counts = counts_new(session->program->facts);
+    describe_launch(profile->result, job, session->program, profile->trial->launch);
+    if (!take_sample(profile, profile->trial, error) || (job->save_folder && !save(profile, error)))
         return false;
     for (uint64_t sample = 1; sample < job->samples; sample++) {
-        g_autoptr(Trial) trial = search_resample(&profile->bench, profile->trial, sample, error);
-        if (!trial || !take_sample(profile, trial, error))
+        g_autoptr(Trial) trial = count_sample(session, profile->trial, sample);
+        if (!check_trial(profile, &trial, error) || !take_sample(profile, trial, error))
             return false;
     }
     if (job->counts)
         json_object_set_new(profile->result, "counts",
                             counts_to_json(profile->counts, job->samples > 0));
     if (profile->timing)
-        timing_describe(profile->timing, profile->result);
-    add_rates(profile->result);
+        describe_times(profile);
     return true;
 }
 
-static void run_on_fault(Profile *profile, const Sequel *sequel, GError **error)
+static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
 {
-    const Trial *faulty = profile->bench.faulty;
     g_autoptr(GError) failure = NULL;
-    announce(profile, sequel->stage);
-    describe_launch(profile->result, profile->job, profile->bench.program, profile->bench.given,
-                    faulty->launch);
-    if (!sequel->run(sequel->state, &profile->bench, faulty, profile->result, &failure))
+    announce(profile, extra->stage);
+    describe_launch(profile->result, profile->job, profile->session.program,
+                    profile->faulty->launch);
+    if (!extra->run(extra->state, &(Profiled){&profile->session, profile->faulty}, profile->result,
+                    &failure))
         error_append(error, "\nThere are no steps to show: %s", failure->message);
 }
 
-static json_t *run_in(Workshop *workshop, const Job *job, const Observer *observer,
-                      const Sequel *sequel, Status *status)
+static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer,
+                      const ExtraStage *extra, Status *status)
 {
-    g_auto(Profile) profile = {workshop, job, observer, result_new(job)};
+    g_auto(Profile) profile = {helpers, job, observer, result_new(job)};
     describe_options(profile.result, job);
     g_autoptr(GError) error = NULL;
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
                 instrument(&profile, &error) && build_instrumented(&profile, &error) &&
                 find_launch(&profile, &error) && build_original(&profile, &error) &&
                 measure(&profile, &error);
-    if (sequel && done) {
-        announce(&profile, sequel->stage);
-        sequel->run(sequel->state, &profile.bench, profile.trial, profile.result, &error);
-    } else if (sequel && sequel->takes_faults && profile.bench.faulty)
-        run_on_fault(&profile, sequel, &error);
+    if (extra && done) {
+        announce(&profile, extra->stage);
+        Profiled profiled = {&profile.session, profile.trial, job->counts ? profile.counts : NULL,
+                             profile.no_times};
+        extra->run(extra->state, &profiled, profile.result, &error);
+    } else if (extra && extra->takes_faults && profile.faulty) {
+        run_on_fault(&profile, extra, &error);
+    }
     *status =
         result_finish(profile.result,
                       done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
     return profile.result;
 }
 
-json_t *profile_run(const Job *job, const Observer *observer, const Sequel *sequel, Status *status)
+json_t *profile_run(const Job *job, const Observer *observer, const ExtraStage *extra,
+                    Status *status)
 {
-    g_autoptr(Workshop) workshop = workshop_new();
-    json_t *result = run_in(workshop, job, observer, sequel, status);
-    *status = workshop_excuse(result, *status, !json_object_get(result, "device"));
+    g_autoptr(Helpers) helpers = helpers_new();
+    json_t *result = run_in(helpers, job, observer, extra, status);
+    *status = result_excuse(result, *status, !json_object_get(result, "device"));
     return result;
 }
 
 typedef struct {
     const Job *job;
-    const Sequel *sequel;
-} Errand;
+    const ExtraStage *extra;
+    json_t *result;
+} ProfileAttempt;
 
-static json_t *run_errand(Workshop *workshop, const void *state)
+static Status attempt_profile(Helpers *helpers, void *state)
 {
-    const Errand *errand = state;
-    return run_in(workshop, errand->job, NULL, errand->sequel, &(Status){0});
+    ProfileAttempt *attempt = state;
+    Status status = STATUS_OK;
+    json_decref(attempt->result);
+    attempt->result = run_in(helpers, attempt->job, NULL, attempt->extra, &status);
+    return status;
 }
 
-json_t *profile_run_among_many(Workshop *workshop, const Job *job, const Sequel *sequel)
+json_t *profile_run_among_many(Helpers *helpers, const Job *job, const ExtraStage *extra)
 {
-    return workshop_attempt(workshop, run_errand, &(Errand){job, sequel});
+    ProfileAttempt attempt = {job, extra};
+    helpers_attempt(helpers, attempt_profile, &attempt);
+    return attempt.result;
 }

@@ -1,6 +1,8 @@
 #include "profile/result.h"
 
 #include "compile/source.h"
+#include "run/driver_cache.h"
+#include "session/helpers.h"
 
 json_t *result_new(const Job *job)
 {
@@ -39,4 +41,23 @@ Status result_finish(json_t *result, Status status, const GError *error)
 Status result_status(const json_t *result)
 {
     return status_named(json_get_text(result, "status"));
+}
+
+bool result_check_room(const json_t *result, GError **error)
+{
+    return helpers_check_room(
+        result_status(result),
+        json_object_get(result, "error") || json_object_get(result, "no_times"), error);
+}
+
+Status result_excuse(json_t *result, Status status, bool lacks_device)
+{
+    g_autoptr(GError) cause = NULL;
+    if (lacks_device)
+        driver_cache_check_room(&cause);
+    else if (helpers_may_lack_room(status))
+        result_check_room(result, &cause);
+    error_append(&cause, "\nIt ended so: %s",
+                 json_string_value(json_find(result, "error.message")));
+    return result_finish(result, status, cause);
 }

@@ -14,3 +14,8 @@ void result_warn(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Status result_finish(json_t *result, Status status, const GError *error);
 
 Status result_status(const json_t *result);
+
+/* Fails if the result must not be recorded; see helpers_check_room. */
+bool result_check_room(const json_t *result, GError **error);
+/* Makes that failure the error of a command's finished result. Returns its status. */
+Status result_excuse(json_t *result, Status status, bool lacks_device);

@@ -1,6 +1,5 @@
 /* The main job's result on one screen. */
 #include "base/units.h"
-#include "profile/counts.h"
 #include "report/table.h"
 
 #define SHOWN_VALUE_CHARS 120
@@ -119,10 +118,11 @@ static void print_work(GString *out, const json_t *counts, Style style)
     static const char *const spaces[] = {"global", "local", "constant", "private"};
     print_title(out, style, "flops");
     g_string_append(out, grouped(count_at(counts, "flops")).text);
-    if (counts_global_bytes(counts) > 0 && count_at(counts, "flops") > 0)
-        g_string_append_printf(
-            out, ", or %s per byte of global memory",
-            rounded((double)(count_at(counts, "flops") / counts_global_bytes(counts))).text);
+    long double bytes =
+        count_at(counts, "bytes.global_read") + count_at(counts, "bytes.global_written");
+    if (bytes > 0 && count_at(counts, "flops") > 0)
+        g_string_append_printf(out, ", or %s per byte of global memory",
+                               rounded((double)(count_at(counts, "flops") / bytes)).text);
     g_string_append_c(out, '\n');
     for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++) {
         g_autofree char *read_path = g_strdup_printf("bytes.%s_read", spaces[i]);

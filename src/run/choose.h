@@ -2,13 +2,20 @@
 #pragma once
 
 #include "base/status.h"
+#include "model/device.h"
 #include "model/job.h"
 
-/* Borrowed from `devices`. */
-json_t *device_choose(const json_t *devices, const Job *job, GError **error);
-bool device_is_cpu(const json_t *device);
-/* Whether it has the PTX instruction that adds across a warp. */
-bool device_sums_in_warps(const json_t *device);
-bool device_is_pocl(const json_t *device);
+typedef struct {
+    DeviceInfo *devices;
+    size_t n_devices;
+    json_t *descriptions; /* all that the drivers say of each, for `oclude device` */
+} DeviceList;
+
+DeviceList *device_list_new(json_t *descriptions);
+void device_list_free(DeviceList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeviceList, device_list_free)
+
+/* Borrowed from the list. */
+const DeviceInfo *device_choose(const DeviceList *list, const Job *job, GError **error);
 /* "-p 0 -d 0  cpu  NAME (PLATFORM)" */
-void device_append_line(GString *text, const json_t *device);
+void device_append_line(GString *text, const DeviceInfo *device);

@@ -2,7 +2,7 @@
 
 #include "base/child.h"
 #include "base/units.h"
-#include "run/choose.h"
+#include "model/quirks.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -14,20 +14,19 @@ static bool fail_size(GError **error, const char *what, uint64_t needed, uint64_
                 in_bytes((double)needed).text, what, in_bytes((double)offered).text, remedy);
 }
 
-static bool check_size(const json_t *device, const char *key, const char *what, uint64_t needed,
-                       const char *remedy, GError **error)
+static bool check_size(uint64_t offered, const char *what, uint64_t needed, const char *remedy,
+                       GError **error)
 {
-    uint64_t offered = json_get_int(device, key);
     return needed <= offered || fail_size(error, what, needed, offered, remedy);
 }
 
-static bool check_local_memory(const json_t *device, uint64_t bytes, GError **error)
+static bool check_local_memory(const DeviceInfo *device, uint64_t bytes, GError **error)
 {
-    return check_size(device, "local_bytes", "local memory", bytes,
+    return check_size(device->local_bytes, "local memory", bytes,
                       "use smaller arrays or work-groups", error);
 }
 
-bool limits_check_program(const Program *program, const json_t *device, GError **error)
+bool limits_check_program(const Program *program, const DeviceInfo *device, GError **error)
 {
     uint64_t argument_bytes = 0;
     for (size_t i = 0; i < program->signature->n_args; i++) {
@@ -36,26 +35,23 @@ bool limits_check_program(const Program *program, const json_t *device, GError *
             return fail(error, STATUS_UNSUPPORTED,
                         "oclude cannot make the argument '%s' of type %s", arg->name,
                         arg->type_name);
-        if ((arg->kind == ARG_IMAGE || arg->kind == ARG_SAMPLER) &&
-            !json_get_bool(device, "images"))
+        if ((arg->kind == ARG_IMAGE || arg->kind == ARG_SAMPLER) && !device->images)
             return fail(error, STATUS_UNSUPPORTED, "'%s' needs images, which %s lacks", arg->name,
-                        json_get_text(device, "name"));
+                        device->name);
         argument_bytes += arg->kind == ARG_VALUE ? arg->type->size : sizeof(void *);
     }
-    /* PoCL states the least that the standard allows, and takes any amount. */
-    return (device_is_cpu(device) ||
-            check_size(device, "max_argument_bytes", "arguments, with the two hidden ones",
+    return (device_has_quirk(device, QUIRK_TAKES_ANY_ARGUMENTS) ||
+            check_size(device->max_argument_bytes, "arguments, with the two hidden ones",
                        argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer",
                        error)) &&
            check_local_memory(device, program->declared_bytes[SPACE_LOCAL], error);
 }
 
-bool limits_check_group(const Program *program, const json_t *device, const uint64_t local[3],
+bool limits_check_group(const Program *program, const DeviceInfo *device, const uint64_t local[3],
                         GError **error)
 {
-    uint64_t edges[3];
-    json_ints_value(json_object_get(device, "max_local_size"), edges, 3);
-    uint64_t most = json_get_int(device, "max_group_size");
+    const uint64_t *edges = device->max_local_size;
+    uint64_t most = device->max_group_size;
     if (volume(local) > most || local[0] > edges[0] || local[1] > edges[1] || local[2] > edges[2]) {
         g_autofree char *edges_text = size_text(edges, 3);
         return fail(error, STATUS_DEVICE_LIMIT,
@@ -79,20 +75,23 @@ bool limits_check_geometry(const Geometry *geometry, GError **error)
                 "launch less");
 }
 
-uint64_t limits_image_edge(const json_t *device, const ImageShape *shape, unsigned axis)
+uint64_t limits_image_edge(const DeviceInfo *device, const ImageShape *shape, unsigned axis)
 {
-    static const char *const keys[IMAGE_SHAPES][3] = {
-        [IMAGE_1D] = {"max_image2d_edge"},
-        [IMAGE_1D_BUFFER] = {"max_image_buffer"},
-        [IMAGE_1D_ARRAY] = {"max_image2d_edge", "max_image_layers"},
-        [IMAGE_2D] = {"max_image2d_edge", "max_image2d_height"},
-        [IMAGE_2D_ARRAY] = {"max_image2d_edge", "max_image2d_height", "max_image_layers"},
-        [IMAGE_3D] = {"max_image3d_edge", "max_image3d_height", "max_image3d_depth"},
+    const uint64_t edges[IMAGE_SHAPES][3] = {
+        [IMAGE_1D] = {device->max_image2d_edge},
+        [IMAGE_1D_BUFFER] = {device->max_image_buffer},
+        [IMAGE_1D_ARRAY] = {device->max_image2d_edge, device->max_image_layers},
+        [IMAGE_2D] = {device->max_image2d_edge, device->max_image2d_height},
+        [IMAGE_2D_ARRAY] = {device->max_image2d_edge, device->max_image2d_height,
+                            device->max_image_layers},
+        [IMAGE_3D] = {device->max_image3d_edge, device->max_image3d_height,
+                      device->max_image3d_depth},
     };
-    return json_get_int(device, keys[shape - image_shapes][axis]);
+    return edges[shape - image_shapes][axis];
 }
 
-static bool check_argument(const json_t *device, const Launch *launch, size_t index, GError **error)
+static bool check_argument(const DeviceInfo *device, const Launch *launch, size_t index,
+                           GError **error)
 {
     const Arg *arg = &launch->signature->args[index];
     for (unsigned axis = 0; arg->image && axis < arg->image->axes; axis++) {
@@ -107,15 +106,43 @@ static bool check_argument(const json_t *device, const Launch *launch, size_t in
     g_autofree char *what =
         g_strdup_printf("%s memory for '%s'", space_name(arg->space), arg->name);
     return !arg_is_transferred(arg) ||
-           check_size(device, constant ? "constant_bytes" : "max_buffer_bytes", what,
+           check_size(constant ? device->constant_bytes : device->max_buffer_bytes, what,
                       launch_capacity_bytes(launch, index), "launch less", error);
+}
+
+bool limits_check_aliases(const DeviceInfo *device, const Launch *launch, GError **error)
+{
+    const Arg *args = launch->signature->args;
+    uint64_t alignment = MAX(device->buffer_alignment_bits / 8, 1);
+    for (size_t i = 0; i < launch->n_bindings; i++) {
+        const Binding *alias = &launch->bindings[i];
+        if (launch_owns(launch, i) || launch_is_null(launch, i))
+            continue;
+        uint64_t size = launch_element_size(launch, alias->buffer);
+        const char *owner = args[alias->buffer].name;
+        uint64_t step = 1;
+        while (step * size % alignment)
+            step++;
+        if (alias->offset % alignment)
+            return fail(error, STATUS_INPUT_ERROR,
+                        "'%s' cannot start at element %" PRIu64
+                        " of '%s': %s needs an alignment of "
+                        "%" PRIu64 " bytes, so use a multiple of %" PRIu64,
+                        args[i].name, alias->offset / size, owner, device->name, alignment, step);
+        if (launch->bindings[alias->buffer].is_sized && launch_bytes(launch, i) == 0)
+            return fail(
+                error, STATUS_INPUT_ERROR,
+                "'%s' would be empty: it starts at element %" PRIu64 " of '%s', which has %" PRIu64,
+                args[i].name, alias->offset / size, owner, launch_elements(launch, alias->buffer));
+    }
+    return true;
 }
 
 static uint64_t bytes_of_kind(const Launch *launch, ArgKind kind)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < launch->signature->n_args; i++)
-        if (launch->signature->args[i].kind == kind)
+        if (launch->signature->args[i].kind == kind && launch_owns(launch, i))
             total = MIN(total + launch_capacity_bytes(launch, i), INT64_MAX);
     return total;
 }
@@ -130,7 +157,7 @@ uint64_t limits_local_bytes(const Program *program, const Launch *launch)
     return program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL);
 }
 
-bool limits_check_memory(const Program *program, const json_t *device, const Launch *launch,
+bool limits_check_memory(const Program *program, const DeviceInfo *device, const Launch *launch,
                          GError **error)
 {
     for (size_t i = 0; i < launch->signature->n_args; i++)
@@ -141,7 +168,7 @@ bool limits_check_memory(const Program *program, const json_t *device, const Lau
     uint64_t host_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     uint64_t host_limit = host_bytes / 2;
     return check_local_memory(device, limits_local_bytes(program, launch), error) &&
-           check_size(device, "global_bytes", "global memory", bytes, "launch less", error) &&
+           check_size(device->global_bytes, "global memory", bytes, "launch less", error) &&
            (bytes <= host_limit || fail_size(error, "buffers, which the host must hold too", bytes,
                                              host_limit, "launch less"));
 }

@@ -13,18 +13,21 @@ typedef struct {
 typedef struct {
     uint64_t items; /* that ran */
     uint64_t busy_items;
-    uint64_t *values;      /* see passes/transform/counters.c */
+    uint64_t *values;      /* see model/facts.h */
     uint64_t *rows;        /* how often each table row applies */
+    double instructions;   /* of all work-items that ran */
     uint64_t *reach;       /* per object: bytes that were needed; 0 when its extent was enough */
     GArray *faults;        /* Fault, the likeliest cause first */
     bool out_of_fuel;      /* then the counts mean nothing */
     bool is_contradictory; /* some edge was taken fewer than zero times, or 2^63 and more */
-    bool missed;           /* a check of a lean kernel, which records no faults */
+    bool missed;           /* a check of a specialised kernel, which records no faults */
     bool read_unwritten_local;
-    json_t *reply; /* "device_ms", and "printed" and "nonfinite" if asked for */
+    CountReply reply;
 } Outcome;
 
-Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_size, json_t *reply);
+/* Takes what the reply holds. */
+Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_size,
+                     CountReply *reply);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 

@@ -1,23 +1,20 @@
 #include "run/program.h"
 
-static void read_objects(Program *program)
+static void read_objects(Program *program, const Plan *plan)
 {
-    for (size_t arg = 0; arg < program->signature->n_args; arg++)
-        program->args[arg].pixels = TYPE_FLOAT;
-    size_t id = 0;
-    json_t *object = NULL;
-    json_array_foreach (program->objects, id, object) {
-        int64_t arg = json_get_int(object, "arg");
-        if (arg < 0)
-            program->declared_bytes[json_get_int(object, "space")] += json_get_int(object, "size");
-        if (arg < 0 || json_get_int(object, "axis") > 0)
+    FOR_EACH (object, program->facts, objects) {
+        if (object->arg < 0)
+            program->declared_bytes[object->space] += object->size;
+        if (object->arg < 0 || object->axis > 0)
             continue;
-        ArgUsage *usage = &program->args[arg];
-        usage->object = id;
-        usage->read = json_get_bool(object, "read");
-        usage->written = json_get_bool(object, "written");
-        if (json_object_get(object, "pixels"))
-            usage->pixels = (TypeKind)json_get_int(object, "pixels");
+        program->first_objects[object->arg] = object - program->facts->objects;
+        program->args[object->arg].read = object->read;
+        program->args[object->arg].written = object->written;
+        size_t buffer = plan_buffer(plan, object->arg);
+        if (buffer != NO_BUFFER) {
+            program->args[buffer].is_input |= object->read;
+            program->args[buffer].is_output |= object->written;
+        }
     }
 }
 
@@ -27,30 +24,38 @@ static void read_inputs(Program *program)
         const Arg *arg = &program->signature->args[i];
         for (size_t leaf = 0; leaf < arg->leaves->len; leaf++) {
             size_t input = arg->first_input + leaf;
-            const json_t *use = json_array_get(json_object_get(program->facts, "inputs"), input);
-            program->inputs[input] = (Input){json_get_int(use, "roles"),
-                                             json_get_int(use, "bound_ids"),
-                                             json_get_int(use, "stride_ids"),
-                                             json_object_get(use, "constants"),
-                                             i,
+            InputUse use =
+                input < program->facts->n_inputs ? program->facts->inputs[input] : (InputUse){0};
+            program->inputs[input] = (Input){use.roles,          use.bound_ids,   use.stride_ids,
+                                             use.constants,      use.n_constants, i,
                                              arg_leaf(arg, leaf)};
         }
     }
 }
 
-Program *program_new(json_t *signature, json_t *facts)
+/* What is read through an alias comes from the inputs of its buffer. */
+static void share_roles(Program *program, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->n_buffers; i++) {
+        if (plan->buffers[i] == NO_BUFFER)
+            continue;
+        const Arg *alias = &program->signature->args[i];
+        const Arg *owner = &program->signature->args[plan->buffers[i]];
+        for (size_t leaf = 0; leaf < MIN(alias->leaves->len, owner->leaves->len); leaf++)
+            program->inputs[owner->first_input + leaf].roles |=
+                program->inputs[alias->first_input + leaf].roles;
+    }
+}
+
+Program *program_new(const Signature *signature, const Plan *plan, Facts *facts)
 {
     Program *program = g_new0(Program, 1);
-    program->facts = json_incref(facts);
-    program->signature = signature_new(signature);
-    program->args = g_new0(ArgUsage, program->signature->n_args + 1);
-    program->inputs = g_new0(Input, program->signature->n_inputs + 1);
-    program->objects = json_object_get(facts, "objects");
-    program->sites = json_object_get(facts, "sites");
-    program->rows = json_object_get(facts, "rows");
-    program->n_counters = json_get_int(facts, "counters");
-    read_objects(program);
+    *program =
+        (Program){signature, facts, g_new0(ArgUsage, signature->n_args + 1),
+                  g_new0(size_t, signature->n_args + 1), g_new0(Input, signature->n_inputs + 1)};
+    read_objects(program, plan);
     read_inputs(program);
+    share_roles(program, plan);
     return program;
 }
 
@@ -58,11 +63,19 @@ void program_free(Program *program)
 {
     if (!program)
         return;
-    json_decref(program->facts);
-    signature_free(program->signature);
+    facts_free(program->facts);
     g_free(program->args);
+    g_free(program->first_objects);
     g_free(program->inputs);
     g_free(program);
+}
+
+TypeKind program_pixels(const Program *program, size_t arg)
+{
+    size_t id = program->first_objects[arg];
+    return id != NO_OBJECT && program->facts->objects[id].has_pixels
+               ? program->facts->objects[id].pixels
+               : TYPE_FLOAT;
 }
 
 char *program_input_name(const Program *program, size_t input)
@@ -73,20 +86,22 @@ char *program_input_name(const Program *program, size_t input)
 
 uint64_t program_object_extent(const Program *program, const Launch *launch, size_t id)
 {
-    const json_t *object = json_array_get(program->objects, id);
-    if (!json_get_bool(object, "sized_by_host"))
-        return json_get_int(object, "size");
-    size_t arg = json_get_int(object, "arg");
+    const MemoryObject *object = &program->facts->objects[id];
+    if (!object->sized_by_host)
+        return object->size;
+    size_t arg = object->arg;
     ArgKind kind = program->signature->args[arg].kind;
-    return kind == ARG_IMAGE     ? launch->bindings[arg].extent[json_get_int(object, "axis")]
+    return kind == ARG_IMAGE     ? launch->bindings[arg].extent[object->axis]
            : kind == ARG_SAMPLER ? launch->bindings[arg].sampler
                                  : launch_bytes(launch, arg);
 }
 
 const char *program_object_name(const Program *program, size_t id)
 {
-    const json_t *object = json_array_get(program->objects, id);
-    int64_t arg = object ? json_get_int(object, "arg") : -1;
-    const char *name = arg < 0 ? json_get_text(object, "name") : program->signature->args[arg].name;
+    const MemoryObject *object =
+        id < program->facts->n_objects ? &program->facts->objects[id] : NULL;
+    const char *name = !object           ? NULL
+                       : object->arg < 0 ? object->name
+                                         : program->signature->args[object->arg].name;
     return name ? name : "memory";
 }

@@ -1,12 +1,11 @@
 #include "run/runner.h"
 
 #include "base/turns.h"
+#include "model/quirks.h"
+#include "run/driver_cache.h"
+
 #include <math.h>
 #include <unistd.h>
-
-#include "model/hidden.h"
-#include "run/choose.h"
-#include "run/spare_cache.h"
 
 /* Drivers never give all of their memory back. */
 #define JOBS_PER_CHILD 256
@@ -15,42 +14,42 @@ struct Runner {
     const Deadline *deadline;
     Child *child;
     size_t jobs;
-    json_t *device;
-    char *room;        /* the device's name for taking turns; NULL for a CPU */
-    char *spare_cache; /* for the rest of a job in which PoCL has failed */
-    const Program *program;
-    const Program *programs[N_VARIANTS];
-    json_t *builds[N_VARIANTS]; /* the requests */
+    DeviceList *devices;
+    const DeviceInfo *device;
+    char *lock_name;   /* under which launches take turns on the device; NULL for a CPU */
+    char *spare_cache; /* for the rest of a job in which the driver has failed */
+    size_t last_handle;
+    uint64_t generation; /* goes up whenever the child loses its kernels */
     double building_s;
     bool is_open;
-    bool is_declared;
-    bool is_built[N_VARIANTS];
+    bool holds_stale_kernels;
+    bool has_outputs;
     uint64_t first_local[3];
-    bool is_despecialised; /* the driver no longer tunes kernels to the local size */
+    bool takes_any_local_size; /* the driver no longer tunes kernels to the local size */
 };
 
 Runner *runner_new(const Deadline *deadline)
 {
     Runner *runner = g_new0(Runner, 1);
     runner->deadline = deadline;
+    runner->generation = 1;
     return runner;
 }
 
 static void replace_child(Runner *runner)
 {
     g_clear_pointer(&runner->child, child_free);
-    runner->is_open = runner->is_declared = runner->is_despecialised = false;
-    memset(runner->is_built, 0, sizeof runner->is_built);
+    runner->is_open = runner->holds_stale_kernels = runner->has_outputs = false;
+    runner->takes_any_local_size = false;
+    runner->generation++;
 }
 
-void runner_declare(Runner *runner, const Program *program)
+void runner_forget_builds(Runner *runner)
 {
-    runner->program = program;
-    runner->is_declared = false;
-    memset(runner->is_built, 0, sizeof runner->is_built);
+    runner->holds_stale_kernels = runner->is_open;
+    runner->has_outputs = false;
     runner->first_local[0] = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(runner->builds); i++)
-        g_clear_pointer(&runner->builds[i], json_decref);
+    runner->generation++;
 }
 
 void runner_begin_job(Runner *runner, const Deadline *deadline)
@@ -58,7 +57,7 @@ void runner_begin_job(Runner *runner, const Deadline *deadline)
     if (++runner->jobs % JOBS_PER_CHILD == 0 || runner->spare_cache)
         replace_child(runner);
     g_clear_pointer(&runner->spare_cache, spare_cache_free);
-    runner_declare(runner, NULL);
+    runner_forget_builds(runner);
     runner->deadline = deadline;
     runner->building_s = 0;
 }
@@ -67,29 +66,31 @@ void runner_free(Runner *runner)
 {
     if (!runner)
         return;
-    runner_declare(runner, NULL);
     child_free(runner->child);
     spare_cache_free(runner->spare_cache);
-    json_decref(runner->device);
-    g_free(runner->room);
+    device_list_free(runner->devices);
+    g_free(runner->lock_name);
     g_free(runner);
 }
 
-static bool call(Runner *runner, const char *op, json_t *request, const char *activity,
-                 json_t **reply, GError **error)
+static bool call(Runner *runner, const Operation *operation, const void *request, void *reply,
+                 const char *activity, GError **error)
 {
-    g_autoptr(json_t) owned = request;
     turns_yield();
-    if (!runner->child)
-        runner->child = child_start("oclude-run", "the kernel or the OpenCL driver",
-                                    runner->spare_cache, error);
+    if (!runner->child) {
+        g_auto(GStrv) environment = driver_cache_environment(runner->spare_cache);
+        runner->child =
+            child_start("oclude-run", "the kernel or the OpenCL driver", environment, error);
+    }
     if (!runner->child)
         return false;
     g_autoptr(GError) failure = NULL;
-    bool is_build = g_str_equal(op, "build");
-    turns_begin_launch(is_build ? NULL : runner->room);
-    bool done = child_call(runner->child, op, json_incref(owned), runner->deadline, activity, reply,
-                           &failure);
+    bool is_build = operation == &build_operation;
+    if (reply)
+        codec_clear(operation->reply, reply);
+    turns_begin_launch(is_build ? NULL : runner->lock_name);
+    bool done =
+        child_call(runner->child, operation, request, reply, runner->deadline, activity, &failure);
     /* A build that the driver turns down leaves the device as it was. */
     if (!done && !(is_build && status_of(failure) == STATUS_UNSUPPORTED))
         replace_child(runner);
@@ -97,81 +98,80 @@ static bool call(Runner *runner, const char *op, json_t *request, const char *ac
     return done || fail_with(error, &failure);
 }
 
-/* Whether to try again; the failure and its reply are then forgotten. */
-static bool take_spare_cache(Runner *runner, GError **failure, json_t **reply)
+/* Whether to try again; the failure is then forgotten. */
+static bool take_spare_cache(Runner *runner, GError **failure)
 {
-    if (runner->spare_cache || !device_is_pocl(runner->device) || !spare_cache_may_help(*failure))
+    if (runner->spare_cache || !device_has_quirk(runner->device, QUIRK_TRUSTS_ITS_CACHE) ||
+        !spare_cache_may_help(*failure))
         return false;
     runner->spare_cache = spare_cache_new();
     if (!runner->spare_cache)
         return false;
     replace_child(runner);
     g_clear_error(failure);
-    if (reply)
-        g_clear_pointer(reply, json_decref);
     return true;
 }
 
-json_t *runner_list_devices(Runner *runner, GError **error)
+const DeviceList *runner_list_devices(Runner *runner, GError **error)
 {
-    g_autoptr(json_t) reply = NULL;
-    if (!call(runner, "devices", json_object(), "looking for devices", &reply, error))
-        return NULL;
-    json_t *devices = json_object_get(reply, "devices");
-    if (json_array_size(devices) > 0)
-        return json_incref(devices);
-    error_set(
-        error, STATUS_INPUT_ERROR, NULL, 0,
-        "no OpenCL platform has a device; install your GPU's OpenCL driver, or PoCL to run on "
-        "the CPU (apt install pocl-opencl-icd)");
-    return NULL;
+    if (runner->devices)
+        return runner->devices;
+    DocumentReply reply = {0};
+    bool answered = call(runner, &devices_operation, NULL, &reply, "looking for devices", error);
+    g_autoptr(json_t) descriptions = reply.json;
+    if (json_array_size(descriptions) > 0)
+        runner->devices = device_list_new(descriptions);
+    else if (answered)
+        error_set(
+            error, STATUS_INPUT_ERROR, NULL, 0,
+            "no OpenCL platform has a device; install your GPU's OpenCL driver, or PoCL to run on "
+            "the CPU (apt install pocl-opencl-icd)");
+    return runner->devices;
 }
 
-const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error)
+const DeviceInfo *runner_choose_device(Runner *runner, const Job *job, GError **error)
 {
     if (runner->device)
         return runner->device;
-    g_autoptr(json_t) devices = runner_list_devices(runner, error);
-    runner->device = devices ? json_incref(device_choose(devices, job, error)) : NULL;
-    if (runner->device && !device_is_cpu(runner->device))
-        runner->room = g_strdup_printf("%d-%d", (int)json_get_int(runner->device, "platform_index"),
-                                       (int)json_get_int(runner->device, "index"));
-    return runner->device;
+    const DeviceList *devices = runner_list_devices(runner, error);
+    const DeviceInfo *device = runner->device = devices ? device_choose(devices, job, error) : NULL;
+    if (device && !device_is_cpu(device))
+        runner->lock_name = g_strdup_printf("%u-%u", device->platform_index, device->index);
+    return device;
 }
 
 void runner_begin_timing(const Runner *runner)
 {
-    turns_begin_timing(runner->room);
-}
-
-static json_t *declaration(const Program *program)
-{
-    json_t *usage = json_array();
-    for (size_t i = 0; i < program->signature->n_args; i++)
-        json_array_append_new(usage,
-                              json_pack("[bb]", program->args[i].read, program->args[i].written));
-    return json_pack("{sOso}", "signature", program->signature->json, "usage", usage);
+    turns_begin_timing(runner->lock_name);
 }
 
 static bool open_device(Runner *runner, GError **error)
 {
     if (!runner->is_open)
         runner->is_open =
-            call(runner, "open", json_copy(runner->device), "opening the device", NULL, error);
+            call(runner, &open_operation, runner->device, NULL, "opening the device", error);
     return runner->is_open;
 }
 
 json_t *runner_measure_device(Runner *runner, GError **error)
 {
-    g_autoptr(json_t) reply = NULL;
+    DocumentReply reply = {0};
     g_autoptr(GError) failure = NULL;
+    bool done = false;
     do {
-        if (open_device(runner, &failure) && call(runner, "measure", json_copy(runner->device),
-                                                  "measuring the device", &reply, &failure))
-            return g_steal_pointer(&reply);
-    } while (take_spare_cache(runner, &failure, &reply));
-    fail_with(error, &failure);
-    return NULL;
+        done = open_device(runner, &failure) && call(runner, &measure_operation, runner->device,
+                                                     &reply, "measuring the device", &failure);
+    } while (!done && take_spare_cache(runner, &failure));
+    g_autoptr(json_t) measured = reply.json;
+    if (!done) {
+        fail_with(error, &failure);
+        return NULL;
+    }
+    const DeviceList *list = runner->devices;
+    json_t *profile = json_pack("{sO}", "device",
+                                json_array_get(list->descriptions, runner->device - list->devices));
+    json_object_update(profile, measured);
+    return profile;
 }
 
 static double working_ms(void)
@@ -189,117 +189,121 @@ double runner_building_s(const Runner *runner)
     return runner->building_s;
 }
 
-static bool prepare_once(Runner *runner, Variant variant, json_t **build_reply, GError **error)
+void build_free(Build *build)
 {
-    if (!open_device(runner, error))
-        return false;
-    if (!runner->is_declared &&
-        !call(runner, "declare", declaration(runner->program), "starting", NULL, error))
-        return false;
-    runner->is_declared = true;
-    double start_ms = working_ms();
-    if (!runner->is_built[variant])
-        runner->is_built[variant] =
-            call(runner, "build", json_incref(runner->builds[variant]),
-                 variant == VARIANT_ORIGINAL ? "building the kernel"
-                                             : "building the instrumented kernel",
-                 build_reply, error);
-    note_building(runner, start_ms, 0);
-    return runner->is_built[variant];
+    program_free(build->program);
+    g_bytes_unref(build->request.source);
+    g_free(build->request.options);
+    build_reply_clear(&build->reply);
+    g_free(build);
 }
 
-static bool prepare(Runner *runner, Variant variant, json_t **build_reply, GError **error)
+static bool build_once(Runner *runner, Build *build, GError **error)
+{
+    if (!open_device(runner, error) ||
+        (runner->holds_stale_kernels &&
+         !call(runner, &forget_operation, NULL, NULL, "starting", error)))
+        return false;
+    runner->holds_stale_kernels = false;
+    build->request.kernel = ++runner->last_handle;
+    double start_ms = working_ms();
+    bool built =
+        call(runner, &build_operation, &build->request, &build->reply,
+             build->program ? "building the instrumented kernel" : "building the kernel", error);
+    build->generation = built ? runner->generation : 0;
+    note_building(runner, start_ms, 0);
+    return built;
+}
+
+bool runner_build(Runner *runner, Build *build, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    while (!prepare_once(runner, variant, build_reply, &failure))
-        if (!take_spare_cache(runner, &failure, build_reply))
+    while (build->generation != runner->generation && !build_once(runner, build, &failure))
+        if (!take_spare_cache(runner, &failure))
             return fail_with(error, &failure);
     return true;
 }
 
-/* For a variant that is prepared. PoCL goes to its cache again at a kernel's first launch. */
-static bool call_launch(Runner *runner, Variant variant, const char *op, json_t *request,
-                        const char *activity, json_t **reply, GError **error)
+/* `kernel` is the request's member for the handle. A driver may go to its cache again at a kernel's
+ * first launch. */
+static bool call_launch(Runner *runner, Build *build, const Operation *operation,
+                        const void *request, size_t *kernel, void *reply, const char *activity,
+                        GError **error)
 {
-    g_autoptr(json_t) owned = request;
     g_autoptr(GError) failure = NULL;
-    if (call(runner, op, json_incref(owned), activity, reply, &failure))
-        return true;
-    if (!take_spare_cache(runner, &failure, reply))
-        return fail_with(error, &failure);
-    return prepare(runner, variant, NULL, error) &&
-           call(runner, op, json_incref(owned), activity, reply, error);
+    do {
+        if (!runner_build(runner, build, error))
+            return false;
+        *kernel = build->request.kernel;
+        runner->has_outputs = call(runner, operation, request, reply, activity, &failure);
+    } while (!runner->has_outputs && take_spare_cache(runner, &failure));
+    return runner->has_outputs || fail_with(error, &failure);
 }
 
-bool runner_build(Runner *runner, Variant variant, const Program *program, json_t *source,
-                  const char *options, json_t **reply, GError **error)
+static GBytes *control_words(const Program *program, const Launch *launch, CountOptions options)
 {
-    json_decref(runner->builds[variant]);
-    runner->builds[variant] =
-        json_pack("{sisOss}", "variant", variant, "source", source, "options", options);
-    runner->programs[variant] = program;
-    runner->is_built[variant] = false;
-    return prepare(runner, variant, reply, error);
-}
-
-static json_t *control_words(const Program *program, const Launch *launch, CountOptions options)
-{
-    size_t n_words = CONTROL_OBJECTS + OBJECT_WORDS * json_array_size(program->objects);
-    g_autofree uint64_t *control = g_new0(uint64_t, n_words);
+    size_t n_words = CONTROL_OBJECTS + OBJECT_WORDS * program->facts->n_objects;
+    uint64_t *control = g_new0(uint64_t, n_words);
     control[CONTROL_FUEL] = options.fuel;
     control[CONTROL_PROBE_SHIFT] = options.probe_shift;
-    for (size_t id = 0; id < json_array_size(program->objects); id++) {
+    for (size_t id = 0; id < program->facts->n_objects; id++) {
         uint64_t *words = control + CONTROL_OBJECTS + OBJECT_WORDS * id;
         words[OBJECT_EXTENT] = words[OBJECT_CAPACITY] = program_object_extent(program, launch, id);
-        int64_t arg = json_get_int(json_array_get(program->objects, id), "arg");
+        int arg = program->facts->objects[id].arg;
         ArgKind kind = arg < 0 ? ARG_VALUE : program->signature->args[arg].kind;
         if (kind == ARG_BUFFER || kind == ARG_LOCAL)
             words[OBJECT_CAPACITY] = launch_capacity_bytes(launch, arg);
     }
-    return json_blob(control, n_words * sizeof *control);
+    return g_bytes_new_take(control, n_words * sizeof *control);
 }
 
-/* PoCL takes long over each new local size. A search that tries a second one has it compile once
- * for all, and a fresh runner then serves the launches that count. */
+/* A search that tries a second local size has the driver compile once for all. That cannot be taken
+ * back, so a fresh runner then serves the launches that count. */
 static bool wants_any_local_size(Runner *runner, const Geometry *geometry, bool settled)
 {
-    if (settled && runner->is_despecialised)
+    if (settled && runner->takes_any_local_size)
         replace_child(runner);
     if (settled || runner->first_local[0] == 0)
         memcpy(runner->first_local, geometry->local, sizeof geometry->local);
     return memcmp(runner->first_local, geometry->local, sizeof geometry->local) != 0 &&
-           device_is_pocl(runner->device);
+           device_has_quirk(runner->device, QUIRK_COMPILES_PER_LOCAL_SIZE);
 }
 
-Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error)
+Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountOptions options,
+                      GError **error)
 {
-    const Program *program = runner->programs[options.variant];
+    const Facts *facts = build->program->facts;
     const Geometry *geometry = &launch->geometry;
     bool any_local_size = wants_any_local_size(runner, geometry, options.settled);
-    if (!prepare(runner, options.variant, NULL, error))
+    if (!runner_build(runner, build, error))
         return NULL;
 
-    json_t *request = json_pack(
-        "{sisososIsIsIsO*sbsbsb}", "variant", options.variant, "launch", launch_to_json(launch),
-        "control", control_words(program, launch, options), "objects",
-        (json_int_t)json_array_size(program->objects), "sites",
-        (json_int_t)json_array_size(program->sites), "counters", (json_int_t)program->n_counters,
-        "variables", json_object_get(program->facts, "variables"), "any_local_size", any_local_size,
-        "keep_printed", options.keep_printed, "find_nonfinite", options.find_nonfinite);
-    if (options.trace_fd)
-        json_object_set_new(request, "trace",
-                            json_sprintf("/proc/%d/fd/%d", getpid(), options.trace_fd));
-    g_autoptr(json_t) reply = NULL;
+    g_autoptr(GBytes) control = control_words(build->program, launch, options);
+    g_autofree char *trace_path =
+        options.trace_fd ? g_strdup_printf("/proc/%d/fd/%d", getpid(), options.trace_fd) : NULL;
+    CountRequest request = {
+        .launch = (Launch *)launch,
+        .control = control,
+        .n_objects = facts->n_objects,
+        .n_sites = facts->n_sites,
+        .n_counters = facts->n_counters,
+        .variables = facts->variables,
+        .trace_path = trace_path,
+        .disabled_variable = any_local_size ? quirks_local_size_variable(runner->device) : NULL,
+        .keep_printed = options.keep_printed,
+        .find_nonfinite = options.find_nonfinite,
+    };
+    g_auto(CountReply) reply = {0};
     const Deadline *usual = runner->deadline;
-    /* PoCL compiles at the first launch. */
+    /* A driver may compile at the first launch. */
     double patience_s =
         options.patience_s + fmin(2 * runner->building_s, deadline_left_s(usual) / 4);
     bool is_impatient = options.patience_s > 0 && patience_s < deadline_left_s(usual);
     Deadline own = deadline_in(is_impatient ? patience_s : 0);
     runner->deadline = is_impatient ? &own : usual;
     double start_ms = working_ms();
-    bool ran = call_launch(runner, options.variant, "count", request,
-                           "running the instrumented kernel", &reply, error);
+    bool ran = call_launch(runner, build, &count_operation, &request, &request.kernel, &reply,
+                           "running the instrumented kernel", error);
     runner->deadline = usual;
     if (!ran) {
         if (error && status_of(*error) == STATUS_DEVICE_LIMIT)
@@ -307,62 +311,48 @@ Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options
                                 "device than the original: try a smaller -l");
         return NULL;
     }
-    runner->is_despecialised |= any_local_size;
+    runner->takes_any_local_size |= any_local_size;
     /* The device's clock goes on while the runner is stopped for another's timing. */
-    json_put_real(reply, "device_ms",
-                  fmin(json_get_number(reply, "device_ms"), working_ms() - start_ms));
-    note_building(runner, start_ms, json_get_number(reply, "device_ms"));
+    reply.device_ms = fmin(reply.device_ms, working_ms() - start_ms);
+    note_building(runner, start_ms, reply.device_ms);
     uint64_t group_size = volume(geometry->local);
     return outcome_new(
-        program, probe_group_count(volume(geometry->global) / group_size, options.probe_shift),
-        group_size, reply);
+        build->program,
+        probe_group_count(volume(geometry->global) / group_size, options.probe_shift), group_size,
+        &reply);
 }
 
-/* NVIDIA states the size of its first-level caches, so a fixed size must cover the second. */
-static json_int_t flush_bytes(const json_t *device)
+/* A driver may state the size of a first-level cache, so a fixed size must cover the last level. */
+static uint64_t flush_bytes(const DeviceInfo *device)
 {
-    json_int_t bytes = MAX(2 * json_get_int(device, "cache_bytes"), 128 << 20);
-    return MIN(bytes, json_get_int(device, "max_buffer_bytes"));
+    return MIN(MAX(2 * device->cache_bytes, 128 << 20), device->max_buffer_bytes);
 }
 
-static json_t *time_original(Runner *runner, const Launch *launch, bool flush_cache,
-                             bool kernel_only, GError **error)
+bool runner_time(Runner *runner, Build *build, const Launch *launch, TimeOptions options,
+                 Times *times, GError **error)
 {
-    g_autoptr(json_t) reply = NULL;
-    bool done = prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
-                call_launch(runner, VARIANT_ORIGINAL, "time",
-                            json_pack("{sosIsb}", "launch", launch_to_json(launch), "flush_bytes",
-                                      flush_cache ? flush_bytes(runner->device) : 0, "kernel_only",
-                                      kernel_only),
-                            "timing the kernel", &reply, error);
-    return done ? g_steal_pointer(&reply) : NULL;
+    TimeRequest request = {.launch = (Launch *)launch,
+                           .flush_bytes = options.flush_cache ? flush_bytes(runner->device) : 0,
+                           .kernel_only = options.kernel_only};
+    return call_launch(runner, build, &time_operation, &request, &request.kernel, times,
+                       "timing the kernel", error);
 }
 
-json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error)
+bool runner_check(Runner *runner, Build *build, const Launch *launch, const OutputCheck *check,
+                  GError **error)
 {
-    return time_original(runner, launch, flush_cache, false, error);
+    CheckRequest request = {.launch = (Launch *)launch, .check = *check};
+    return call_launch(runner, build, &check_operation, &request, &request.kernel, NULL,
+                       "running the kernel", error);
 }
 
-bool runner_time_kernel(Runner *runner, const Launch *launch, bool flush_cache, double *ms,
-                        GError **error)
+bool runner_has_outputs(const Runner *runner)
 {
-    g_autoptr(json_t) times = time_original(runner, launch, flush_cache, true, error);
-    *ms = json_get_number(times, "device");
-    return times;
-}
-
-bool runner_check(Runner *runner, const Launch *launch, json_t *request, GError **error)
-{
-    g_autoptr(json_t) owned = request;
-    json_object_set_new(request, "launch", launch_to_json(launch));
-    return prepare(runner, VARIANT_ORIGINAL, NULL, error) &&
-           call_launch(runner, VARIANT_ORIGINAL, "check", json_incref(owned), "running the kernel",
-                       NULL, error);
+    return runner->has_outputs;
 }
 
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error)
 {
-    return call(runner, "save",
-                json_pack("{soso}", "launch", launch_to_json(launch), "folder", json_raw(folder)),
-                "saving the arguments", NULL, error);
+    return call(runner, &save_operation, &(SaveRequest){(Launch *)launch, folder}, NULL,
+                "saving the arguments", error);
 }

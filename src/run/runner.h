@@ -1,9 +1,9 @@
 /* The runner process, seen from the main one. After any error it is replaced, and the new one is
  * brought to where the old one was. */
 #pragma once
+
 #include "base/child.h"
-#include "model/hidden.h"
-#include "model/job.h"
+#include "run/choose.h"
 #include "run/outcome.h"
 
 typedef struct Runner Runner;
@@ -12,33 +12,37 @@ Runner *runner_new(const Deadline *deadline);
 void runner_free(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
-/* Forgets the last job's kernel, which may be gone by now, but keeps its device. */
+/* Forgets the last job's kernels, but keeps its device and its buffers. */
 void runner_begin_job(Runner *runner, const Deadline *deadline);
+/* Frees the driver's kernels. A Build that is launched again is built again. */
+void runner_forget_builds(Runner *runner);
 /* Waits until the chosen device is this thread's alone; turns_end_timing gives it back. */
 void runner_begin_timing(const Runner *runner);
 
-/* An error when there is none. */
-json_t *runner_list_devices(Runner *runner, GError **error);
-/* Chooses the device that the job names, and returns its description, borrowed. */
-const json_t *runner_choose_device(Runner *runner, const Job *job, GError **error);
-
-/* The chosen device's "latency_ms", "transfer_gb_s" and "peak". */
+/* An error when there is none. Borrowed, like the next. */
+const DeviceList *runner_list_devices(Runner *runner, GError **error);
+/* Chooses the device that the job names. */
+const DeviceInfo *runner_choose_device(Runner *runner, const Job *job, GError **error);
+/* The chosen device's part of a device profile: its description, and what is measured. */
 json_t *runner_measure_device(Runner *runner, GError **error);
 
-/* Starts on a new kernel; `program` is borrowed. */
-void runner_declare(Runner *runner, const Program *program);
-/* `source` is a blob. `program` is NULL for the original, and else borrowed for as long as the
- * variant is launched. `reply` gets the driver's "log" and the "max_group_size", or stays NULL. */
-bool runner_build(Runner *runner, Variant variant, const Program *program, json_t *source,
-                  const char *options, json_t **reply, GError **error);
+/* One form of one kernel, and the driver's build of it. */
+typedef struct {
+    Program *program;     /* NULL for the user's own source */
+    BuildRequest request; /* of which it owns the source and the options */
+    BuildReply reply;
+    uint64_t generation; /* of the runner's kernels, when it was built; 0 before */
+} Build;
 
+void build_free(Build *build);
+/* Does nothing if the runner has it. The launches below build too, when they must. */
+bool runner_build(Runner *runner, Build *build, GError **error);
 /* The longest that the driver has taken over a build, or over a launch apart from running it. */
 double runner_building_s(const Runner *runner);
 
 #define UNLIMITED_FUEL (UINT64_C(1) << 62)
 
 typedef struct {
-    Variant variant;
     uint64_t fuel;
     double patience_s; /* a time limit of its own; 0 for none */
     unsigned probe_shift;
@@ -48,15 +52,23 @@ typedef struct {
     int trace_fd; /* a file in memory that is the third hidden argument; 0 for none */
 } CountOptions;
 
-Outcome *runner_count(Runner *runner, const Launch *launch, CountOptions options, GError **error);
-/* {"device", "host", "transfer"}, in milliseconds */
-json_t *runner_time(Runner *runner, const Launch *launch, bool flush_cache, GError **error);
-/* Only the device time; nothing is transferred that the launch does not need. */
-bool runner_time_kernel(Runner *runner, const Launch *launch, bool flush_cache, double *ms,
-                        GError **error);
-/* Runs the user's own kernel on fresh arguments. Takes ownership of `request`, whose "outputs" are,
- * per argument, null or what it must hold within "atol" and "rtol"; or with "store", where to save
- * it. */
-bool runner_check(Runner *runner, const Launch *launch, json_t *request, GError **error);
-/* Saves the arguments of the launch that ran last; `launch` is that one, with its final extents. */
+/* Runs an instrumented kernel. */
+Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountOptions options,
+                      GError **error);
+
+typedef struct {
+    bool flush_cache;
+    bool kernel_only; /* only the device time; nothing is transferred that the launch does not need
+                       */
+} TimeOptions;
+
+/* These two run the user's own kernel; the second on fresh arguments. */
+bool runner_time(Runner *runner, Build *build, const Launch *launch, TimeOptions options,
+                 Times *times, GError **error);
+bool runner_check(Runner *runner, Build *build, const Launch *launch, const OutputCheck *check,
+                  GError **error);
+
+/* Whether the buffers still hold what the last launch left there. */
+bool runner_has_outputs(const Runner *runner);
+/* Saves them. `launch` is that last one, with its final extents. */
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error);

@@ -11,9 +11,9 @@ void candidate_unref(Candidate *candidate)
     g_rc_box_release_full(candidate, candidate_clear);
 }
 
-Candidate *candidate_new(const Bench *bench, const Rule *rules, const uint64_t local[3])
+Candidate *candidate_new(const Search *search, const Rule *rules, const uint64_t local[3])
 {
-    size_t n_inputs = bench->program->signature->n_inputs;
+    size_t n_inputs = search->program->signature->n_inputs;
     Candidate *candidate = g_rc_box_new0(Candidate);
     candidate->rules = g_new0(Rule, n_inputs + 1);
     if (rules)
@@ -30,38 +30,38 @@ void candidate_keep(Candidate **place, Candidate *candidate)
         candidate_unref(old);
 }
 
-const Type *candidate_scalar(const Bench *bench, size_t input, Type **owner)
+const Type *candidate_scalar(const Search *search, size_t input, Type **owner)
 {
-    const Input *at = &bench->program->inputs[input];
-    if (!bench->program->signature->args[at->arg].image)
+    const Input *at = &search->program->inputs[input];
+    if (!search->program->signature->args[at->arg].image)
         return at->leaf->scalar;
-    *owner = launch_element_type(bench->given->launch, at->arg);
+    *owner = launch_element_type(search->fixed->launch, at->arg);
     return (*owner)->element ? (*owner)->element : *owner;
 }
 
-Candidate *candidate_guess(const Bench *bench, const Shaper *shaper, Guess guess)
+Candidate *candidate_guess(const Search *search, const Geometries *geometries, Guess guess)
 {
-    Candidate *candidate = candidate_new(bench, NULL, shaper->local);
-    for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
+    Candidate *candidate = candidate_new(search, NULL, geometries->local);
+    for (size_t input = 0; input < search->program->signature->n_inputs; input++) {
         g_autoptr(Type) owner = NULL;
         candidate->rules[input] =
-            rules_guess(bench->program, input, candidate_scalar(bench, input, &owner), shaper->dims,
-                        bench->job->seed, guess);
+            rules_guess(search->program, input, candidate_scalar(search, input, &owner),
+                        geometries->dims, search->session->job->seed, guess);
     }
     return candidate;
 }
 
-Launch *candidate_launch(const Bench *bench, const Candidate *candidate, Geometry geometry)
+Launch *candidate_launch(const Search *search, const Candidate *candidate, Geometry geometry)
 {
-    Launch *launch = launch_copy(bench->given->launch);
+    Launch *launch = launch_copy(search->fixed->launch);
     launch->geometry = geometry;
     for (size_t input = 0; input < launch->signature->n_inputs; input++) {
         g_autoptr(Type) owner = NULL;
-        if (!bench->given->inputs[input])
+        if (!search->fixed->inputs[input])
             launch->fills[input] = rule_fill(&candidate->rules[input],
-                                             candidate_scalar(bench, input, &owner), &geometry);
+                                             candidate_scalar(search, input, &owner), &geometry);
     }
-    trial_start_sizes(bench, launch);
+    trial_start_sizes(search->session, launch);
     return launch;
 }
 
@@ -70,20 +70,20 @@ double candidate_score(const Candidate *candidate)
     return quality_score(&candidate->quality) - candidate->cost;
 }
 
-bool candidate_varies_input(const Bench *bench, size_t input)
+bool candidate_varies_input(const Search *search, size_t input)
 {
-    return !bench->given->inputs[input] && rules_matter(bench->program, input);
+    return !search->fixed->inputs[input] && rules_matter(search->program, input);
 }
 
-bool candidate_varies_local(const Bench *bench, const Shaper *shaper)
+bool candidate_varies_local(const Search *search, const Geometries *geometries)
 {
-    return !shaper->local_is_fixed && json_get_bool(bench->program->facts, "knows_groups");
+    return !geometries->local_is_fixed && search->program->facts->knows_groups;
 }
 
-bool candidate_has_choices(const Bench *bench, const Shaper *shaper)
+bool candidate_has_choices(const Search *search, const Geometries *geometries)
 {
-    for (size_t input = 0; input < bench->program->signature->n_inputs; input++)
-        if (candidate_varies_input(bench, input))
+    for (size_t input = 0; input < search->program->signature->n_inputs; input++)
+        if (candidate_varies_input(search, input))
             return true;
-    return candidate_varies_local(bench, shaper);
+    return candidate_varies_local(search, geometries);
 }

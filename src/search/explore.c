@@ -21,15 +21,15 @@
 typedef enum { LENIENT = 2, STRICT = 12 } Severity;
 
 typedef struct {
-    Bench *bench;
-    const Shaper *shaper;
+    Search *search;
+    const Geometries *geometries;
     const Stage *stage;
     Allowances usual;
     double work_before;
     Candidate *best;    /* valid */
     Candidate *starved; /* the first that lacked only fuel or memory */
     Candidate *fatal;   /* crashed, or ran out of time */
-} Search;
+} Climber;
 
 static bool is_valid(const Candidate *candidate)
 {
@@ -47,17 +47,17 @@ static bool is_good(const Candidate *candidate)
     return candidate && candidate->cost == 0 && quality_is_good(&candidate->quality);
 }
 
-static bool must_stop(const Search *search)
+static bool must_stop(const Climber *climber)
 {
-    double budget = search->stage->budget * (is_good(search->best) ? POLISH_SHARE : 1);
-    if (search->fatal || is_perfect(search->best) ||
-        search->bench->work - search->work_before > budget)
+    double budget = climber->stage->budget * (is_good(climber->best) ? POLISH_SHARE : 1);
+    if (climber->fatal || is_perfect(climber->best) ||
+        climber->search->work - climber->work_before > budget)
         return true;
-    const Deadline *deadline = &search->bench->deadline;
+    const Deadline *deadline = &climber->search->session->deadline;
     bool is_late =
         deadline_left_s(deadline) <
-        deadline->seconds * (search->stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
-    search->bench->ran_short_of_time |= is_late;
+        deadline->seconds * (climber->stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
+    climber->search->ran_short_of_time |= is_late;
     return is_late;
 }
 
@@ -77,36 +77,37 @@ static bool lacks_only_resources(const Trial *trial)
     return true;
 }
 
-static void judge(const Search *search, Candidate *candidate)
+static void judge(const Climber *climber, Candidate *candidate)
 {
     const Trial *trial = candidate->trial;
     if (!trial->outcome)
         return;
-    const Program *program = search->bench->program;
+    const Program *program = climber->search->program;
     candidate->quality = quality_of(program, trial->outcome);
     if (trial->outcome->out_of_fuel)
         return;
-    double instructions =
-        quality_instructions(program, trial->outcome) / (double)trial->outcome->items;
+    double instructions = trial->outcome->instructions / (double)trial->outcome->items;
     double bytes =
         (double)limits_global_bytes(trial->launch) / (double)volume(trial->launch->geometry.global);
-    candidate->cost = 0.5 * (log2(fmax(instructions / search->stage->reasonable_instructions, 1)) +
-                             log2(fmax(bytes / search->stage->reasonable_bytes, 1)));
+    candidate->cost = 0.5 * (log2(fmax(instructions / climber->stage->reasonable_instructions, 1)) +
+                             log2(fmax(bytes / climber->stage->reasonable_bytes, 1)));
 }
 
-static void try_with(Search *search, Candidate *candidate, Allowances allowances)
+static void try_with(Climber *climber, Candidate *candidate, Allowances allowances)
 {
-    Geometry geometry = search->stage->reference
-                            ? shaper_reference(search->shaper, candidate->local)
-                            : shaper_real(search->shaper, candidate->local);
+    Geometry geometry = climber->stage->reference
+                            ? geometries_reference(climber->geometries, candidate->local)
+                            : geometries_real(climber->geometries, candidate->local);
     candidate->trial =
-        trial_run(search->bench, candidate_launch(search->bench, candidate, geometry), allowances);
-    judge(search, candidate);
+        trial_run(climber->search->session, candidate_launch(climber->search, candidate, geometry),
+                  allowances);
+    climber->search->work += candidate->trial->work;
+    judge(climber, candidate);
     const Trial *trial = candidate->trial;
     if (trial->error && status_of(trial->error) != STATUS_DEVICE_LIMIT)
-        candidate_keep(&search->fatal, candidate);
-    else if (!is_valid(candidate) && !search->starved && lacks_only_resources(trial))
-        candidate_keep(&search->starved, candidate);
+        candidate_keep(&climber->fatal, candidate);
+    else if (!is_valid(candidate) && !climber->starved && lacks_only_resources(trial))
+        candidate_keep(&climber->starved, candidate);
 }
 
 static double penalty(const Candidate *candidate, Severity severity)
@@ -136,100 +137,95 @@ static bool improves(const Candidate *next, const Candidate *current, Severity s
            promise(current, severity) + (structural ? MIN_GAIN : CLEAR_GAIN);
 }
 
-static void consider(Search *search, Candidate *candidate)
+static void consider(Climber *climber, Candidate *candidate)
 {
-    if (is_valid(candidate) && (!search->best || improves(candidate, search->best, STRICT)))
-        candidate_keep(&search->best, candidate);
+    if (is_valid(candidate) && (!climber->best || improves(candidate, climber->best, STRICT)))
+        candidate_keep(&climber->best, candidate);
 }
 
-static void try(Search *search, Candidate *candidate)
+static void try(Climber *climber, Candidate *candidate)
 {
-    try_with(search, candidate, search->usual);
-    consider(search, candidate);
+    try_with(climber, candidate, climber->usual);
+    consider(climber, candidate);
 }
 
-static void vary_input(Search *search, Candidate **current, size_t input, Severity severity)
+static void vary_input(Climber *climber, Candidate **current, size_t input, Severity severity)
 {
-    const Bench *bench = search->bench;
+    const Search *search = climber->search;
     g_autoptr(Type) owner = NULL;
-    const Type *scalar = candidate_scalar(bench, input, &owner);
+    const Type *scalar = candidate_scalar(search, input, &owner);
     g_autoptr(GArray) rules =
-        rules_alternatives(bench->program, input, scalar, search->shaper->dims);
+        rules_alternatives(search->program, input, scalar, climber->geometries->dims);
     g_autoptr(GArray) seen = g_array_new(false, false, sizeof(Fill));
     Geometry geometry = (*current)->trial->launch->geometry;
     g_array_append_val(seen, (*current)->trial->launch->fills[input]);
 
-    for (size_t i = 0; i < rules->len && !must_stop(search); i++) {
+    for (size_t i = 0; i < rules->len && !must_stop(climber); i++) {
         Fill fill = rule_fill(&g_array_index(rules, Rule, i), scalar, &geometry);
         if (memmem(seen->data, seen->len * sizeof fill, &fill, sizeof fill))
             continue;
         g_array_append_val(seen, fill);
-        g_autoptr(Candidate) next = candidate_new(bench, (*current)->rules, (*current)->local);
+        g_autoptr(Candidate) next = candidate_new(search, (*current)->rules, (*current)->local);
         next->rules[input] = g_array_index(rules, Rule, i);
-        try(search, next);
+        try(climber, next);
         if (improves(next, *current, severity))
             candidate_keep(current, next);
     }
 }
 
 /* Another local size can mean another build, which for a large kernel takes many seconds. */
-static bool is_sound(const Search *search, const Candidate *candidate)
+static bool is_sound(const Climber *climber, const Candidate *candidate)
 {
-    bool is_large = json_array_size(search->bench->program->sites) > LARGE_KERNEL_SITES;
+    bool is_large = climber->search->program->facts->n_sites > LARGE_KERNEL_SITES;
     const Quality *quality = &candidate->quality;
     return is_valid(candidate) && (is_large ? quality->wrote : quality->coverage == 1) &&
            !quality->read_unwritten_local;
 }
 
-static void vary_local(Search *search, Candidate **current, Severity severity)
+static void vary_local(Climber *climber, Candidate **current, Severity severity)
 {
-    g_autoptr(GArray) sizes = shaper_alternatives(search->shaper);
-    for (size_t i = 0; i < sizes->len && !must_stop(search) && !is_sound(search, *current); i++) {
+    g_autoptr(GArray) sizes = geometries_alternatives(climber->geometries);
+    for (size_t i = 0; i < sizes->len && !must_stop(climber) && !is_sound(climber, *current); i++) {
         const uint64_t *local = (const uint64_t *)sizes->data + 3 * i;
         if (memcmp(local, (*current)->local, sizeof(*current)->local) == 0)
             continue;
-        g_autoptr(Candidate) next = candidate_new(search->bench, (*current)->rules, local);
-        try_with(search, next, search->usual);
+        g_autoptr(Candidate) next = candidate_new(climber->search, (*current)->rules, local);
+        try_with(climber, next, climber->usual);
         if (structural_promise(next, severity) >
             structural_promise(*current, severity) + MIN_GAIN) {
             candidate_keep(current, next);
-            consider(search, next);
-        } else if (!search->best) {
-            consider(search, next);
+            consider(climber, next);
+        } else if (!climber->best) {
+            consider(climber, next);
         }
     }
 }
 
 /* Whether the trouble looks like a group of the wrong size. A loop that retries until its write to
  * local memory shows never ends when the guards skip that write. */
-static bool suspects_local_size(const Search *search, const Candidate *candidate)
+static bool suspects_local_size(const Climber *climber, const Candidate *candidate)
 {
-    const Program *program = search->bench->program;
+    const Program *program = climber->search->program;
     const Outcome *outcome = candidate->trial->outcome;
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(outcome, i);
-        if (json_get_int(json_array_get(program->objects, fault->object), "space") == SPACE_LOCAL &&
-            (outcome->out_of_fuel ||
-             json_array_size(
-                 json_object_get(json_array_get(program->sites, fault->site), "inputs")) == 0))
+        if (program->facts->objects[fault->object].space == SPACE_LOCAL &&
+            (outcome->out_of_fuel || program->facts->sites[fault->site].n_inputs == 0))
             return true;
     }
     return !outcome;
 }
 
 /* First the inputs that a fault depends on, then whole numbers, then the rest. */
-static size_t next_input(const Search *search, const Candidate *current, const bool *done)
+static size_t next_input(const Climber *climber, const Candidate *current, const bool *done)
 {
-    const Bench *bench = search->bench;
-    const Program *program = bench->program;
+    const Search *search = climber->search;
+    const Program *program = search->program;
     const Outcome *outcome = current->trial->outcome;
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
-        const json_t *inputs = json_object_get(
-            json_array_get(program->sites, outcome_fault(outcome, i)->site), "inputs");
-        for (size_t k = 0; k < json_array_size(inputs); k++)
-            if (!done[json_at_int(inputs, k)] &&
-                candidate_varies_input(bench, json_at_int(inputs, k)))
-                return json_at_int(inputs, k);
+        FOR_EACH (input, &program->facts->sites[outcome_fault(outcome, i)->site], inputs)
+            if (!done[*input] && candidate_varies_input(search, *input))
+                return *input;
     }
     for (int reals = 0; reals <= 1; reals++) {
         for (size_t input = 0; input < program->signature->n_inputs; input++) {
@@ -237,28 +233,28 @@ static size_t next_input(const Search *search, const Candidate *current, const b
             bool is_real = at->leaf->scalar->kind == TYPE_FLOAT;
             /* Any number that the kernel reads may be why its output is not finite. */
             bool feeds_output = is_real && current->quality.nonfinite &&
-                                !bench->given->inputs[input] && !at->leaf->overlaid &&
-                                (program->args[at->arg].read ||
+                                !search->fixed->inputs[input] && !at->leaf->overlaid &&
+                                (program->args[at->arg].is_input ||
                                  program->signature->args[at->arg].kind == ARG_VALUE);
             if (!done[input] && is_real == reals &&
-                (candidate_varies_input(bench, input) || feeds_output))
+                (candidate_varies_input(search, input) || feeds_output))
                 return input;
         }
     }
     return SIZE_MAX;
 }
 
-static void sweep(Search *search, Candidate **current, Severity severity)
+static void sweep(Climber *climber, Candidate **current, Severity severity)
 {
-    g_autofree bool *done = g_new0(bool, search->bench->program->signature->n_inputs + 1);
-    bool local_left = candidate_varies_local(search->bench, search->shaper);
-    while (!must_stop(search)) {
-        size_t input = next_input(search, *current, done);
-        if (local_left && (input == SIZE_MAX || suspects_local_size(search, *current))) {
-            vary_local(search, current, severity);
+    g_autofree bool *done = g_new0(bool, climber->search->program->signature->n_inputs + 1);
+    bool local_left = candidate_varies_local(climber->search, climber->geometries);
+    while (!must_stop(climber)) {
+        size_t input = next_input(climber, *current, done);
+        if (local_left && (input == SIZE_MAX || suspects_local_size(climber, *current))) {
+            vary_local(climber, current, severity);
             local_left = false;
         } else if (input != SIZE_MAX) {
-            vary_input(search, current, input, severity);
+            vary_input(climber, current, input, severity);
             done[input] = true;
         } else {
             return;
@@ -266,13 +262,13 @@ static void sweep(Search *search, Candidate **current, Severity severity)
     }
 }
 
-static void climb(Search *search, Candidate *start)
+static void climb(Climber *climber, Candidate *start)
 {
     g_autoptr(Candidate) current = g_rc_box_acquire(start);
     for (Severity severity = LENIENT;; severity = STRICT) {
         for (int i = 0; i < MAX_SWEEPS; i++) {
             g_autoptr(Candidate) before = g_rc_box_acquire(current);
-            sweep(search, &current, severity);
+            sweep(climber, &current, severity);
             if (current == before)
                 break;
         }
@@ -281,145 +277,146 @@ static void climb(Search *search, Candidate *start)
     }
 }
 
-static bool wants_restart(const Search *search)
+static bool wants_restart(const Climber *climber)
 {
-    return !must_stop(search) && !is_good(search->best) &&
-           candidate_has_choices(search->bench, search->shaper);
+    return !must_stop(climber) && !is_good(climber->best) &&
+           candidate_has_choices(climber->search, climber->geometries);
 }
 
-static void keep_if_more_promising(Search *search, Candidate **leader, Candidate *candidate)
+static void keep_if_more_promising(Climber *climber, Candidate **leader, Candidate *candidate)
 {
-    try(search, candidate);
+    try(climber, candidate);
     if (!*leader || promise(candidate, LENIENT) > promise(*leader, LENIENT))
         candidate_keep(leader, candidate);
 }
 
-static void restart_from_guesses(Search *search)
+static void restart_from_guesses(Climber *climber)
 {
     g_autoptr(Candidate) leader = NULL;
-    for (Guess guess = GUESS_BEST + 1; guess < N_GUESSES && wants_restart(search); guess++) {
-        g_autoptr(Candidate) candidate = candidate_guess(search->bench, search->shaper, guess);
-        if (search->best)
-            memcpy(candidate->local, search->best->local, sizeof candidate->local);
-        keep_if_more_promising(search, &leader, candidate);
+    for (Guess guess = GUESS_BEST + 1; guess < N_GUESSES && wants_restart(climber); guess++) {
+        g_autoptr(Candidate) candidate =
+            candidate_guess(climber->search, climber->geometries, guess);
+        if (climber->best)
+            memcpy(candidate->local, climber->best->local, sizeof candidate->local);
+        keep_if_more_promising(climber, &leader, candidate);
     }
     if (leader)
-        climb(search, leader);
+        climb(climber, leader);
 }
 
 /* Changing several rules at once gets past conditions that no single one satisfies. */
-static void restart_at_random(Search *search, const Candidate *base, GRand *random)
+static void restart_at_random(Climber *climber, const Candidate *base, GRand *random)
 {
-    const Bench *bench = search->bench;
+    const Search *search = climber->search;
     g_autoptr(Candidate) leader = NULL;
-    for (int i = 0; i < RANDOM_STARTS && wants_restart(search); i++) {
-        g_autoptr(Candidate) candidate = candidate_new(bench, base->rules, base->local);
-        for (size_t input = 0; input < bench->program->signature->n_inputs; input++) {
-            if (!candidate_varies_input(bench, input) || g_rand_boolean(random))
+    for (int i = 0; i < RANDOM_STARTS && wants_restart(climber); i++) {
+        g_autoptr(Candidate) candidate = candidate_new(search, base->rules, base->local);
+        for (size_t input = 0; input < search->program->signature->n_inputs; input++) {
+            if (!candidate_varies_input(search, input) || g_rand_boolean(random))
                 continue;
             g_autoptr(Type) owner = NULL;
             g_autoptr(GArray) rules =
-                rules_alternatives(bench->program, input, candidate_scalar(bench, input, &owner),
-                                   search->shaper->dims);
+                rules_alternatives(search->program, input, candidate_scalar(search, input, &owner),
+                                   climber->geometries->dims);
             candidate->rules[input] =
                 g_array_index(rules, Rule, g_rand_int_range(random, 0, (int)rules->len));
         }
-        keep_if_more_promising(search, &leader, candidate);
+        keep_if_more_promising(climber, &leader, candidate);
     }
     if (leader)
-        climb(search, leader);
+        climb(climber, leader);
 }
 
-static Candidate *feed(Search *search, const Candidate *starved)
+static Candidate *feed(Climber *climber, const Candidate *starved)
 {
-    Candidate *fed = candidate_new(search->bench, starved->rules, starved->local);
-    Allowances allowances = search->stage->generous;
+    Candidate *fed = candidate_new(climber->search, starved->rules, starved->local);
+    Allowances allowances = climber->stage->generous;
     /* With a launch in hand, a loop gets only a little more time. */
-    if (search->best && search->best->quality.wrote)
-        allowances.most_fuel = MIN(allowances.most_fuel / 64, search->usual.most_fuel) * 64;
-    try_with(search, fed, allowances);
-    consider(search, fed);
+    if (climber->best && climber->best->quality.wrote)
+        allowances.most_fuel = MIN(allowances.most_fuel / 64, climber->usual.most_fuel) * 64;
+    try_with(climber, fed, allowances);
+    consider(climber, fed);
     return fed;
 }
 
 /* Where the rules from the reference size fail, the first guess may still do. */
-static void try_first_guess(Search *search, const Candidate *start)
+static void try_first_guess(Climber *climber, const Candidate *start)
 {
-    g_autoptr(Candidate) guess = candidate_guess(search->bench, search->shaper, GUESS_BEST);
+    g_autoptr(Candidate) guess = candidate_guess(climber->search, climber->geometries, GUESS_BEST);
     bool differs = false;
-    for (size_t input = 0; input < search->bench->program->signature->n_inputs; input++)
+    for (size_t input = 0; input < climber->search->program->signature->n_inputs; input++)
         differs = differs || !rule_equal(&guess->rules[input], &start->rules[input]);
-    if (differs && !search->fatal)
-        try(search, guess);
+    if (differs && !climber->fatal)
+        try(climber, guess);
 }
 
 /* One slow trial can use the whole budget up. Small numbers cost little, and beat a failure. */
-static void try_last_resorts(Search *search)
+static void try_last_resorts(Climber *climber)
 {
-    for (Guess guess = GUESS_SMALL; guess <= GUESS_ROOTS && !search->best && !search->fatal;
+    for (Guess guess = GUESS_SMALL; guess <= GUESS_ROOTS && !climber->best && !climber->fatal;
          guess++) {
-        g_autoptr(Candidate) candidate = candidate_guess(search->bench, search->shaper, guess);
-        if (candidate_has_choices(search->bench, search->shaper))
-            try(search, candidate);
+        g_autoptr(Candidate) candidate =
+            candidate_guess(climber->search, climber->geometries, guess);
+        if (candidate_has_choices(climber->search, climber->geometries))
+            try(climber, candidate);
     }
 }
 
-static void search_on(Search *search, Candidate *first)
+static void search_on(Climber *climber, Candidate *first)
 {
-    try_first_guess(search, first);
-    climb(search, first);
-    restart_from_guesses(search);
+    try_first_guess(climber, first);
+    climb(climber, first);
+    restart_from_guesses(climber);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < RANDOM_ROUNDS; round++) {
         g_autoptr(Candidate) base =
-            g_rc_box_acquire(search->best && round % 2 ? search->best : first);
-        restart_at_random(search, base, random);
+            g_rc_box_acquire(climber->best && round % 2 ? climber->best : first);
+        restart_at_random(climber, base, random);
     }
-    if (search->best && !is_good(search->best))
-        climb(search, search->best);
-    try_last_resorts(search);
+    if (climber->best && !is_good(climber->best))
+        climb(climber, climber->best);
+    try_last_resorts(climber);
 }
 
 /* Whether it ran dry in a loop whose end no input decides: other inputs would only do the same. */
-static bool needs_fuel_regardless(const Search *search, const Candidate *candidate)
+static bool needs_fuel_regardless(const Climber *climber, const Candidate *candidate)
 {
     const Outcome *outcome = candidate->trial->outcome;
-    if (!outcome || !outcome->out_of_fuel || !search->starved)
+    if (!outcome || !outcome->out_of_fuel || !climber->starved)
         return false;
-    const json_t *site =
-        json_array_get(search->bench->program->sites, outcome_fault(outcome, 0)->site);
-    return json_array_size(json_object_get(site, "inputs")) == 0;
+    return climber->search->program->facts->sites[outcome_fault(outcome, 0)->site].n_inputs == 0;
 }
 
-Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const Candidate *start)
+Candidate *explore(Search *search, const Geometries *geometries, const Stage *stage,
+                   const Candidate *start)
 {
-    Search search = {bench, shaper, stage, stage->usual, .work_before = bench->work};
-    g_autoptr(Candidate) first = candidate_new(bench, start->rules, start->local);
-    try(&search, first);
-    bool first_starved = search.starved == first;
-    bool is_fed = needs_fuel_regardless(&search, first);
+    Climber climber = {search, geometries, stage, stage->usual, .work_before = search->work};
+    g_autoptr(Candidate) first = candidate_new(search, start->rules, start->local);
+    try(&climber, first);
+    bool first_starved = climber.starved == first;
+    bool is_fed = needs_fuel_regardless(&climber, first);
     if (is_fed) {
-        g_autoptr(Candidate) fed = feed(&search, first);
+        g_autoptr(Candidate) fed = feed(&climber, first);
         candidate_keep(&first, fed);
         if (fed->trial->outcome && !fed->trial->outcome->out_of_fuel)
-            search.usual.fuel = search.usual.most_fuel =
+            climber.usual.fuel = climber.usual.most_fuel =
                 MAX(fed->trial->fuel, stage->usual.most_fuel);
     }
-    if (!search.best || candidate_score(first) < stage->good_enough ||
+    if (!climber.best || candidate_score(first) < stage->good_enough ||
         (stage->must_write && !first->quality.wrote))
-        search_on(&search, first);
+        search_on(&climber, first);
 
     bool wants_more =
-        !search.best || !search.best->quality.wrote || (first_starved && !is_good(search.best));
-    if (search.starved && !search.fatal && wants_more && !(is_fed && first_starved)) {
-        g_autoptr(Candidate) fed = feed(&search, search.starved);
+        !climber.best || !climber.best->quality.wrote || (first_starved && !is_good(climber.best));
+    if (climber.starved && !climber.fatal && wants_more && !(is_fed && first_starved)) {
+        g_autoptr(Candidate) fed = feed(&climber, climber.starved);
         if (first_starved)
             candidate_keep(&first, fed);
     }
 
-    g_autoptr(Candidate) best = search.best;
-    g_autoptr(Candidate) fatal = search.fatal;
-    g_clear_pointer(&search.starved, candidate_unref);
+    g_autoptr(Candidate) best = climber.best;
+    g_autoptr(Candidate) fatal = climber.fatal;
+    g_clear_pointer(&climber.starved, candidate_unref);
     Candidate *failure = fatal ? fatal : first;
     /* A launch that is valid only because it does nothing would hide the kernel's fault. */
     bool hides_fault = best && !best->quality.wrote && !is_valid(failure) &&

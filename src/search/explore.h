@@ -17,4 +17,5 @@ typedef struct {
 } Stage;
 
 /* The best valid candidate; without one, the one whose failure says most. */
-Candidate *explore(Bench *bench, const Shaper *shaper, const Stage *stage, const Candidate *start);
+Candidate *explore(Search *search, const Geometries *geometries, const Stage *stage,
+                   const Candidate *start);

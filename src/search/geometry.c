@@ -7,14 +7,14 @@
 #define USUAL_GROUP 256
 #define WARP 32
 
-static bool global_is_given(const Shaper *shaper)
+static bool global_is_given(const Geometries *geometries)
 {
-    return shaper->job->geometry.dims > 0;
+    return geometries->job->geometry.dims > 0;
 }
 
-static uint64_t wanted_items(const Shaper *shaper)
+static uint64_t wanted_items(const Geometries *geometries)
 {
-    return shaper->job->items ? shaper->job->items : DEFAULT_ITEMS;
+    return geometries->job->items ? geometries->job->items : DEFAULT_ITEMS;
 }
 
 static uint64_t round_up(uint64_t value, uint64_t step)
@@ -36,109 +36,112 @@ static Geometry spread(unsigned dims, uint64_t items, const uint64_t local[3])
     return geometry;
 }
 
-Geometry shaper_real(const Shaper *shaper, const uint64_t local[3])
+Geometry geometries_real(const Geometries *geometries, const uint64_t local[3])
 {
-    if (!global_is_given(shaper))
-        return spread(shaper->dims, wanted_items(shaper), local);
-    Geometry geometry = {.dims = shaper->dims};
-    for (unsigned d = 0; d < 3; d++) {
+    Geometry geometry = {.dims = geometries->dims};
+    for (unsigned d = 0; global_is_given(geometries) && d < 3; d++) {
         geometry.local[d] = local[d];
-        geometry.global[d] = round_up(shaper->job->geometry.global[d], local[d]);
+        geometry.global[d] = round_up(geometries->job->geometry.global[d], local[d]);
     }
+    if (!global_is_given(geometries))
+        geometry = spread(geometries->dims, wanted_items(geometries), local);
+    memcpy(geometry.offset, geometries->job->geometry.offset, sizeof geometry.offset);
     return geometry;
 }
 
-Geometry shaper_reference(const Shaper *shaper, const uint64_t local[3])
+Geometry geometries_reference(const Geometries *geometries, const uint64_t local[3])
 {
     static const uint64_t edges[] = {1, 1024, 64, 16};
-    Geometry geometry = shaper_real(shaper, local);
-    const uint64_t *given = shaper->job->geometry.global;
-    unsigned spanned = shaper->dims;
-    if (global_is_given(shaper))
+    Geometry geometry = geometries_real(geometries, local);
+    const uint64_t *given = geometries->job->geometry.global;
+    unsigned spanned = geometries->dims;
+    if (global_is_given(geometries))
         spanned = (given[0] > 1) + (given[1] > 1) + (given[2] > 1);
     uint64_t longest = MAX(given[0], MAX(given[1], given[2]));
-    for (unsigned d = 0; d < shaper->dims; d++) {
+    for (unsigned d = 0; d < geometries->dims; d++) {
         /* Unequal edges stay unequal, so that a width is not taken for a height. */
-        uint64_t edge = edges[spanned] / (global_is_given(shaper) && given[d] < longest ? 2 : 1);
+        uint64_t edge =
+            edges[spanned] / (global_is_given(geometries) && given[d] < longest ? 2 : 1);
         geometry.global[d] =
-            global_is_given(shaper) && given[d] == 1 ? local[d] : round_up(edge, local[d]);
+            global_is_given(geometries) && given[d] == 1 ? local[d] : round_up(edge, local[d]);
     }
     return geometry;
 }
 
-static bool fits(const Shaper *shaper, const uint64_t local[3])
+static bool fits(const Geometries *geometries, const uint64_t local[3])
 {
     for (unsigned d = 0; d < 3; d++)
-        if (local[d] == 0 || (d >= shaper->dims && local[d] > 1))
+        if (local[d] == 0 || (d >= geometries->dims && local[d] > 1))
             return false;
-    if (!limits_check_group(shaper->program, shaper->device, local, NULL))
+    if (!limits_check_group(geometries->program, geometries->device, local, NULL))
         return false;
-    Geometry real = shaper_real(shaper, local);
-    if (!global_is_given(shaper))
-        return volume(real.global) <= 2 * wanted_items(shaper);
-    return shaper->job->pad || volume(real.global) == volume(shaper->job->geometry.global);
+    Geometry real = geometries_real(geometries, local);
+    if (!global_is_given(geometries))
+        return volume(real.global) <= 2 * wanted_items(geometries);
+    return geometries->job->pad || volume(real.global) == volume(geometries->job->geometry.global);
 }
 
 /* Large, in whole warps and about square; in -n's case also close to the size that was asked for.
  */
-static double merit(const Shaper *shaper, const uint64_t local[3])
+static double merit(const Geometries *geometries, const uint64_t local[3])
 {
-    Geometry real = shaper_real(shaper, local);
+    Geometry real = geometries_real(geometries, local);
     uint64_t size = volume(local);
-    double asked = (double)(global_is_given(shaper) ? volume(shaper->job->geometry.global)
-                                                    : wanted_items(shaper));
+    double asked = (double)(global_is_given(geometries) ? volume(geometries->job->geometry.global)
+                                                        : wanted_items(geometries));
     double miss = fabs(log2((double)volume(real.global) / asked));
-    g_assert(shaper->dims <= 3);
+    g_assert(geometries->dims <= 3);
     double skew = 0;
-    for (unsigned d = 1; d < shaper->dims; d++)
+    for (unsigned d = 1; d < geometries->dims; d++)
         skew += fabs(log2((double)local[d - 1] / (double)local[d]) - 0.1);
     return log2((double)size) + (size % WARP == 0) + 1.5 * ((size & (size - 1)) == 0) - 0.2 * skew -
            (miss > 0.15 ? 20 * miss : 0);
 }
 
 /* A kernel that never sees its group can use smaller ones, to reach every compute unit. */
-static uint64_t largest_useful_group(const Shaper *shaper, uint64_t kernel_limit)
+static uint64_t largest_useful_group(const Geometries *geometries, uint64_t kernel_limit)
 {
     uint64_t largest = MIN(USUAL_GROUP, MAX(kernel_limit, 1));
-    uint64_t items =
-        global_is_given(shaper) ? volume(shaper->job->geometry.global) : wanted_items(shaper);
-    uint64_t units = json_get_int(shaper->device, "compute_units");
-    while (!json_get_bool(shaper->program->facts, "knows_groups") && largest > 64 &&
-           items / largest < units)
+    uint64_t items = global_is_given(geometries) ? volume(geometries->job->geometry.global)
+                                                 : wanted_items(geometries);
+    uint64_t units = geometries->device->compute_units;
+    while (!geometries->program->facts->knows_groups && largest > 64 && items / largest < units)
         largest /= 2;
     return largest;
 }
 
-static void choose_local(Shaper *shaper, uint64_t largest)
+static void choose_local(Geometries *geometries, uint64_t largest)
 {
     double best = -INFINITY;
     for (uint64_t x = 1; x <= largest; x++) {
-        for (uint64_t y = 1; x * y <= largest && (y == 1 || shaper->dims > 1); y++) {
-            for (uint64_t z = 1; x * y * z <= largest && (z == 1 || shaper->dims > 2); z++) {
+        for (uint64_t y = 1; x * y <= largest && (y == 1 || geometries->dims > 1); y++) {
+            for (uint64_t z = 1; x * y * z <= largest && (z == 1 || geometries->dims > 2); z++) {
                 const uint64_t local[3] = {x, y, z};
-                if (merit(shaper, local) > best && fits(shaper, local)) {
-                    best = merit(shaper, local);
-                    memcpy(shaper->local, local, sizeof local);
+                if (merit(geometries, local) > best && fits(geometries, local)) {
+                    best = merit(geometries, local);
+                    memcpy(geometries->local, local, sizeof local);
                 }
             }
         }
     }
 }
 
-static bool take_required(Shaper *shaper, const json_t *required, GError **error)
+static bool take_required(Geometries *geometries, const uint64_t required[3], GError **error)
 {
-    const Job *job = shaper->job;
-    json_ints_value(required, shaper->local, 3);
-    unsigned dims = shaper->local[2] > 1 ? 3 : shaper->local[1] > 1 ? 2 : 1;
-    shaper->dims = MAX(shaper->dims, dims);
-    g_autofree char *text = size_text(shaper->local, shaper->dims);
-    const char *name = shaper->program->signature->name;
-    if (job->local_dims && memcmp(shaper->local, job->geometry.local, sizeof shaper->local) != 0)
+    const Job *job = geometries->job;
+    memcpy(geometries->local, required, sizeof geometries->local);
+    unsigned dims = geometries->local[2] > 1 ? 3 : geometries->local[1] > 1 ? 2 : 1;
+    geometries->dims = MAX(geometries->dims, dims);
+    g_autofree char *text = size_text(geometries->local, geometries->dims);
+    const char *name = geometries->program->signature->name;
+    if (job->local_dims &&
+        memcmp(geometries->local, job->geometry.local, sizeof geometries->local) != 0)
         return fail(error, STATUS_INPUT_ERROR,
                     "'%s' requires a local size of %s (reqd_work_group_size); leave -l out", name,
                     text);
-    if (global_is_given(shaper) && !job->pad &&
-        volume(shaper_real(shaper, shaper->local).global) != volume(job->geometry.global))
+    if (global_is_given(geometries) && !job->pad &&
+        volume(geometries_real(geometries, geometries->local).global) !=
+            volume(job->geometry.global))
         return fail(
             error, STATUS_INPUT_ERROR,
             "'%s' requires a local size of %s (reqd_work_group_size), which does not divide -g; "
@@ -147,69 +150,66 @@ static bool take_required(Shaper *shaper, const json_t *required, GError **error
     return true;
 }
 
-bool shaper_init(Shaper *shaper, const Job *job, const Program *program, const json_t *device,
-                 uint64_t kernel_limit, GError **error)
+bool geometries_init(Geometries *geometries, const Job *job, const Program *program,
+                     const DeviceInfo *device, uint64_t kernel_limit, GError **error)
 {
-    const json_t *required = json_object_get(program->signature->json, "required_local");
-    *shaper =
-        (Shaper){job, program, device, job->geometry.dims, {1, 1, 1}, required || job->local_dims};
-    if (!global_is_given(shaper))
-        shaper->dims = MAX(json_get_int(program->facts, "dims"), job->local_dims);
-    if (required && !take_required(shaper, required, error))
+    const uint64_t *required = program->signature->required_local;
+    *geometries = (Geometries){
+        job, program, device, job->geometry.dims, {1, 1, 1}, required[0] || job->local_dims};
+    if (!global_is_given(geometries))
+        geometries->dims = MAX(program->facts->dims, MAX(job->local_dims, job->offset_dims));
+    if (required[0] && !take_required(geometries, required, error))
         return false;
     if (job->local_dims)
-        memcpy(shaper->local, job->geometry.local, sizeof shaper->local);
-    if (!shaper->local_is_fixed)
-        choose_local(shaper, largest_useful_group(shaper, kernel_limit));
-    Geometry real = shaper_real(shaper, shaper->local);
-    return limits_check_group(program, device, shaper->local, error) &&
+        memcpy(geometries->local, job->geometry.local, sizeof geometries->local);
+    if (!geometries->local_is_fixed)
+        choose_local(geometries, largest_useful_group(geometries, kernel_limit));
+    Geometry real = geometries_real(geometries, geometries->local);
+    return limits_check_group(program, device, geometries->local, error) &&
            limits_check_geometry(&real, error);
 }
 
-static void offer(const Shaper *shaper, GArray *sizes, uint64_t x, uint64_t y, uint64_t z)
+static void offer(const Geometries *geometries, GArray *sizes, uint64_t x, uint64_t y, uint64_t z)
 {
     const uint64_t local[3] = {x, y, z};
     for (size_t i = 0; i < sizes->len; i++)
         if (memcmp(sizes->data + i * sizeof local, local, sizeof local) == 0)
             return;
-    if (x <= UINT16_MAX && y <= UINT16_MAX && fits(shaper, local))
+    if (x <= UINT16_MAX && y <= UINT16_MAX && fits(geometries, local))
         g_array_append_vals(sizes, local, 1);
 }
 
 /* A local array is often as large as the group, or that and a border. */
-static void offer_for_array(const Shaper *shaper, GArray *sizes, const json_t *shape)
+static void offer_for_array(const Geometries *geometries, GArray *sizes, const MemoryObject *array)
 {
-    size_t axes = json_array_size(shape);
-    uint64_t x = json_at_int(shape, axes - 1);
-    uint64_t y = axes > 1 ? json_at_int(shape, axes - 2) : 1;
-    offer(shaper, sizes, x, y, 1);
-    offer(shaper, sizes, y, x, 1);
-    offer(shaper, sizes, x * y, 1, 1);
-    offer(shaper, sizes, x, 1, 1);
+    size_t axes = array->n_axes;
+    uint64_t x = array->axes[axes - 1];
+    uint64_t y = axes > 1 ? array->axes[axes - 2] : 1;
+    offer(geometries, sizes, x, y, 1);
+    offer(geometries, sizes, y, x, 1);
+    offer(geometries, sizes, x * y, 1, 1);
+    offer(geometries, sizes, x, 1, 1);
     if (x > 2 && y > 2)
-        offer(shaper, sizes, x - 2, y - 2, 1);
+        offer(geometries, sizes, x - 2, y - 2, 1);
 }
 
-GArray *shaper_alternatives(const Shaper *shaper)
+GArray *geometries_alternatives(const Geometries *geometries)
 {
     static const uint64_t edges[] = {256, 128, 64, 32, 16, 512, 1024, 8, 4, 2, 1};
-    GArray *sizes = g_array_new(false, false, sizeof shaper->local);
-    if (shaper->local_is_fixed)
+    GArray *sizes = g_array_new(false, false, sizeof geometries->local);
+    if (geometries->local_is_fixed)
         return sizes;
-    offer(shaper, sizes, shaper->local[0], shaper->local[1], shaper->local[2]);
-    size_t id = 0;
-    json_t *object = NULL;
-    json_array_foreach (shaper->program->objects, id, object)
-        if (json_get_int(object, "space") == SPACE_LOCAL &&
-            json_array_size(json_object_get(object, "shape")))
-            offer_for_array(shaper, sizes, json_object_get(object, "shape"));
+    offer(geometries, sizes, geometries->local[0], geometries->local[1], geometries->local[2]);
+    FOR_EACH (object, geometries->program->facts, objects)
+        if (object->space == SPACE_LOCAL && object->n_axes)
+            offer_for_array(geometries, sizes, object);
     for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
-        offer(shaper, sizes, edges[i], edges[i], 1);
-        offer(shaper, sizes, edges[i], edges[i], edges[i]);
-        offer(shaper, sizes, edges[i], edges[i] / 4, 1);
-        offer(shaper, sizes, edges[i], 1, 1);
+        offer(geometries, sizes, edges[i], edges[i], 1);
+        offer(geometries, sizes, edges[i], edges[i], edges[i]);
+        offer(geometries, sizes, edges[i], edges[i] / 4, 1);
+        offer(geometries, sizes, edges[i], 1, 1);
         if (edges[i] == 64)
-            offer(shaper, sizes, 1, edges[i], 1);
+            offer(geometries, sizes, 1, edges[i], 1);
     }
     return sizes;
 }

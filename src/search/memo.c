@@ -2,59 +2,53 @@
 
 #include "compile/cache.h"
 
+const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), MEMBER(Memo, fuel),
+                                  MEMBER(Memo, needs_state_machine), MEMBER(Memo, is_crosschecked),
+                                  MEMBER(Memo, warning))};
+
 /* NULL when an argument comes from a file, which may have changed. */
-static char *key_of(const Bench *bench)
+static char *key_of(const Search *search)
 {
-    const Job *job = bench->job;
-    for (size_t i = 0; i < bench->program->signature->n_args; i++)
-        if (bench->given->launch->bindings[i].file)
+    const Job *job = search->session->job;
+    for (size_t i = 0; i < search->program->signature->n_args; i++)
+        if (search->fixed->launch->bindings[i].file)
             return NULL;
     /* Which of the device's memory is free is no reason to choose another launch. */
-    g_autoptr(json_t) device = json_deep_copy(bench->device);
-    json_object_del(device, "global_bytes");
-    json_object_del(device, "clock_mhz");
+    DeviceInfo device = *search->session->device;
+    device.global_bytes = 0;
+    g_autofree char *identity = cache_program_identity("/proc/self/exe");
     const uint64_t numbers[] = {job->geometry.dims, job->local_dims, job->items,
-                                job->pad,           job->seed,       job->time_limit_given};
+                                job->pad,           job->seed,       job->time_limit_given,
+                                job->offset_dims};
     g_autoptr(json_t) ingredients = json_pack(
-        "[oOOOoooooof]", cache_program_identity("/proc/self/exe"), bench->program->facts,
-        bench->program->signature->json, device, json_ints(numbers, G_N_ELEMENTS(numbers)),
-        json_ints(job->geometry.global, 3), json_ints(job->geometry.local, 3),
+        "[soooooooof]", identity, codec_encode(&facts_codec, search->program->facts),
+        codec_encode(&signature_codec, search->program->signature),
+        codec_encode(&device_info_codec, &device), json_ints(numbers, G_N_ELEMENTS(numbers)),
+        codec_encode(&geometry_codec, &job->geometry),
         json_raw_list((const char *const *)job->values->pdata),
         json_raw_list((const char *const *)job->sizes->pdata),
         json_raw_list((const char *const *)job->cl_options->pdata), job->time_limit);
     return cache_key(ingredients);
 }
 
-Memo *memo_recall(const Bench *bench)
+Memo *memo_recall(const Search *search)
 {
-    g_autofree char *key = bench->job->ignore_cache ? NULL : key_of(bench);
+    g_autofree char *key = search->session->job->ignore_cache ? NULL : key_of(search);
     g_autoptr(json_t) entry = key ? cache_lookup(key) : NULL;
     if (!entry)
         return NULL;
-    Memo *memo = g_new0(Memo, 1);
-    *memo = (Memo){launch_from_json(bench->program->signature, json_object_get(entry, "launch")),
-                   json_get_int(entry, "fuel"), json_get_bool(entry, "needs_machine"),
-                   json_get_bool(entry, "crosschecked"),
-                   json_incref(json_object_get(entry, "warnings"))};
+    Memo *memo = codec_new(&memo_codec, entry);
+    memo->launch->signature = search->program->signature;
     return memo;
 }
 
-void memo_free(Memo *memo)
+void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning)
 {
-    if (!memo)
-        return;
-    launch_free(memo->launch);
-    json_decref(memo->warnings);
-    g_free(memo);
-}
-
-void memo_store(const Bench *bench, const Trial *found, json_t *warnings)
-{
-    g_autofree char *key = key_of(bench);
-    g_autoptr(json_t) entry =
-        json_pack("{sosIsbsbsO}", "launch", launch_to_json(found->launch), "fuel",
-                  (json_int_t)found->fuel, "needs_machine", bench->needs_machine, "crosschecked",
-                  bench->is_crosschecked, "warnings", warnings);
+    const Session *session = search->session;
+    Memo memo = {launch, fuel, session->needs_state_machine, session->is_crosschecked,
+                 (char *)warning};
+    g_autofree char *key = key_of(search);
+    g_autoptr(json_t) entry = codec_encode(&memo_codec, &memo);
     if (key)
         cache_store(key, entry);
 }

@@ -1,18 +1,18 @@
 /* What the search found, kept in the cache so that the same command need not search again. */
 #pragma once
-#include "search/trial.h"
+
+#include "search/context.h"
 
 typedef struct {
     Launch *launch;
     uint64_t fuel;
-    bool needs_machine;
+    bool needs_state_machine;
     bool is_crosschecked;
-    json_t *warnings;
+    char *warning; /* may be NULL */
 } Memo;
+DECLARE_CODEC(Memo, memo)
 
 /* NULL on a miss. */
-Memo *memo_recall(const Bench *bench);
-void memo_free(Memo *memo);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memo, memo_free)
-
-void memo_store(const Bench *bench, const Trial *found, json_t *warnings);
+Memo *memo_recall(const Search *search);
+/* With what the session knows of the launch's cross-check. */
+void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning);

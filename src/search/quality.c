@@ -7,25 +7,16 @@
 #define ENOUGH_SPREAD 0.25
 #define ENOUGH_TRIPS 4.0
 
-double quality_instructions(const Program *program, const Outcome *outcome)
-{
-    double total = 0;
-    for (size_t i = 0; i < json_array_size(program->rows); i++)
-        total += (double)outcome->rows[i] *
-                 (double)json_get_int(json_array_get(program->rows, i), "size");
-    return total;
-}
-
 static double loop_richness(const Program *program, const Outcome *outcome)
 {
-    const json_t *loops = json_object_get(program->facts, "loops");
+    const Facts *facts = program->facts;
     double sum = 0;
-    for (size_t i = 0; i < json_array_size(loops); i++) {
-        double starts = (double)outcome->values[json_get_int(json_array_get(loops, i), "starts")];
-        double trips = (double)outcome->values[json_get_int(json_array_get(loops, i), "trips")];
+    FOR_EACH (loop, facts, loops) {
+        double starts = (double)outcome->values[loop->starts];
+        double trips = (double)outcome->values[loop->trips];
         sum += starts > 0 ? fmin(1, log(1 + trips / starts) / log(1 + ENOUGH_TRIPS)) : 0;
     }
-    return json_array_size(loops) ? sum / (double)json_array_size(loops) : 1;
+    return facts->n_loops ? sum / (double)facts->n_loops : 1;
 }
 
 Quality quality_of(const Program *program, const Outcome *outcome)
@@ -35,9 +26,9 @@ Quality quality_of(const Program *program, const Outcome *outcome)
         return quality;
     double items = (double)outcome->items;
     double blocks = 0;
-    for (size_t i = 0; i < json_array_size(program->rows); i++) {
+    for (size_t i = 0; i < program->facts->n_rows; i++) {
         /* Or `if (i >= n) return;` would call for an n that leaves some work-items out. */
-        if (json_get_int(json_array_get(program->rows, i), "size") <= 1)
+        if (program->facts->rows[i].size <= 1)
             continue;
         blocks++;
         quality.coverage += outcome->rows[i] > 0;
@@ -49,7 +40,7 @@ Quality quality_of(const Program *program, const Outcome *outcome)
     quality.loops = loop_richness(program, outcome);
     quality.wrote = outcome->busy_items > 0;
     quality.read_unwritten_local = outcome->read_unwritten_local;
-    quality.nonfinite = json_array_size(json_object_get(outcome->reply, "nonfinite")) > 0;
+    quality.nonfinite = outcome->reply.n_nonfinite > 0;
     return quality;
 }
 

@@ -15,7 +15,6 @@ typedef struct {
 } Quality;
 
 Quality quality_of(const Program *program, const Outcome *outcome);
-double quality_instructions(const Program *program, const Outcome *outcome);
 
 /* The part that a local size is judged by: the rest would favour groups of one. */
 double quality_structure(const Quality *quality);

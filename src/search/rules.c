@@ -14,9 +14,12 @@ bool rule_equal(const Rule *a, const Rule *b)
 
 static uint64_t base_value(Base base, const Geometry *geometry)
 {
-    const uint64_t *global = geometry->global;
+    /* A width or a count must reach as far as the ids do. */
+    Geometry whole = geometry_from_origin(geometry);
+    const uint64_t *global = whole.global;
     if (base >= BASE_GROUPS_ALONG)
-        return global[base - BASE_GROUPS_ALONG] / geometry->local[base - BASE_GROUPS_ALONG];
+        return geometry->global[base - BASE_GROUPS_ALONG] /
+               geometry->local[base - BASE_GROUPS_ALONG];
     if (base >= BASE_GLOBAL)
         return base >= BASE_LOCAL ? geometry->local[base - BASE_LOCAL] : global[base - BASE_GLOBAL];
     const uint64_t values[] = {
@@ -26,7 +29,7 @@ static uint64_t base_value(Base base, const Geometry *geometry)
         [BASE_SQUARE_ROOT] = (uint64_t)ceil(sqrt((double)volume(global))),
         [BASE_CUBE_ROOT] = (uint64_t)ceil(cbrt((double)volume(global)) - 1e-9),
         [BASE_GROUP_SIZE] = volume(geometry->local),
-        [BASE_GROUPS] = volume(global) / volume(geometry->local),
+        [BASE_GROUPS] = volume(geometry->global) / volume(geometry->local),
     };
     return values[base];
 }
@@ -84,7 +87,7 @@ static bool is_one_number(const Program *program, size_t input)
     const Input *at = &program->inputs[input];
     if (program->signature->args[at->arg].kind == ARG_VALUE)
         return at->leaf->offsets->len <= FILL_MAX_VALUES && !(at->roles & ROLE_INDEXED);
-    return at->roles && !(at->roles & ROLE_INDEXED) && !program->args[at->arg].written;
+    return at->roles && !(at->roles & ROLE_INDEXED) && !program->args[at->arg].is_output;
 }
 
 bool rules_matter(const Program *program, size_t input)
@@ -168,8 +171,8 @@ static Rule guess_integer(const Input *input, unsigned dims)
 static double largest_constant(const Input *input)
 {
     double largest = -1;
-    for (size_t i = 0; i < json_array_size(input->constants); i++)
-        largest = fmax(largest, json_number_value(json_array_get(input->constants, i)));
+    for (size_t i = 0; i < input->n_constants; i++)
+        largest = fmax(largest, input->constants[i]);
     return largest;
 }
 
@@ -220,12 +223,13 @@ Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsig
     bool is_parameter = is_one_number(program, input);
     if (at->leaf->overlaid)
         return (Rule){FILL_NONE};
-    if (scalar->kind == TYPE_POINTER || (arg->kind != ARG_VALUE && !program->args[at->arg].read))
+    if (scalar->kind == TYPE_POINTER ||
+        (arg->kind != ARG_VALUE && !program->args[at->arg].is_input))
         return constant(0);
     if (guess >= GUESS_ALL_TRUE) {
-        const json_t *decisive = json_array_get(at->constants, guess - GUESS_ALL_TRUE);
-        if (decisive && is_parameter && at->roles == ROLE_BRANCH)
-            return constant(json_number_value(decisive));
+        size_t decisive = guess - GUESS_ALL_TRUE;
+        if (decisive < at->n_constants && is_parameter && at->roles == ROLE_BRANCH)
+            return constant(at->constants[decisive]);
         guess = GUESS_BEST;
     }
     if (scalar->kind == TYPE_FLOAT)
@@ -285,8 +289,8 @@ static void offer_for_integer(GArray *rules, const Input *input, unsigned dims)
     if (input->roles & ROLE_ID_BOUND)
         offer_tied(rules, dims);
     offer_constants(rules, small, G_N_ELEMENTS(small));
-    for (size_t i = 0; i < json_array_size(input->constants); i++)
-        offer(rules, constant(json_number_value(json_array_get(input->constants, i))));
+    for (size_t i = 0; i < input->n_constants; i++)
+        offer(rules, constant(input->constants[i]));
     if (input->roles & ~(ROLE_BRANCH | ROLE_SHIFT))
         offer_tied(rules, dims);
 }
@@ -319,8 +323,8 @@ static void offer_for_integers(GArray *rules, const Input *input)
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
         if (usual[i].kind != FILL_IOTA || !are_lengths)
             offer(rules, usual[i]);
-    for (size_t i = 0; i < json_array_size(input->constants); i++) {
-        double value = json_number_value(json_array_get(input->constants, i));
+    for (size_t i = 0; i < input->n_constants; i++) {
+        double value = input->constants[i];
         offer(rules, range(value - 1, value + 2));
     }
 }
@@ -330,8 +334,8 @@ static void offer_for_reals(GArray *rules, const Input *input, bool is_parameter
     static const double usual[] = {1, 0.5, 0.1, 0.001, 2, 10, 100, 10000, 0, -1};
     if (is_parameter) {
         offer_constants(rules, usual, G_N_ELEMENTS(usual));
-        for (size_t i = 0; i < json_array_size(input->constants); i++)
-            offer(rules, constant(json_number_value(json_array_get(input->constants, i))));
+        for (size_t i = 0; i < input->n_constants; i++)
+            offer(rules, constant(input->constants[i]));
         return;
     }
     const Rule spreads[] = {range(0.01, 1),   range(-1, 1),  range(0, 2),

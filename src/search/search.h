@@ -1,10 +1,17 @@
-/* Finds a valid launch for a kernel, and vouches for it on all work-groups. */
+/* Finds a valid launch for a kernel, and has the session count it on all work-groups. */
 #pragma once
 
+#include "search/fixed.h"
 #include "search/geometry.h"
-#include "search/trial.h"
+#include "session/trial.h"
 
-/* The full-size guarded run of the launch that was found. Appends to `warnings`. */
-Trial *search_launch(Bench *bench, const Shaper *shaper, json_t *warnings, GError **error);
-/* The same launch with the buffer contents of another sample. */
-Trial *search_resample(Bench *bench, const Trial *first, uint64_t sample, GError **error);
+typedef struct {
+    Trial *trial;  /* of the launch that was found, or that it gave up on */
+    char *warning; /* NULL without one, like the next */
+    char *hint;    /* at what would make a faulty launch valid */
+    bool ran_short_of_time;
+} Found;
+
+/* If the session is void afterwards, so is what was found. */
+Found search_launch(Session *session, const FixedArgs *fixed, const Geometries *geometries);
+void found_clear(Found *found);

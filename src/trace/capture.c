@@ -5,16 +5,21 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-Capture *capture_new(Bench *bench, Variant variant, const Launch *launch, uint64_t fuel,
+char *spot_key(SourceLine place)
+{
+    return g_strdup_printf("%d %s", place.line, place.file ? place.file : "");
+}
+
+Capture *capture_new(Session *session, Instrument trace, const Launch *launch, uint64_t fuel,
                      GError **error)
 {
-    Program *program = bench_build(bench, variant, NULL, error);
-    if (!program)
+    Build *build = session_build(session, trace | INSTRUMENTS_CHECKING, NULL, error);
+    if (!build)
         return NULL;
     Capture *capture = g_new0(Capture, 1);
-    *capture = (Capture){
-        *bench, variant, program, script_new(program), launch, fuel ? fuel : UNLIMITED_FUEL};
-    capture->bench.program = program;
+    *capture = (Capture){session,        build,
+                         build->program, &build->program->facts->script,
+                         launch,         fuel ? fuel : UNLIMITED_FUEL};
     return capture;
 }
 
@@ -33,8 +38,6 @@ void capture_free(Capture *capture)
     drop_trace(capture);
     g_free(capture->groups);
     g_free(capture->rooms);
-    script_free(capture->script);
-    program_free(capture->program);
     g_free(capture);
 }
 
@@ -91,11 +94,9 @@ bool capture_run(Capture *capture, GError **error)
     if (words != MAP_FAILED) {
         capture->words = words;
         write_header(capture, n_slots);
-        capture->trial = trial_run_once(&capture->bench, capture->launch,
-                                        (CountOptions){.variant = capture->variant,
-                                                       .fuel = capture->fuel,
-                                                       .settled = true,
-                                                       .trace_fd = fd});
+        capture->trial =
+            trial_run_once(capture->session, capture->build, capture->launch,
+                           (CountOptions){.fuel = capture->fuel, .settled = true, .trace_fd = fd});
     }
     close(fd);
     if (!capture->trial)

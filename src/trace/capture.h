@@ -1,13 +1,13 @@
 /* Launches of a traced kernel, and the tapes that they leave. */
 #pragma once
-#include "search/trial.h"
-#include "trace/script.h"
+#include "run/program.h"
+#include "session/trial.h"
 
 typedef struct {
-    Bench bench; /* with the traced program */
-    Variant variant;
-    Program *program;
-    Script *script;
+    Session *session;
+    Build *build;
+    const Program *program; /* the build's, like the script */
+    const Script *script;
     const Launch *launch;
     uint64_t fuel;
     Trial *trial; /* of the last launch */
@@ -20,10 +20,12 @@ typedef struct {
     size_t n_words;
 } Capture;
 
+char *spot_key(SourceLine place);
+
 #define NO_GROUP UINT64_MAX
 
-/* Builds one of the variants that write a tape. Borrows the launch. */
-Capture *capture_new(Bench *bench, Variant variant, const Launch *launch, uint64_t fuel,
+/* Builds the kernel with one of INSTRUMENTS_TRACING. Borrows the launch. */
+Capture *capture_new(Session *session, Instrument trace, const Launch *launch, uint64_t fuel,
                      GError **error);
 void capture_free(Capture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Capture, capture_free)

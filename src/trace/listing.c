@@ -7,13 +7,10 @@
 static bool was_compiled(const Compiler *compiler, const char *file)
 {
     g_autofree char *wanted = g_canonicalize_filename(file, NULL);
-    const json_t *includes = json_object_get(compiler->unit, "includes");
     const GPtrArray *files = compiler->job->files;
-    for (size_t i = 0; i < files->len + json_array_size(includes); i++) {
-        g_autofree char *path =
-            i < files->len
-                ? g_strdup(files->pdata[i])
-                : json_raw_value(json_object_get(json_array_get(includes, i - files->len), "path"));
+    for (size_t i = 0; i < files->len + compiler->unit.n_includes; i++) {
+        const char *path =
+            i < files->len ? files->pdata[i] : compiler->unit.includes[i - files->len].path;
         g_autofree char *canonical = g_canonicalize_filename(path, NULL);
         if (g_str_equal(canonical, wanted))
             return true;

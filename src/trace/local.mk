@@ -4,5 +4,4 @@ oclude_SOURCES += \
 	%D%/listing.c %D%/listing.h \
 	%D%/naming.c %D%/naming.h \
 	%D%/sampling.c %D%/sampling.h \
-	%D%/script.c %D%/script.h \
 	%D%/steps.c %D%/steps.h

@@ -30,21 +30,20 @@ static const Type *descend(const Type *type, GString *name, int64_t *offset, uin
 
 static Type *type_of_object(const Capture *capture, size_t id)
 {
-    const json_t *object = json_array_get(capture->program->objects, id);
-    int64_t arg = json_get_int(object, "arg");
-    if (json_object_get(object, "layout"))
-        return type_from_json(json_object_get(object, "layout"));
-    Type *element = arg < 0 ? type_new(TYPE_INT, MAX(json_get_int(object, "element_size"), 1))
+    const MemoryObject *object = &capture->program->facts->objects[id];
+    int64_t arg = object->arg;
+    if (object->layout)
+        return type_copy(object->layout);
+    Type *element = arg < 0 ? type_new(TYPE_INT, MAX(object->element_size, 1))
                             : launch_element_type(capture->launch, arg);
-    bool is_single = arg < 0 ? json_array_size(json_object_get(object, "shape")) == 0
-                             : !json_get_bool(object, "sized_by_host");
+    bool is_single = arg < 0 ? object->n_axes == 0 : !object->sized_by_host;
     return is_single ? element : type_new_sequence(TYPE_ARRAY, element, 2);
 }
 
 Named naming_place(const Capture *capture, uint64_t address, uint64_t size)
 {
     size_t id = address_object(address);
-    if (id == NO_OBJECT || id >= json_array_size(capture->program->objects))
+    if (id == NO_OBJECT || id >= capture->program->facts->n_objects)
         return (Named){g_strdup("*NULL"), .is_outside = true};
     int64_t offset = address_offset(address);
     bool is_outside =
@@ -54,8 +53,7 @@ Named naming_place(const Capture *capture, uint64_t address, uint64_t size)
     const Type *type = whole;
     /* An access wider than an element, such as a vload, goes by the first. */
     bool spans = whole->kind == TYPE_ARRAY &&
-                 (json_get_bool(json_array_get(capture->program->objects, id), "sized_by_host") ||
-                  size < whole->size);
+                 (capture->program->facts->objects[id].sized_by_host || size < whole->size);
     for (const Type *inner = type; inner && (type == whole ? spans || type->size > size || offset
                                                            : type->size > size || offset);) {
         inner = descend(type, name, &offset,
@@ -70,13 +68,13 @@ Named naming_place(const Capture *capture, uint64_t address, uint64_t size)
                    is_outside};
 }
 
-char *naming_value(const json_t *shape, const uint64_t *words, bool is_unsigned)
+char *naming_value(ValueShape shape, const uint64_t *words, bool is_unsigned)
 {
-    Type scalar = {.kind = json_get_bool(shape, "real") ? TYPE_FLOAT
-                           : is_unsigned                ? TYPE_UINT
-                                                        : TYPE_INT,
-                   .size = json_get_int(shape, "size")};
-    int64_t lanes = json_get_int(shape, "lanes");
+    Type scalar = {.kind = shape.is_real ? TYPE_FLOAT
+                           : is_unsigned ? TYPE_UINT
+                                         : TYPE_INT,
+                   .size = shape.size};
+    int64_t lanes = shape.lanes;
     GString *text = g_string_new(lanes > 1 ? "(" : "");
     for (int64_t lane = 0; lane < lanes; lane++) {
         g_string_append(text, lane ? ", " : "");

@@ -11,5 +11,5 @@ typedef struct {
 /* The smallest part of an object that holds `size` bytes from this address; 0 for a whole element.
  */
 Named naming_place(const Capture *capture, uint64_t address, uint64_t size);
-/* `shape` has "real", "size" and "lanes", and there is a word for each of those. */
-char *naming_value(const json_t *shape, const uint64_t *words, bool is_unsigned);
+/* There is a word for each lane. */
+char *naming_value(ValueShape shape, const uint64_t *words, bool is_unsigned);

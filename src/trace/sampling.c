@@ -1,7 +1,6 @@
 #include "trace/sampling.h"
 
-#include "search/faults.h"
-#include "search/quality.h"
+#include "session/faults.h"
 
 #include <math.h>
 
@@ -34,7 +33,7 @@ static void choose_groups(Capture *capture, double words_per_item)
 static uint64_t room_for(const Capture *capture, size_t slot)
 {
     uint64_t length = capture_item(capture, slot)[ITEM_LENGTH];
-    return length + (json_get_bool(capture->program->facts, "polls") ? length / 4 + 64 : 0);
+    return length + (capture->program->facts->polls ? length / 4 + 64 : 0);
 }
 
 static double words_of(const Capture *capture, size_t stretch, size_t n_items)
@@ -78,13 +77,12 @@ static size_t allot_rooms(Capture *capture, size_t unit)
 static bool run_validly(Capture *capture, GError **error)
 {
     return capture_run(capture, error) &&
-           (trial_is_valid(capture->trial) || fail_trial(&capture->bench, capture->trial, error));
+           (trial_is_valid(capture->trial) || fail_trial(capture->session, capture->trial, error));
 }
 
-size_t sampling_run(Capture *capture, const Program *program, const Trial *counted, size_t unit,
-                    GError **error)
+size_t sampling_run(Capture *capture, const Trial *counted, size_t unit, GError **error)
 {
-    choose_groups(capture, WORDS_PER_INSTRUCTION * quality_instructions(program, counted->outcome) /
+    choose_groups(capture, WORDS_PER_INSTRUCTION * counted->outcome->instructions /
                                (double)counted->outcome->items);
     /* The first launch only measures the tapes. */
     if (!run_validly(capture, error))

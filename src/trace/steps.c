@@ -8,14 +8,14 @@ typedef struct {
     Sieve sieve;
     uint64_t skipped_first; /* of the steps that pass the sieve */
     GPtrArray *visited;     /* the blocks of the current step */
-    Spot spot;
+    SourceLine spot;
     uint64_t n_steps;
     uint64_t n_passed;
     json_t *steps;  /* NULL while only counting */
     json_t *events; /* of the current step, if that is kept */
 } Reader;
 
-static void visit(Reader *reader, Spot spot)
+static void visit(Reader *reader, SourceLine spot)
 {
     if (!spot.file ||
         (spot.line == reader->spot.line && g_strcmp0(spot.file, reader->spot.file) == 0))
@@ -45,10 +45,10 @@ static json_t *add_event(Reader *reader, const char *kind, const char *name, con
 }
 
 /* NULL if the tape ends first, as it does at a fault. */
-static char *value_at(const Reader *reader, const json_t *shape, const uint64_t *words,
+static char *value_at(const Reader *reader, ValueShape shape, const uint64_t *words,
                       bool is_unsigned)
 {
-    return shape && json_get_int(shape, "lanes") <= reader->tape.end - words
+    return shape.lanes && shape.lanes <= reader->tape.end - words
                ? naming_value(shape, words, is_unsigned)
                : NULL;
 }
@@ -59,15 +59,14 @@ static void read_access(Reader *reader, const Event *event, const uint64_t *word
         event->size * (event->is_counted && words + 1 < reader->tape.end ? words[1] : 1);
     Named place = naming_place(reader->capture, words[0], size);
     g_autofree char *name = place.name;
-    g_autofree char *value =
-        value_at(reader, json_object_get(event->json, "value"), words + 1, place.is_unsigned);
+    g_autofree char *value = value_at(reader, event->value, words + 1, place.is_unsigned);
     const char *kind = event->reads && event->writes   ? "atomic"
                        : event->reads                  ? "load"
                        : event->space == SPACE_PRIVATE ? "set"
                                                        : "store";
     json_t *json = add_event(reader, kind, name, value);
     json_put_text(json, "space", space_name(event->space));
-    json_put_text(json, "call", json_get_text(event->json, "call"));
+    json_put_text(json, "call", event->name);
     json_object_set_new(json, "bytes", json_count(size));
     if (place.is_outside)
         json_object_set_new(json, "out_of_bounds", json_true());
@@ -76,25 +75,24 @@ static void read_access(Reader *reader, const Event *event, const uint64_t *word
 static void read_pixel(Reader *reader, const Event *event, const uint64_t *words)
 {
     const Program *program = reader->capture->program;
-    const json_t *shape = json_object_get(event->json, "coordinates");
+    ValueShape shape = event->coordinates;
     size_t id = address_object(words[0]);
     g_autofree char *at = value_at(reader, shape, words + 1, false);
     g_autofree char *name =
         g_strdup_printf("%s at %s", program_object_name(program, id), at ? at : "?");
-    g_autofree char *value = value_at(
-        reader, json_object_get(event->json, "value"), words + 1 + json_get_int(shape, "lanes"),
-        json_get_int(json_array_get(program->objects, id), "pixels") == TYPE_UINT);
+    g_autofree char *value =
+        value_at(reader, event->value, words + 1 + shape.lanes,
+                 id < program->facts->n_objects && program->facts->objects[id].pixels == TYPE_UINT);
     json_put_text(add_event(reader, event->writes ? "store" : "load", name, value), "space",
                   "image");
 }
 
 static void read_pointer(Reader *reader, const Event *event, uint64_t address)
 {
-    Named target = naming_place(reader->capture, address,
-                                json_integer_value(json_find(event->json, "layout.size")));
+    Named target = naming_place(reader->capture, address, event->size);
     g_autofree char *name = target.name;
     g_autofree char *value = *name == '*' ? g_strdup(name + 1) : g_strconcat("&", name, NULL);
-    add_event(reader, "set", json_get_text(event->json, "name"), value);
+    add_event(reader, "set", event->name, value);
 }
 
 static void read_event(Reader *reader, const Event *event)
@@ -103,7 +101,7 @@ static void read_event(Reader *reader, const Event *event)
     reader->tape.at += MIN(event->words, (size_t)(reader->tape.end - words));
     if (event->words && *words == NO_ADDRESS)
         return;
-    visit(reader, event->spot);
+    visit(reader, event->place);
     if (!reader->events)
         return;
     if (event->kind == EVENT_BARRIER)
@@ -124,7 +122,7 @@ static void read_tape(Reader *reader, bool has_fault)
         const Block *block = &script->blocks[*tape->at++];
         /* Each trip of a loop on one line is a step of its own. */
         if (g_ptr_array_find(reader->visited, block, NULL))
-            reader->spot = (Spot){0};
+            reader->spot = (SourceLine){0};
         for (size_t i = block->first_event; i < block->end_event; i++) {
             const Event *event = &script->events[i];
             bool is_past_end = tape->at == tape->end && (event->words || has_fault);
@@ -133,10 +131,8 @@ static void read_tape(Reader *reader, bool has_fault)
             read_event(reader, event);
         }
         g_ptr_array_add(reader->visited, (void *)block);
-        if (json_array_size(block->next) == 2 && !block->is_switch && tape->at < tape->end &&
-            reader->events)
-            add_event(reader, "branch", NULL,
-                      *tape->at == (uint64_t)json_at_int(block->next, 0) ? "true" : "false");
+        if (block->n_successors == 2 && !block->is_switch && tape->at < tape->end && reader->events)
+            add_event(reader, "branch", NULL, *tape->at == block->successors[0] ? "true" : "false");
     }
 }
 

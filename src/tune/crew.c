@@ -17,7 +17,7 @@ struct Crew {
 static void *work(void *shared)
 {
     Crew *crew = shared;
-    g_autoptr(Workshop) workshop = workshop_new();
+    g_autoptr(Helpers) helpers = helpers_new();
     g_mutex_lock(&crew->lock);
     while (!crew->is_dismissed) {
         if (crew->started == crew->count) {
@@ -27,7 +27,7 @@ static void *work(void *shared)
         size_t item = crew->started++;
         g_mutex_unlock(&crew->lock);
         turns_join();
-        crew->chore(workshop, item, crew->state);
+        crew->chore(helpers, item, crew->state);
         turns_leave();
         g_mutex_lock(&crew->lock);
         if (++crew->finished == crew->count)

@@ -1,10 +1,10 @@
-/* Threads that each keep a workshop, and share out one list of work after another. */
+/* Threads that each keep a helpers, and share out one list of work after another. */
 #pragma once
 
-#include "profile/workshop.h"
+#include "session/helpers.h"
 
 typedef struct Crew Crew;
-typedef void (*Chore)(Workshop *workshop, size_t item, void *state);
+typedef void (*Chore)(Helpers *helpers, size_t item, void *state);
 
 Crew *crew_new(unsigned threads);
 void crew_free(Crew *crew);

@@ -3,12 +3,14 @@
 #include "base/files.h"
 #include "base/turns.h"
 #include "compile/source.h"
-#include "profile/counts.h"
-#include "profile/timing.h"
+#include "profile/describe.h"
 #include "run/limits.h"
-#include "search/crosscheck.h"
-#include "search/faults.h"
+#include "search/fixed.h"
 #include "search/geometry.h"
+#include "session/counts.h"
+#include "session/crosscheck.h"
+#include "session/faults.h"
+#include "session/timing.h"
 #include "tune/level.h"
 #include "warp/explain.h"
 
@@ -28,18 +30,16 @@ typedef struct {
     const Reference *reference;
     json_t *record;
     ConfiguredJob job;
-    Bench bench;
+    Session session;
     Launch *launch;
-    Trial *trial;  /* of the last guarded run */
-    json_t *built; /* the driver's reply */
+    Trial *trial; /* of the last guarded run */
 } Evaluation;
 
 static void evaluation_clear(Evaluation *evaluation)
 {
-    json_decref(evaluation->built);
     trial_free(evaluation->trial);
     launch_free(evaluation->launch);
-    bench_clear(&evaluation->bench);
+    session_clear(&evaluation->session);
     configured_job_clear(&evaluation->job);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
@@ -47,44 +47,38 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
 /* Only local memory may grow: all else is as large as the reference had it. */
 static bool prepare_launch(Evaluation *evaluation, GError **error)
 {
-    Bench *bench = &evaluation->bench;
+    Session *session = &evaluation->session;
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Job sizes_only = *bench->job;
+    Job sizes_only = *session->job;
     sizes_only.values = none;
-    Shaper shaper;
-    bench->given = given_new(&sizes_only, bench->program, error);
-    if (!bench->given ||
-        !shaper_init(&shaper, bench->job, bench->program, bench->device, UINT64_MAX, error))
+    Geometries geometries;
+    g_autoptr(FixedArgs) fixed = fixed_args_new(&sizes_only, session->program, error);
+    if (!fixed || !geometries_init(&geometries, session->job, session->program, session->device,
+                                   UINT64_MAX, error))
         return false;
     Launch *launch = evaluation->launch =
-        reference_launch(evaluation->reference, bench->given, error);
-    if (!launch)
+        reference_launch(evaluation->reference, fixed->launch, error);
+    if (!launch || !session_accept(session, launch, error))
         return false;
-    launch->geometry = shaper_real(&shaper, shaper.local);
-    for (size_t i = 0; i < launch->signature->n_args; i++)
-        bench->given->sizes[i] |= launch->signature->args[i].kind != ARG_LOCAL;
-    trial_start_sizes(bench, launch);
-    const Geometry *geometry = &launch->geometry;
-    json_object_set_new(evaluation->record, "launch",
-                        json_pack("{soso}", "global", json_ints(geometry->global, geometry->dims),
-                                  "local", json_ints(geometry->local, geometry->dims)));
-    return limits_check_memory(bench->program, bench->device, launch, error);
+    launch->geometry = geometries_real(&geometries, geometries.local);
+    trial_start_sizes(session, launch);
+    json_object_set_new(evaluation->record, "launch", describe_geometry(&launch->geometry));
+    return limits_check_memory(session->program, session->device, launch, error);
 }
 
 static bool guard(Evaluation *evaluation, bool all, GError **error)
 {
-    Bench *bench = &evaluation->bench;
-    g_autoptr(json_t) reply = NULL;
+    Session *session = &evaluation->session;
     json_put_text(evaluation->record, "guarded", "none");
-    if (bench->job->unchecked)
+    if (session->job->unchecked)
         return true;
-    if (!bench_load(bench, VARIANT_GENERAL, bench->program, &reply, error))
+    if (!session_load(session, session->general, error))
         return false;
     g_autoptr(Trial) trial = trial_run(
-        bench, launch_copy(evaluation->launch),
+        session, launch_copy(evaluation->launch),
         (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .whole = all, .warm_up = true});
     if (!trial_is_valid(trial))
-        return fail_trial(bench, trial, error);
+        return fail_trial(session, trial, error);
     json_put_text(evaluation->record, "guarded", trial->probe_shift ? "sampled" : "all");
     launch_free(evaluation->launch);
     evaluation->launch = launch_copy(trial->launch);
@@ -97,15 +91,16 @@ static bool check_outputs(Evaluation *evaluation, GError **error)
 {
     const Reference *reference = evaluation->reference;
     const Wishes *wishes = evaluation->problem->wishes;
-    json_t *outputs = json_copy(reference->expected);
-    for (size_t i = 0; !reference->is_given && i < json_array_size(outputs); i++)
-        if (!reference->is_written[i] && !evaluation->bench.program->args[i].written)
-            json_array_set_new(outputs, i, json_null());
+    Session *session = &evaluation->session;
+    g_autoptr(OutputCheck) check = codec_copy(&output_check_codec, &reference->expected);
+    check->atol = wishes->atol;
+    check->rtol = wishes->rtol;
+    for (size_t i = 0; !reference->is_given && i < check->n_outputs; i++)
+        if (!reference->is_written[i] && !session->program->args[i].is_output)
+            check->outputs[i].action = OUTPUT_IGNORE;
     g_autoptr(GError) failure = NULL;
-    if (runner_check(
-            evaluation->bench.runner, evaluation->launch,
-            json_pack("{sosfsf}", "outputs", outputs, "atol", wishes->atol, "rtol", wishes->rtol),
-            &failure))
+    if (runner_check(session->runner, session_original(session), evaluation->launch, check,
+                     &failure))
         return true;
     /* A fault in a work-group that was not guarded is the better reason. */
     g_autoptr(GError) fault = NULL;
@@ -121,10 +116,13 @@ static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
     double least_ms = INFINITY;
     double spent_ms = 0;
     bool is_dropped = false;
-    runner_begin_timing(evaluation->bench.runner);
-    for (double ms = 0; !is_dropped && samples->len < effort.launches && spent_ms < ENOUGH_MS &&
-                        runner_time_kernel(evaluation->bench.runner, evaluation->launch,
-                                           evaluation->bench.job->flush_cache, &ms, error);) {
+    Session *session = &evaluation->session;
+    TimeOptions options = {session->job->flush_cache, .kernel_only = true};
+    runner_begin_timing(session->runner);
+    for (Times times = {0}; !is_dropped && samples->len < effort.launches && spent_ms < ENOUGH_MS &&
+                            runner_time(session->runner, session_original(session),
+                                        evaluation->launch, options, &times, error);) {
+        double ms = times.device_ms;
         g_array_append_val(samples, ms);
         least_ms = fmin(least_ms, ms);
         spent_ms += ms;
@@ -156,7 +154,8 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
     if (!text)
         return false;
     g_string_append_len(source, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
-    const char *built = json_get_text(evaluation->built, "log");
+    const Build *original = evaluation->session.original;
+    const char *built = original ? original->reply.log : NULL;
     g_autofree char *log =
         g_strjoin("\n", built ? built : "", failure ? failure->message : "", "", NULL);
     json_put_text(evaluation->record, "kept", folder);
@@ -170,11 +169,12 @@ typedef struct {
     const Reference *reference;
     size_t index;
     Effort effort;
+    json_t *record;
 } Errand;
 
-static json_t *evaluate_once(Workshop *workshop, const void *state)
+static Status evaluate_once(Helpers *helpers, void *state)
 {
-    const Errand *errand = state;
+    Errand *errand = state;
     const Problem *problem = errand->problem;
     json_t *configuration = space_configuration(problem->space, errand->index);
     g_auto(Evaluation) evaluation = {problem, errand->reference,
@@ -184,9 +184,9 @@ static json_t *evaluate_once(Workshop *workshop, const void *state)
     int64_t start_us = turns_clock_us();
     bool is_built =
         problem_configure(problem, configuration, &evaluation.job, &error) &&
-        level_prepare(workshop, &evaluation.job, &evaluation.bench, &error) &&
+        level_prepare(helpers, &evaluation.job, &evaluation.session, &error) &&
         prepare_launch(&evaluation, &error) &&
-        bench_load(&evaluation.bench, VARIANT_ORIGINAL, NULL, &evaluation.built, &error);
+        session_load(&evaluation.session, session_original(&evaluation.session), &error);
     int64_t built_us = turns_clock_us();
     bool is_right = is_built && guard(&evaluation, errand->effort.guards_all, &error) &&
                     check_outputs(&evaluation, &error);
@@ -197,36 +197,40 @@ static json_t *evaluate_once(Workshop *workshop, const void *state)
     g_autoptr(GError) not_kept = NULL;
     if (problem->job->keep_folder && !keep(&evaluation, error, &not_kept))
         result_warn(evaluation.record, "%s", not_kept->message);
-    result_finish(evaluation.record, STATUS_OK, error);
-    return evaluation.record;
+    json_decref(errand->record);
+    errand->record = evaluation.record;
+    return result_finish(evaluation.record, STATUS_OK, error);
 }
 
-json_t *evaluate(const Problem *problem, const Reference *reference, Workshop *workshop,
-                 size_t index, Effort effort)
+json_t *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
+                 Effort effort)
 {
-    return workshop_attempt(workshop, evaluate_once, &(Errand){problem, reference, index, effort});
+    Errand errand = {problem, reference, index, effort};
+    helpers_attempt(helpers, evaluate_once, &errand);
+    return errand.record;
 }
 
 static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **error)
 {
-    Bench *bench = &evaluation->bench;
+    Session *session = &evaluation->session;
     g_autoptr(Trial) probe =
-        bench_is_in_doubt(bench)
-            ? trial_run(bench, launch_copy(evaluation->launch),
+        session_is_in_doubt(session)
+            ? trial_run(session, launch_copy(evaluation->launch),
                         (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true})
             : NULL;
     if (probe && trial_is_valid(probe))
-        crosscheck_run(bench, probe);
-    if (bench->needs_machine || evaluation->trial->outcome->is_contradictory)
+        crosscheck_run(session, probe);
+    if (session->needs_state_machine || evaluation->trial->outcome->is_contradictory)
         return fail(error, STATUS_UNSUPPORTED,
                     "the driver compiled the instrumented kernel wrongly");
-    g_autoptr(Counts) counts = counts_new(bench->program);
+    g_autoptr(Counts) counts = counts_new(session->program->facts);
     counts_add(counts, evaluation->trial);
     json_object_set_new(evaluation->record, "counts", counts_to_json(counts, false));
-    return explain_launch(gpu, bench, evaluation->trial, evaluation->record, error);
+    return explain_launch(gpu, &(Profiled){session, evaluation->trial, counts}, evaluation->record,
+                          error);
 }
 
-json_t *evaluate_study(const Problem *problem, const Reference *reference, Workshop *workshop,
+json_t *evaluate_study(const Problem *problem, const Reference *reference, Helpers *helpers,
                        size_t index, const Gpu *gpu, int level)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
@@ -235,7 +239,7 @@ json_t *evaluate_study(const Problem *problem, const Reference *reference, Works
     bool is_configured = problem_configure(problem, configuration, &evaluation.job, &error);
     evaluation.job.unchecked = false;
     evaluation.job.level = level;
-    if (is_configured && level_prepare(workshop, &evaluation.job, &evaluation.bench, &error) &&
+    if (is_configured && level_prepare(helpers, &evaluation.job, &evaluation.session, &error) &&
         prepare_launch(&evaluation, &error) && guard(&evaluation, true, &error))
         count_and_model(&evaluation, gpu, &error);
     json_put_int(evaluation.record, "level", evaluation.job.level);

@@ -11,8 +11,8 @@ typedef struct {
 } Effort;
 
 /* Its record, with "index", "configuration" and "status"; never NULL. */
-json_t *evaluate(const Problem *problem, const Reference *reference, Workshop *workshop,
-                 size_t index, Effort effort);
+json_t *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
+                 Effort effort);
 /* Its "counts" and "warp" figures at a "level" of at most the one given, or an "error". */
-json_t *evaluate_study(const Problem *problem, const Reference *reference, Workshop *workshop,
+json_t *evaluate_study(const Problem *problem, const Reference *reference, Helpers *helpers,
                        size_t index, const Gpu *gpu, int level);

@@ -2,21 +2,21 @@
 
 #define MOST_SITES 256
 
-static bool prepare(Workshop *workshop, const Job *job, Bench *bench, GError **error)
+static bool prepare(Helpers *helpers, const Job *job, Session *session, GError **error)
 {
-    if (!workshop_open(workshop, job, bench, error) || !workshop_compile(workshop, bench, error))
+    if (!session_open(helpers, job, session, error) || !session_compile(session, error))
         return false;
-    json_t *signature = compiler_find_kernel(bench->compiler, job->kernel, error);
-    return signature && bench_instrument(bench, signature, error);
+    Signature *signature = compiler_find_kernel(session->compiler, job->kernel, error);
+    return signature && session_choose_kernel(session, signature, error);
 }
 
-bool level_prepare(Workshop *workshop, Job *job, Bench *bench, GError **error)
+bool level_prepare(Helpers *helpers, Job *job, Session *session, GError **error)
 {
-    if (!prepare(workshop, job, bench, error))
+    if (!prepare(helpers, job, session, error))
         return false;
-    if (job->level == 0 || json_array_size(bench->program->sites) <= MOST_SITES)
+    if (job->level == 0 || session->program->facts->n_sites <= MOST_SITES)
         return true;
     job->level = 0;
-    bench_clear(bench);
-    return prepare(workshop, job, bench, error);
+    session_clear(session);
+    return prepare(helpers, job, session, error);
 }

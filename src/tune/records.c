@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "compile/cache.h"
-#include "profile/timing.h"
+#include "session/timing.h"
 #include "tune/space.h"
 
 #include <math.h>

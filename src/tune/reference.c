@@ -25,15 +25,14 @@ void reference_free(Reference *reference)
     launch_free(reference->launch);
     signature_free(reference->signature);
     json_decref(reference->result);
-    json_decref(reference->expected);
+    output_check_clear(&reference->expected);
     g_free(reference->is_written);
     g_free(reference->program);
     g_free(reference);
 }
 
 /* The file says how large the buffer is, unless the user has. */
-static bool fit_to_file(Reference *reference, const Given *given, size_t arg, const char *path,
-                        GError **error)
+static bool fit_to_file(Reference *reference, size_t arg, const char *path, GError **error)
 {
     Binding *binding = &reference->launch->bindings[arg];
     g_autoptr(Type) type = launch_element_type(reference->launch, arg);
@@ -41,52 +40,62 @@ static bool fit_to_file(Reference *reference, const Given *given, size_t arg, co
     size_t count = 0;
     if (!npy || !npy_count(npy, type, &count, error))
         return false;
-    if (!given->sizes[arg] && !reference->signature->args[arg].image)
+    if (!binding->is_sized && !reference->signature->args[arg].image)
         binding->extent[0] = count;
-    return count == volume(binding->extent) ||
+    return count == launch_elements(reference->launch, arg) ||
            fail(error, STATUS_INPUT_ERROR, "%s has %zu elements, and '%s' has %zu", path, count,
-                reference->signature->args[arg].name, (size_t)volume(binding->extent));
+                reference->signature->args[arg].name,
+                (size_t)launch_elements(reference->launch, arg));
 }
 
-static bool take_expected(Reference *reference, const Given *given, const char *setting,
-                          GError **error)
+static bool take_expected(Reference *reference, const char *setting, GError **error)
 {
     g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
     g_autoptr(json_t) number = json_loads(halves[1], JSON_DECODE_ANY, NULL);
     for (size_t i = 0; i < reference->signature->n_args; i++) {
         const Arg *arg = &reference->signature->args[i];
-        if (!g_str_equal(arg->name, halves[0]) || !arg_is_transferred(arg))
+        if (!g_str_equal(arg->name, halves[0]) || !arg_is_transferred(arg) ||
+            launch_is_null(reference->launch, i))
             continue;
-        json_array_set_new(reference->expected, i,
-                           json_is_number(number) ? json_incref(number) : json_raw(halves[1]));
-        return json_is_number(number) || fit_to_file(reference, given, i, halves[1], error);
+        OutputAction *output = &reference->expected.outputs[i];
+        g_free(output->path);
+        *output = json_is_number(number)
+                      ? (OutputAction){OUTPUT_EQUALS_NUMBER, .number = json_number_value(number)}
+                      : (OutputAction){OUTPUT_EQUALS_FILE, g_strdup(halves[1])};
+        return json_is_number(number) || fit_to_file(reference, i, halves[1], error);
     }
     return fail(error, STATUS_INPUT_ERROR, "--expect %s: the kernel has no buffer or image '%s'",
                 setting, halves[0]);
 }
 
 /* From the user's own kernel, since the instrumented one may round otherwise. */
-static bool take_outputs(Reference *reference, Bench *bench, GError **error)
+static bool take_outputs(Reference *reference, Session *session, GError **error)
 {
     for (size_t i = 0; i < reference->signature->n_args; i++) {
         const Arg *arg = &reference->signature->args[i];
-        if (!arg_is_transferred(arg) || arg->space == SPACE_CONSTANT)
+        if (!arg_is_transferred(arg) || !launch_owns(reference->launch, i) ||
+            (arg->space == SPACE_CONSTANT && !reference->is_written[i]))
             continue;
         int fd = memory_file_new("", 0);
-        g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), fd);
         g_array_append_val(reference->files, fd);
-        json_array_set_new(reference->expected, i, json_raw(path));
+        reference->expected.outputs[i] =
+            (OutputAction){OUTPUT_STORE, g_strdup_printf("/proc/%d/fd/%d", getpid(), fd)};
     }
-    g_autoptr(json_t) reply = NULL;
-    return bench_load(bench, VARIANT_ORIGINAL, NULL, &reply, error) &&
-           runner_check(bench->runner, reference->launch,
-                        json_pack("{sOsb}", "outputs", reference->expected, "store", true), error);
+    Build *original = session_original(session);
+    bool stored =
+        session_load(session, original, error) &&
+        runner_check(session->runner, original, reference->launch, &reference->expected, error);
+    FOR_EACH (output, &reference->expected, outputs)
+        if (output->action == OUTPUT_STORE)
+            output->action = OUTPUT_EQUALS_FILE;
+    return stored;
 }
 
 /* Mostly a slip of the pen, after which the winner would be noise. */
 static void warn_of_unused(const Problem *problem, const Compiler *compiler, json_t *result)
 {
-    g_autofree char *source = json_raw_value(json_object_get(compiler->unit, "original"));
+    g_autofree char *source = g_strndup(g_bytes_get_data(compiler->unit.original, NULL),
+                                        g_bytes_get_size(compiler->unit.original));
     /* The definitions end where the first file starts. */
     g_autoptr(GString) uses = g_string_new(strstr(source, "#line 1 \""));
     for (unsigned axis = 0; axis < problem->dims; axis++)
@@ -101,60 +110,62 @@ static void warn_of_unused(const Problem *problem, const Compiler *compiler, jso
                         name);
 }
 
-static bool take(const void *state, Bench *bench, const Trial *trial, json_t *result,
-                 GError **error)
+static bool take(const void *state, const Profiled *profiled, json_t *result, GError **error)
 {
+    Session *session = profiled->session;
+    const Trial *trial = profiled->trial;
     const Taking *taking = state;
     Reference *reference = taking->reference;
     const GPtrArray *settings = taking->problem->wishes->expected;
-    if (json_object_get(bench->program->facts, "variables"))
+    if (session->program->facts->variables)
         return fail(error, STATUS_UNSUPPORTED,
                     "program-scope global variables keep their values between launches, so the "
                     "kernel cannot be timed");
-    int64_t used = json_get_int(bench->program->facts, "dims");
+    int64_t used = session->program->facts->dims;
     if (trial->outcome->busy_items == 0)
         return fail(error, STATUS_WRONG_OUTPUT,
                     "the kernel writes nothing, so there is nothing to check%s",
                     trial->launch->geometry.dims < used
                         ? "; it uses more dimensions than the launch has, so give -g XxY"
                         : "");
-    warn_of_unused(taking->problem, bench->compiler, result);
-    g_autoptr(json_t) launch = launch_to_json(trial->launch);
-    const char *original = json_get_text(bench->compiler->unit, "original");
+    warn_of_unused(taking->problem, session->compiler, result);
+    /* Stored logs are known by a digest of this encoding. */
+    GBytes *source = session->compiler->unit.original;
+    g_autofree char *original =
+        g_base64_encode(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     /* This may be the second try, after a crash. */
     launch_free(reference->launch);
     signature_free(reference->signature);
     g_free(reference->program);
     reference->program = text_digest(original, strlen(original));
-    reference->signature = signature_new(bench->program->signature->json);
-    reference->launch = launch_from_json(reference->signature, launch);
+    reference->signature = signature_copy(session->signature);
+    reference->launch = launch_copy(trial->launch);
+    reference->launch->signature = reference->signature;
     reference->is_written = g_renew(bool, reference->is_written, reference->signature->n_args + 1);
     reference->is_given = settings->len > 0;
-    json_array_clear(reference->expected);
-    for (size_t i = 0; i < reference->signature->n_args; i++) {
-        reference->is_written[i] = bench->program->args[i].written;
-        json_array_append_new(reference->expected, json_null());
-    }
+    output_check_clear(&reference->expected);
+    list_resize(&reference->expected, outputs, reference->signature->n_args);
+    for (size_t i = 0; i < reference->signature->n_args; i++)
+        reference->is_written[i] = session->program->args[i].is_output;
     for (size_t i = 0; i < settings->len; i++)
-        if (!take_expected(reference, bench->given, settings->pdata[i], error))
+        if (!take_expected(reference, settings->pdata[i], error))
             return false;
-    return reference->is_given || take_outputs(reference, bench, error);
+    return reference->is_given || take_outputs(reference, session, error);
 }
 
-static Reference *attempt(const Problem *problem, Workshop *workshop, size_t index, GError **error)
+static Reference *attempt(const Problem *problem, Helpers *helpers, size_t index, GError **error)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
     g_auto(ConfiguredJob) configured = {0};
     if (!problem_configure(problem, configuration, &configured, error))
         return NULL;
-    g_auto(Bench) bench = {0};
-    if (!level_prepare(workshop, &configured, &bench, error))
+    g_auto(Session) session = {0};
+    if (!level_prepare(helpers, &configured, &session, error))
         return NULL;
     g_autoptr(Reference) reference = g_new0(Reference, 1);
-    *reference = (Reference){index, .expected = json_array(),
-                             .files = g_array_new(false, false, sizeof(int))};
-    reference->result = profile_run_among_many(workshop, &configured,
-                                               &(Sequel){"", take, &(Taking){problem, reference}});
+    *reference = (Reference){index, .files = g_array_new(false, false, sizeof(int))};
+    reference->result = profile_run_among_many(
+        helpers, &configured, &(ExtraStage){"", take, &(Taking){problem, reference}});
     Status status = result_status(reference->result);
     if (status == STATUS_OK)
         return g_steal_pointer(&reference);
@@ -181,7 +192,7 @@ static GArray *list_candidates(const Problem *problem, GError **error)
     return indices->len ? g_steal_pointer(&indices) : NULL;
 }
 
-Reference *reference_new(const Problem *problem, Workshop *workshop, GError **error)
+Reference *reference_new(const Problem *problem, Helpers *helpers, GError **error)
 {
     g_autoptr(GArray) candidates = list_candidates(problem, error);
     if (!candidates)
@@ -192,7 +203,7 @@ Reference *reference_new(const Problem *problem, Workshop *workshop, GError **er
     for (size_t at = 0; at < candidates->len; at += ++attempts < MAX_ATTEMPTS / 2 ? 1 : stride) {
         g_autoptr(GError) failure = NULL;
         Reference *reference =
-            attempt(problem, workshop, g_array_index(candidates, size_t, at), &failure);
+            attempt(problem, helpers, g_array_index(candidates, size_t, at), &failure);
         if (reference)
             return reference;
         if (!first_failure)
@@ -217,9 +228,9 @@ static bool is_alike(const Arg *a, const Arg *b)
     return alike;
 }
 
-Launch *reference_launch(const Reference *reference, const Given *given, GError **error)
+Launch *reference_launch(const Reference *reference, const Launch *sized, GError **error)
 {
-    const Signature *signature = given->launch->signature;
+    const Signature *signature = sized->signature;
     bool alike = signature->n_args == reference->signature->n_args;
     for (size_t i = 0; alike && i < signature->n_args; i++)
         alike = is_alike(&signature->args[i], &reference->signature->args[i]);
@@ -228,13 +239,14 @@ Launch *reference_launch(const Reference *reference, const Given *given, GError 
                   "it takes other arguments than the reference, so it cannot get the same inputs");
         return NULL;
     }
-    g_autoptr(json_t) json = launch_to_json(reference->launch);
-    Launch *launch = launch_from_json(signature, json);
+    Launch *launch = launch_copy(reference->launch);
+    launch->signature = signature;
     for (size_t i = 0; i < signature->n_args; i++) {
         Binding *binding = &launch->bindings[i];
+        binding->is_sized = true;
         if (signature->args[i].kind == ARG_LOCAL)
-            *binding = given->launch->bindings[i];
-        else if (signature->args[i].kind == ARG_BUFFER)
+            *binding = sized->bindings[i];
+        else if (signature->args[i].kind == ARG_BUFFER && launch_owns(launch, i))
             binding->extent[0] = binding->capacity =
                 MAX(launch_bytes(reference->launch, i) / launch_element_size(launch, i), 1);
     }

@@ -11,16 +11,16 @@ typedef struct {
     Signature *signature;
     Launch *launch;
     bool *is_written; /* per argument */
-    json_t *expected; /* per argument: a raw path, a number, or null */
-    GArray *files;    /* descriptors behind those paths */
-    bool is_given;    /* by --expect, and then all of it is compared */
-    char *program;    /* a digest of the source with its headers */
+    OutputCheck expected;
+    GArray *files; /* descriptors behind those paths */
+    bool is_given; /* by --expect, and then all of it is compared */
+    char *program; /* a digest of the source with its headers */
 } Reference;
 
-Reference *reference_new(const Problem *problem, Workshop *workshop, GError **error);
+Reference *reference_new(const Problem *problem, Helpers *helpers, GError **error);
 void reference_free(Reference *reference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
 
 /* The same bytes for a configuration whose buffers may be of other vector widths. Local memory gets
- * the sizes in `given`. */
-Launch *reference_launch(const Reference *reference, const Given *given, GError **error);
+ * the sizes in `sized`. */
+Launch *reference_launch(const Reference *reference, const Launch *sized, GError **error);

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/statistics.h"
 #include "profile/describe.h"
-#include "profile/timing.h"
+#include "session/timing.h"
 #include "tune/crew.h"
 #include "tune/evaluate.h"
 #include "tune/ranking.h"
@@ -54,10 +54,10 @@ static void tuning_clear(Tuning *tuning)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuning, tuning_clear)
 
-static void find_reference(Workshop *workshop, size_t item G_GNUC_UNUSED, void *state)
+static void find_reference(Helpers *helpers, size_t item G_GNUC_UNUSED, void *state)
 {
     Tuning *tuning = state;
-    tuning->reference = reference_new(tuning->problem, workshop, &tuning->error);
+    tuning->reference = reference_new(tuning->problem, helpers, &tuning->error);
 }
 
 static void describe_reference(const Tuning *tuning, json_t *result)
@@ -135,7 +135,7 @@ static void store(Tuning *tuning, json_t *record)
     json_decref(tuning->records->pdata[index]);
     tuning->records->pdata[index] = record;
     tuning->best_ms = fmin(tuning->best_ms, record_time_ms(record));
-    if (tuning->log && !tuning->error && workshop_check_room(record, &tuning->error))
+    if (tuning->log && !tuning->error && result_check_room(record, &tuning->error))
         records_append(tuning->log, record, tuning->own_log ? NULL : &tuning->error);
 }
 
@@ -159,7 +159,7 @@ static double evaluations_left(const Tuning *tuning)
     return fmax(wishes->seconds > 0 ? fmin(left, affordable) : left, 0);
 }
 
-static void measure_one(Workshop *workshop, size_t item, void *state)
+static void measure_one(Helpers *helpers, size_t item, void *state)
 {
     Tuning *tuning = state;
     size_t index = tuning->indices[item];
@@ -171,8 +171,8 @@ static void measure_one(Workshop *workshop, size_t item, void *state)
     g_mutex_unlock(tuning->setting->lock);
     if (!is_wanted)
         return;
-    json_t *record = evaluate(tuning->problem, tuning->reference, workshop, index, effort);
-    workshop_outwait_signal(record);
+    json_t *record = evaluate(tuning->problem, tuning->reference, helpers, index, effort);
+    helpers_outwait_signal(result_status(record));
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(tuning->setting->lock);
     store(tuning, record);
     tuning->done++;
@@ -198,14 +198,14 @@ static void add_samples(GArray *samples, const json_t *record)
         g_array_append_val(samples, (double){json_number_value(sample)});
 }
 
-static void measure_again(Workshop *workshop, size_t item, void *state)
+static void measure_again(Helpers *helpers, size_t item, void *state)
 {
     Tuning *tuning = state;
     json_t **outcome = &tuning->outcomes[item];
     if (*outcome && isinf(record_time_ms(*outcome)))
         return;
     g_autoptr(json_t) record =
-        evaluate(tuning->problem, tuning->reference, workshop, tuning->indices[item],
+        evaluate(tuning->problem, tuning->reference, helpers, tuning->indices[item],
                  (Effort){tuning->round == 0, INFINITY, FINAL_LAUNCHES});
     if (!*outcome || isinf(record_time_ms(record))) {
         json_decref(*outcome);
@@ -250,11 +250,11 @@ static void hold_finals(Tuning *tuning)
     tuning->indices = NULL;
 }
 
-static void study(Workshop *workshop, size_t item, void *state)
+static void study(Helpers *helpers, size_t item, void *state)
 {
     Tuning *tuning = state;
     json_decref(tuning->outcomes[item]);
-    tuning->outcomes[item] = evaluate_study(tuning->problem, tuning->reference, workshop,
+    tuning->outcomes[item] = evaluate_study(tuning->problem, tuning->reference, helpers,
                                             tuning->indices[item], tuning->gpu, tuning->level);
 }
 

@@ -1,7 +1,7 @@
 #include "warp/estimate.h"
 
 #include "base/units.h"
-#include "profile/counts.h"
+#include "session/counts.h"
 
 #include <math.h>
 
@@ -188,7 +188,7 @@ static json_t *describe_transfer(const Study *study)
                           ? (double)launch_bytes(study->capture->launch, i)
                           : 0;
         for (int back = 0; size > 0 && back < 2; back++) {
-            bool moves = back ? program->args[i].written : program->args[i].read;
+            bool moves = back ? program->args[i].is_output : program->args[i].is_input;
             bytes[back] += moves * size;
             ms += moves *
                   gpu_transfer_ms(study->gpu, back ? "device_to_host" : "host_to_device", size);
@@ -206,7 +206,7 @@ static json_t *describe_roofline(const Study *study, const json_t *result, const
     const Gpu *gpu = study->gpu;
     Reach reach = study->reach;
     double flops = (double)json_count_value(json_find(result, "counts.flops"));
-    double requested = (double)counts_global_bytes(json_object_get(result, "counts"));
+    double requested = counts_global_bytes(study->counts);
     if (flops == 0 || requested == 0 || reach.touched == 0)
         return NULL;
     double peak =
@@ -223,7 +223,7 @@ static void share_out(const Study *study, json_t *lines)
     const Script *script = study->replay->script;
     g_autoptr(json_t) busy = json_object();
     for (size_t i = 0; i < script->n_events; i++) {
-        g_autofree char *key = spot_key(script->events[i].spot);
+        g_autofree char *key = spot_key(script->events[i].place);
         if (study->replay->traffic[i].requests > 0)
             json_object_set_new(
                 busy, key, json_real(json_get_number(busy, key) + estimate_event_ms(study, i)));
@@ -232,7 +232,8 @@ static void share_out(const Study *study, json_t *lines)
     size_t i = 0;
     json_t *line = NULL;
     json_array_foreach (lines, i, line) {
-        g_autofree char *key = spot_key(spot_of(line));
+        g_autofree char *key = spot_key(
+            (SourceLine){(char *)json_get_text(line, "file"), (int)json_get_int(line, "line")});
         double ms =
             json_get_number(busy, key) +
             estimate_issue_ms(study->gpu,

@@ -7,24 +7,23 @@
 
 #define NOTABLE_SHARE 0.01
 
-bool explain_launch(const void *gpu, Bench *bench, const Trial *counted, json_t *result,
-                    GError **error)
+bool explain_launch(const void *gpu, const Profiled *profiled, json_t *result, GError **error)
 {
+    Session *session = profiled->session;
+    const Trial *counted = profiled->trial;
     g_autoptr(Capture) capture =
-        capture_new(bench, VARIANT_TRACED, counted->launch, counted->fuel, error);
-    g_autoptr(Replay) replay =
-        capture ? sample_launch(gpu, capture, counted->is_lean ? bench->lean : bench->program,
-                                counted, error)
-                : NULL;
+        capture_new(session, INSTRUMENT_WARP_TRACE, counted->launch, counted->fuel, error);
+    g_autoptr(Replay) replay = capture ? sample_launch(gpu, capture, counted, error) : NULL;
     if (!replay)
         return false;
     Study study = summary_study(gpu, capture, replay);
+    study.counts = profiled->counts;
     json_object_set_new(result, "labels",
                         json_pack("{ssssssssssss}", "counts", "counted", "time_ms", "measured",
                                   "warp", "modelled", "lines",
                                   "modelled, but for runs, which are counted", "estimate",
                                   "modelled", "findings", "modelled"));
-    summary_describe(&study, bench->program, counted, result);
+    summary_describe(&study, session->program, counted, result);
     if (replay->is_cut)
         result_warn(
             result,
@@ -42,7 +41,7 @@ bool explain_launch(const void *gpu, Bench *bench, const Trial *counted, json_t 
                     "the profile of %s has no \"architecture\", so its warps, banks "
                     "and caches are taken for the H100's",
                     study.gpu->name);
-    listing_describe(bench->compiler, json_object_get(result, "lines"), result);
+    listing_describe(session->compiler, json_object_get(result, "lines"), result);
     return true;
 }
 
@@ -55,5 +54,5 @@ json_t *explain_run(const Job *job, const char *model, const Observer *observer,
         *status = result_finish(result, STATUS_OK, error);
         return result;
     }
-    return profile_run(job, observer, &(Sequel){"tracing warps", explain_launch, gpu}, status);
+    return profile_run(job, observer, &(ExtraStage){"tracing warps", explain_launch, gpu}, status);
 }

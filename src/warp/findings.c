@@ -25,7 +25,7 @@ typedef struct {
 } Findings;
 
 /* Takes the message. One finding stands for all of its kind on a line. */
-static void report(Findings *findings, const char *kind, Spot spot, double saving_ms,
+static void report(Findings *findings, const char *kind, SourceLine spot, double saving_ms,
                    json_t *message, const char *remedy)
 {
     json_t *finding = json_pack("{sssosssfsf}", "kind", kind, "message", message, "remedy", remedy,
@@ -87,14 +87,15 @@ static void examine_global(Findings *findings, const Event *event, const Traffic
     g_autofree char *spacing = describe_spacing(&traffic->example);
     if (event->reads && event->writes) {
         if (traffic->passes / traffic->requests >= CROWDED)
-            report(findings, "atomics", event->spot, ms * (1 - traffic->requests / traffic->passes),
+            report(findings, "atomics", event->place,
+                   ms * (1 - traffic->requests / traffic->passes),
                    json_sprintf(
                        "%s work-items of a warp update the same element of '%s', one after another",
                        about(traffic->passes / traffic->requests).text, name),
                    "Combine the updates in local memory first, and do one atomic per work-group.");
     } else if (traffic->sectors >= SCATTERED * traffic->ideal &&
                traffic->sectors >= traffic->ideal + 2 * traffic->requests) {
-        report(findings, "coalescing", event->spot, ms * (1 - traffic->ideal / traffic->sectors),
+        report(findings, "coalescing", event->place, ms * (1 - traffic->ideal / traffic->sectors),
                json_sprintf("each warp %s %s sectors of '%s' where %s would do: %s",
                             event->writes ? "writes" : "reads",
                             about(traffic->sectors / traffic->requests).text, name,
@@ -103,7 +104,7 @@ static void examine_global(Findings *findings, const Event *event, const Traffic
                "array of structs into arrays, or go through a tile in local memory.");
     } else if (in_loop && event->reads && traffic->sectors >= REREAD * traffic->fetched &&
                traffic->fetched * 64 >= traffic->requests) {
-        report(findings, "reuse", event->spot, ms / 2,
+        report(findings, "reuse", event->place, ms / 2,
                json_sprintf("each work-group reads the same sectors of '%s' %s times over", name,
                             about(traffic->sectors / traffic->fetched).text),
                "Have the work-group load a tile into local memory once, and read it from there.");
@@ -126,14 +127,14 @@ static void examine_access(Findings *findings, size_t index, bool in_loop)
     if (event->space == SPACE_GLOBAL)
         examine_global(findings, event, traffic, ms, in_loop);
     else if (event->space == SPACE_CONSTANT && traffic->conflicts >= 3 * traffic->requests)
-        report(findings, "constant", event->spot, saving_ms,
+        report(findings, "constant", event->place, saving_ms,
                json_sprintf(
                    "each warp reads %s addresses of '%s', and constant memory serves one at a time",
                    passes.text, name),
                "Make it a __global const buffer, or copy it to local memory.");
     else if (event->space == SPACE_LOCAL &&
              traffic->displaced >= LEAST_DISPLACED * traffic->lanes && traffic->conflicts > 0)
-        report(findings, "banks", event->spot, saving_ms,
+        report(findings, "banks", event->place, saving_ms,
                json_sprintf(
                    "bank conflicts: each warp takes %s passes through '%s' where %s would do: %s",
                    passes.text, name,
@@ -176,13 +177,14 @@ static void examine_groups(Findings *findings)
     double ratio = json_get_number(occupancy, "ratio");
     double groups = (double)capture_group_count(findings->study->capture);
     if (filled <= 1 - LEAST_IDLE)
-        report(findings, "group size", (Spot){0}, findings->issue_ms * (1 - filled),
+        report(findings, "group size", (SourceLine){0}, findings->issue_ms * (1 - filled),
                json_sprintf("a work-group of %.0f fills only %.0f%% of its warps' lanes", size,
                             100 * filled),
                "Choose a local size that is a multiple of the warp's width.");
     if (ratio < LEAST_OCCUPANCY &&
         groups > gpu->units * json_get_number(occupancy, "groups_per_unit"))
-        report(findings, "occupancy", (Spot){0}, findings->busy_ms * (LEAST_OCCUPANCY - ratio),
+        report(findings, "occupancy", (SourceLine){0},
+               findings->busy_ms * (LEAST_OCCUPANCY - ratio),
                json_sprintf("the %s lets a compute unit hold only %.0f%% of its warps, too few to "
                             "hide the waits for memory",
                             json_get_text(occupancy, "limit"), 100 * ratio),

@@ -26,7 +26,7 @@ Replay *replay_new(const Gpu *gpu, const Capture *capture)
                        capture->script,
                        g_new0(Traffic, capture->script->n_events + 1),
                        g_new0(Flow, capture->script->n_blocks),
-                       g_new0(Footprint, json_array_size(capture->program->objects)),
+                       g_new0(Footprint, capture->program->facts->n_objects),
                        g_hash_table_new(NULL, NULL)};
     return replay;
 }
@@ -261,8 +261,8 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t
     struct Path slowest = {0};
     replay->groups++;
     for (size_t first = 0; first < n_items; first += width) {
-        Warp warp = {replay, json_array_size(capture->program->objects),
-                     capture_group_size(capture), first};
+        Warp warp = {replay, capture->program->facts->n_objects, capture_group_size(capture),
+                     first};
         size_t present = MIN(width, n_items - first);
         for (size_t lane = 0; lane < present; lane++) {
             warp.tapes[lane] = capture_tape(capture, stretch * warp.group_size + first + lane);

@@ -2,11 +2,10 @@
 
 #include "trace/sampling.h"
 
-Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
-                      const Trial *counted, GError **error)
+Replay *sample_launch(const Gpu *gpu, Capture *capture, const Trial *counted, GError **error)
 {
     double items = (double)counted->outcome->items;
-    size_t n_items = sampling_run(capture, program, counted, (size_t)gpu->warp_size, error);
+    size_t n_items = sampling_run(capture, counted, (size_t)gpu->warp_size, error);
     if (n_items == 0)
         return NULL;
     g_autoptr(Replay) replay = replay_new(gpu, capture);
@@ -14,11 +13,12 @@ Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
         if (capture->groups[stretch] != NO_GROUP &&
             !replay_group(replay, capture, stretch, n_items, error))
             return NULL;
-    const json_t *keys = json_object_get(program->facts, "block_runs");
+    const Facts *facts = counted->build->program->facts;
     g_autofree double *runs = g_new0(double, capture->script->n_blocks);
     for (size_t node = 0; node < capture->script->n_blocks; node++) {
-        const json_t *value = json_object_get(keys, capture->script->blocks[node].number);
-        runs[node] = value ? (double)counted->outcome->values[json_integer_value(value)] : 0;
+        size_t number = capture->script->blocks[node].number;
+        int64_t value = number < facts->n_block_runs ? facts->block_runs[number] : NO_VALUE;
+        runs[node] = value == NO_VALUE ? 0 : (double)counted->outcome->values[value];
     }
     replay_calibrate(replay, items, runs);
     return g_steal_pointer(&replay);

@@ -3,5 +3,4 @@
 #include "warp/replay.h"
 
 /* `counted` is the valid whole launch of `program`, which says how often each block runs. */
-Replay *sample_launch(const Gpu *gpu, Capture *capture, const Program *program,
-                      const Trial *counted, GError **error);
+Replay *sample_launch(const Gpu *gpu, Capture *capture, const Trial *counted, GError **error);

@@ -1,6 +1,6 @@
 #include "warp/summary.h"
 
-#include "profile/counts.h"
+#include "session/counts.h"
 
 #include <math.h>
 
@@ -35,9 +35,9 @@ static Reach find_reach(const Study *study)
     const Program *program = study->capture->program;
     const Launch *launch = study->capture->launch;
     Reach reach = {0};
-    for (size_t id = 0; id < json_array_size(program->objects); id++) {
+    for (size_t id = 0; id < program->facts->n_objects; id++) {
         const Footprint *footprint = &study->replay->footprints[id];
-        int64_t arg = json_get_int(json_array_get(program->objects, id), "arg");
+        int64_t arg = program->facts->objects[id].arg;
         if (arg < 0 || !program->signature->args[arg].image) {
             reach.read += scaled_bytes(study, id, footprint->read);
             reach.written += scaled_bytes(study, id, footprint->written);
@@ -131,7 +131,7 @@ static void add_example(json_t *examples, json_t *example)
     json_decref(example);
 }
 
-static json_t *line_at(json_t *lines, Spot spot)
+static json_t *line_at(json_t *lines, SourceLine spot)
 {
     g_autofree char *key = spot_key(spot);
     json_t *line = json_put_object(lines, key);
@@ -172,7 +172,7 @@ static void add_block(const Study *study, json_t *total, json_t *lines, size_t n
     const Flow *flow = &replay->flows[node];
     for (size_t i = block->first_event; i < block->end_event; i++) {
         const Event *event = &replay->script->events[i];
-        json_t *line = line_at(lines, event->spot);
+        json_t *line = line_at(lines, event->place);
         add_event(study, total, i, flow);
         add_event(study, line, i, flow);
         keep_emptiest(study->gpu, line, flow->example);
@@ -180,8 +180,7 @@ static void add_block(const Study *study, json_t *total, json_t *lines, size_t n
             add_example(json_put_array(line, "examples"),
                         example_to_json(study, event, &replay->traffic[i]));
     }
-    json_t *both[] = {total,
-                      json_array_size(block->next) > 1 ? line_at(lines, block->branch) : NULL};
+    json_t *both[] = {total, block->n_successors > 1 ? line_at(lines, block->branch) : NULL};
     for (size_t i = 0; both[1] && i < G_N_ELEMENTS(both); i++) {
         add(both[i], "branches", replay->scale * flow->runs);
         add(both[i], "divergent_branches", replay->scale * flow->splits);
@@ -191,13 +190,10 @@ static void add_block(const Study *study, json_t *total, json_t *lines, size_t n
 /* As gcov has it: how often the busiest block with code from the line ran. */
 static void add_runs(json_t *lines, const Program *program, const Trial *counted)
 {
-    for (size_t row = 0; row < json_array_size(program->rows); row++) {
-        const char *file = NULL;
-        json_t *numbers = NULL;
-        json_object_foreach (json_object_get(json_array_get(program->rows, row), "lines"), file,
-                             numbers) {
-            for (size_t i = 0; i < json_array_size(numbers); i++) {
-                json_t *line = line_at(lines, (Spot){file, (int)json_at_int(numbers, i)});
+    for (size_t row = 0; row < program->facts->n_rows; row++) {
+        FOR_EACH (file, &program->facts->rows[row], files) {
+            FOR_EACH (number, file, lines) {
+                json_t *line = line_at(lines, (SourceLine){file->file, *number});
                 if (json_count_value(json_object_get(line, "runs")) <= counted->outcome->rows[row])
                     json_object_set_new(line, "runs", json_count(counted->outcome->rows[row]));
             }
@@ -268,13 +264,13 @@ static json_t *describe_occupancy(const Study *study)
     return json;
 }
 
-static void describe_whole(const Study *study, json_t *warp, const json_t *counts)
+static void describe_whole(const Study *study, json_t *warp)
 {
     const Replay *replay = study->replay;
     const Gpu *gpu = study->gpu;
     double mean = replay->item_slots_mean;
     double bytes = study->reach.touched;
-    double requested = (double)counts_global_bytes(counts);
+    double requested = counts_global_bytes(study->counts);
     json_object_update_new(
         warp, json_pack("{sssisisisi sbsbsfsIsIsI s{sfsfsf} s{sIsf} so}", "model", gpu->name,
                         "size", (int)gpu->warp_size, "sector_bytes", (int)gpu->sector_bytes,
@@ -303,7 +299,7 @@ void summary_describe(const Study *study, const Program *program, const Trial *c
             add_block(study, warp, lines, node);
     add_runs(lines, program, counted);
     finish_sums(study->gpu, warp);
-    describe_whole(study, warp, json_object_get(result, "counts"));
+    describe_whole(study, warp);
     json_object_set_new(result, "warp", warp);
     json_object_set_new(result, "lines", sorted_lines(study->gpu, lines));
 }

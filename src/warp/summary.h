@@ -1,5 +1,6 @@
 /* A replay as figures for the whole launch, in total and per source line. */
 #pragma once
+#include "session/counts.h"
 #include "warp/replay.h"
 
 /* The bytes of global memory that the launch reads, writes, or does either to. */
@@ -15,6 +16,7 @@ typedef struct {
     const Capture *capture;
     const Replay *replay;
     Reach reach;
+    const Counts *counts;
 } Study;
 
 Study summary_study(const Gpu *gpu, const Capture *capture, const Replay *replay);

@@ -10,6 +10,7 @@
 #include "model/npy.h"
 #include "profile/describe.h"
 #include "report/report.h"
+#include "search/fixed.h"
 #include "tune/records.h"
 #include "tune/t1.h"
 #include "tune/tune.h"
@@ -92,15 +93,12 @@ static const Program *kernel(void)
         {"image", ARG_IMAGE, type_new(TYPE_FLOAT, 4)},
         {"sampler", ARG_SAMPLER, type_new(TYPE_UINT, 4)},
     };
-    g_autoptr(json_t) signature = json_pack("{ss}", "name", "k");
-    for (size_t i = 0; i < G_N_ELEMENTS(args); i++) {
-        json_array_append_new(json_put_array(signature, "args"),
-                              json_pack("{sssssisiso}", "name", args[i].name, "type", "t", "kind",
-                                        args[i].kind, "image", IMAGE_2D, "layout",
-                                        type_to_json(args[i].type)));
-        type_free(args[i].type);
-    }
-    return program = program_new(signature, NULL);
+    static Signature signature = {"k"};
+    for (size_t i = 0; i < G_N_ELEMENTS(args); i++)
+        *list_add(&signature, args) =
+            (Arg){(char *)args[i].name, "t", .kind = args[i].kind, .type = args[i].type,
+                  .image = args[i].kind == ARG_IMAGE ? &image_shapes[IMAGE_2D] : NULL};
+    return program = program_new(signature_number_inputs(&signature), &(Plan){0}, g_new0(Facts, 1));
 }
 
 static void assert_npy_survives(const Npy *npy, const Type *type)
@@ -179,13 +177,11 @@ static bool fuzz_dtype(const GString *input, GError **error)
     dtype_append_descr(descr, type, shape);
     g_autoptr(Type) again = parse_dtype(descr);
     g_assert_nonnull(again);
-    g_autoptr(json_t) first = type_to_json(type);
-    g_autoptr(json_t) second = type_to_json(again);
-    g_assert_true(json_equal(first, second));
+    g_assert_true(type_equal(type, again));
     return true;
 }
 
-static Given *apply_words(const json_t *words, json_t *result, GError **error)
+static FixedArgs *apply_words(const json_t *words, json_t *result, GError **error)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_autoptr(GPtrArray) sizes = g_ptr_array_new();
@@ -196,14 +192,14 @@ static Given *apply_words(const json_t *words, json_t *result, GError **error)
                             (char *)json_string_value(json_array_get(words, i + 1)));
     }
     Job job = {.values = values, .sizes = sizes};
-    Given *given = given_new(&job, kernel(), error);
+    FixedArgs *given = fixed_args_new(&job, kernel(), error);
     if (!given)
         return NULL;
     /* In place of the search. */
     for (size_t i = 0; i < kernel()->signature->n_inputs; i++)
         if (!given->inputs[i] && !kernel()->inputs[i].leaf->overlaid)
             given->launch->fills[i] = fill_constant((Number){0});
-    describe_launch(result, &job, kernel(), given, given->launch);
+    describe_launch(result, &job, kernel(), given->launch);
     return given;
 }
 
@@ -228,11 +224,11 @@ static bool fuzz_arguments(const GString *input, GError **error)
         json_array_append_new(words, json_text(*line + (**line == '#')));
     }
     g_autoptr(json_t) result = json_object();
-    g_autoptr(Given) given = apply_words(words, result, error);
+    g_autoptr(FixedArgs) given = apply_words(words, result, error);
     if (!given)
         return false;
     g_autoptr(json_t) repeated = json_object();
-    g_autoptr(Given) again = apply_words(json_object_get(result, "repeat"), repeated, error);
+    g_autoptr(FixedArgs) again = apply_words(json_object_get(result, "repeat"), repeated, error);
     g_assert_no_error(*error);
     for (size_t i = 0; i < kernel()->signature->n_args; i++) {
         g_autoptr(GBytes) first = first_elements(given->launch, i);

@@ -1,0 +1,30 @@
+/* What oclude asks of oclude-compile. */
+#pragma once
+
+#include "base/channel.h"
+#include "model/plan.h"
+#include "model/unit.h"
+
+typedef struct {
+    GStrv command;        /* clang and its options */
+    char *clang_identity; /* for the cache key alone */
+    GBytes *source;
+    GStrv definitions;
+} SourceRequest;
+DECLARE_CODEC(SourceRequest, source_request)
+
+typedef struct {
+    GBytes *bitcode;
+    Signature *signature;
+    Plan plan;
+} BitcodeRequest;
+
+typedef struct {
+    GBytes *text;
+} TextReply;
+
+extern const Operation compile_operation;     /* SourceRequest -> Unit */
+extern const Operation preprocess_operation;  /* SourceRequest -> TextReply */
+extern const Operation dump_ast_operation;    /* SourceRequest -> TextReply */
+extern const Operation disassemble_operation; /* BitcodeRequest -> TextReply */
+extern const Operation instrument_operation;  /* BitcodeRequest -> Facts */

@@ -1,0 +1,70 @@
+#include "model/facts.h"
+
+static const Codec term_codec = {MEMBERS(Term, MEMBER(Term, factor), MEMBER(Term, value))};
+
+static const Codec sum_codec = {MEMBERS(Sum, LIST_OF(Sum, terms, term_codec))};
+
+static const Codec amount_codec = {MEMBERS(Amount, MEMBER(Amount, metric), MEMBER(Amount, name),
+                                           MEMBER(Amount, arg), MEMBER(Amount, count))};
+
+static const Codec file_lines_codec = {
+    MEMBERS(FileLines, MEMBER(FileLines, file), LIST(FileLines, lines))};
+
+static const Codec row_codec = {MEMBERS(Row, LIST_OF(Row, amounts, amount_codec),
+                                        MEMBER_AS(Row, runs, sum_codec), MEMBER(Row, function),
+                                        MEMBER(Row, size), MEMBER(Row, most_lanes),
+                                        LIST_OF(Row, files, file_lines_codec))};
+
+static const Codec loop_counts_codec = {
+    MEMBERS(LoopCounts, MEMBER(LoopCounts, starts), MEMBER(LoopCounts, trips))};
+
+const Codec block_exits_codec = {MEMBERS(BlockExits, LIST(BlockExits, ways))};
+
+static const Codec object_codec = {MEMBERS(
+    MemoryObject, MEMBER(MemoryObject, space), MEMBER(MemoryObject, arg),
+    MEMBER(MemoryObject, axis), MEMBER(MemoryObject, sized_by_host), MEMBER(MemoryObject, size),
+    MEMBER(MemoryObject, read), MEMBER(MemoryObject, written), MEMBER(MemoryObject, has_pixels),
+    MEMBER(MemoryObject, pixels), MEMBER(MemoryObject, name), LIST(MemoryObject, axes),
+    MEMBER(MemoryObject, element_size), MEMBER_AS(MemoryObject, layout, type_codec),
+    MEMBER(MemoryObject, proven_bytes), MEMBER(MemoryObject, is_scattered))};
+
+static const Codec site_codec = {
+    MEMBERS(Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
+            MEMBER_AS(Site, outer_loop, source_line_codec), LIST(Site, inputs))};
+
+static const Codec input_use_codec = {
+    MEMBERS(InputUse, MEMBER(InputUse, roles), MEMBER(InputUse, bound_ids),
+            MEMBER(InputUse, stride_ids), LIST(InputUse, constants))};
+
+static const Codec grewe_codec = {MEMBERS(GreweCounts, MEMBER(GreweCounts, comp),
+                                          MEMBER(GreweCounts, mem), MEMBER(GreweCounts, localmem),
+                                          MEMBER(GreweCounts, coalesced))};
+
+const Codec facts_codec = {MEMBERS(
+    Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
+    MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
+    MEMBER(Facts, variables), LIST_OF(Facts, inputs, input_use_codec),
+    LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, knows_groups),
+    MEMBER(Facts, polls), MEMBER(Facts, has_barriers), MEMBER(Facts, has_branchy_barriers),
+    MEMBER(Facts, is_state_machine), MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
+    LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),
+    LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
+    MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
+    MEMBER_AS(Facts, script, script_codec))};
+
+uint64_t row_amount(const Row *row, Metric metric)
+{
+    uint64_t count = 0;
+    FOR_EACH (amount, row, amounts)
+        count += amount->metric == metric ? amount->count : 0;
+    return count;
+}
+
+json_t *row_lines_to_json(const Row *row)
+{
+    json_t *json = row->n_files ? json_object() : NULL;
+    FOR_EACH (file, row, files)
+        FOR_EACH (line, file, lines)
+            json_array_append_new(json_put_array(json, file->file), json_integer(*line));
+    return json;
+}

@@ -1,0 +1,108 @@
+/* What oclude asks of oclude-run. Kernels and buffers stay there, and are named by handles. */
+#pragma once
+
+#include "base/channel.h"
+#include "model/device.h"
+#include "model/launch.h"
+
+/* Part of a result, which oclude passes on as it is. */
+typedef struct {
+    json_t *json;
+} DocumentReply;
+
+/* What a kernel does with one argument. */
+typedef struct {
+    bool read; /* through this argument */
+    bool written;
+    bool is_input; /* the buffer that it describes is read, through whichever argument */
+    bool is_output;
+} ArgUsage;
+
+typedef struct {
+    size_t kernel; /* the handle that it gets */
+    Signature *signature;
+    ArgUsage *usage; /* per argument */
+    size_t n_usage;
+    GBytes *source;
+    char *options;
+} BuildRequest;
+
+typedef struct {
+    char *log; /* also when the build fails */
+    uint64_t max_group_size;
+} BuildReply;
+DECLARE_CODEC(BuildReply, build_reply)
+
+/* Runs an instrumented kernel; model/hidden.h has the layout of its hidden arguments. */
+typedef struct {
+    size_t kernel;
+    Launch *launch;
+    GBytes *control;
+    size_t n_objects;
+    size_t n_sites;
+    size_t n_counters;
+    GBytes *variables;
+    const char *trace_path;
+    const char *disabled_variable; /* of the environment, to be set to 0 first */
+    bool keep_printed;
+    bool find_nonfinite;
+} CountRequest;
+
+typedef struct {
+    GBytes *state; /* with the counters summed */
+    double device_ms;
+    GBytes *printed;
+    size_t *nonfinite; /* outputs that hold a NaN or an infinity */
+    size_t n_nonfinite;
+} CountReply;
+DECLARE_CODEC(CountReply, count_reply)
+
+typedef struct {
+    size_t kernel;
+    Launch *launch;
+    uint64_t flush_bytes;
+    bool kernel_only; /* nothing is transferred that the launch does not need */
+} TimeRequest;
+
+typedef struct {
+    double device_ms;
+    double host_ms;
+    double transfer_ms;
+} Times;
+
+/* What to do with one argument after the launch. */
+typedef struct {
+    enum { OUTPUT_IGNORE, OUTPUT_STORE, OUTPUT_EQUALS_FILE, OUTPUT_EQUALS_NUMBER } action;
+    char *path; /* of a .npy file */
+    double number;
+} OutputAction;
+
+/* Floating-point numbers may differ by atol + rtol * |expected|, and integers by atol. */
+typedef struct {
+    OutputAction *outputs; /* per argument */
+    size_t n_outputs;
+    double atol;
+    double rtol;
+} OutputCheck;
+DECLARE_CODEC(OutputCheck, output_check)
+
+typedef struct {
+    size_t kernel;
+    Launch *launch;
+    OutputCheck check;
+} CheckRequest;
+
+typedef struct {
+    Launch *launch; /* the one that ran last, with its final extents */
+    const char *folder;
+} SaveRequest;
+
+extern const Operation devices_operation; /* nothing -> DocumentReply */
+extern const Operation open_operation;    /* DeviceInfo -> nothing */
+extern const Operation measure_operation; /* DeviceInfo -> DocumentReply */
+extern const Operation forget_operation;  /* drops all kernels, and keeps the buffers */
+extern const Operation build_operation;   /* BuildRequest -> BuildReply */
+extern const Operation count_operation;   /* CountRequest -> CountReply */
+extern const Operation time_operation;    /* TimeRequest -> Times */
+extern const Operation check_operation;   /* CheckRequest -> nothing */
+extern const Operation save_operation;    /* SaveRequest -> nothing */

@@ -1,0 +1,10 @@
+oclude_SOURCES += \
+	%D%/count.c %D%/count.h \
+	%D%/counts.c %D%/counts.h \
+	%D%/crosscheck.c %D%/crosscheck.h \
+	%D%/faults.c %D%/faults.h \
+	%D%/helpers.c %D%/helpers.h \
+	%D%/session.c %D%/session.h \
+	%D%/specialise.c %D%/specialise.h \
+	%D%/timing.c %D%/timing.h \
+	%D%/trial.c %D%/trial.h

@@ -1,0 +1,123 @@
+#include "session/session.h"
+
+#include "compile/command.h"
+#include "model/quirks.h"
+#include "run/limits.h"
+
+bool session_open(Helpers *helpers, const Job *job, Session *session, GError **error)
+{
+    *session = (Session){job, helpers, deadline_in(job->time_limit),
+                         .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_free)};
+    session->runner = helpers_runner(helpers, job, &session->deadline);
+    session->device = runner_choose_device(session->runner, job, error);
+    return session->device;
+}
+
+bool session_compile(Session *session, GError **error)
+{
+    session->compiler = compiler_new(session->helpers->toolchain, session->job, session->device,
+                                     &session->deadline, error);
+    return session->compiler;
+}
+
+void session_clear(Session *session)
+{
+    g_clear_pointer(&session->builds, g_ptr_array_unref);
+    g_free(session->buffers);
+    compiler_free(session->compiler);
+    *session = (Session){0};
+}
+
+/* Takes the program, which may be NULL, the source and the options. */
+static Build *add_build(Session *session, Program *program, GBytes *source, char *options)
+{
+    const Program *user = program ? program : session->program;
+    Build *build = g_new0(Build, 1);
+    *build = (Build){program,
+                     {.signature = session->signature,
+                      .usage = user->args,
+                      .n_usage = session->signature->n_args,
+                      .source = source}};
+    build->request.options = options;
+    g_ptr_array_add(session->builds, build);
+    return build;
+}
+
+static Build *instrument(Session *session, unsigned instruments, Specialisation *specialisation,
+                         GError **error)
+{
+    Plan plan =
+        compiler_plan(session->compiler,
+                      instruments | (session->needs_state_machine ? INSTRUMENT_STATE_MACHINE : 0));
+    plan.buffers = session->buffers;
+    plan.n_buffers = session->n_buffers;
+    plan.specialisation = specialisation;
+    Facts *facts = compiler_instrument(session->compiler, session->signature, &plan, error);
+    if (!facts)
+        return NULL;
+    return add_build(
+        session, program_new(session->signature, &plan, facts),
+        g_bytes_new_static(facts->source, strlen(facts->source)),
+        command_for_printed(session->job, session->device, facts->needs_newer_language));
+}
+
+bool session_choose_kernel(Session *session, Signature *signature, GError **error)
+{
+    session->signature = signature;
+    Build *general = instrument(session, compiler_general_instruments(session->job), NULL, error);
+    if (!general)
+        return false;
+    session->general = general;
+    session->program = general->program;
+    session->original = NULL;
+    session->specialised = (Specialised){0};
+    runner_forget_builds(session->runner);
+    return limits_check_program(session->program, session->device, error);
+}
+
+bool session_accept(Session *session, const Launch *launch, GError **error)
+{
+    if (!limits_check_aliases(session->device, launch, error))
+        return false;
+    bool differs = false;
+    for (size_t i = 0; i < launch->n_bindings; i++)
+        differs |= launch->bindings[i].buffer != (session->n_buffers ? session->buffers[i] : i);
+    if (!differs)
+        return true;
+    list_resize(session, buffers, launch->n_bindings);
+    for (size_t i = 0; i < launch->n_bindings; i++)
+        session->buffers[i] = launch->bindings[i].buffer;
+    return session_choose_kernel(session, session->signature, error);
+}
+
+bool session_is_in_doubt(const Session *session)
+{
+    return device_has_quirk(session->device, QUIRK_MISCOMPILES_BARRIERS) &&
+           session->program->facts->has_branchy_barriers;
+}
+
+Build *session_original(Session *session)
+{
+    if (!session->original)
+        session->original = add_build(session, NULL, g_bytes_ref(session->compiler->unit.original),
+                                      command_for_original(session->job));
+    return session->original;
+}
+
+bool session_load(Session *session, Build *build, GError **error)
+{
+    bool built = runner_build(session->runner, build, error);
+    if (!built && build->reply.log && *build->reply.log)
+        error_append(error, ":\n%.2000s", build->reply.log);
+    return built;
+}
+
+Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
+                     GError **error)
+{
+    /* A trace gets no cross-check, and its few work-groups can afford the form that needs none. */
+    if ((instruments & INSTRUMENTS_TRACING) && session_is_in_doubt(session))
+        instruments |= INSTRUMENT_STATE_MACHINE;
+    Build *build = instrument(session, instruments, specialisation, error);
+    return build && session_load(session, build, error) ? build : NULL;
+}

@@ -1,0 +1,65 @@
+/* One kernel on one device, and the builds that its launches share. A session runs any Launch, and
+ * does not know where that came from: the search, the tuner and the tracers are all its clients.
+ * trial.h runs a launch guarded, count.h counts it whole, and timing.h times it. */
+#pragma once
+
+#include "compile/compiler.h"
+#include "session/helpers.h"
+
+typedef struct {
+    Build *build; /* NULL while the general kernel runs the whole launch */
+    bool has_failed;
+    double patience_s;
+    bool read_unwritten_local; /* in the probe, since the specialised kernel does not look */
+} Specialised;
+
+typedef struct {
+    const Job *job;
+    Helpers *helpers;
+    Deadline deadline;
+    Runner *runner;
+    const DeviceInfo *device;
+    Compiler *compiler;
+
+    Signature *signature;
+    size_t *buffers; /* as in a Plan */
+    size_t n_buffers;
+    GPtrArray *builds;      /* owns them all, until the session ends */
+    Build *general;         /* counts and guards any launch */
+    const Program *program; /* its facts */
+    Build *original;        /* see session_original */
+    Specialised specialised;
+    bool needs_state_machine; /* a cross-check has spoken against the general kernel */
+    bool is_crosschecked;     /* the current launch has had one, now or in an earlier run */
+} Session;
+
+/* The three stages that start a session. The first starts the job's clock and chooses its device.
+ * The third instruments the general kernel, and fails if the device cannot take it. The session
+ * must not move while it is in use. */
+bool session_open(Helpers *helpers, const Job *job, Session *session, GError **error);
+bool session_compile(Session *session, GError **error);
+bool session_choose_kernel(Session *session, Signature *signature, GError **error);
+/* Leaves it as zeros. */
+void session_clear(Session *session);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+
+/* Before the first launch: makes the general kernel anew if other arguments share a buffer in this
+ * launch than it was made for, since its proofs rest on which memory can change. */
+bool session_accept(Session *session, const Launch *launch, GError **error);
+
+/* Then what was counted is void: choose the kernel again, which makes it a state machine. */
+static inline bool session_is_void(const Session *session)
+{
+    return session->needs_state_machine && !session->program->facts->is_state_machine;
+}
+
+/* Whether the driver is known to miscompile kernels like this one; see crosscheck.h. */
+bool session_is_in_doubt(const Session *session);
+
+/* The user's own source. It may not be built yet. */
+Build *session_original(Session *session);
+/* Has the driver build it; an error holds the driver's log. */
+bool session_load(Session *session, Build *build, GError **error);
+/* Another form of the kernel, which the driver has built. `specialisation` may be NULL. */
+Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
+                     GError **error);
