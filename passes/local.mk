@@ -1,3 +1,4 @@
 libpasses_a_SOURCES += \
-	%D%/instrument.c %D%/instrument.h \
-	%D%/passes.h
+	%D%/bitcode.c %D%/bitcode.h \
+	%D%/passes.h \
+	%D%/pipeline.c %D%/pipeline.h

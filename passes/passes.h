@@ -1,28 +1,30 @@
-/* The passes, in the order in which instrument.c runs them. Each needs those above it. */
+/* The passes. The table in pipeline.c says when each runs, and what it needs. */
 #pragma once
 
 #include "ir/kernel.h"
 
-/* The kernel and every function that it can reach, callees first. Refuses recursion, calls that
+/* Lists the functions that the kernel can reach. Refuses recursion, calls that
  * nothing defines, and programs too large to inline. */
-GPtrArray *calls_reachable(Kernel *kernel, GError **error);
+bool calls_find(Kernel *kernel, GError **error);
 
-/* Sets "hash". */
+/* Sets the facts' hash. */
 void fingerprint_take(Kernel *kernel);
 
 /* Writes a table row per block, and leaves a marker for each in the code:
  *   oc_tally(row, amount)             adds `amount` times the row
  *   oc_tally_at(row, amount, pointer) the same for row + the pointer's true address space
  * After this, any change that keeps the markers' executions keeps the counts. */
-void tables_take(Kernel *kernel, const GPtrArray *functions);
+void tables_take(Kernel *kernel);
 /* Adds a row that holds the amount, and returns its number. */
 LLVMValueRef tables_add_row(Kernel *kernel, Amount amount);
+/* For a kernel without counters. */
+void tables_erase_tallies(Kernel *kernel);
 
 /* Only for following one work-item: marks the variables, whose objects get their names below. */
-void variables_mark(Kernel *kernel, const GPtrArray *functions);
+void variables_mark(Kernel *kernel);
 
-/* Only for a survey: leaves oc_work(instructions) and oc_branch(number, condition). */
-void survey_mark(Kernel *kernel, const GPtrArray *functions);
+/* Only for a feature trace: leaves oc_work(instructions) and oc_branch(number, condition). */
+void feature_trace_mark(Kernel *kernel);
 
 /* Inlines everything, moves variables into registers, and reduces built-ins to fewer forms. */
 bool flatten(Kernel *kernel, GError **error);
@@ -32,7 +34,7 @@ bool generic_resolve_known(Kernel *kernel);
 /* Turns each that is left into one conditional access per space. */
 void generic_dispatch_rest(Kernel *kernel);
 
-/* Sets "grewe". */
+/* Sets the facts' static features. */
 void grewe_describe(Kernel *kernel);
 
 /* Lists the objects, and what reads, writes and leaks them. */

@@ -121,9 +121,9 @@ static json_t *take_tables(Kernel *kernel)
     FOR_FUNCTIONS (function, kernel->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        g_autoptr(GPtrArray) alone = g_ptr_array_new();
-        g_ptr_array_add(alone, kernel->function = function);
-        tables_take(kernel, alone);
+        g_ptr_array_set_size(kernel->functions, 0);
+        g_ptr_array_add(kernel->functions, kernel->function = function);
+        tables_take(kernel);
         drop_promises(function);
     }
     json_t *rows = json_array();

@@ -10,6 +10,7 @@ KERNELS=$ROOT/tests/kernels
 PATH=$BUILD:$PATH
 # They have chosen the build, and must not choose again in a script that a test runs.
 unset OCLUDE_LLVM OCLUDE_VARIANT
+export OCLUDE_VERIFY=1
 
 setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache

@@ -61,10 +61,9 @@ static bool walk_function(Walk *walk, LLVMValueRef function, GError **error)
     return true;
 }
 
-GPtrArray *calls_reachable(Kernel *kernel, GError **error)
+bool calls_find(Kernel *kernel, GError **error)
 {
-    g_autoptr(GPtrArray) finished = g_ptr_array_new();
     g_autoptr(GHashTable) flat_sizes = g_hash_table_new(NULL, NULL);
-    Walk walk = {finished, flat_sizes};
-    return walk_function(&walk, kernel->function, error) ? g_steal_pointer(&finished) : NULL;
+    Walk walk = {kernel->functions, flat_sizes};
+    return walk_function(&walk, kernel->function, error);
 }

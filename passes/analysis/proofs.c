@@ -46,20 +46,20 @@ static bool follows_data(const Dependences *dependences, LLVMValueRef value)
     return false;
 }
 
-bool proofs_fit(const Proofs *proofs, LLVMValueRef place, Shadow shadow, LLVMValueRef bytes,
+bool proofs_fit(const Proofs *proofs, LLVMValueRef place, Provenance provenance, LLVMValueRef bytes,
                 LLVMValueRef cause)
 {
     if (!proofs)
         return false;
     const Kernel *kernel = proofs->kernel;
-    Interval offset = ranges_at(proofs->ranges, shadow.offset, place);
+    Interval offset = ranges_at(proofs->ranges, provenance.offset, place);
     Interval size = ranges_at(proofs->ranges, bytes, place);
     bool is_known =
         !interval_is_empty(offset) && !interval_is_empty(size) && offset.low >= 0 && size.low >= 0;
     Wide end = offset.high + size.high;
     int64_t id = 0;
-    if (!ir_constant(shadow.object, &id))
-        return is_known && end <= ranges_at(proofs->ranges, shadow.extent, place).low;
+    if (!ir_constant(provenance.object, &id))
+        return is_known && end <= ranges_at(proofs->ranges, provenance.extent, place).low;
 
     MemoryObject *object = &kernel->facts->objects[id];
     bool fits = is_known && end <= known_extent(kernel, id, true);

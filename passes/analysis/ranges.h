@@ -12,7 +12,7 @@ Ranges *ranges_new(Kernel *kernel);
 void ranges_free(Ranges *ranges);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranges, ranges_free)
 
-/* What `value` can be when `place` runs, given the branches that lead there. */
+/* What `value` can be when `place` runs, after the branches that lead there. */
 Interval ranges_at(const Ranges *ranges, LLVMValueRef value, LLVMValueRef place);
 /* Whether an add, sub or mul never overflows as a signed operation. */
 bool ranges_never_wraps(const Ranges *ranges, LLVMValueRef instruction);

@@ -82,7 +82,7 @@ __attribute__((noinline)) static void oc_flush_all(__global ulong *shard, __priv
             oc_add(shard + k, counters[k]);
 }
 
-#ifdef OC_LEAN
+#ifdef OC_SPECIALISED
 #define oc_never() (get_local_id(0) >= oc_control[OC_FUEL])
 #define oc_if_first() if (get_local_id(2) == 0) if (get_local_id(1) == 0) if (get_local_id(0) == 0)
 /* As calls under those three tests, they leave the loop over the work-items simple enough for PoCL to drop. Were they
@@ -200,12 +200,12 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 #define oc_stretch() (oc_trace[OC_PERIOD] ? oc_group() / oc_trace[OC_PERIOD] : 0)
 #undef oc_sits_out
 #define oc_sits_out() (oc_trace[OC_PERIOD] && oc_trace[OC_GROUPS + oc_stretch()] != oc_group())
-#define oc_open_tape() \
+#define oc_open_trace() \
     __global ulong *oc_mine = oc_trace + oc_trace[OC_ITEMS_AT] + (oc_stretch() * oc_items() + oc_item()) * OC_ITEM_WORDS; \
-    __global ulong *oc_tape = oc_trace + oc_mine[OC_START]; \
+    __global ulong *oc_own_trace = oc_trace + oc_mine[OC_START]; \
     ulong oc_room = oc_mine[OC_ROOM], oc_length = 0
-#define oc_record(word) (oc_tape[oc_length < oc_room ? oc_length : oc_room] = (word), oc_length++)
-#define oc_close_tape() (oc_mine[OC_LENGTH] = oc_length)
+#define oc_record(word) (oc_own_trace[oc_length < oc_room ? oc_length : oc_room] = (word), oc_length++)
+#define oc_close_trace() (oc_mine[OC_LENGTH] = oc_length)
 #define oc_address(object, offset) \
     ((ulong)(object) << OC_OFFSET_BITS | ((ulong)(offset) & ((1UL << OC_OFFSET_BITS) - 1)))
 
@@ -225,7 +225,7 @@ __attribute__((noinline)) static int oc_note_fault(__global ulong *oc_trace, __g
 #endif
 
 #define oc_fits(offset, bytes, extent) ((offset) < ((extent) < (bytes) ? 0 : (extent) - (bytes) + 1))
-#ifdef OC_LEAN
+#ifdef OC_SPECIALISED
 #if defined(OC_LEAVES)
 #define oc_expect(site, holds, object, offset) \
     ({ if (__builtin_expect(!(holds), 0)) { oc_own(OC_MISSES) = 2; goto oc_exit; } 1; })

@@ -162,7 +162,7 @@ static void append_opening(GString *source, const Printer *printer)
     if (sits_out(kernel))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
     if (kernel->is_traced)
-        g_string_append(source, "    oc_open_tape();\n");
+        g_string_append(source, "    oc_open_trace();\n");
     append_counter_starts(source, kernel, printer->has_loops);
 }
 
@@ -183,7 +183,7 @@ static void append_body(GString *source, const Printer *printer)
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     append_flush(source, printer->kernel);
     if (printer->kernel->is_traced)
-        g_string_append(source, "    oc_close_tape();\n");
+        g_string_append(source, "    oc_close_trace();\n");
     if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
         printer->kernel->barriers != BARRIERS_NONE &&
         (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))

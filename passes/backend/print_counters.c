@@ -1,6 +1,6 @@
 /* How a work-item's counters reach the host. An atomic add for each works anywhere, but keeps a CPU
- * from running work-items as vector lanes, and can cost a GPU more than the kernel does. So a lean
- * kernel first sums them per work-group in local memory, or per warp in registers. */
+ * from running work-items as vector lanes, and can cost a GPU more than the kernel does. So a
+ * specialised kernel first sums them per work-group in local memory, or per warp in registers. */
 #include "analysis/known.h"
 #include "backend/printer.h"
 
@@ -41,7 +41,7 @@ void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops
         const char *name;
         bool wanted;
     } switches[] = {
-        {"LEAN", kernel->specialisation},
+        {"SPECIALISED", kernel->specialisation},
         {"WARP_SUMS", sums_per_warp(kernel)},
         {"IN_SLOTS", counts_in_slots(kernel)},
         {"LEAVES", runs_item_by_item(kernel, has_loops)},
@@ -73,7 +73,7 @@ void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops
         if (is_one || counts_in_slots(kernel))
             g_string_append_printf(source, "    oc_own(%zu) = %d;\n", k, is_one);
     }
-    /* Given the sums' barrier, PoCL would add more to each loop that it takes for uniform. */
+    /* With the sums' barrier, PoCL would add more to each loop that it takes for uniform. */
     if (runs_item_by_item(kernel, has_loops))
         g_string_append(source, "    if (oc_never())\n        goto oc_exit;\n");
 }

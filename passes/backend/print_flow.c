@@ -8,7 +8,7 @@ typedef struct {
     Cfg *cfg;
     GHashTable *live;
     Bits *dispatched; /* loop headers that the state machine enters through its switch */
-    bool is_machine;
+    bool is_state_machine;
 } Flow;
 
 #define emit(printer, ...) g_string_append_printf((printer)->body, __VA_ARGS__)
@@ -72,7 +72,7 @@ static const char *jump_text(const Flow *flow, size_t from, size_t to)
     /* Only a `ret` has counts worth flushing, and any other way to oc_exit would make it a join. */
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow->cfg->nodes[from].block);
     if (to == flow->cfg->exit)
-        return flow->is_machine            ? "oc_at = OC_FINISHED; goto oc_meeting;"
+        return flow->is_state_machine      ? "oc_at = OC_FINISHED; goto oc_meeting;"
                : LLVMIsAReturnInst(branch) ? "goto oc_exit;"
                                            : "return;";
     if (to <= from && bits_has(flow->dispatched, to))
@@ -171,7 +171,7 @@ static void print_blocks(Flow *flow)
     Printer *printer = flow->printer;
     const Cfg *cfg = flow->cfg;
     /* A jump back past a barrier would make the state machine irreducible, which aborts PoCL. */
-    for (size_t i = 0; flow->is_machine && i < cfg->loops->len; i++) {
+    for (size_t i = 0; flow->is_state_machine && i < cfg->loops->len; i++) {
         size_t header = cfg_loop(cfg, i)->header;
         if (cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises)) {
             bits_add(flow->dispatched, header);

@@ -24,6 +24,7 @@ Kernel *kernel_new(LLVMModuleRef module)
     kernel->layout = LLVMGetModuleDataLayout(module);
     kernel->builder = LLVMCreateBuilderInContext(kernel->context);
     kernel->facts = g_new0(Facts, 1);
+    kernel->functions = g_ptr_array_new();
     kernel->objects = g_array_new(false, true, sizeof(Object));
     kernel->object_ids = g_hash_table_new(NULL, NULL);
     kernel->origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -62,6 +63,14 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
     return kernel;
 }
 
+void kernel_choose(Kernel *kernel, const Signature *signature, const Plan *plan)
+{
+    kernel->signature = signature;
+    kernel->plan = plan;
+    kernel->specialisation = plan->specialisation;
+    kernel->function = LLVMGetNamedFunction(kernel->module, signature->name);
+}
+
 void kernel_free(Kernel *kernel)
 {
     if (!kernel)
@@ -76,6 +85,7 @@ void kernel_free(Kernel *kernel)
     g_hash_table_unref(kernel->origins);
     g_hash_table_unref(kernel->object_ids);
     g_array_unref(kernel->objects);
+    g_ptr_array_unref(kernel->functions);
     FOR_EACH (variable, kernel, declared) {
         g_free(variable->name);
         type_free(variable->layout);

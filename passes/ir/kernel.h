@@ -38,6 +38,8 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMValueRef function;
     const Signature *signature;
+    GPtrArray *functions; /* until it is inlined: those that it reaches, callees first */
+    unsigned properties;  /* what the passes so far have established; see pipeline.c */
 
     const Plan *plan;
     Specialisation *specialisation; /* the plan's; its exits follow the branches that are dropped */
@@ -69,6 +71,8 @@ typedef struct {
 /* Both give a module without a chosen kernel. The first borrows it. */
 Kernel *kernel_new(LLVMModuleRef module);
 Kernel *kernel_parse(GBytes *bitcode, GError **error);
+/* Chooses the function that the signature names. It borrows the signature and the plan. */
+void kernel_choose(Kernel *kernel, const Signature *signature, const Plan *plan);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 

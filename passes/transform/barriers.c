@@ -154,13 +154,14 @@ void barriers_secure(Kernel *kernel)
     const Bits *divergent = variation.blocks;
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool needs_machine = plan_has(kernel->plan, INSTRUMENT_STATE_MACHINE) || cfg->has_dead_ends;
+    bool needs_state_machine =
+        plan_has(kernel->plan, INSTRUMENT_STATE_MACHINE) || cfg->has_dead_ends;
     bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         size_t node = cfg_index_of(cfg, instruction);
         if (builtin_synchronises(instruction)) {
             g_ptr_array_add(barriers, instruction);
-            needs_machine = needs_machine || bits_has(divergent, node);
+            needs_state_machine = needs_state_machine || bits_has(divergent, node);
         } else if (builtin_kind(instruction) != BUILTIN_SUB_GROUP || bits_has(divergent, node)) {
             continue;
         }
@@ -171,11 +172,12 @@ void barriers_secure(Kernel *kernel)
     /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
      * wrong. */
     for (size_t i = 0; !kernel->specialisation && i < cfg->loops->len; i++)
-        needs_machine = needs_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
-                                          !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
+        needs_state_machine =
+            needs_state_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
+                                    !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
     kernel->barriers = !has_any ? BARRIERS_NONE
-                       : barriers->len && (needs_machine || has_unsealable_join(&joins))
+                       : barriers->len && (needs_state_machine || has_unsealable_join(&joins))
                            ? BARRIERS_MEET
                            : BARRIERS_UNIFORM;
 

@@ -91,7 +91,7 @@ static LLVMValueRef copy_call(Kernel *kernel, LLVMValueRef call, unsigned operan
     return kernel_call_with(kernel, ir_callee_name(call), LLVMTypeOf(call), args, count);
 }
 
-/* Builds what `user` does, given that its generic operand is `pointer`, in a named space. */
+/* Builds what `user` does, when its generic operand is `pointer`, in a named space. */
 static LLVMValueRef build_use(Kernel *kernel, LLVMValueRef user, unsigned operand,
                               LLVMValueRef pointer)
 {

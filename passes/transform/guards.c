@@ -4,22 +4,22 @@
 #include "analysis/proofs.h"
 #include "model/image.h"
 #include "passes.h"
-#include "transform/shadow.h"
+#include "transform/provenance.h"
 
 typedef struct {
     Kernel *kernel;
-    Shadows *shadows;
+    Provenances *provenances;
     GHashTable *alignments;
     const Proofs *proofs;
     bool has_loose_pointers; /* some access goes through a pointer from memory or an integer */
 } Guards;
 
-static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Shadow shadow,
+static LLVMValueRef build_check(Kernel *kernel, LLVMValueRef site, Provenance provenance,
                                 LLVMValueRef bytes)
 {
     kernel->counts_misses = kernel->specialisation;
-    return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, shadow.object,
-                       shadow.offset, bytes, shadow.extent);
+    return kernel_call(kernel, "oc_check", kernel_int_type(kernel, 1), site, provenance.object,
+                       provenance.offset, bytes, provenance.extent);
 }
 
 static LLVMValueRef build_expect(Kernel *kernel, LLVMValueRef site, LLVMValueRef holds,
@@ -43,36 +43,38 @@ static LLVMValueRef build_span(Kernel *kernel, const Access *access)
                        access->stride ? access->stride : kernel_int(kernel, 64, 1), size);
 }
 
-static bool fits_for_certain(Shadow shadow, LLVMValueRef bytes)
+static bool fits_for_certain(Provenance provenance, LLVMValueRef bytes)
 {
     int64_t offset = 0;
     int64_t size = 0;
     int64_t extent = 0;
-    return ir_constant(shadow.offset, &offset) && ir_constant(bytes, &size) &&
-           ir_constant(shadow.extent, &extent) && offset >= 0 && size >= 0 &&
+    return ir_constant(provenance.offset, &offset) && ir_constant(bytes, &size) &&
+           ir_constant(provenance.extent, &extent) && offset >= 0 && size >= 0 &&
            size <= extent - offset;
 }
 
 /* The access goes to the very address that was checked, even after a jump out of a loop. */
-static LLVMValueRef build_checked_pointer(Kernel *kernel, LLVMValueRef pointer, Shadow shadow)
+static LLVMValueRef build_checked_pointer(Kernel *kernel, LLVMValueRef pointer,
+                                          Provenance provenance)
 {
     const Object *sole = kernel_object(kernel, object_sole(kernel, pointer));
     LLVMValueRef base =
         sole->value && sole->space == ir_space(pointer)
             ? sole->value
-            : LLVMBuildIntToPtr(kernel->builder, shadow.base, LLVMTypeOf(pointer), "");
-    return LLVMBuildGEP2(kernel->builder, kernel_int_type(kernel, 8), base, &shadow.offset, 1, "");
+            : LLVMBuildIntToPtr(kernel->builder, provenance.base, LLVMTypeOf(pointer), "");
+    return LLVMBuildGEP2(kernel->builder, kernel_int_type(kernel, 8), base, &provenance.offset, 1,
+                         "");
 }
 
-static Shadow shadow_for_access(Guards *guards, LLVMValueRef pointer)
+static Provenance provenance_for_access(Guards *guards, LLVMValueRef pointer)
 {
-    Shadow shadow = shadow_of(guards->shadows, pointer);
+    Provenance provenance = provenance_of(guards->provenances, pointer);
     size_t sole = object_sole(guards->kernel, pointer);
     if (sole != NO_OBJECT) {
-        shadow.object = kernel_int(guards->kernel, 32, sole);
-        shadow.extent = shadow_extent(guards->shadows, sole);
+        provenance.object = kernel_int(guards->kernel, 32, sole);
+        provenance.extent = provenance_extent(guards->provenances, sole);
     }
-    return shadow;
+    return provenance;
 }
 
 static void guard_access(Guards *guards, LLVMValueRef instruction, const Access *access,
@@ -84,28 +86,28 @@ static void guard_access(Guards *guards, LLVMValueRef instruction, const Access 
         return;
     Kernel *kernel = guards->kernel;
     LLVMBuilderRef builder = kernel->builder;
-    Shadow shadow = shadow_for_access(guards, access->pointer);
+    Provenance provenance = provenance_for_access(guards, access->pointer);
     Place place = ir_place(instruction);
     LLVMPositionBuilderBefore(builder, instruction);
 
     LLVMValueRef bytes = build_span(kernel, access);
-    if (!fits_for_certain(shadow, bytes) &&
-        !proofs_fit(guards->proofs, instruction, shadow, bytes, access->pointer)) {
+    if (!fits_for_certain(provenance, bytes) &&
+        !proofs_fit(guards->proofs, instruction, provenance, bytes, access->pointer)) {
         SiteKind kind = access->writes ? SITE_WRITE : SITE_READ;
         g_ptr_array_add(checks,
                         build_check(kernel, kernel_add_site(kernel, kind, place, access->pointer),
-                                    shadow, bytes));
+                                    provenance, bytes));
     }
-    if (!alignment_holds(guards->alignments, shadow.offset, access->alignment)) {
-        LLVMValueRef low =
-            LLVMBuildAnd(builder, shadow.offset, kernel_int(kernel, 64, access->alignment - 1), "");
+    if (!alignment_holds(guards->alignments, provenance.offset, access->alignment)) {
+        LLVMValueRef low = LLVMBuildAnd(builder, provenance.offset,
+                                        kernel_int(kernel, 64, access->alignment - 1), "");
         LLVMValueRef site = kernel_add_site(kernel, SITE_ALIGNMENT, place, access->pointer);
         g_ptr_array_add(checks, build_expect(kernel, site, LLVMBuildIsNull(builder, low, ""),
-                                             shadow.object, shadow.offset));
+                                             provenance.object, provenance.offset));
     }
     if (!kernel->specialisation)
         LLVMSetOperand(instruction, access->operand,
-                       build_checked_pointer(kernel, access->pointer, shadow));
+                       build_checked_pointer(kernel, access->pointer, provenance));
 }
 
 static void guard_accesses(Guards *guards, LLVMValueRef instruction)
@@ -127,7 +129,7 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
     LLVMBuilderRef builder = kernel->builder;
     size_t first = object_id(kernel, access->image);
     const ImageShape *shape = kernel->signature->args[kernel_object(kernel, first)->arg].image;
-    LLVMValueRef sampler = shadow_sampler(guards->shadows, access->sampler);
+    LLVMValueRef sampler = provenance_sampler(guards->provenances, access->sampler);
     LLVMPositionBuilderBefore(builder, call);
     LLVMValueRef unclamped = LLVMBuildIsNull(
         builder, LLVMBuildAnd(builder, sampler, kernel_int(kernel, 64, SAMPLER_ADDRESS_MASK), ""),
@@ -137,13 +139,14 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
 
     /* A sampler always clamps the layer. */
     for (unsigned axis = 0; axis < shape->axes - (shape->layered && access->sampler); axis++) {
-        Shadow shadow = {.object = kernel_int(kernel, 32, first + axis),
-                         .extent = shadow_extent(guards->shadows, first + axis)};
+        Provenance provenance = {.object = kernel_int(kernel, 32, first + axis),
+                                 .extent = provenance_extent(guards->provenances, first + axis)};
         LLVMPositionBuilderBefore(builder, call);
-        shadow.offset = shadow_texel(kernel, access->coordinates, axis, sampler, shadow.extent);
+        provenance.offset =
+            provenance_texel(kernel, access->coordinates, axis, sampler, provenance.extent);
         LLVMValueRef site = kernel_add_site(kernel, access->writes ? SITE_WRITE : SITE_READ,
                                             ir_place(call), access->coordinates);
-        LLVMValueRef inside = build_check(kernel, site, shadow, kernel_int(kernel, 64, 1));
+        LLVMValueRef inside = build_check(kernel, site, provenance, kernel_int(kernel, 64, 1));
         if (!LLVMIsAConstant(unclamped)) {
             kernel_require(kernel, inside, unclamped);
             inside = LLVMBuildOr(builder, inside, LLVMBuildNot(builder, unclamped, ""), "");
@@ -192,11 +195,11 @@ static void guard_escape(Guards *guards, LLVMValueRef instruction)
     LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
     if (!guards->has_loose_pointers || !ir_is_pointer(pointer))
         return;
-    Shadow shadow = shadow_for_access(guards, pointer);
+    Provenance provenance = provenance_for_access(guards, pointer);
     LLVMPositionBuilderBefore(kernel->builder, instruction);
-    if (!LLVMIsAConstant(shadow.extent))
+    if (!LLVMIsAConstant(provenance.extent))
         build_check(kernel, kernel_add_site(kernel, SITE_ESCAPE, ir_place(instruction), NULL),
-                    shadow, kernel_int(kernel, 64, 0));
+                    provenance, kernel_int(kernel, 64, 0));
 }
 
 static void watch_local_load(Kernel *kernel, LLVMValueRef load)
@@ -253,14 +256,14 @@ static void guard_instruction(Guards *guards, LLVMValueRef instruction)
 void guards_insert(Kernel *kernel)
 {
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
-    g_autoptr(Shadows) shadows = shadows_new(kernel);
-    Guards guards = {.kernel = kernel, .shadows = shadows};
+    g_autoptr(Provenances) provenances = provenances_new(kernel);
+    Guards guards = {.kernel = kernel, .provenances = provenances};
 
     /* All offsets must exist before their alignment is analysed. */
     for (size_t i = 0; i < instructions->len; i++) {
         Accesses accesses = accesses_of(kernel->layout, instructions->pdata[i]);
         for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
-            shadow_of(shadows, access->pointer);
+            provenance_of(provenances, access->pointer);
             guards.has_loose_pointers |= bits_has(objects_of(kernel, access->pointer), NO_OBJECT);
         }
     }

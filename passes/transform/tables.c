@@ -161,9 +161,18 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
     kernel_call(kernel, "oc_tally", NULL, number, kernel_int(kernel, 64, 1));
 }
 
-void tables_take(Kernel *kernel, const GPtrArray *functions)
+void tables_take(Kernel *kernel)
 {
+    const GPtrArray *functions = kernel->functions;
     for (size_t i = functions->len; i-- > 0;)
         FOR_BLOCKS (block, functions->pdata[i])
             take_block(kernel, functions->pdata[i], block);
+}
+
+void tables_erase_tallies(Kernel *kernel)
+{
+    g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
+    for (size_t i = 0; i < instructions->len; i++)
+        if (kernel_is_call(instructions->pdata[i], "oc_tally"))
+            LLVMInstructionEraseFromParent(instructions->pdata[i]);
 }

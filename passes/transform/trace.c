@@ -1,15 +1,15 @@
-/* Has each work-item write the tape of model/trace.h, and tells the host how to read it. */
+/* Has each work-item write the trace of model/trace.h, and tells the host how to read it. */
 #include "model/trace.h"
 #include "features/machine.h"
 #include "ir/cfg.h"
 #include "passes.h"
-#include "transform/shadow.h"
+#include "transform/provenance.h"
 
 #define MAX_LANES 16
 
 typedef struct {
     Kernel *kernel;
-    Shadows *shadows;
+    Provenances *provenances;
     GHashTable *shapes; /* only for a warp trace */
     GHashTable *issues; /* instruction -> Issue, from before any block grew */
     Script *blocks;     /* per block, its events alone */
@@ -48,12 +48,12 @@ static void record_address(Tracer *tracer, Event *event, LLVMValueRef before, LL
                            uint64_t shift)
 {
     Kernel *kernel = tracer->kernel;
-    Shadow shadow = shadow_of(tracer->shadows, pointer);
+    Provenance provenance = provenance_of(tracer->provenances, pointer);
     LLVMPositionBuilderBefore(kernel->builder, before);
     LLVMValueRef offset =
-        LLVMBuildAdd(kernel->builder, shadow.offset, kernel_int(kernel, 64, shift), "");
+        LLVMBuildAdd(kernel->builder, provenance.offset, kernel_int(kernel, 64, shift), "");
     LLVMValueRef address =
-        kernel_call(kernel, "oc_address", kernel_int_type(kernel, 64), shadow.object, offset);
+        kernel_call(kernel, "oc_address", kernel_int_type(kernel, 64), provenance.object, offset);
     LLVMValueRef happens = g_hash_table_lookup(kernel->conditions, before);
     if (happens)
         address = LLVMBuildSelect(kernel->builder, happens, address,
@@ -143,10 +143,11 @@ static void record_texels(Tracer *tracer, Event *event, LLVMValueRef call, const
     const ImageShape *shape = kernel->signature->args[kernel_object(kernel, first)->arg].image;
     for (unsigned axis = 0; axis < shape->axes; axis++) {
         bool is_layer = shape->layered && axis + 1 == shape->axes;
-        LLVMValueRef sampler = shadow_sampler(tracer->shadows, is_layer ? NULL : pixel->sampler);
-        LLVMValueRef extent = shadow_extent(tracer->shadows, first + axis);
+        LLVMValueRef sampler =
+            provenance_sampler(tracer->provenances, is_layer ? NULL : pixel->sampler);
+        LLVMValueRef extent = provenance_extent(tracer->provenances, first + axis);
         LLVMPositionBuilderBefore(kernel->builder, call);
-        record(tracer, event, shadow_texel(kernel, pixel->coordinates, axis, sampler, extent),
+        record(tracer, event, provenance_texel(kernel, pixel->coordinates, axis, sampler, extent),
                true);
     }
 }
@@ -263,14 +264,14 @@ void trace_insert(Kernel *kernel)
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
     g_autoptr(GHashTable) shapes =
         plan_has(kernel->plan, INSTRUMENT_WARP_TRACE) ? machine_reshape(kernel) : NULL;
-    g_autoptr(Shadows) shadows = shadows_new(kernel);
+    g_autoptr(Provenances) provenances = provenances_new(kernel);
     g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         Issue issue = machine_issue(kernel, instruction);
         g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
     }
     g_autofree Script *blocks = g_new0(Script, cfg->exit);
-    Tracer tracer = {kernel, shadows, shapes, issues, blocks};
+    Tracer tracer = {kernel, provenances, shapes, issues, blocks};
     Script *script = &kernel->facts->script;
     for (size_t node = 0; node < cfg->exit; node++)
         *list_add(script, blocks) = describe_block(kernel, cfg, node);

@@ -131,11 +131,11 @@ static void mark_variable(Kernel *kernel, Declaration declaration)
         kernel_call(kernel, "oc_variable", NULL, number, declaration.address);
 }
 
-void variables_mark(Kernel *kernel, const GPtrArray *functions)
+void variables_mark(Kernel *kernel)
 {
     g_autoptr(GArray) declarations = g_array_new(false, false, sizeof(Declaration));
-    for (size_t i = 0; i < functions->len; i++)
-        FOR_ALL_INSTRUCTIONS (instruction, functions->pdata[i])
+    for (size_t i = 0; i < kernel->functions->len; i++)
+        FOR_ALL_INSTRUCTIONS (instruction, kernel->functions->pdata[i])
             version_find_declarations(instruction, declarations);
     for (size_t i = 0; i < declarations->len; i++)
         mark_variable(kernel, g_array_index(declarations, Declaration, i));

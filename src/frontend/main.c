@@ -1,10 +1,11 @@
 /* oclude-compile: the helper that holds libclang and LLVM, which must never meet an OpenCL driver
  * in one process. */
+#include "bitcode.h"
 #include "frontend/clang.h"
 #include "frontend/original.h"
 #include "frontend/parse.h"
-#include "instrument.h"
 #include "model/compile_protocol.h"
+#include "pipeline.h"
 
 #define BITCODE_ACTION                                                                             \
     "-c -emit-llvm -fno-vectorize -fno-slp-vectorize -mllvm -sink-common-insts=false "             \
@@ -108,8 +109,8 @@ static bool handle_disassemble(void *state G_GNUC_UNUSED, void *request, void *r
 static bool handle_instrument(void *state G_GNUC_UNUSED, void *asked, void *facts, GError **error)
 {
     BitcodeRequest *request = asked;
-    return instrument(request->bitcode, signature_number_inputs(request->signature), &request->plan,
-                      facts, error);
+    return pipeline_instrument(request->bitcode, signature_number_inputs(request->signature),
+                               &request->plan, facts, error);
 }
 
 int main(void)

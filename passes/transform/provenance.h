@@ -10,20 +10,20 @@ typedef struct {
     LLVMValueRef extent;
     LLVMValueRef base; /* the object's address in its own space */
     LLVMValueRef offset;
-} Shadow;
+} Provenance;
 
-typedef struct Shadows Shadows;
+typedef struct Provenances Provenances;
 
-Shadows *shadows_new(Kernel *kernel);
-void shadows_free(Shadows *shadows);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shadows, shadows_free)
+Provenances *provenances_new(Kernel *kernel);
+void provenances_free(Provenances *provenances);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Provenances, provenances_free)
 
 /* These three may move the builder. */
-Shadow shadow_of(Shadows *shadows, LLVMValueRef pointer);
-LLVMValueRef shadow_extent(Shadows *shadows, size_t object);
+Provenance provenance_of(Provenances *provenances, LLVMValueRef pointer);
+LLVMValueRef provenance_extent(Provenances *provenances, size_t object);
 /* The bits of a sampler, which may be NULL. */
-LLVMValueRef shadow_sampler(Shadows *shadows, LLVMValueRef sampler);
+LLVMValueRef provenance_sampler(Provenances *provenances, LLVMValueRef sampler);
 
 /* The pixel that image coordinates mean along one axis, before any clamping. */
-LLVMValueRef shadow_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
-                          LLVMValueRef sampler, LLVMValueRef extent);
+LLVMValueRef provenance_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
+                              LLVMValueRef sampler, LLVMValueRef extent);

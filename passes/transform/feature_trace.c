@@ -1,4 +1,4 @@
-/* Marks what a surveyed kernel's tape must tell about the bitcode as clang wrote it, before
+/* Marks what a feature trace must tell about the bitcode as clang wrote it, before
  * flattening changes that: how many instructions ran, and which way each branch went. */
 #include "passes.h"
 
@@ -24,10 +24,10 @@ static void mark_block(Kernel *kernel, LLVMBasicBlockRef block, unsigned *n_bran
     }
 }
 
-void survey_mark(Kernel *kernel, const GPtrArray *functions)
+void feature_trace_mark(Kernel *kernel)
 {
     unsigned n_branches = 0;
-    for (size_t i = 0; i < functions->len; i++)
-        FOR_BLOCKS (block, functions->pdata[i])
+    for (size_t i = 0; i < kernel->functions->len; i++)
+        FOR_BLOCKS (block, kernel->functions->pdata[i])
             mark_block(kernel, block, &n_branches);
 }

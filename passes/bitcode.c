@@ -1,7 +1,6 @@
-#include "instrument.h"
+#include "bitcode.h"
 
-#include "backend/print.h"
-#include "passes.h"
+#include "ir/kernel.h"
 
 /* The operands of one of a kernel's metadata nodes. */
 static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, const char *name)
@@ -83,80 +82,4 @@ char *bitcode_text(GBytes *bitcode, GError **error)
     char *copy = g_strdup(printed);
     LLVMDisposeMessage(printed);
     return copy;
-}
-
-static void erase_tallies(Kernel *kernel)
-{
-    g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
-    for (size_t i = 0; i < instructions->len; i++)
-        if (kernel_is_call(instructions->pdata[i], "oc_tally"))
-            LLVMInstructionEraseFromParent(instructions->pdata[i]);
-}
-
-/* While the module is still as clang wrote it. */
-static void mark_original(Kernel *kernel, const GPtrArray *functions)
-{
-    if (plan_has(kernel->plan, INSTRUMENT_STEP_TRACE))
-        variables_mark(kernel, functions);
-    else if (plan_has(kernel->plan, INSTRUMENT_FEATURE_TRACE))
-        survey_mark(kernel, functions);
-    else if (kernel->plan->instruments)
-        tables_take(kernel, functions);
-}
-
-static bool analyse(Kernel *kernel, GError **error)
-{
-    g_autoptr(GPtrArray) functions = calls_reachable(kernel, error);
-    if (!functions)
-        return false;
-    bool is_general = plan_has(kernel->plan, INSTRUMENT_TABLES) && !kernel->specialisation;
-    if (is_general)
-        fingerprint_take(kernel);
-    mark_original(kernel, functions);
-    if (!flatten(kernel, error))
-        return false;
-    if (is_general)
-        grewe_describe(kernel);
-    objects_find(kernel);
-    return usage_describe(kernel, error);
-}
-
-static bool transform(Kernel *kernel, GError **error)
-{
-    const Plan *plan = kernel->plan;
-    if (!plan_has(plan, INSTRUMENT_COUNTERS))
-        erase_tallies(kernel);
-    if (!plan->instruments)
-        return true;
-    if (kernel->specialisation && !specialise(kernel, error))
-        return false;
-    roles_describe(kernel);
-    if (plan_has(plan, INSTRUMENT_STEP_TRACE))
-        variables_name_objects(kernel);
-    if (plan_has(plan, INSTRUMENTS_TRACING))
-        trace_insert(kernel);
-    if (plan_has(plan, INSTRUMENT_GUARDS))
-        guards_insert(kernel);
-    barriers_secure(kernel);
-    if (plan_has(plan, INSTRUMENT_FUEL))
-        fuel_insert(kernel);
-    return !plan_has(plan, INSTRUMENT_COUNTERS) || counters_insert(kernel, error);
-}
-
-bool instrument(GBytes *bitcode, const Signature *signature, const Plan *plan, Facts *facts,
-                GError **error)
-{
-    g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
-    if (!kernel)
-        return false;
-    kernel->signature = signature;
-    kernel->plan = plan;
-    kernel->specialisation = plan->specialisation;
-    kernel->function = LLVMGetNamedFunction(kernel->module, signature->name);
-    if (!analyse(kernel, error) || (plan->instruments != INSTRUMENT_TABLES &&
-                                    !(transform(kernel, error) && print_kernel(kernel, error))))
-        return false;
-    *facts = *kernel->facts;
-    *kernel->facts = (Facts){0};
-    return true;
 }

@@ -1,15 +1,10 @@
-/* What the rest of the compile helper asks of LLVM. */
+/* What a bitcode file says about itself. */
 #pragma once
 
 #include "base/status.h"
-#include "model/plan.h"
 #include "model/unit.h"
 
 /* Sets the unit's compiler and kernels. Of their arguments it knows all but kinds and layouts. */
 bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error);
 /* The bitcode as LLVM assembly. */
 char *bitcode_text(GBytes *bitcode, GError **error);
-
-/* Fills in the facts about one kernel. */
-bool instrument(GBytes *bitcode, const Signature *signature, const Plan *plan, Facts *facts,
-                GError **error);

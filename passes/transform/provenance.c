@@ -1,28 +1,28 @@
-#include "transform/shadow.h"
+#include "transform/provenance.h"
 
 #include "model/image.h"
 #include "passes.h"
 
-struct Shadows {
+struct Provenances {
     Kernel *kernel;
-    GHashTable *known;     /* pointer -> Shadow */
+    GHashTable *known;     /* pointer -> Provenance */
     LLVMValueRef *extents; /* per object */
 };
 
-Shadows *shadows_new(Kernel *kernel)
+Provenances *provenances_new(Kernel *kernel)
 {
-    Shadows *shadows = g_new0(Shadows, 1);
-    shadows->kernel = kernel;
-    shadows->known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    shadows->extents = g_new0(LLVMValueRef, kernel->objects->len);
-    return shadows;
+    Provenances *provenances = g_new0(Provenances, 1);
+    provenances->kernel = kernel;
+    provenances->known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    provenances->extents = g_new0(LLVMValueRef, kernel->objects->len);
+    return provenances;
 }
 
-void shadows_free(Shadows *shadows)
+void provenances_free(Provenances *provenances)
 {
-    g_hash_table_unref(shadows->known);
-    g_free(shadows->extents);
-    g_free(shadows);
+    g_hash_table_unref(provenances->known);
+    g_free(provenances->extents);
+    g_free(provenances);
 }
 
 static void move_to_entry(Kernel *kernel)
@@ -39,45 +39,48 @@ static void move_after(Kernel *kernel, LLVMValueRef value)
         move_to_entry(kernel);
 }
 
-LLVMValueRef shadow_extent(Shadows *shadows, size_t object)
+LLVMValueRef provenance_extent(Provenances *provenances, size_t object)
 {
-    Kernel *kernel = shadows->kernel;
+    Kernel *kernel = provenances->kernel;
     if (!kernel_object(kernel, object)->sized_by_host)
         return kernel_int(kernel, 64, kernel_object(kernel, object)->size);
-    if (!shadows->extents[object]) {
+    if (!provenances->extents[object]) {
         move_to_entry(kernel);
-        shadows->extents[object] = kernel_call(kernel, "oc_extent", kernel_int_type(kernel, 64),
-                                               kernel_int(kernel, 32, object));
+        provenances->extents[object] = kernel_call(kernel, "oc_extent", kernel_int_type(kernel, 64),
+                                                   kernel_int(kernel, 32, object));
     }
-    return shadows->extents[object];
+    return provenances->extents[object];
 }
 
-static Shadow shadow_of_object(Shadows *shadows, size_t id)
+static Provenance provenance_of_object(Provenances *provenances, size_t id)
 {
-    Kernel *kernel = shadows->kernel;
+    Kernel *kernel = provenances->kernel;
     LLVMValueRef zero = kernel_int(kernel, 64, 0);
-    Shadow shadow = {kernel_int(kernel, 32, id), shadow_extent(shadows, id), zero, zero};
+    Provenance provenance = {kernel_int(kernel, 32, id), provenance_extent(provenances, id), zero,
+                             zero};
     LLVMValueRef value = kernel_object(kernel, id)->value;
     if (value) {
         move_after(kernel, value);
-        shadow.base = LLVMBuildPtrToInt(kernel->builder, value, kernel_int_type(kernel, 64), "");
+        provenance.base =
+            LLVMBuildPtrToInt(kernel->builder, value, kernel_int_type(kernel, 64), "");
     }
-    return shadow;
+    return provenance;
 }
 
-static Shadow build_choice(Kernel *kernel, LLVMValueRef condition, Shadow chosen, Shadow other)
+static Provenance build_choice(Kernel *kernel, LLVMValueRef condition, Provenance chosen,
+                               Provenance other)
 {
     LLVMBuilderRef builder = kernel->builder;
-    return (Shadow){LLVMBuildSelect(builder, condition, chosen.object, other.object, ""),
-                    LLVMBuildSelect(builder, condition, chosen.extent, other.extent, ""),
-                    LLVMBuildSelect(builder, condition, chosen.base, other.base, ""),
-                    LLVMBuildSelect(builder, condition, chosen.offset, other.offset, "")};
+    return (Provenance){LLVMBuildSelect(builder, condition, chosen.object, other.object, ""),
+                        LLVMBuildSelect(builder, condition, chosen.extent, other.extent, ""),
+                        LLVMBuildSelect(builder, condition, chosen.base, other.base, ""),
+                        LLVMBuildSelect(builder, condition, chosen.offset, other.offset, "")};
 }
 
 /* A pointer from memory or from an integer belongs to the nearest object that it could mean. */
-static Shadow shadow_of_unknown(Shadows *shadows, LLVMValueRef pointer)
+static Provenance provenance_of_unknown(Provenances *provenances, LLVMValueRef pointer)
 {
-    Kernel *kernel = shadows->kernel;
+    Kernel *kernel = provenances->kernel;
     LLVMBuilderRef builder = kernel->builder;
     LLVMTypeRef word = kernel_int_type(kernel, 64);
     move_after(kernel, pointer);
@@ -86,12 +89,12 @@ static Shadow shadow_of_unknown(Shadows *shadows, LLVMValueRef pointer)
     LLVMValueRef least = ir_space(pointer) == SPACE_GLOBAL ? address : LLVMConstAllOnes(word);
     LLVMValueRef anchor = kernel_call(kernel, "oc_pin", NULL, address);
 
-    Shadow nearest = shadow_of_object(shadows, NO_OBJECT);
+    Provenance nearest = provenance_of_object(provenances, NO_OBJECT);
     for (size_t id = 1; id < kernel->objects->len; id++) {
         if (!bits_has(objects_of(kernel, pointer), id))
             continue;
         LLVMValueRef value = kernel_object(kernel, id)->value;
-        Shadow candidate = shadow_of(shadows, value);
+        Provenance candidate = provenance_of(provenances, value);
         LLVMPositionBuilderBefore(builder, anchor);
         LLVMValueRef start = LLVMBuildPointerCast(builder, value, LLVMTypeOf(pointer), "");
         candidate.offset =
@@ -105,31 +108,32 @@ static Shadow shadow_of_unknown(Shadows *shadows, LLVMValueRef pointer)
     return nearest;
 }
 
-static void remember(Shadows *shadows, LLVMValueRef pointer, Shadow shadow)
+static void remember(Provenances *provenances, LLVMValueRef pointer, Provenance provenance)
 {
-    g_hash_table_insert(shadows->known, pointer, g_memdup2(&shadow, sizeof shadow));
+    g_hash_table_insert(provenances->known, pointer, g_memdup2(&provenance, sizeof provenance));
 }
 
-static Shadow shadow_of_phi(Shadows *shadows, LLVMValueRef phi)
+static Provenance provenance_of_phi(Provenances *provenances, LLVMValueRef phi)
 {
-    Kernel *kernel = shadows->kernel;
+    Kernel *kernel = provenances->kernel;
     size_t sole = object_sole(kernel, phi);
-    Shadow shadow = shadow_of_object(shadows, sole);
-    LLVMValueRef *parts[] = {&shadow.offset, &shadow.object, &shadow.extent, &shadow.base};
+    Provenance provenance = provenance_of_object(provenances, sole);
+    LLVMValueRef *parts[] = {&provenance.offset, &provenance.object, &provenance.extent,
+                             &provenance.base};
     size_t n_parts = sole == NO_OBJECT ? G_N_ELEMENTS(parts) : 1;
     LLVMPositionBuilderBefore(kernel->builder, phi);
     for (size_t part = 0; part < n_parts; part++)
         *parts[part] = LLVMBuildPhi(kernel->builder, LLVMTypeOf(*parts[part]), "");
-    remember(shadows, phi, shadow);
+    remember(provenances, phi, provenance);
 
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        Shadow incoming = shadow_of(shadows, LLVMGetIncomingValue(phi, i));
+        Provenance incoming = provenance_of(provenances, LLVMGetIncomingValue(phi, i));
         LLVMValueRef values[] = {incoming.offset, incoming.object, incoming.extent, incoming.base};
         LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
         for (size_t part = 0; part < n_parts; part++)
             LLVMAddIncoming(*parts[part], &values[part], &block, 1);
     }
-    return shadow;
+    return provenance;
 }
 
 static LLVMValueRef build_sum(Kernel *kernel, LLVMValueRef a, LLVMValueRef b)
@@ -151,45 +155,46 @@ static LLVMValueRef build_gep_offset(Kernel *kernel, LLVMValueRef gep, LLVMValue
     return build_sum(kernel, offset, kernel_int(kernel, 64, constant));
 }
 
-static Shadow build_shadow(Shadows *shadows, LLVMValueRef pointer)
+static Provenance build_provenance(Provenances *provenances, LLVMValueRef pointer)
 {
-    Kernel *kernel = shadows->kernel;
+    Kernel *kernel = provenances->kernel;
     LLVMOpcode opcode = ir_opcode(pointer);
     if (object_id(kernel, pointer) != NO_OBJECT || LLVMIsNull(pointer) || LLVMIsUndef(pointer))
-        return shadow_of_object(shadows, object_id(kernel, pointer));
+        return provenance_of_object(provenances, object_id(kernel, pointer));
     if (opcode == LLVMPHI)
-        return shadow_of_phi(shadows, pointer);
+        return provenance_of_phi(provenances, pointer);
     if (ir_pointer_source_count(pointer) == 0)
-        return shadow_of_unknown(shadows, pointer);
+        return provenance_of_unknown(provenances, pointer);
 
-    Shadow shadow = shadow_of(shadows, ir_pointer_source(pointer, 0));
-    Shadow other =
-        opcode == LLVMSelect ? shadow_of(shadows, ir_pointer_source(pointer, 1)) : shadow;
+    Provenance provenance = provenance_of(provenances, ir_pointer_source(pointer, 0));
+    Provenance other = opcode == LLVMSelect
+                           ? provenance_of(provenances, ir_pointer_source(pointer, 1))
+                           : provenance;
     move_after(kernel, pointer);
     if (opcode == LLVMGetElementPtr)
-        shadow.offset = build_gep_offset(kernel, pointer, shadow.offset);
+        provenance.offset = build_gep_offset(kernel, pointer, provenance.offset);
     if (opcode == LLVMSelect)
-        shadow = build_choice(kernel, LLVMGetOperand(pointer, 0), shadow, other);
-    return shadow;
+        provenance = build_choice(kernel, LLVMGetOperand(pointer, 0), provenance, other);
+    return provenance;
 }
 
-Shadow shadow_of(Shadows *shadows, LLVMValueRef pointer)
+Provenance provenance_of(Provenances *provenances, LLVMValueRef pointer)
 {
-    if (!g_hash_table_contains(shadows->known, pointer))
-        remember(shadows, pointer, build_shadow(shadows, pointer));
-    return *(Shadow *)g_hash_table_lookup(shadows->known, pointer);
+    if (!g_hash_table_contains(provenances->known, pointer))
+        remember(provenances, pointer, build_provenance(provenances, pointer));
+    return *(Provenance *)g_hash_table_lookup(provenances->known, pointer);
 }
 
-LLVMValueRef shadow_sampler(Shadows *shadows, LLVMValueRef sampler)
+LLVMValueRef provenance_sampler(Provenances *provenances, LLVMValueRef sampler)
 {
     int64_t bits = SAMPLER_ADDRESS_NONE;
     if (sampler && !sampler_constant(sampler, &bits))
-        return shadow_extent(shadows, object_id(shadows->kernel, sampler));
-    return kernel_int(shadows->kernel, 64, bits);
+        return provenance_extent(provenances, object_id(provenances->kernel, sampler));
+    return kernel_int(provenances->kernel, 64, bits);
 }
 
-LLVMValueRef shadow_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
-                          LLVMValueRef sampler, LLVMValueRef extent)
+LLVMValueRef provenance_texel(Kernel *kernel, LLVMValueRef coordinates, unsigned axis,
+                              LLVMValueRef sampler, LLVMValueRef extent)
 {
     LLVMTypeRef word = kernel_int_type(kernel, 64);
     LLVMValueRef at = ir_is_vector(LLVMTypeOf(coordinates))
