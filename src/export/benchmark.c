@@ -39,7 +39,7 @@ typedef struct {
     Folder *folder;
     const Session *session;
     const Launch *launch;
-    json_t *report;
+    ExportSummary *summary;
     GString *text; /* of launch.c */
 } Writer;
 
@@ -179,50 +179,58 @@ static void add_array(const Writer *writer, const char *member, const char *part
     append_member(writer->text, 8, member, path);
 }
 
-static void add_output(const Writer *writer, size_t index, const Recording *recording)
+static void add_output(const Writer *writer, size_t index, const Snapshot *snapshot)
 {
     const char *name = writer->launch->signature->args[index].name;
-    add_array(writer, "expected", "out", index, recording->output);
-    json_array_append_new(json_put_array(writer->report, "outputs"), json_text(name));
+    add_array(writer, "expected", "out", index, snapshot->output);
     /* Launches on one device can agree by the luck of its scheduling. */
     const char *reason =
-        recording->varied ? "it differed between launches on the same inputs"
+        snapshot->varied ? "it differed between launches on the same inputs"
         : writer->session->program->facts->polls
             ? "the kernel uses what a global atomic or volatile read returns, which can depend on "
               "the order of the work-items"
             : NULL;
-    if (!reason)
-        return;
-    append_member(writer->text, 8, "varies", reason);
-    json_put_text(json_put_object(writer->report, "may_vary"), name, reason);
+    *list_add(writer->summary, outputs) = (CheckedOutput){name, reason};
+    if (reason)
+        append_member(writer->text, 8, "varies", reason);
 }
 
-static void add_argument(const Writer *writer, size_t index, const Recording *recording)
+static const char *kind_name(const Launch *launch, size_t index)
 {
     static const char *const kinds[] = {
         [ARG_VALUE] = "VALUE", [ARG_BUFFER] = "BUFFER",   [ARG_LOCAL] = "LOCAL",
         [ARG_IMAGE] = "IMAGE", [ARG_SAMPLER] = "SAMPLER",
     };
+    if (launch_owns(launch, index))
+        return kinds[launch->signature->args[index].kind];
+    return launch_is_null(launch, index) ? "NULL_BUFFER" : "ALIAS";
+}
+
+static void add_argument(const Writer *writer, size_t index, const Snapshot *snapshot)
+{
     GString *text = writer->text;
     const Arg *arg = &writer->launch->signature->args[index];
     const Binding *binding = &writer->launch->bindings[index];
     append_member(g_string_append(text, "    {\n"), 8, "name", arg->name);
-    g_string_append_printf(text, "        .kind = %s,\n", kinds[arg->kind]);
+    g_string_append_printf(text, "        .kind = %s,\n", kind_name(writer->launch, index));
+    if (binding->buffer != index && binding->buffer != NO_BUFFER)
+        g_string_append_printf(text, "        .owner = %zu,\n        .start = %" PRIu64 ",\n",
+                               binding->buffer, binding->offset);
     if (arg->kind == ARG_SAMPLER)
         append_sampler(text, binding->sampler);
     else
-        g_string_append_printf(text,
-                               "        .elements = %" PRIu64 ",\n        .element_size = %zu,\n",
-                               volume(binding->extent), launch_element_size(writer->launch, index));
+        g_string_append_printf(
+            text, "        .elements = %" PRIu64 ",\n        .element_size = %zu,\n",
+            launch_elements(writer->launch, index), launch_element_size(writer->launch, index));
     if (arg_is_transferred(arg))
         g_string_append_printf(text, "        .fields = fields_%zu,\n", index);
     if (arg->kind == ARG_IMAGE)
         append_image(text, arg, binding);
-    if (recording->input &&
-        !(arg->kind == ARG_VALUE && append_value(text, arg->type, recording->input)))
-        add_array(writer, "input", "in", index, recording->input);
-    if (recording->output)
-        add_output(writer, index, recording);
+    if (snapshot->input &&
+        !(arg->kind == ARG_VALUE && append_value(text, arg->type, snapshot->input)))
+        add_array(writer, "input", "in", index, snapshot->input);
+    if (snapshot->output)
+        add_output(writer, index, snapshot);
     g_string_append(text, "    },\n");
 }
 
@@ -240,6 +248,8 @@ static void append_launch(const Writer *writer, bool has_headers)
     g_string_append_printf(text, "    .dimensions = %u,\n", geometry->dims);
     append_sizes(text, 4, "global", geometry->global);
     append_sizes(text, 4, "local", geometry->local);
+    if (geometry->offset[0] || geometry->offset[1] || geometry->offset[2])
+        append_sizes(text, 4, "offset", geometry->offset);
     g_string_append(text, "    .arguments = arguments,\n");
     append_member(text, 4, "device_name", device->name);
     append_member(text, 4, "platform_name", device->platform);
@@ -257,27 +267,26 @@ static void add_sources(Folder *folder, const Sources *sources)
 }
 
 bool benchmark_add(Folder *folder, Session *session, const Launch *launch, const Sources *sources,
-                   json_t *report, GError **error)
+                   ExportSummary *summary, GError **error)
 {
-    g_autoptr(GArray) recordings = reference_record(session, launch, error);
-    if (!recordings)
+    g_autoptr(GArray) snapshots = reference_snapshots(session, launch, error);
+    if (!snapshots)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
         folder_add_shared(folder, templates[i].path, templates[i].text);
     add_sources(folder, sources);
-    json_put_array(report, "outputs");
 
     Writer writer = {
-        folder, session, launch, report,
+        folder, session, launch, summary,
         g_string_new("/* The launch that oclude found. Paths start in this folder. */\n"
                      "#include \"bench.h\"\n\n"
                      "/* name, kind, size, offset, count, stride, first */\n")};
-    for (size_t i = 0; i < recordings->len; i++)
+    for (size_t i = 0; i < snapshots->len; i++)
         if (arg_is_transferred(&launch->signature->args[i]))
             append_fields(&writer, i);
     g_string_append(writer.text, "static const Argument arguments[] = {\n");
-    for (size_t i = 0; i < recordings->len; i++)
-        add_argument(&writer, i, &g_array_index(recordings, Recording, i));
+    for (size_t i = 0; i < snapshots->len; i++)
+        add_argument(&writer, i, &g_array_index(snapshots, Snapshot, i));
     g_string_append(writer.text, "    {.name = NULL},\n};\n\n");
     append_launch(&writer, sources->headers->len > 0);
     folder_add(folder, "launch.c", g_string_free_to_bytes(writer.text));

@@ -6,7 +6,7 @@
 #include "export/sources.h"
 #include "session/trial.h"
 
-/* Runs the user's kernel for the expected outputs. `report` gets the names of the "outputs" that
- * the program checks, and the reason for each that "may_vary". */
+/* Runs the user's kernel for the expected outputs. The summary gets those that the program
+ * checks. */
 bool benchmark_add(Folder *folder, Session *session, const Launch *launch, const Sources *sources,
-                   json_t *report, GError **error);
+                   ExportSummary *summary, GError **error);

@@ -41,24 +41,6 @@ static bool add_simulation(Folder *folder, const char *name, const Job *job, con
     return true;
 }
 
-static void warn(json_t *result, const json_t *report, const char *wanted_name)
-{
-    const char *name = json_get_text(report, "name");
-    if (!g_str_equal(name, wanted_name))
-        result_warn(result, "the folder has a '%s' from another file, so this one is '%s'",
-                    wanted_name, name);
-    const json_t *kept = json_object_get(report, "kept");
-    for (size_t i = 0; i < json_array_size(kept); i++)
-        result_warn(result, "%s has been edited, and was left as it is; --force replaces it",
-                    json_string_value(json_array_get(kept, i)));
-    json_t *reason = NULL;
-    json_object_foreach (json_object_get(report, "may_vary"), name, reason)
-        result_warn(result,
-                    "the output '%s' may vary from run to run: %s. The benchmark reports a "
-                    "difference in it, but fails only with --strict",
-                    name, json_string_value(reason));
-}
-
 static bool export_launch(const void *state, const Profiled *profiled, json_t *result,
                           GError **error)
 {
@@ -77,18 +59,15 @@ static bool export_launch(const void *state, const Profiled *profiled, json_t *r
     g_autofree char *origin = origin_of(session->compiler, launch->signature->name);
     const char *name = export->to_oclgrind ? folder_claim(folder, "", wanted, ".sim", origin)
                                            : folder_claim(folder, "kernels/", wanted, "/", origin);
-    g_autofree char *command =
-        export->to_oclgrind ? simulation_command(session->job, name) : g_strdup("make run");
-    g_autoptr(json_t) report =
-        json_pack("{sssossso}", "to", export->to_oclgrind ? "oclgrind" : "c", "folder",
-                  json_text(export->folder), "name", name, "command", json_text(command));
+    g_auto(ExportSummary) summary = {export->to_oclgrind, export->folder, wanted, name,
+                                     export->to_oclgrind ? simulation_command(session->job, name)
+                                                         : g_strdup("make run")};
     bool added = export->to_oclgrind
                      ? add_simulation(folder, name, session->job, launch, sources, error)
-                     : benchmark_add(folder, session, launch, sources, report, error);
-    if (!added || !folder_commit(folder, report, error))
+                     : benchmark_add(folder, session, launch, sources, &summary, error);
+    if (!added || !folder_commit(folder, &summary, error))
         return false;
-    warn(result, report, wanted);
-    json_object_set(result, "export", report);
+    export_summary_describe(&summary, result);
     return true;
 }
 

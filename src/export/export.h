@@ -1,4 +1,4 @@
-/* The main job, and then a folder from which its launch runs without oclude. */
+/* Profiling, and then a folder from which its launch runs without oclude. */
 #pragma once
 
 #include "profile/profile.h"
@@ -10,5 +10,5 @@ typedef struct {
     bool force;
 } Export;
 
-/* The main job's result, with "export" as docs/export.md describes it. */
+/* The result of profiling, with "export" as docs/export.md describes it. */
 json_t *export_run(const Job *job, const Export *export, const Observer *observer, Status *status);

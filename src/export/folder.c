@@ -1,5 +1,7 @@
 #include "export/folder.h"
 
+#include "export/ledger.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,22 +9,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LEDGER ".oclude-export.json"
-#define LEDGER_VERSION 1
-
 typedef struct {
     char *path; /* within the folder */
     GBytes *contents;
+    char *digest;
     bool is_shared;
-    bool stays;  /* the file that is there */
-    char *draft; /* written, but not yet in its place */
+    bool stays;   /* the file that is there */
+    bool is_kept; /* ...although the user has edited it */
+    char *draft;  /* written, but not yet in its place */
 } Entry;
 
 struct Folder {
     char *path;
     bool force;
     int lock;
-    json_t *ledger; /* "files": path -> digest; "kernels": prefix -> origin */
+    ExportLedger *ledger;
     char *name;
     char *prefix;
     GArray *entries;
@@ -36,6 +37,7 @@ static void entry_clear(void *data)
         unlink(entry->draft);
     g_free(entry->draft);
     g_free(entry->path);
+    g_free(entry->digest);
     g_bytes_unref(entry->contents);
 }
 
@@ -50,7 +52,7 @@ void folder_free(Folder *folder)
     g_ptr_array_unref(folder->created);
     if (folder->lock >= 0)
         close(folder->lock);
-    json_decref(folder->ledger);
+    export_ledger_free(folder->ledger);
     g_free(folder->prefix);
     g_free(folder->name);
     g_free(folder->path);
@@ -71,24 +73,6 @@ static bool make_folders(Folder *folder, const char *path, GError **error)
     return true;
 }
 
-static bool read_ledger(Folder *folder, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder->path, LEDGER, NULL);
-    folder->ledger = json_load_file(path, 0, NULL);
-    /* The first ledgers had no version. */
-    if (json_get_number(folder->ledger, "version") > LEDGER_VERSION)
-        return fail_at(error, STATUS_INPUT_ERROR, path, 0,
-                       "%s is from a newer oclude; name another folder with -o", path);
-    if (json_is_object(json_object_get(folder->ledger, "files")) &&
-        json_is_object(json_object_get(folder->ledger, "kernels")))
-        return true;
-    json_decref(folder->ledger);
-    folder->ledger = json_pack("{s{}s{}}", "kernels", "files");
-    return folder->force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
-           fail_at(error, STATUS_INPUT_ERROR, path, 0,
-                   "%s is damaged, so nothing was written; --force replaces it", path);
-}
-
 Folder *folder_open(const char *path, bool force, GError **error)
 {
     g_autoptr(Folder) folder = g_new0(Folder, 1);
@@ -102,36 +86,39 @@ Folder *folder_open(const char *path, bool force, GError **error)
     folder->lock = open(path, O_RDONLY | O_CLOEXEC);
     if (folder->lock >= 0)
         flock(folder->lock, LOCK_EX);
-    return read_ledger(folder, error) ? g_steal_pointer(&folder) : NULL;
+    folder->ledger = export_ledger_read(path, force, error);
+    return folder->ledger ? g_steal_pointer(&folder) : NULL;
 }
 
 const char *folder_claim(Folder *folder, const char *before, const char *wanted, const char *after,
                          const char *origin)
 {
-    json_t *kernels = json_object_get(folder->ledger, "kernels");
     for (int number = 1;; number++) {
         g_autofree char *name =
             number == 1 ? g_strdup(wanted) : g_strdup_printf("%s-%d", wanted, number);
         g_autofree char *prefix = g_strconcat(before, name, after, NULL);
-        const char *owner = json_get_text(kernels, prefix);
-        if (!owner || g_str_equal(owner, origin)) {
-            json_put_text(kernels, prefix, origin);
+        if (export_ledger_claim(folder->ledger, prefix, origin)) {
             folder->prefix = g_steal_pointer(&prefix);
             return folder->name = g_steal_pointer(&name);
         }
     }
 }
 
+static void add_entry(Folder *folder, Entry entry)
+{
+    entry.digest =
+        text_digest(g_bytes_get_data(entry.contents, NULL), g_bytes_get_size(entry.contents));
+    g_array_append_val(folder->entries, entry);
+}
+
 void folder_add(Folder *folder, const char *rest, GBytes *contents)
 {
-    Entry entry = {g_strconcat(folder->prefix, rest, NULL), contents};
-    g_array_append_val(folder->entries, entry);
+    add_entry(folder, (Entry){g_strconcat(folder->prefix, rest, NULL), contents});
 }
 
 void folder_add_shared(Folder *folder, const char *path, const char *text)
 {
-    Entry entry = {g_strdup(path), g_bytes_new(text, strlen(text)), .is_shared = true};
-    g_array_append_val(folder->entries, entry);
+    add_entry(folder, (Entry){g_strdup(path), g_bytes_new(text, strlen(text)), .is_shared = true});
 }
 
 static Entry *entry_at(const Folder *folder, size_t index)
@@ -139,34 +126,29 @@ static Entry *entry_at(const Folder *folder, size_t index)
     return &g_array_index(folder->entries, Entry, index);
 }
 
-/* Sets `stays`, and notes the entry in `digests`. False when a user's file is in the way. */
-static bool settle(const Folder *folder, Entry *entry, json_t *digests, json_t *report)
+/* Sets `stays` and `is_kept`. False when a user's file is in the way. */
+static bool settle(const Folder *folder, Entry *entry)
 {
     g_autofree char *path = g_build_filename(folder->path, entry->path, NULL);
-    g_autofree char *wanted =
-        text_digest(g_bytes_get_data(entry->contents, NULL), g_bytes_get_size(entry->contents));
-    json_put_text(digests, entry->path, wanted);
     struct stat status;
     if (lstat(path, &status) != 0)
         return true;
     if (S_ISDIR(status.st_mode))
         return false;
     g_autofree char *present = file_digest(path);
-    const char *recorded = json_get_text(json_object_get(folder->ledger, "files"), entry->path);
-    entry->stays = g_strcmp0(present, wanted) == 0;
+    const char *recorded = export_ledger_digest(folder->ledger, entry->path);
+    entry->stays = g_strcmp0(present, entry->digest) == 0;
     if (entry->stays || folder->force || (recorded && g_strcmp0(present, recorded) == 0))
         return true;
-    entry->stays = entry->is_shared && g_strcmp0(recorded, wanted) == 0;
-    if (entry->stays)
-        json_array_append_new(json_put_array(report, "kept"), json_text(entry->path));
+    entry->stays = entry->is_kept = entry->is_shared && g_strcmp0(recorded, entry->digest) == 0;
     return entry->stays;
 }
 
-static bool settle_all(const Folder *folder, json_t *digests, json_t *report, GError **error)
+static bool settle_all(const Folder *folder, GError **error)
 {
     g_autoptr(GString) obstacles = g_string_new(NULL);
     for (size_t i = 0; i < folder->entries->len; i++)
-        if (!settle(folder, entry_at(folder, i), digests, report))
+        if (!settle(folder, entry_at(folder, i)))
             g_string_append_printf(obstacles, "%s%s", obstacles->len ? ", " : "",
                                    entry_at(folder, i)->path);
     return obstacles->len == 0 ||
@@ -208,41 +190,45 @@ static bool write_all(Folder *folder, GError **error)
     return true;
 }
 
+static bool has_entry(const Folder *folder, const char *path)
+{
+    for (size_t i = 0; i < folder->entries->len; i++)
+        if (g_str_equal(entry_at(folder, i)->path, path))
+            return true;
+    return false;
+}
+
 /* Takes out of the ledger what only an earlier export of this kernel had, and returns those of the
  * files that nobody has edited. */
-static GPtrArray *forget_stale(const Folder *folder, const json_t *digests)
+static GPtrArray *forget_stale(const Folder *folder)
 {
     GPtrArray *stale = g_ptr_array_new_with_free_func(g_free);
-    json_t *files = json_object_get(folder->ledger, "files");
-    g_autoptr(json_t) earlier = json_copy(files);
-    const char *name = NULL;
-    json_t *digest = NULL;
-    json_object_foreach (earlier, name, digest) {
-        if (!g_str_has_prefix(name, folder->prefix) || strstr(name, "/../") ||
-            json_object_get(digests, name))
+    g_auto(GStrv) names = export_ledger_paths(folder->ledger);
+    for (char **name = names; *name; name++) {
+        if (!g_str_has_prefix(*name, folder->prefix) || strstr(*name, "/../") ||
+            has_entry(folder, *name))
             continue;
-        g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        g_autofree char *path = g_build_filename(folder->path, *name, NULL);
         g_autofree char *present = file_digest(path);
-        if (present && g_strcmp0(present, json_string_value(digest)) == 0)
+        if (present && g_strcmp0(present, export_ledger_digest(folder->ledger, *name)) == 0)
             g_ptr_array_add(stale, g_steal_pointer(&path));
-        json_object_del(files, name);
+        export_ledger_forget(folder->ledger, *name);
     }
     return stale;
 }
 
-bool folder_commit(Folder *folder, json_t *report, GError **error)
+bool folder_commit(Folder *folder, ExportSummary *summary, GError **error)
 {
-    g_autoptr(json_t) digests = json_object();
-    if (!settle_all(folder, digests, report, error))
+    if (!settle_all(folder, error))
         return false;
-    for (size_t i = 0; i < folder->entries->len; i++)
-        json_array_append_new(json_put_array(report, "files"),
-                              json_text(entry_at(folder, i)->path));
-    g_autoptr(GPtrArray) stale = forget_stale(folder, digests);
-    json_object_update(json_object_get(folder->ledger, "files"), digests);
-    json_put_int(folder->ledger, "version", LEDGER_VERSION);
-    g_autofree char *ledger = json_dumps(folder->ledger, JSON_INDENT(1));
-    folder_add_shared(folder, LEDGER, ledger);
+    g_autoptr(GPtrArray) stale = forget_stale(folder);
+    for (size_t i = 0; i < folder->entries->len; i++) {
+        const Entry *entry = entry_at(folder, i);
+        *list_add(summary, files) = (ExportedFile){g_strdup(entry->path), entry->is_kept};
+        export_ledger_record(folder->ledger, entry->path, entry->digest);
+    }
+    g_autofree char *ledger = export_ledger_text(folder->ledger);
+    folder_add_shared(folder, LEDGER_FILE, ledger);
     if (!write_all(folder, error))
         return false;
     for (size_t i = 0; i < stale->len; i++)

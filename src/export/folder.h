@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "export/summary.h"
 
 typedef struct Folder Folder;
 
@@ -22,5 +23,5 @@ void folder_add(Folder *folder, const char *rest, GBytes *contents);
 /* A file that all kernels share. The user's edits to it stay for as long as `text` does. */
 void folder_add_shared(Folder *folder, const char *path, const char *text);
 
-/* Adds to `report` the paths of the "files", and of shared ones that were "kept" as edited. */
-bool folder_commit(Folder *folder, json_t *report, GError **error);
+/* Writes the files, and lists them in the summary. */
+bool folder_commit(Folder *folder, ExportSummary *summary, GError **error);

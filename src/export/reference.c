@@ -10,11 +10,11 @@
 /* For launches after the second. */
 #define BUDGET_MS 500.0
 
-static void recording_clear(void *data)
+static void snapshot_clear(void *data)
 {
-    Recording *recording = data;
-    g_clear_pointer(&recording->input, g_bytes_unref);
-    g_clear_pointer(&recording->output, g_bytes_unref);
+    Snapshot *snapshot = data;
+    g_clear_pointer(&snapshot->input, g_bytes_unref);
+    g_clear_pointer(&snapshot->output, g_bytes_unref);
 }
 
 /* The mapping outlives the file. NULL if there is none. */
@@ -35,7 +35,7 @@ static void remove_scratch(const char *folder)
     rmdir(folder);
 }
 
-static GArray *record_once(Session *session, const Launch *launch, GError **error)
+static GArray *snapshot_launch(Session *session, const Launch *launch, GError **error)
 {
     if (!runner_time(session->runner, session_original(session), launch, (TimeOptions){0},
                      &(Times){0}, error))
@@ -46,23 +46,26 @@ static GArray *record_once(Session *session, const Launch *launch, GError **erro
         return NULL;
     }
     bool saved = runner_save(session->runner, launch, scratch, error);
-    g_autoptr(GArray) recordings = g_array_new(false, false, sizeof(Recording));
-    g_array_set_clear_func(recordings, recording_clear);
+    g_autoptr(GArray) snapshots = g_array_new(false, false, sizeof(Snapshot));
+    g_array_set_clear_func(snapshots, snapshot_clear);
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         const Arg *arg = &launch->signature->args[i];
-        Recording recording = {take_file(scratch, "in", arg), take_file(scratch, "out", arg)};
-        bool is_output = arg_is_transferred(arg) && session->program->args[i].is_output;
-        if (!*arg->name || arg->leaves->len == 0)
-            recording_clear(&recording);
-        else if (saved && (!recording.input || (is_output && !recording.output)))
+        Snapshot snapshot = {take_file(scratch, "in", arg), take_file(scratch, "out", arg)};
+        /* A shared buffer is compared in the type in which it was written. */
+        bool is_output = arg_is_transferred(arg) && session->program->args[i].written;
+        if (!*arg->name || arg->leaves->len == 0 || launch_is_null(launch, i))
+            snapshot_clear(&snapshot);
+        else if (saved && (!snapshot.input || (is_output && !snapshot.output)))
             saved = fail(error, STATUS_INPUT_ERROR, "cannot read '%s' back from %s", arg->name,
                          scratch);
+        if (!launch_owns(launch, i))
+            g_clear_pointer(&snapshot.input, g_bytes_unref);
         if (!is_output)
-            g_clear_pointer(&recording.output, g_bytes_unref);
-        g_array_append_val(recordings, recording);
+            g_clear_pointer(&snapshot.output, g_bytes_unref);
+        g_array_append_val(snapshots, snapshot);
     }
     remove_scratch(scratch);
-    return saved ? g_steal_pointer(&recordings) : NULL;
+    return saved ? g_steal_pointer(&snapshots) : NULL;
 }
 
 /* Padding and addresses do not count. */
@@ -88,22 +91,22 @@ static bool outputs_differ(const Launch *launch, size_t arg, GBytes *first, GByt
     return false;
 }
 
-GArray *reference_record(Session *session, const Launch *launch, GError **error)
+GArray *reference_snapshots(Session *session, const Launch *launch, GError **error)
 {
     double start_ms = now_ms();
-    g_autoptr(GArray) recordings = record_once(session, launch, error);
-    for (int done = 1; recordings && done < MOST_LAUNCHES; done++) {
+    g_autoptr(GArray) snapshots = snapshot_launch(session, launch, error);
+    for (int done = 1; snapshots && done < MOST_LAUNCHES; done++) {
         if (done > 1 && now_ms() - start_ms > BUDGET_MS)
             break;
-        g_autoptr(GArray) again = record_once(session, launch, error);
+        g_autoptr(GArray) again = snapshot_launch(session, launch, error);
         if (!again)
             return NULL;
-        for (size_t i = 0; i < recordings->len; i++) {
-            Recording *recording = &g_array_index(recordings, Recording, i);
-            if (recording->output && !recording->varied)
-                recording->varied = outputs_differ(launch, i, recording->output,
-                                                   g_array_index(again, Recording, i).output);
+        for (size_t i = 0; i < snapshots->len; i++) {
+            Snapshot *snapshot = &g_array_index(snapshots, Snapshot, i);
+            if (snapshot->output && !snapshot->varied)
+                snapshot->varied = outputs_differ(launch, i, snapshot->output,
+                                                  g_array_index(again, Snapshot, i).output);
         }
     }
-    return g_steal_pointer(&recordings);
+    return g_steal_pointer(&snapshots);
 }

@@ -4,10 +4,10 @@
 #include "session/trial.h"
 
 typedef struct {
-    GBytes *input;  /* NULL for local memory, samplers, and what the kernel cannot name */
-    GBytes *output; /* NULL unless the kernel writes to the argument */
+    GBytes *input;  /* NULL for local memory, samplers, aliases, and what the kernel cannot name */
+    GBytes *output; /* NULL unless the kernel writes through the argument */
     bool varied;    /* between launches on the same inputs */
-} Recording;
+} Snapshot;
 
-/* A Recording per argument. The driver must have built the original. */
-GArray *reference_record(Session *session, const Launch *launch, GError **error);
+/* A Snapshot per argument. The driver must have built the original. */
+GArray *reference_snapshots(Session *session, const Launch *launch, GError **error);

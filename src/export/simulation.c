@@ -7,21 +7,32 @@
 #include <math.h>
 
 #define NUMBERS_PER_LINE 8
+#define REMEDY "; export a C program and run that under `oclgrind --data-races`"
 
 bool simulation_check(const Launch *launch, const Counts *counts, GError **error)
 {
+    const Arg *args = launch->signature->args;
     for (size_t i = 0; i < launch->signature->n_args; i++) {
-        const Arg *arg = &launch->signature->args[i];
-        if (arg->kind == ARG_IMAGE || arg->kind == ARG_SAMPLER)
+        if (args[i].kind == ARG_IMAGE || args[i].kind == ARG_SAMPLER)
             return fail(error, STATUS_UNSUPPORTED,
-                        "a .sim file cannot hold images or samplers, and '%s' is one; export a C "
-                        "program and run that under `oclgrind --data-races`",
-                        arg->name);
+                        "a .sim file cannot hold images or samplers, and '%s' is one" REMEDY,
+                        args[i].name);
+        if (!launch_owns(launch, i) && !launch_is_null(launch, i))
+            return fail(error, STATUS_UNSUPPORTED,
+                        "a .sim file cannot give two arguments one buffer, and '%s' is an alias of "
+                        "'%s'" REMEDY,
+                        args[i].name, args[launch->bindings[i].buffer].name);
     }
+    g_autofree char *offset = offset_text(&launch->geometry);
+    if (offset)
+        return fail(
+            error, STATUS_UNSUPPORTED,
+            "a .sim file cannot hold a global offset, and the launch has --offset %s" REMEDY,
+            offset);
     return launch->geometry.dims == 3 || counts_mean(counts, METRIC_CALLS, "get_work_dim") == 0 ||
-           fail(error, STATUS_UNSUPPORTED,
-                "the kernel calls get_work_dim, and a .sim file always has three dimensions; "
-                "export a C program and run that under `oclgrind --data-races`");
+           fail(
+               error, STATUS_UNSUPPORTED,
+               "the kernel calls get_work_dim, and a .sim file always has three dimensions" REMEDY);
 }
 
 char *simulation_command(const Job *job, const char *name)
@@ -72,6 +83,10 @@ static bool append_argument(GString *text, const Launch *launch, size_t index, G
     const Arg *arg = &launch->signature->args[index];
     uint64_t bytes = launch_bytes(launch, index);
     g_string_append_printf(text, "\n# %s\n", arg->name);
+    if (launch_is_null(launch, index)) {
+        g_string_append(text, "<null uchar>\n");
+        return true;
+    }
     if (arg->kind == ARG_LOCAL) {
         g_string_append_printf(text, "<size=%" PRIu64 " uchar>\n", bytes);
         return true;

@@ -1,10 +1,10 @@
 /* A launch as oclgrind-kernel reads it: a .sim file. */
 #pragma once
-#include "session/counts.h"
 
 #include "model/job.h"
+#include "session/counts.h"
 
-/* Whether the format can express the launch; `calls` holds the built-ins that the kernel called. */
+/* Whether the format can express the launch. */
 bool simulation_check(const Launch *launch, const Counts *counts, GError **error);
 /* The command that runs NAME.sim, in its folder. */
 char *simulation_command(const Job *job, const char *name);

@@ -20,7 +20,7 @@ typedef struct {
     size_t first; /* the index of the first, where an array takes several fields */
 } Field;
 
-typedef enum { VALUE, BUFFER, LOCAL, IMAGE, SAMPLER } ArgumentKind;
+typedef enum { VALUE, BUFFER, LOCAL, IMAGE, SAMPLER, NULL_BUFFER, ALIAS } ArgumentKind;
 
 typedef struct {
     const char *name; /* NULL ends a list */
@@ -33,6 +33,9 @@ typedef struct {
     const char *input;    /* ...or a .npy file with them; zeros without either */
     const char *expected; /* a .npy file with the contents afterwards; NULL for no check */
     const char *varies;   /* why a difference from that file need not be a mistake, or NULL */
+
+    size_t owner; /* of an alias: the number of the argument whose buffer it shares... */
+    size_t start; /* ...from this byte on */
 
     cl_mem_flags access; /* 0 for reading and writing */
     cl_image_format format;
@@ -51,6 +54,7 @@ typedef struct {
     cl_uint dimensions;
     size_t global[3];
     size_t local[3];
+    size_t offset[3]; /* of the global ids */
     const Argument *arguments;
 
     /* Where the expected outputs were made. */

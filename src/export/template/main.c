@@ -105,8 +105,31 @@ static Slot create_argument(cl_context context, cl_kernel kernel, cl_uint index)
         CHECK_CODE(code, "clCreateSampler");
         CHECK(clSetKernelArg(kernel, index, sizeof(cl_sampler), &slot.sampler));
         break;
+    case NULL_BUFFER:
+        CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), NULL));
+        break;
+    case ALIAS: /* waits for its owner, which may come later */
+        break;
     }
     return slot;
+}
+
+static void create_alias(cl_kernel kernel, Slot *slots, cl_uint index)
+{
+    const Argument *argument = &launch.arguments[index];
+    cl_buffer_region region = {argument->start, argument_bytes(argument)};
+    cl_mem memory = slots[argument->owner].memory;
+    cl_int code = CL_SUCCESS;
+    if (region.origin == 0)
+        CHECK(clRetainMemObject(memory));
+    else
+        memory = clCreateSubBuffer(memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    if (code == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        die("%s starts at byte %zu of %s, which this device cannot align", argument->name,
+            region.origin, launch.arguments[argument->owner].name);
+    CHECK_CODE(code, "clCreateSubBuffer");
+    slots[index].memory = memory;
+    CHECK(clSetKernelArg(kernel, index, sizeof(cl_mem), &memory));
 }
 
 static void release_argument(Slot *slot)
@@ -136,7 +159,7 @@ static void write_input(cl_command_queue queue, const Argument *argument, const 
 static void *read_output(cl_command_queue queue, const Argument *argument, const Slot *slot)
 {
     void *data = slot->memory ? allocate(argument_bytes(argument)) : NULL;
-    if (argument->kind == BUFFER)
+    if (argument->kind == BUFFER || argument->kind == ALIAS)
         CHECK(clEnqueueReadBuffer(queue, slot->memory, CL_TRUE, 0, argument_bytes(argument), data,
                                   0, NULL, NULL));
     else if (argument->kind == IMAGE)
@@ -151,7 +174,7 @@ static double run_once(cl_command_queue queue, cl_kernel kernel, const Slot *slo
     for (size_t i = 0; i < count; i++)
         write_input(queue, &launch.arguments[i], &slots[i]);
     cl_event event = NULL;
-    CHECK(clEnqueueNDRangeKernel(queue, kernel, launch.dimensions, NULL, launch.global,
+    CHECK(clEnqueueNDRangeKernel(queue, kernel, launch.dimensions, launch.offset, launch.global,
                                  launch.local, 0, NULL, &event));
     CHECK(clWaitForEvents(1, &event));
     cl_ulong start = 0;
@@ -250,6 +273,9 @@ int main(int argc, char **argv)
     Slot *slots = allocate(count * sizeof *slots);
     for (cl_uint i = 0; i < count; i++)
         slots[i] = create_argument(context, kernel, i);
+    for (cl_uint i = 0; i < count; i++)
+        if (launch.arguments[i].kind == ALIAS)
+            create_alias(kernel, slots, i);
 
     /* The first launch is not timed: some drivers finish compiling in it. */
     run_once(queue, kernel, slots, count);
