@@ -45,12 +45,12 @@ static void print_transfers(GString *out, const json_t *result)
     size_t i = 0;
     json_t *arg = NULL;
     json_array_foreach (json_object_get(result, "args"), i, arg) {
-        if (g_str_equal(json_get_text(arg, "space"), "local"))
+        if (g_str_equal(json_get_text(arg, "space"), "local") || json_object_get(arg, "alias"))
             continue;
-        sent += json_get_bool(arg, "read") || json_object_get(arg, "value")
+        sent += report_buffer_is(result, arg, "read") || json_object_get(arg, "value")
                     ? json_get_int(arg, "bytes")
                     : 0;
-        read_back += json_get_bool(arg, "written") ? json_get_int(arg, "bytes") : 0;
+        read_back += report_buffer_is(result, arg, "written") ? json_get_int(arg, "bytes") : 0;
     }
     g_string_append_printf(out,
                            "Data transfer info regarding the execution for kernel '%s':\n"

@@ -12,7 +12,7 @@ void report_join(GString *out, const json_t *array, const char *separator, bool 
             json_append_text(out, item);
             continue;
         }
-        bool is_safe = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./")];
+        bool is_safe = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@")];
         g_autofree char *quoted = quote && !is_safe ? g_shell_quote(text) : NULL;
         g_string_append(out, quoted ? quoted : text);
     }

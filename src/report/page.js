@@ -39,10 +39,12 @@ function summary(side) {
   const tile = (value, label, word) =>
     el("div", {}, el("b", {}, value), el("span", { class: "note" }, label), origin(word));
   const { launch, estimate, warp } = side;
+  const offset = launch.offset ? `, from the global offset ${launch.offset.join(",")}` : "";
+  const pointers = side.args.filter((arg) => arg.alias || arg.contents === "NULL").map((arg) => `; ${arg.name} = ${arg.contents}`);
   return el("section", {},
     data.sides.length > 1 ? el("h2", {}, side.title) : null,
     note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
-      `in groups of ${launch.local.join("\u00d7")}. Model: ${warp.model}; ${side.sampling}.`),
+      `in groups of ${launch.local.join("\u00d7")}${offset}${pointers.join("")}. Model: ${warp.model}; ${side.sampling}.`),
     el("div", { class: "tiles" },
       tile(time(estimate.device_ms), `bound by ${term(estimate.bound)}`, "modelled"),
       side.time_ms && tile(time(side.time_ms.device.median),

@@ -28,6 +28,9 @@ void report_classic(GString *out, const json_t *result, bool transfers);
 /* Joins an array's items with `separator`. With `quote`, strings are quoted for a shell. */
 void report_join(GString *out, const json_t *array, const char *separator, bool quote);
 
+/* Whether an argument of the result, or an alias of it, is "read" or "written". */
+bool report_buffer_is(const json_t *result, const json_t *arg, const char *use);
+
 /* An explanation's figures, each with a "label", its "origin" and a "text". */
 json_t *report_figures(const json_t *result);
 /* A row for each label that either list has; `second` may be NULL. */

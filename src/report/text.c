@@ -1,4 +1,4 @@
-/* The main job's result on one screen. */
+/* The result of profiling on one screen. */
 #include "base/units.h"
 #include "report/table.h"
 
@@ -23,6 +23,9 @@ void report_heading(GString *out, const json_t *result, Style style)
     report_join(out, json_find(result, "launch.global"), "x", false);
     g_string_append(out, " work-items in groups of ");
     report_join(out, json_find(result, "launch.local"), "x", false);
+    const json_t *offset = json_find(result, "launch.offset");
+    if (offset)
+        report_join(g_string_append(out, ", from the global offset "), offset, ",", false);
     g_string_append(out, json_object_get(result, "error")   ? ""
                          : json_get_bool(result, "checked") ? ", every access in bounds"
                                                             : ", unchecked");
@@ -53,7 +56,18 @@ static void append_value(GString *out, const json_t *value)
     }
 }
 
-static void add_argument(Table *table, const json_t *arg)
+bool report_buffer_is(const json_t *result, const json_t *arg, const char *use)
+{
+    size_t i = 0;
+    json_t *other = NULL;
+    json_array_foreach (json_object_get(result, "args"), i, other)
+        if (json_get_bool(other, use) &&
+            json_equal(json_find(other, "alias.of"), json_object_get(arg, "name")))
+            return true;
+    return json_get_bool(arg, use);
+}
+
+static void add_argument(Table *table, const json_t *result, const json_t *arg)
 {
     const json_t *value = json_object_get(arg, "value");
     g_autoptr(GString) size = g_string_new(NULL);
@@ -73,10 +87,12 @@ static void add_argument(Table *table, const json_t *arg)
 
     const char *name = json_get_text(arg, "name");
     const char *type = json_get_text(arg, "type");
-    bool read = json_get_bool(arg, "read");
-    bool written = json_get_bool(arg, "written");
+    bool read = report_buffer_is(result, arg, "read");
+    bool written = report_buffer_is(result, arg, "written");
     if (value)
         table_add(table, "%s\t%s\t= %s", name, type, contents->str);
+    else if (g_str_equal(contents->str, "NULL"))
+        table_add(table, "%s\t%s %s\t= NULL", name, json_get_text(arg, "space"), type);
     else
         table_add(table, "%s\t%s %s\t[%s]\t%s\t%s\t%s", name, json_get_text(arg, "space"), type,
                   size->str, in_bytes((double)count_at(arg, "bytes")).text,
@@ -93,7 +109,7 @@ void report_arguments(GString *out, const json_t *result, Style style)
     size_t i = 0;
     json_t *arg = NULL;
     json_array_foreach (json_object_get(result, "args"), i, arg)
-        add_argument(table, arg);
+        add_argument(table, result, arg);
     table_finish(table, out, style);
 }
 

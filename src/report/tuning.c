@@ -174,4 +174,7 @@ void report_best(GString *out, const json_t *result)
         report_join(g_string_append(out, " -g "), json_find(best, "launch.global"), "x", false);
         report_join(g_string_append(out, " -l "), json_find(best, "launch.local"), "x", false);
     }
+    const json_t *offset = json_find(best, "launch.offset");
+    if (offset)
+        report_join(g_string_append(out, " --offset "), offset, ",", false);
 }
