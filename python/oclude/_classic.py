@@ -70,6 +70,7 @@ def profile_opencl_kernel(
     clear_cache: bool = False,
     ignore_cache: bool = False,
     no_cache_warnings: bool = False,
+    offset: int | None = None,
 ) -> dict[str, Any]:
     """Its "results" are a dict per sample with what was asked for, or None if nothing was."""
     if clear_cache:
@@ -81,6 +82,7 @@ def profile_opencl_kernel(
         command.add("-k", kernel or None)
         command.add("-g", gsize)
         command.add("-l", lsize or None)
+        command.add("--offset", offset)
         command.add("-p", platform_id)
         command.add("-d", device_id)
         command.add("-s", max(samples, 1))

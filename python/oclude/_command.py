@@ -16,7 +16,9 @@ from ._errors import Error, Timeout, failure
 FilePath: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = int | Sequence[int]
 Number: TypeAlias = int | float | np.generic
-Value: TypeAlias = Number | FilePath | NDArray[Any] | Sequence[Number] | Mapping[str, "Value"]
+Value: TypeAlias = (
+    Number | FilePath | NDArray[Any] | Sequence[Number] | Mapping[str, "Value"] | None
+)
 
 
 class Settings(TypedDict, total=False):
@@ -25,6 +27,7 @@ class Settings(TypedDict, total=False):
     args: Mapping[str, Value]
     sizes: Mapping[str, Size]
     local_size: Size | None
+    offset: Size | None
     platform: int | None
     defines: Mapping[str, object]
     includes: Sequence[FilePath]
@@ -92,10 +95,12 @@ class Command:
             self.add_paths([source])
 
     def add_values(self, option: str, values: Mapping[str, Value], prefix: str = "") -> None:
-        """NAME=VALUE for each; a mapping gives the fields of a struct."""
+        """NAME=VALUE for each; a mapping gives the fields of a struct, and None is NULL."""
         for name, value in values.items():
             if isinstance(value, Mapping):
                 self.add_values(option, value, f"{prefix}{name}.")
+            elif value is None:
+                self.add(option, f"{prefix}{name}=NULL")
             elif isinstance(value, np.ndarray | np.void):
                 path = self.folder / f"{len(self.words)}.npy"
                 np.save(path, value, allow_pickle=False)
@@ -117,6 +122,7 @@ class Command:
         for folder in settings.get("includes", ()):
             self.add("-I", folder)
         self.add("-l", size_text(settings.get("local_size")))
+        self.add("--offset", size_text(settings.get("offset")))
         self.add("-p", settings.get("platform"))
         self.add("--seed", settings.get("seed"))
         self.add("-x", settings.get("timeout"))

@@ -3,6 +3,7 @@
 import math
 import warnings
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -44,6 +45,26 @@ def shaped_like(saved: NDArray[Any], given: object) -> NDArray[Any]:
     if given.dtype.kind == "c":
         saved = saved.view(given.dtype.newbyteorder("="))
     return saved.reshape(given.shape)
+
+
+def saved_outputs(
+    folder: Path, args: list[dict[str, Any]], given: dict[str, Any]
+) -> dict[str, NDArray[Any]]:
+    """Of the arguments that the kernel writes through, and of the buffers behind such aliases."""
+    written = [
+        arg
+        for arg in args
+        if arg.get("written") and arg["space"] != "local" and arg.get("contents") != "NULL"
+    ]
+    owners = {arg["name"]: arg["alias"]["of"] for arg in written if "alias" in arg}
+    names = [arg["name"] for arg in written] + list(owners.values())
+    saved = {name: np.load(folder / f"{name}.npy") for name in dict.fromkeys(names)}
+
+    def model(name: str) -> object:
+        owner = owners.get(name, name)
+        return given.get(owner) if saved[owner].dtype == saved[name].dtype else None
+
+    return {name: shaped_like(array, model(name)) for name, array in saved.items()}
 
 
 def warn_of_short_launch(result: dict[str, Any], given: dict[str, Any]) -> None:
@@ -91,11 +112,7 @@ def profile(
         command.add_settings(settings)
         command.add("--save", command.folder if outputs else None)
         result = command.run()
-        written = [arg for arg in result["args"] if arg.get("written") and arg["space"] != "local"]
-        arrays = {
-            name: shaped_like(np.load(command.folder / "out" / f"{name}.npy"), given.get(name))
-            for name in (arg["name"] for arg in written if outputs)
-        }
+        arrays = saved_outputs(command.folder / "out", result["args"], given) if outputs else {}
     for warning in result.get("warnings", ()):
         warnings.warn(warning, stacklevel=2)
     if global_size is None and items is None:
