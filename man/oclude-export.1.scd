@@ -28,7 +28,8 @@ the export, or finds no valid launch, it writes nothing.
 
 *--to* c|oclgrind
 	*c*, the default, writes the C program. *oclgrind* writes _name_.sim and its
-	source, for *oclgrind-kernel*(1). A .sim file cannot hold images or samplers.
+	source, for *oclgrind-kernel*(1). A .sim file cannot hold images, samplers,
+	aliases or a global offset.
 
 *--fix-local-size*
 	Write the local size into the source as *reqd_work_group_size*. This is

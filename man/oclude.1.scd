@@ -89,6 +89,11 @@ and *oclude* _command_ *--help* lists which.
 	Launch about _n_ work-items, spread over as many dimensions as the kernel uses.
 	Without *-n* or *-g*, the launch has 4096.
 
+*--offset* _x_[,_y_[,_z_]]
+	The global offset: the first global id of each dimension, below 2^31. The
+	default is 0. oclude never chooses an offset. If one would bring a launch into
+	bounds, the error message names it.
+
 *--pad*
 	Round *-g* up to a multiple of the local size.
 
@@ -113,6 +118,13 @@ else. The report ends with the options that repeat the launch.
 	- a *.npy* file, which also sets the size
 	- for a sampler, names such as *CLK_ADDRESS_CLAMP,CLK_FILTER_LINEAR*
 	- for an image, a format such as *CL_RGBA,CL_UNORM_INT8*
+	- for a global or constant pointer, *NULL*
+	- for such a pointer, *@*_other_ or *@*_other_*+*_n_, which makes it an alias
+
+	An access through *NULL* is *out-of-bounds*. An alias is the buffer of the
+	argument _other_, from its element _n_ on. It ends where that buffer ends, and
+	may not be indexed before its start. The device must be able to align element
+	_n_. If it cannot, the error message names the alignment.
 
 *--size* _name_=_count_
 	The number of elements of a global, constant or local buffer. For an image,
