@@ -68,7 +68,7 @@ json_t *command_kernel(const Options *options, GString *out, Status *status)
 json_t *command_trace(const Options *options, GString *out, Status *status)
 {
     Observer observer = command_observer(options);
-    json_t *result = follow_run(&options->job, &options->quarry, &observer, status);
+    json_t *result = follow_run(&options->job, &options->trace, &observer, status);
     if (json_object_get(result, "trace"))
         report_steps(out, result, output_style());
     return result;

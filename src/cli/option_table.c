@@ -113,8 +113,8 @@ static unsigned take_numbers(const char *text, const char *separators, uint64_t 
 
 static bool take_work_item(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
-    options->quarry.dims = take_numbers(text, ",xX", options->quarry.id, 3);
-    return options->quarry.dims;
+    options->trace.dims = take_numbers(text, ",xX", options->trace.id, 3);
+    return options->trace.dims;
 }
 
 static bool take_offset(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
@@ -129,8 +129,8 @@ static bool take_lines(Options *options, const Option *option G_GNUC_UNUSED, con
 {
     uint64_t lines[2] = {0};
     unsigned count = take_numbers(text, "-:", lines, 2);
-    options->quarry.sieve.first_line = lines[0];
-    options->quarry.sieve.last_line = lines[count == 2];
+    options->trace.filter.first_line = lines[0];
+    options->trace.filter.last_line = lines[count == 2];
     return count && lines[0] > 0 && lines[0] <= lines[count == 2];
 }
 
@@ -368,7 +368,7 @@ const Option option_table[] = {
      "the global id to follow (default: the first that faults, or 0)"},
     {0, "lines", "FIRST[-LAST]", COMMAND_TRACE, take_lines, 0,
      "show only the steps on these lines"},
-    {0, "limit", "N", COMMAND_TRACE, take_number, AT(quarry.sieve.limit),
+    {0, "limit", "N", COMMAND_TRACE, take_number, AT(trace.filter.limit),
      "show at most N steps (default 200; 0 for all)"},
     {'o', "output", "FILE", COMMAND_BATCH | COMMAND_MERGE, take_text, AT(output),
      "write the rows to FILE.jsonl or FILE.csv, not to stdout"},

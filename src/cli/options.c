@@ -202,7 +202,7 @@ static void options_init(Options *options, int argc, char **argv)
         .command = COMMAND_KERNEL,
         .argc = argc,
         .argv = argv,
-        .quarry.sieve.limit = DEFAULT_STEPS,
+        .trace.filter.limit = DEFAULT_STEPS,
         .wishes = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
                    .rtol = DEFAULT_RTOL},
         .batch = {.sizes = g_array_new(false, false, sizeof(Size)),

@@ -45,7 +45,7 @@ typedef struct {
     const char *model;
     const char *html;
     const char *compare;
-    Quarry quarry;
+    TraceRequest trace;
     BatchOptions batch;
     Wishes wishes;
     const char *output;

@@ -102,12 +102,12 @@ static void run_to_barrier(Survey *survey, Item *item, bool is_first)
     survey->is_broken |= item->is_done && item->instructions == 0;
 }
 
-static bool survey_group(Survey *survey, const Capture *capture, size_t stretch, size_t n_items,
+static bool survey_group(Survey *survey, const Capture *capture, size_t stratum, size_t n_items,
                          GError **error)
 {
     g_autofree Item *items = g_new0(Item, n_items);
     for (size_t i = 0; i < n_items; i++) {
-        items[i].tape = capture_tape(capture, stretch * capture_group_size(capture) + i);
+        items[i].tape = capture_tape(capture, stratum * capture_group_size(capture) + i);
         if (items[i].tape.is_cut)
             return fail(error, STATUS_DEVICE_LIMIT, "a work-item runs too long to be traced");
     }
@@ -168,9 +168,9 @@ bool survey_describe(Session *session, const Trial *counted, json_t *aiwc, GErro
     g_autoptr(GArray) to_barrier = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) per_item = g_array_new(false, false, sizeof(double));
     Survey survey = {capture->script, addresses, histories, to_barrier, per_item};
-    for (size_t stretch = 0; stretch < capture->n_stretches; stretch++)
-        if (capture->groups[stretch] != NO_GROUP &&
-            !survey_group(&survey, capture, stretch, n_items, error))
+    for (size_t stratum = 0; stratum < capture->n_strata; stratum++)
+        if (capture->groups[stratum] != NO_GROUP &&
+            !survey_group(&survey, capture, stratum, n_items, error))
             return false;
     describe(&survey, (double)counted->outcome->items, aiwc);
     return true;

@@ -5,11 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-char *spot_key(SourceLine place)
-{
-    return g_strdup_printf("%d %s", place.line, place.file ? place.file : "");
-}
-
 Capture *capture_new(Session *session, Instrument trace, const Launch *launch, uint64_t fuel,
                      GError **error)
 {
@@ -37,7 +32,7 @@ void capture_free(Capture *capture)
         return;
     drop_trace(capture);
     g_free(capture->groups);
-    g_free(capture->rooms);
+    g_free(capture->capacities);
     g_free(capture);
 }
 
@@ -54,12 +49,12 @@ uint64_t capture_group_count(const Capture *capture)
 void capture_plan(Capture *capture, uint64_t period)
 {
     g_free(capture->groups);
-    g_free(capture->rooms);
+    g_free(capture->capacities);
     capture->period = period;
-    capture->n_stretches = period ? (capture_group_count(capture) + period - 1) / period : 1;
-    capture->groups = g_new(uint64_t, capture->n_stretches);
-    capture->rooms = g_new0(uint64_t, capture->n_stretches * capture_group_size(capture));
-    for (size_t i = 0; i < capture->n_stretches; i++)
+    capture->n_strata = period ? (capture_group_count(capture) + period - 1) / period : 1;
+    capture->groups = g_new(uint64_t, capture->n_strata);
+    capture->capacities = g_new0(uint64_t, capture->n_strata * capture_group_size(capture));
+    for (size_t i = 0; i < capture->n_strata; i++)
         capture->groups[i] = NO_GROUP;
 }
 
@@ -68,24 +63,24 @@ static void write_header(Capture *capture, size_t n_slots)
     uint64_t *words = capture->words;
     words[TRACE_PERIOD] = capture->period;
     words[TRACE_FIRST_FAULTY] = UINT32_MAX;
-    words[TRACE_ITEMS_AT] = TRACE_GROUPS + capture->n_stretches;
-    memcpy(words + TRACE_GROUPS, capture->groups, capture->n_stretches * sizeof *words);
+    words[TRACE_ITEMS_AT] = TRACE_GROUPS + capture->n_strata;
+    memcpy(words + TRACE_GROUPS, capture->groups, capture->n_strata * sizeof *words);
     uint64_t next_tape = words[TRACE_ITEMS_AT] + n_slots * ITEM_WORDS;
     for (size_t slot = 0; slot < n_slots; slot++) {
         uint64_t *item = words + words[TRACE_ITEMS_AT] + slot * ITEM_WORDS;
         item[ITEM_START] = next_tape;
-        item[ITEM_ROOM] = capture->rooms[slot];
-        next_tape += capture->rooms[slot] + 1;
+        item[ITEM_ROOM] = capture->capacities[slot];
+        next_tape += capture->capacities[slot] + 1;
     }
 }
 
 bool capture_run(Capture *capture, GError **error)
 {
     drop_trace(capture);
-    size_t n_slots = capture->n_stretches * capture_group_size(capture);
-    capture->n_words = TRACE_GROUPS + capture->n_stretches + n_slots * (ITEM_WORDS + 1);
+    size_t n_slots = capture->n_strata * capture_group_size(capture);
+    capture->n_words = TRACE_GROUPS + capture->n_strata + n_slots * (ITEM_WORDS + 1);
     for (size_t slot = 0; slot < n_slots; slot++)
-        capture->n_words += capture->rooms[slot];
+        capture->n_words += capture->capacities[slot];
     size_t size = capture->n_words * sizeof(uint64_t);
     int fd = memory_file_new("", 0);
     void *words = ftruncate(fd, (off_t)size) == 0
@@ -114,5 +109,6 @@ Tape capture_tape(const Capture *capture, size_t slot)
     const uint64_t *item = capture_item(capture, slot);
     uint64_t length = item[ITEM_FAULT] ? item[ITEM_FAULT_AT] : item[ITEM_LENGTH];
     const uint64_t *start = capture->words + item[ITEM_START];
-    return (Tape){start, start + MIN(length, capture->rooms[slot]), length > capture->rooms[slot]};
+    return (Tape){start, start + MIN(length, capture->capacities[slot]),
+                  length > capture->capacities[slot]};
 }

@@ -1,4 +1,5 @@
-/* Launches of a traced kernel, and the tapes that they leave. */
+/* Launches of a traced kernel, and the tapes that they leave. The work-groups are sampled by
+ * strata: of each `period` groups in a row, at most one runs. */
 #pragma once
 #include "run/program.h"
 #include "session/trial.h"
@@ -13,14 +14,12 @@ typedef struct {
     Trial *trial; /* of the last launch */
 
     uint64_t period;
-    size_t n_stretches;
-    uint64_t *groups; /* per stretch: the one that is traced, or NO_GROUP */
-    uint64_t *rooms;  /* per work-item of each stretch: words for its tape */
-    uint64_t *words;  /* the trace */
+    size_t n_strata;
+    uint64_t *groups;     /* per stratum: the one that is traced, or NO_GROUP */
+    uint64_t *capacities; /* per work-item of each stratum: words for its tape */
+    uint64_t *words;      /* the trace */
     size_t n_words;
 } Capture;
-
-char *spot_key(SourceLine place);
 
 #define NO_GROUP UINT64_MAX
 
@@ -30,14 +29,15 @@ Capture *capture_new(Session *session, Instrument trace, const Launch *launch, u
 void capture_free(Capture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Capture, capture_free)
 
-/* Starts over, with no group chosen and no room. With a period of 0, all groups run untraced. */
+/* Starts over, with no group chosen and no capacity. With a period of 0, all groups run untraced.
+ */
 void capture_plan(Capture *capture, uint64_t period);
 /* Fails only if the launch does; faults are in `trial`. */
 bool capture_run(Capture *capture, GError **error);
 
 uint64_t capture_group_size(const Capture *capture);
 uint64_t capture_group_count(const Capture *capture);
-/* ITEM_WORDS about one work-item; `slot` counts through all stretches. */
+/* ITEM_WORDS about one work-item; `slot` counts through all strata. */
 const uint64_t *capture_item(const Capture *capture, size_t slot);
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "trace/follow.h"
 
 #include "session/faults.h"
-#include "trace/listing.h"
+#include "trace/describe.h"
 
 #define MOST_WORDS (1 << 23)
 /* Enough to show that a loop does not end. */
@@ -21,12 +21,12 @@ static bool find_faulty_item(Capture *capture, uint64_t id[3], GError **error)
     return true;
 }
 
-static bool check_item(const Geometry *geometry, const Quarry *quarry, GError **error)
+static bool check_item(const Geometry *geometry, const TraceRequest *request, GError **error)
 {
     g_autofree char *size = size_text(geometry->global, geometry->dims);
     g_autofree char *offset = offset_text(geometry);
-    for (unsigned d = 0; d < quarry->dims; d++)
-        if (quarry->id[d] - geometry->offset[d] >= geometry->global[d])
+    for (unsigned d = 0; d < request->dims; d++)
+        if (request->id[d] - geometry->offset[d] >= geometry->global[d])
             return fail(error, STATUS_INPUT_ERROR,
                         "--item is outside the launch of %s work-items; ids start at %s, and -g "
                         "sets the size",
@@ -50,62 +50,73 @@ static bool run_group(Capture *capture, const uint64_t id[3], size_t *slot, GErr
     if (!capture_run(capture, error))
         return false;
     const uint64_t *item = capture_item(capture, *slot);
-    capture->rooms[*slot] = MIN(2 * MAX(item[ITEM_LENGTH], item[ITEM_FAULT_AT]) + 1024, MOST_WORDS);
+    capture->capacities[*slot] =
+        MIN(2 * MAX(item[ITEM_LENGTH], item[ITEM_FAULT_AT]) + 1024, MOST_WORDS);
     return capture_run(capture, error);
 }
 
-/* This work-item's own fault, in the words of the main job. */
-static void describe_fault(Capture *capture, const uint64_t *item, json_t *trace)
+static GError *fault_of(Capture *capture, const uint64_t *item)
 {
     Fault fault = {item[ITEM_FAULT] - 1, capture->program->facts->sites[item[ITEM_FAULT] - 1].kind,
                    address_object(item[ITEM_FAULT_ADDRESS]),
                    address_offset(item[ITEM_FAULT_ADDRESS])};
-    g_autoptr(GError) error = NULL;
+    GError *error = NULL;
     fail_fault(capture->session, capture->trial, &fault, &error);
-    json_object_set_new(trace, "fault", error_to_json(error));
+    return error;
 }
 
-static bool follow(const void *wanted, const Profiled *profiled, json_t *result, GError **error)
+bool follow_item(const TraceRequest *request, const Profiled *profiled, ItemTrace *trace,
+                 GError **error)
 {
-    Session *session = profiled->session;
     const Trial *trial = profiled->trial;
-    const Quarry *quarry = wanted;
     const Geometry *geometry = &trial->launch->geometry;
-    if (!check_item(geometry, quarry, error))
+    if (!check_item(geometry, request, error))
         return false;
     uint64_t fuel = trial->outcome->out_of_fuel ? MIN(trial->fuel, ENDLESS_FUEL) : trial->fuel;
     g_autoptr(Capture) capture =
-        capture_new(session, INSTRUMENT_STEP_TRACE, trial->launch, fuel, error);
-    uint64_t faulty[3];
-    memcpy(faulty, geometry->offset, sizeof faulty);
-    size_t slot = 0;
-    if (!capture || (!trial_is_valid(trial) && !find_faulty_item(capture, faulty, error)))
+        capture_new(profiled->session, INSTRUMENT_STEP_TRACE, trial->launch, fuel, error);
+    if (!capture || (!trial_is_valid(trial) && !find_faulty_item(capture, trace->faulty_id, error)))
         return false;
-    uint64_t id[3];
-    for (unsigned d = 0; d < 3; d++)
-        id[d] = d < quarry->dims ? quarry->id[d] : quarry->dims ? geometry->offset[d] : faulty[d];
-    if (!run_group(capture, id, &slot, error))
+    bool follows_fault = !trial_is_valid(trial) && request->dims == 0;
+    trace->dims = geometry->dims;
+    memcpy(trace->id, follows_fault ? trace->faulty_id : geometry->offset, sizeof trace->id);
+    memcpy(trace->id, request->id, request->dims * sizeof *trace->id);
+    size_t slot = 0;
+    if (!run_group(capture, trace->id, &slot, error))
         return false;
 
     const uint64_t *item = capture_item(capture, slot);
     Tape tape = capture_tape(capture, slot);
-    Sieve sieve = quarry->sieve;
-    sieve.keeps_last = item[ITEM_FAULT] && !tape.is_cut;
-    json_t *trace =
-        json_pack("{sosb}", "item", json_ints(id, geometry->dims), "cut_short", tape.is_cut);
-    json_object_update_new(trace, steps_read(capture, tape, sieve));
-    if (item[ITEM_FAULT])
-        describe_fault(capture, item, trace);
-    else if (memcmp(id, faulty, sizeof faulty) != 0 && !trial_is_valid(trial))
-        json_object_set_new(trace, "faulty_item", json_ints(faulty, geometry->dims));
-    json_object_set_new(result, "trace", trace);
-    listing_describe(session->compiler, json_object_get(trace, "steps"), result);
+    trace->is_cut_short = tape.is_cut;
+    trace->steps = steps_read(capture, tape, request->filter, item[ITEM_FAULT] && !tape.is_cut);
+    trace->fault = item[ITEM_FAULT] ? fault_of(capture, item) : NULL;
+    trace->another_faults = !trace->fault && !trial_is_valid(trial) &&
+                            memcmp(trace->id, trace->faulty_id, sizeof trace->id) != 0;
+    FOR_EACH (step, &trace->steps, steps)
+        listing_add(&trace->listing, profiled->session->compiler, step->place.file);
     return true;
 }
 
-json_t *follow_run(const Job *job, const Quarry *quarry, const Observer *observer, Status *status)
+void item_trace_clear(ItemTrace *trace)
+{
+    steps_clear(&trace->steps);
+    g_clear_error(&trace->fault);
+    listing_clear(&trace->listing);
+}
+
+static bool add_trace(const void *request, const Profiled *profiled, json_t *result, GError **error)
+{
+    g_auto(ItemTrace) trace = {0};
+    if (!follow_item(request, profiled, &trace, error))
+        return false;
+    describe_item_trace(&trace, result);
+    return true;
+}
+
+json_t *follow_run(const Job *job, const TraceRequest *request, const Observer *observer,
+                   Status *status)
 {
     return profile_run(
         job, observer,
-        &(ExtraStage){"following the work-item", follow, quarry, .takes_faults = true}, status);
+        &(ExtraStage){"following the work-item", add_trace, request, .takes_faults = true}, status);
 }

@@ -19,10 +19,10 @@ static bool was_compiled(const Compiler *compiler, const char *file)
 }
 
 /* Nothing in it can move a terminal's cursor. */
-static json_t *printable(const char *line)
+static char *printable(const char *line)
 {
     g_autofree char *valid = g_utf8_make_valid(line, -1);
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     size_t column = 0;
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
@@ -30,10 +30,10 @@ static json_t *printable(const char *line)
         for (size_t i = 0; i < width; i++, column++)
             g_string_append_unichar(text, g_unichar_iscntrl(character) ? ' ' : character);
     }
-    return json_string(g_strchomp(text->str));
+    return g_strchomp(g_string_free(text, false));
 }
 
-static json_t *lines_of(const Compiler *compiler, const char *file)
+static GStrv lines_of(const Compiler *compiler, const char *file)
 {
     g_autofree char *text = NULL;
     if (g_str_equal(file, source_name("-")))
@@ -42,19 +42,26 @@ static json_t *lines_of(const Compiler *compiler, const char *file)
         g_file_get_contents(file, &text, NULL, NULL);
     g_autoptr(GString) plain = g_string_new(text ? g_strchomp(text) : NULL);
     g_string_replace(plain, "\r\n", "\n", 0);
-    g_auto(GStrv) lines = g_strsplit_set(plain->str, "\r\n", -1);
-    json_t *list = json_array();
-    for (char **line = lines; *line; line++)
-        json_array_append_new(list, printable(*line));
-    return list;
+    GStrv lines = g_strsplit_set(plain->str, "\r\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = printable(raw);
+    }
+    return lines;
 }
 
-void listing_describe(const Compiler *compiler, const json_t *places, json_t *result)
+void listing_add(Listing *listing, const Compiler *compiler, const char *file)
 {
-    json_t *source = json_put_object(result, "source");
-    for (size_t i = 0; i < json_array_size(places); i++) {
-        const char *file = json_get_text(json_array_get(places, i), "file");
-        if (file && !json_object_get(source, file))
-            json_object_set_new(source, file, lines_of(compiler, file));
-    }
+    FOR_EACH (listed, listing, files)
+        if (g_str_equal(listed->file, file))
+            return;
+    *list_add(listing, files) = (ListedFile){file, lines_of(compiler, file)};
+}
+
+void listing_clear(Listing *listing)
+{
+    FOR_EACH (listed, listing, files)
+        g_strfreev(listed->lines);
+    g_free(listing->files);
+    *listing = (Listing){0};
 }

@@ -1,5 +1,7 @@
 oclude_SOURCES += \
+	%D%/buffers.c %D%/buffers.h \
 	%D%/capture.c %D%/capture.h \
+	%D%/describe.c %D%/describe.h \
 	%D%/follow.c %D%/follow.h \
 	%D%/listing.c %D%/listing.h \
 	%D%/naming.c %D%/naming.h \

@@ -68,6 +68,19 @@ Named naming_place(const Capture *capture, uint64_t address, uint64_t size)
                    is_outside};
 }
 
+char *naming_pointer(const Capture *capture, uint64_t address, uint64_t size)
+{
+    size_t id = address_object(address);
+    const Facts *facts = capture->program->facts;
+    if (id == NO_OBJECT || id >= facts->n_objects)
+        return g_strdup("NULL");
+    int arg = facts->objects[id].arg;
+    if (arg >= 0 && launch_is_null(capture->launch, arg) && address_offset(address) == 0)
+        return g_strdup("NULL");
+    g_autofree char *target = naming_place(capture, address, size).name;
+    return g_strconcat("&", target, NULL);
+}
+
 char *naming_value(ValueShape shape, const uint64_t *words, bool is_unsigned)
 {
     Type scalar = {.kind = shape.is_real ? TYPE_FLOAT

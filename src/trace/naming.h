@@ -11,5 +11,7 @@ typedef struct {
 /* The smallest part of an object that holds `size` bytes from this address; 0 for a whole element.
  */
 Named naming_place(const Capture *capture, uint64_t address, uint64_t size);
+/* The value of a pointer to `size` bytes: `&p[3]`, or `NULL`. */
+char *naming_pointer(const Capture *capture, uint64_t address, uint64_t size);
 /* There is a word for each lane. */
 char *naming_value(ValueShape shape, const uint64_t *words, bool is_unsigned);

@@ -1,47 +1,44 @@
 #include "trace/steps.h"
 
+#include "trace/listing.h"
 #include "trace/naming.h"
 
 typedef struct {
     const Capture *capture;
     Tape tape;
-    Sieve sieve;
-    uint64_t skipped_first; /* of the steps that pass the sieve */
+    StepFilter filter;
+    uint64_t skipped_first; /* of the steps that pass the filter */
     GPtrArray *visited;     /* the blocks of the current step */
-    SourceLine spot;
+    Steps *kept;            /* NULL while only counting */
+    Step *step;             /* the current one, if it is kept */
+    SourceLine place;
     uint64_t n_steps;
     uint64_t n_passed;
-    json_t *steps;  /* NULL while only counting */
-    json_t *events; /* of the current step, if that is kept */
 } Reader;
 
-static void visit(Reader *reader, SourceLine spot)
+static void visit(Reader *reader, SourceLine place)
 {
-    if (!spot.file ||
-        (spot.line == reader->spot.line && g_strcmp0(spot.file, reader->spot.file) == 0))
+    if (!place.file || places_compare(place, reader->place) == 0)
         return;
-    const Sieve *sieve = &reader->sieve;
-    reader->spot = spot;
+    const StepFilter *filter = &reader->filter;
+    reader->place = place;
     reader->n_steps++;
-    reader->events = NULL;
+    reader->step = NULL;
     g_ptr_array_set_size(reader->visited, 0);
-    if (sieve->first_line &&
-        ((uint64_t)spot.line < sieve->first_line || (uint64_t)spot.line > sieve->last_line))
+    if (filter->first_line &&
+        ((uint64_t)place.line < filter->first_line || (uint64_t)place.line > filter->last_line))
         return;
-    if (++reader->n_passed <= reader->skipped_first || !reader->steps ||
-        (sieve->limit && json_array_size(reader->steps) == sieve->limit))
+    if (++reader->n_passed <= reader->skipped_first || !reader->kept ||
+        (filter->limit && reader->kept->n_steps == filter->limit))
         return;
-    json_t *step = json_pack("{sIsssis[]}", "step", (json_int_t)reader->n_steps, "file", spot.file,
-                             "line", spot.line, "events");
-    json_array_append_new(reader->steps, step);
-    reader->events = json_object_get(step, "events");
+    reader->step = list_add(reader->kept, steps);
+    *reader->step = (Step){reader->n_steps, place};
 }
 
-static json_t *add_event(Reader *reader, const char *kind, const char *name, const char *value)
+/* Takes its name and its value. */
+static void add_event(Reader *reader, StepEvent event)
 {
-    json_t *json = json_pack("{ssss*ss*}", "kind", kind, "name", name, "value", value);
-    json_array_append_new(reader->events, json);
-    return json;
+    *list_add(reader->step, events) = event;
 }
 
 /* NULL if the tape ends first, as it does at a fault. */
@@ -58,18 +55,14 @@ static void read_access(Reader *reader, const Event *event, const uint64_t *word
     uint64_t size =
         event->size * (event->is_counted && words + 1 < reader->tape.end ? words[1] : 1);
     Named place = naming_place(reader->capture, words[0], size);
-    g_autofree char *name = place.name;
-    g_autofree char *value = value_at(reader, event->value, words + 1, place.is_unsigned);
+    char *value = value_at(reader, event->value, words + 1, place.is_unsigned);
     const char *kind = event->reads && event->writes   ? "atomic"
                        : event->reads                  ? "load"
                        : event->space == SPACE_PRIVATE ? "set"
                                                        : "store";
-    json_t *json = add_event(reader, kind, name, value);
-    json_put_text(json, "space", space_name(event->space));
-    json_put_text(json, "call", event->name);
-    json_object_set_new(json, "bytes", json_count(size));
-    if (place.is_outside)
-        json_object_set_new(json, "out_of_bounds", json_true());
+    add_event(reader,
+              (StepEvent){kind, place.name, value, space_name(event->space), event->name,
+                          .has_bytes = true, .bytes = size, .is_out_of_bounds = place.is_outside});
 }
 
 static void read_pixel(Reader *reader, const Event *event, const uint64_t *words)
@@ -78,21 +71,17 @@ static void read_pixel(Reader *reader, const Event *event, const uint64_t *words
     ValueShape shape = event->coordinates;
     size_t id = address_object(words[0]);
     g_autofree char *at = value_at(reader, shape, words + 1, false);
-    g_autofree char *name =
-        g_strdup_printf("%s at %s", program_object_name(program, id), at ? at : "?");
-    g_autofree char *value =
+    char *name = g_strdup_printf("%s at %s", program_object_name(program, id), at ? at : "?");
+    char *value =
         value_at(reader, event->value, words + 1 + shape.lanes,
                  id < program->facts->n_objects && program->facts->objects[id].pixels == TYPE_UINT);
-    json_put_text(add_event(reader, event->writes ? "store" : "load", name, value), "space",
-                  "image");
+    add_event(reader, (StepEvent){event->writes ? "store" : "load", name, value, "image"});
 }
 
 static void read_pointer(Reader *reader, const Event *event, uint64_t address)
 {
-    Named target = naming_place(reader->capture, address, event->size);
-    g_autofree char *name = target.name;
-    g_autofree char *value = *name == '*' ? g_strdup(name + 1) : g_strconcat("&", name, NULL);
-    add_event(reader, "set", event->name, value);
+    add_event(reader, (StepEvent){"set", g_strdup(event->name),
+                                  naming_pointer(reader->capture, address, event->size)});
 }
 
 static void read_event(Reader *reader, const Event *event)
@@ -102,10 +91,10 @@ static void read_event(Reader *reader, const Event *event)
     if (event->words && *words == NO_ADDRESS)
         return;
     visit(reader, event->place);
-    if (!reader->events)
+    if (!reader->step)
         return;
     if (event->kind == EVENT_BARRIER)
-        add_event(reader, "barrier", NULL, NULL);
+        add_event(reader, (StepEvent){"barrier"});
     else if (event->kind == EVENT_ACCESS)
         read_access(reader, event, words);
     else if (event->kind == EVENT_IMAGE)
@@ -122,7 +111,7 @@ static void read_tape(Reader *reader, bool has_fault)
         const Block *block = &script->blocks[*tape->at++];
         /* Each trip of a loop on one line is a step of its own. */
         if (g_ptr_array_find(reader->visited, block, NULL))
-            reader->spot = (SourceLine){0};
+            reader->place = (SourceLine){0};
         for (size_t i = block->first_event; i < block->end_event; i++) {
             const Event *event = &script->events[i];
             bool is_past_end = tape->at == tape->end && (event->words || has_fault);
@@ -131,20 +120,36 @@ static void read_tape(Reader *reader, bool has_fault)
             read_event(reader, event);
         }
         g_ptr_array_add(reader->visited, (void *)block);
-        if (block->n_successors == 2 && !block->is_switch && tape->at < tape->end && reader->events)
-            add_event(reader, "branch", NULL, *tape->at == block->successors[0] ? "true" : "false");
+        if (block->n_successors == 2 && !block->is_switch && tape->at < tape->end && reader->step)
+            add_event(reader,
+                      (StepEvent){
+                          "branch",
+                          .value = g_strdup(*tape->at == block->successors[0] ? "true" : "false")});
     }
 }
 
-json_t *steps_read(const Capture *capture, Tape tape, Sieve sieve)
+Steps steps_read(const Capture *capture, Tape tape, StepFilter filter, bool ends_in_fault)
 {
     g_autoptr(GPtrArray) visited = g_ptr_array_new();
-    Reader counting = {capture, tape, sieve, .visited = visited};
-    read_tape(&counting, sieve.keeps_last);
-    uint64_t left_out = sieve.limit ? counting.n_passed - MIN(counting.n_passed, sieve.limit) : 0;
-    Reader reader = {
-        capture, tape, sieve, sieve.keeps_last ? left_out : 0, visited, .steps = json_array()};
-    read_tape(&reader, sieve.keeps_last);
-    return json_pack("{sosIsI}", "steps", reader.steps, "total_steps", (json_int_t)reader.n_steps,
-                     "left_out", (json_int_t)left_out);
+    Reader counting = {capture, tape, filter, .visited = visited};
+    read_tape(&counting, ends_in_fault);
+    Steps steps = {.total = counting.n_steps};
+    if (filter.limit && counting.n_passed > filter.limit)
+        steps.left_out = counting.n_passed - filter.limit;
+    Reader keeping = {capture, tape, filter, ends_in_fault ? steps.left_out : 0, visited, &steps};
+    read_tape(&keeping, ends_in_fault);
+    return steps;
+}
+
+void steps_clear(Steps *steps)
+{
+    FOR_EACH (step, steps, steps) {
+        FOR_EACH (event, step, events) {
+            g_free(event->name);
+            g_free(event->value);
+        }
+        g_free(step->events);
+    }
+    g_free(steps->steps);
+    *steps = (Steps){0};
 }

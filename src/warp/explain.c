@@ -1,47 +1,79 @@
 #include "warp/explain.h"
 
-#include "trace/listing.h"
-#include "warp/estimate.h"
-#include "warp/findings.h"
-#include "warp/sample.h"
+#include "warp/describe.h"
+#include "warp/summary.h"
+#include "warp/workload.h"
 
-#define NOTABLE_SHARE 0.01
+/* Only the argument that owns a buffer is an input or an output, so a shared one moves once. */
+static Transfers find_transfers(const Sample *sample)
+{
+    const Program *program = sample->capture->program;
+    Transfers transfers = {0};
+    for (size_t i = 0; i < program->signature->n_args; i++) {
+        if (!arg_is_transferred(&program->signature->args[i]))
+            continue;
+        double bytes = (double)launch_bytes(sample->capture->launch, i);
+        bool moves[] = {[HOST_TO_DEVICE] = program->args[i].is_input,
+                        [DEVICE_TO_HOST] = program->args[i].is_output};
+        for (Direction direction = 0; direction < N_DIRECTIONS; direction++) {
+            if (bytes == 0 || !moves[direction])
+                continue;
+            transfers.bytes[direction] += bytes;
+            transfers.ms += estimate_transfer_ms(sample->gpu, direction, bytes);
+        }
+    }
+    return transfers;
+}
+
+static Roofline find_roofline(const Sample *sample, const Counts *counts, const Estimate *estimate)
+{
+    const Gpu *gpu = sample->gpu;
+    double flops = counts_mean(counts, METRIC_FLOPS, NULL);
+    double requested = counts_global_bytes(counts);
+    if (flops == 0 || requested == 0 || sample->bytes_touched == 0)
+        return (Roofline){0};
+    bool is_double = estimate->workload.doubles * gpu->warp_size * 4 > flops;
+    return (Roofline){true, flops / (sample->bytes_read + sample->bytes_written), flops / requested,
+                      flops / estimate->device_ms / 1e6,
+                      is_double ? gpu->double_gflops : gpu->float_gflops};
+}
+
+Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **error)
+{
+    g_autoptr(Sample) sample = sample_new(gpu, profiled->session, profiled->trial, error);
+    if (!sample)
+        return NULL;
+    Explanation *explanation = g_new0(Explanation, 1);
+    explanation->gpu = gpu;
+    explanation->warp = summary_of_launch(sample, profiled->counts);
+    Workload workload = workload_of_launch(sample, &explanation->warp.occupancy);
+    explanation->estimate = estimate_launch(gpu, &workload);
+    explanation->transfers = find_transfers(sample);
+    explanation->roofline = find_roofline(sample, profiled->counts, &explanation->estimate);
+    explanation->lines = summary_by_line(sample, profiled->session->program, profiled->trial);
+    explanation->findings = findings_make(sample, &explanation->warp);
+    return explanation;
+}
+
+void explanation_free(Explanation *explanation)
+{
+    if (!explanation)
+        return;
+    g_array_unref(explanation->lines);
+    g_array_unref(explanation->findings);
+    g_free(explanation);
+}
 
 bool explain_launch(const void *gpu, const Profiled *profiled, json_t *result, GError **error)
 {
-    Session *session = profiled->session;
-    const Trial *counted = profiled->trial;
-    g_autoptr(Capture) capture =
-        capture_new(session, INSTRUMENT_WARP_TRACE, counted->launch, counted->fuel, error);
-    g_autoptr(Replay) replay = capture ? sample_launch(gpu, capture, counted, error) : NULL;
-    if (!replay)
+    g_autoptr(Explanation) explanation = explanation_new(gpu, profiled, error);
+    if (!explanation)
         return false;
-    Study study = summary_study(gpu, capture, replay);
-    study.counts = profiled->counts;
-    json_object_set_new(result, "labels",
-                        json_pack("{ssssssssssss}", "counts", "counted", "time_ms", "measured",
-                                  "warp", "modelled", "lines",
-                                  "modelled, but for runs, which are counted", "estimate",
-                                  "modelled", "findings", "modelled"));
-    summary_describe(&study, session->program, counted, result);
-    if (replay->is_cut)
-        result_warn(
-            result,
-            "a warp ran too long to be traced to its end, so its start stands for the rest");
-    if (replay->untraced_share >= NOTABLE_SHARE)
-        result_warn(result,
-                    "%.0f%% of the instructions are in code that no traced work-item "
-                    "ran, and are missing from the warp figures and the estimate",
-                    100 * replay->untraced_share);
-    estimate_describe(&study, result);
-    findings_describe(&study, result);
-
-    if (study.gpu->is_borrowed)
-        result_warn(result,
-                    "the profile of %s has no \"architecture\", so its warps, banks "
-                    "and caches are taken for the H100's",
-                    study.gpu->name);
-    listing_describe(session->compiler, json_object_get(result, "lines"), result);
+    g_auto(Listing) listing = {0};
+    for (size_t i = 0; i < explanation->lines->len; i++)
+        listing_add(&listing, profiled->session->compiler,
+                    g_array_index(explanation->lines, LineFigures, i).place.file);
+    describe_explanation(explanation, &listing, result);
     return true;
 }
 

@@ -1,8 +1,39 @@
-/* `oclude explain`: the main job, and then why the kernel costs what it does on a GPU. */
+/* Why a profiled launch costs what it does on a modelled GPU. */
 #pragma once
 #include "profile/profile.h"
+#include "warp/findings.h"
 
-/* `model` is as for gpu_load. Never NULL: a failure is a result too. */
+/* Of the buffers that the kernel reads and writes, each once. */
+typedef struct {
+    double bytes[N_DIRECTIONS];
+    double ms;
+} Transfers;
+
+typedef struct {
+    bool exists;                /* the kernel has flops, and uses global memory */
+    double intensity;           /* flops per byte of footprint */
+    double requested_intensity; /* and per byte that work-items ask for */
+    double gflop_s;
+    double peak_gflop_s;
+} Roofline;
+
+/* It borrows the GPU, and the session's strings. */
+typedef struct {
+    const Gpu *gpu;
+    WarpFigures warp;
+    Estimate estimate;
+    Transfers transfers;
+    Roofline roofline;
+    GArray *lines;    /* LineFigures */
+    GArray *findings; /* Finding */
+} Explanation;
+
+/* Needs the counts. */
+Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **error);
+void explanation_free(Explanation *explanation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
+
+/* `oclude explain`. `model` is as for gpu_load. Never NULL: a failure is a result too. */
 json_t *explain_run(const Job *job, const char *model, const Observer *observer, Status *status);
-/* Its second part, as a ExtraStage whose state is a Gpu. */
+/* Its second part, as an ExtraStage whose state is a Gpu. */
 bool explain_launch(const void *gpu, const Profiled *profiled, json_t *result, GError **error);

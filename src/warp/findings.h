@@ -1,6 +1,16 @@
-/* The few things that are worth changing in a kernel, in words, the largest saving first. */
+/* The few things that are worth changing in a kernel, in words. */
 #pragma once
-#include "warp/summary.h"
+#include "warp/figures.h"
+#include "warp/sample.h"
 
-/* Adds "findings" to a result that has "warp" and "estimate". */
-void findings_describe(const Study *study, json_t *result);
+typedef struct {
+    const char *kind;
+    SourceLine place; /* zeros for one about the whole launch */
+    char *message;
+    const char *remedy;
+    double saving_ms;
+    double largest_saving_ms; /* among the accesses or branches that it stands for */
+} Finding;
+
+/* An array of Finding, the largest saving first. */
+GArray *findings_make(const Sample *sample, const WarpFigures *warp);

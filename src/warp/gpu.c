@@ -1,4 +1,7 @@
+/* Reads and checks a device profile. */
 #include "warp/gpu.h"
+
+#include "base/json.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -47,10 +50,10 @@ static bool is_within(const json_t *json, double least, double most)
            json_number_value(json) <= most;
 }
 
-static bool take_figures(Gpu *gpu, const char *name, GError **error)
+static bool take_figures(Gpu *gpu, const json_t *profile, const char *name, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        const json_t *json = json_find(gpu->profile, figures[i].path);
+        const json_t *json = json_find(profile, figures[i].path);
         double value = json_number_value(json);
         bool is_whole = value == floor(value) || !g_str_has_prefix(figures[i].path, "architecture");
         if (!is_whole || !is_within(json, figures[i].least, figures[i].most))
@@ -62,23 +65,22 @@ static bool take_figures(Gpu *gpu, const char *name, GError **error)
     return true;
 }
 
-static const json_t *transfer_figure(const Gpu *gpu, const char *table, const char *direction)
+static bool take_transfers(TransferTable *table, const json_t *profile, const char *name,
+                           const char *direction, GError **error)
 {
-    return json_object_get(json_object_get(gpu->profile, table), direction);
-}
-
-static bool check_transfers(const Gpu *gpu, const char *name, const char *direction, GError **error)
-{
-    if (!is_within(transfer_figure(gpu, "latency_ms", direction), 0, 1e6))
+    const json_t *latency = json_object_get(json_object_get(profile, "latency_ms"), direction);
+    if (!is_within(latency, 0, 1e6))
         return fail_at(error, STATUS_INPUT_ERROR, name, 0,
                        "%s: latency_ms.%s must be a number from 0 to 1e+06", name, direction);
-    const json_t *rates = transfer_figure(gpu, "transfer_gb_s", direction);
+    table->latency_ms = json_number_value(latency);
+    const json_t *rates = json_object_get(json_object_get(profile, "transfer_gb_s"), direction);
     bool is_valid = json_is_array(rates);
     for (size_t i = 0; is_valid && i < json_array_size(rates); i++) {
-        const json_t *rate = json_array_get(rates, i);
-        double before = i ? json_get_number(json_array_get(rates, i - 1), "bytes") : 0;
-        is_valid = is_within(json_object_get(rate, "bytes"), before + 1, 1e15) &&
-                   is_within(json_object_get(rate, "gb_s"), 1e-9, 1e9);
+        const json_t *bytes = json_object_get(json_array_get(rates, i), "bytes");
+        const json_t *gb_s = json_object_get(json_array_get(rates, i), "gb_s");
+        double before = i ? table->rates[i - 1].bytes : 0;
+        is_valid = is_within(bytes, before + 1, 1e15) && is_within(gb_s, 1e-9, 1e9);
+        *list_add(table, rates) = (TransferRate){json_number_value(bytes), json_number_value(gb_s)};
     }
     return is_valid ||
            fail_at(error, STATUS_INPUT_ERROR, name, 0,
@@ -93,17 +95,16 @@ Gpu *gpu_load(const char *name, GError **error)
     if (!own)
         return NULL;
     g_autoptr(Gpu) gpu = g_new0(Gpu, 1);
-    gpu->profile = read_profile("h100", NULL);
+    g_autoptr(json_t) profile = read_profile("h100", NULL);
     const char *device = json_string_value(json_find(own, "device.name"));
-    gpu->is_borrowed =
-        !json_object_get(own, "architecture") &&
-        g_strcmp0(device, json_string_value(json_find(gpu->profile, "device.name"))) != 0;
-    json_object_update_recursive(gpu->profile, own);
-    json_put_text(gpu->profile, "name", device ? device : name);
-    gpu->name = json_get_text(gpu->profile, "name");
-    bool is_valid = take_figures(gpu, name, error) &&
-                    check_transfers(gpu, name, "host_to_device", error) &&
-                    check_transfers(gpu, name, "device_to_host", error);
+    gpu->name = g_utf8_make_valid(device ? device : name, -1);
+    gpu->is_borrowed = !json_object_get(own, "architecture") &&
+                       g_strcmp0(device, json_string_value(json_find(profile, "device.name"))) != 0;
+    json_object_update_recursive(profile, own);
+    bool is_valid =
+        take_figures(gpu, profile, name, error) &&
+        take_transfers(&gpu->transfers[HOST_TO_DEVICE], profile, name, "host_to_device", error) &&
+        take_transfers(&gpu->transfers[DEVICE_TO_HOST], profile, name, "device_to_host", error);
     return is_valid ? g_steal_pointer(&gpu) : NULL;
 }
 
@@ -111,22 +112,8 @@ void gpu_free(Gpu *gpu)
 {
     if (!gpu)
         return;
-    json_decref(gpu->profile);
+    for (Direction direction = 0; direction < N_DIRECTIONS; direction++)
+        g_free(gpu->transfers[direction].rates);
+    g_free(gpu->name);
     g_free(gpu);
-}
-
-double gpu_transfer_ms(const Gpu *gpu, const char *direction, double bytes)
-{
-    const json_t *rates = transfer_figure(gpu, "transfer_gb_s", direction);
-    double known_bytes = 0;
-    double known_ms = json_number_value(transfer_figure(gpu, "latency_ms", direction));
-    for (size_t i = 0; i < json_array_size(rates); i++) {
-        double size = json_get_number(json_array_get(rates, i), "bytes");
-        double ms = size / json_get_number(json_array_get(rates, i), "gb_s") / 1e6;
-        if (size >= bytes)
-            return known_ms + (ms - known_ms) * (bytes - known_bytes) / (size - known_bytes);
-        known_bytes = size;
-        known_ms = ms;
-    }
-    return known_bytes > 0 ? known_ms * bytes / known_bytes : known_ms;
 }

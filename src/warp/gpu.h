@@ -1,7 +1,9 @@
 /* The GPU that is modelled: a device profile, whose missing figures are the H100's. */
 #pragma once
-#include "base/json.h"
+#include "base/list.h"
 #include "base/status.h"
+
+#include <stdint.h>
 
 #define DEVICE_PROFILE_VERSION 1
 #define MAX_WARP 64
@@ -39,17 +41,27 @@
 
 #define GPU_FIELD(field, path, least, most) double field;
 
+typedef enum { HOST_TO_DEVICE, DEVICE_TO_HOST, N_DIRECTIONS } Direction;
+
 typedef struct {
-    json_t *profile;
-    const char *name;
+    double bytes;
+    double gb_s;
+} TransferRate;
+
+typedef struct {
+    double latency_ms;
+    TransferRate *rates; /* by growing size */
+    size_t n_rates;
+} TransferTable;
+
+typedef struct {
+    char *name;
     bool is_borrowed; /* it says nothing about warps, so they are taken for the H100's */
     GPU_FIGURES(GPU_FIELD)
+    TransferTable transfers[N_DIRECTIONS];
 } Gpu;
 
 /* "h100", "wave64" or a file; NULL for the first. */
 Gpu *gpu_load(const char *name, GError **error);
 void gpu_free(Gpu *gpu);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gpu, gpu_free)
-
-/* The wall time of one transfer, in the "host_to_device" or the "device_to_host" direction. */
-double gpu_transfer_ms(const Gpu *gpu, const char *direction, double bytes);

@@ -1,9 +1,12 @@
 oclude_SOURCES += \
+	%D%/describe.c %D%/describe.h \
 	%D%/estimate.c %D%/estimate.h \
 	%D%/explain.c %D%/explain.h \
+	%D%/figures.h \
 	%D%/findings.c %D%/findings.h \
 	%D%/gpu.c %D%/gpu.h \
 	%D%/replay.c %D%/replay.h \
 	%D%/request.c %D%/request.h \
 	%D%/sample.c %D%/sample.h \
-	%D%/summary.c %D%/summary.h
+	%D%/summary.c %D%/summary.h \
+	%D%/workload.c %D%/workload.h

@@ -14,7 +14,7 @@ typedef struct {
     size_t first_item;
     Tape tapes[MAX_WARP];
     double item_slots[MAX_WARP];
-    struct Path path;
+    Path path;
     bool missed; /* in the current block */
     bool is_broken;
 } Warp;
@@ -24,6 +24,7 @@ Replay *replay_new(const Gpu *gpu, const Capture *capture)
     Replay *replay = g_new0(Replay, 1);
     *replay = (Replay){gpu,
                        capture->script,
+                       buffers_new(capture->program, capture->launch),
                        g_new0(Traffic, capture->script->n_events + 1),
                        g_new0(Flow, capture->script->n_blocks),
                        g_new0(Footprint, capture->program->facts->n_objects),
@@ -35,6 +36,7 @@ void replay_free(Replay *replay)
 {
     if (!replay)
         return;
+    buffers_free(replay->buffers);
     g_free(replay->traffic);
     g_free(replay->flows);
     g_free(replay->footprints);
@@ -63,16 +65,21 @@ static void touch(Warp *warp, const Event *event, uint64_t sector, Traffic *traf
         g_hash_table_insert(replay->sectors, GSIZE_TO_POINTER(sector), GSIZE_TO_POINTER(after));
 }
 
-static double send_to_cache(Warp *warp, const Event *event, const Request *request,
-                            Traffic *traffic, double weight)
+static double send_to_cache(Warp *warp, const Event *event, CostedRequest *costed, Traffic *traffic,
+                            double weight)
 {
+    Request located = costed->request;
+    FOR_LANES (lane, located.lanes)
+        located.addresses[lane] = buffers_locate(warp->replay->buffers, located.addresses[lane]);
     Coalescing found;
-    request_coalesce(warp->replay->gpu, request, &found);
+    request_coalesce(warp->replay->gpu, &located, &found);
     if (event->space == SPACE_CONSTANT) {
         traffic->passes += weight * found.addresses;
         traffic->conflicts += weight * (found.addresses - 1);
         return found.addresses;
     }
+    costed->sectors = found.n_sectors;
+    costed->ideal_sectors = found.ideal;
     traffic->sectors += weight * found.n_sectors;
     traffic->ideal += weight * found.ideal;
     traffic->lines += weight * found.lines;
@@ -90,19 +97,21 @@ static void issue(Warp *warp, const Event *event, const Request *request, double
         return;
     traffic->requests += weight;
     traffic->lanes += weight * lanes_count(request->lanes);
+    CostedRequest costed = {*request};
     double cost = 0;
     if (event->space == SPACE_LOCAL) {
         Banking banking = request_bank(replay->gpu, request, event->reads && event->writes);
         traffic->passes += weight * banking.passes;
         traffic->conflicts += weight * banking.conflicts;
         traffic->displaced += weight * banking.displaced;
+        costed.conflicts = banking.conflicts;
         cost = banking.conflicts + 1;
     } else if (event->kind == EVENT_ACCESS) {
-        cost = send_to_cache(warp, event, request, traffic, weight);
+        cost = send_to_cache(warp, event, &costed, traffic, weight);
     }
     cost += lanes_count(request->lanes) / (MAX_WARP + 1.0);
     if (cost > traffic->example_cost) {
-        traffic->example = *request;
+        traffic->example = costed;
         traffic->example_cost = cost;
     }
 }
@@ -242,47 +251,38 @@ static void run_until(Warp *warp, Lanes lanes, size_t stop)
     }
 }
 
-double replay_path_cycles(const Gpu *gpu, struct Path path)
+static void keep_longer(const Gpu *gpu, Path *kept, Path path)
 {
-    return path.slots * gpu->instruction_cycles + path.hits * gpu->hit_cycles +
-           path.misses * gpu->miss_cycles;
-}
-
-static void keep_longer(const Gpu *gpu, struct Path *kept, struct Path path)
-{
-    if (replay_path_cycles(gpu, path) > replay_path_cycles(gpu, *kept))
+    if (estimate_path_cycles(gpu, path) > estimate_path_cycles(gpu, *kept))
         *kept = path;
 }
 
-bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t n_items,
+bool replay_group(Replay *replay, const Capture *capture, size_t stratum, size_t n_items,
                   GError **error)
 {
     size_t width = (size_t)replay->gpu->warp_size;
-    struct Path slowest = {0};
+    Path slowest = {0};
     replay->groups++;
     for (size_t first = 0; first < n_items; first += width) {
         Warp warp = {replay, capture->program->facts->n_objects, capture_group_size(capture),
                      first};
         size_t present = MIN(width, n_items - first);
         for (size_t lane = 0; lane < present; lane++) {
-            warp.tapes[lane] = capture_tape(capture, stretch * warp.group_size + first + lane);
+            warp.tapes[lane] = capture_tape(capture, stratum * warp.group_size + first + lane);
             replay->is_cut |= warp.tapes[lane].is_cut;
         }
         Lanes lanes = present < MAX_WARP ? (UINT64_C(1) << present) - 1 : UINT64_MAX;
         if (lanes_going_to(&warp, lanes, 0) == lanes)
             run_until(&warp, lanes, replay->script->n_blocks);
         if (warp.is_broken ||
-            warp.tapes[0].at == capture_tape(capture, stretch * warp.group_size + first).at)
+            warp.tapes[0].at == capture_tape(capture, stratum * warp.group_size + first).at)
             return fail(
                 error, STATUS_UNSUPPORTED,
                 "the driver compiled the traced kernel wrongly; try another -O level or device");
-        for (size_t lane = 0; lane < present; lane++) {
-
+        for (size_t lane = 0; lane < present; lane++)
             replay->item_slots_most = fmax(replay->item_slots_most, warp.item_slots[lane]);
-        }
         keep_longer(replay->gpu, &slowest, warp.path);
         replay->items += present;
-        replay->warps++;
     }
     keep_longer(replay->gpu, &replay->path_longest, slowest);
     replay->path_sum.slots += slowest.slots;
@@ -291,12 +291,12 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t
     return true;
 }
 
-static void stretch_path(struct Path *path, double factor)
+static void scale_path(Path *path, double factor)
 {
-    *path = (struct Path){path->slots * factor, path->hits * factor, path->misses * factor};
+    *path = (Path){path->slots * factor, path->hits * factor, path->misses * factor};
 }
 
-static void stretch_block(Replay *replay, size_t node, double factor)
+static void scale_block(Replay *replay, size_t node, double factor)
 {
     Flow *flow = &replay->flows[node];
     double *sums[] = {&flow->runs, &flow->lanes, &flow->splits, &flow->lost_slots};
@@ -325,11 +325,11 @@ void replay_calibrate(Replay *replay, double items, const double *runs)
         real += slots * runs[node];
         untraced += lanes > 0 ? 0 : slots * runs[node];
         if (lanes > 0 && runs[node] > 0 && (replay->scale > 1 || replay->is_cut))
-            stretch_block(replay, node, runs[node] / lanes);
+            scale_block(replay, node, runs[node] / lanes);
     }
     replay->item_slots_mean = real / items;
     replay->item_slots_most = fmax(replay->item_slots_most, replay->item_slots_mean);
     replay->untraced_share = untraced / fmax(real, 1);
-    stretch_path(&replay->path_sum, real / fmax(traced, 1));
-    stretch_path(&replay->path_longest, replay->is_cut ? real / fmax(traced, 1) : 1);
+    scale_path(&replay->path_sum, real / fmax(traced, 1));
+    scale_path(&replay->path_longest, replay->is_cut ? real / fmax(traced, 1) : 1);
 }

@@ -1,7 +1,9 @@
 /* Plays tapes back in warps. A warp's lanes run in step; where they part, each side runs in turn,
  * and they meet again at the branch's post-dominator. */
 #pragma once
+#include "trace/buffers.h"
 #include "trace/capture.h"
+#include "warp/estimate.h"
 #include "warp/request.h"
 
 /* Sums are over what was replayed; `Replay.scale` brings them to the whole launch. */
@@ -16,7 +18,7 @@ typedef struct {
     double passes;     /* through the banks, or for constant memory and atomics in turns */
     double conflicts;
     double displaced;
-    Request example; /* the first of the costliest */
+    CostedRequest example; /* the first of the costliest */
     double example_cost;
 } Traffic;
 
@@ -37,22 +39,20 @@ typedef struct {
 typedef struct {
     const Gpu *gpu;
     const Script *script;
+    Buffers *buffers;
     Traffic *traffic;      /* per event */
     Flow *flows;           /* per block */
-    Footprint *footprints; /* per object */
+    Footprint *footprints; /* per object; a shared buffer's is at its home */
     GHashTable *sectors;
     uint64_t groups;
     uint64_t items;
-    uint64_t warps;
     double scale;
     bool is_cut;
     double untraced_share; /* of the instructions: those in blocks that no traced work-item ran */
     double item_slots_mean;
     double item_slots_most;
-    /* Per work-group, of its slowest warp: what it waits for. */
-    struct Path {
-        double slots, hits, misses;
-    } path_sum, path_longest;
+    Path path_sum; /* over the work-groups, of each one's slowest warp */
+    Path path_longest;
 } Replay;
 
 Replay *replay_new(const Gpu *gpu, const Capture *capture);
@@ -60,8 +60,7 @@ void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 
 /* The first `n_items` of one traced work-group. Fails on a tape that no work-item could write. */
-bool replay_group(Replay *replay, const Capture *capture, size_t stretch, size_t n_items,
+bool replay_group(Replay *replay, const Capture *capture, size_t stratum, size_t n_items,
                   GError **error);
 /* Sets the scale, and corrects each block's sums by how often it really ran: `runs`, per block. */
 void replay_calibrate(Replay *replay, double items, const double *runs);
-double replay_path_cycles(const Gpu *gpu, struct Path path);

@@ -21,6 +21,13 @@ typedef struct {
 } Request;
 
 typedef struct {
+    Request request;  /* with the addresses of the kernel's own arguments */
+    unsigned sectors; /* in global memory, like the next */
+    unsigned ideal_sectors;
+    unsigned conflicts; /* in local memory */
+} CostedRequest;
+
+typedef struct {
     unsigned n_sectors;
     uint64_t sectors[4 * MAX_WARP]; /* the first byte of each */
     unsigned ideal;                 /* sectors, were the same bytes side by side */
