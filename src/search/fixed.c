@@ -335,6 +335,12 @@ static bool resolve_aliases(Launch *launch, GError **error)
             alias->offset += next->offset;
             alias->buffer = next->buffer;
         }
+        /* Results give its start in those elements. */
+        if (alias->offset && alias->offset % launch_element_size(launch, alias->buffer))
+            return fail(error, STATUS_INPUT_ERROR,
+                        "--arg %s: it would start in the middle of an element of '%s', which has "
+                        "the buffer",
+                        name, launch->signature->args[alias->buffer].name);
     }
     return true;
 }
