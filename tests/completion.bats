@@ -22,6 +22,7 @@ offered_by_zsh() {
         [ "$(offered_by_$shell oclude ex)" = "explain export" ]
         [ "$(offered_by_$shell oclude tune --str)" = --strategy ]
         [ -z "$(offered_by_$shell oclude k.cl --str)" ]
+        [ "$(offered_by_$shell oclude export k.cl --off)" = --offset ]
         [ "$(offered_by_$shell oclude k.cl --format c)" = "classic csv" ]
         [ "$(offered_by_$shell oclude explain k.cl --format '')" = "text json" ]
         [ "$(offered_by_$shell oclude tune --strategy r)" = random ]

@@ -55,6 +55,8 @@ def raw_bytes(path):
 def make_argument(context, arg, saved):
     if arg["space"] == "local":
         return cl.LocalMemory(arg["bytes"])
+    if "alias" in arg or arg.get("contents") == "NULL":
+        return None
     if "bytes" not in arg:
         return make_sampler(context, arg["value"])
     data = raw_bytes(saved / "in" / f"{arg['name']}.npy")
@@ -63,6 +65,17 @@ def make_argument(context, arg, saved):
     if "value" in arg:
         return data.tobytes()
     return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
+
+
+def make_arguments(context, args, saved):
+    made = [make_argument(context, arg, saved) for arg in args]
+    places = {arg["name"]: index for index, arg in enumerate(args)}
+    for index, arg in enumerate(args):
+        if "alias" in arg:
+            owner = places[arg["alias"]["of"]]
+            start = arg["alias"]["first"] * args[owner]["bytes"] // args[owner]["elements"]
+            made[index] = made[owner].get_sub_region(start, arg["bytes"]) if start else made[owner]
+    return made
 
 
 def read_back(queue, arg, memory):
@@ -87,12 +100,13 @@ def main():
         source = path.read_text(errors="replace")
         program = cl.Program(context, source).build(sys.argv[5:], cache_dir=False)
 
-    arguments = [make_argument(context, arg, saved) for arg in result["args"]]
+    arguments = make_arguments(context, result["args"], saved)
     kernel = cl.Kernel(program, result["kernel"])
     kernel.set_args(*arguments)
     launch = result["launch"]
     start = time.perf_counter()
-    cl.enqueue_nd_range_kernel(queue, kernel, launch["global"], launch["local"]).wait()
+    sizes = launch["global"], launch["local"], launch.get("offset")
+    cl.enqueue_nd_range_kernel(queue, kernel, *sizes).wait()
     elapsed_ms = 1000 * (time.perf_counter() - start)
     outputs = {
         f"arg_{arg['name']}": read_back(queue, arg, memory)
