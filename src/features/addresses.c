@@ -1,23 +1,22 @@
-/* A sample is scaled object by object. An address that only one traced work-group used stands for
- * as many as there are groups like it; one that several used stands for itself. No object has more
- * addresses than its size allows. What most groups use keeps its share of the accesses, and the
- * object's other addresses spread theirs. */
+/* A sample is scaled object by object, and a shared buffer is one object. An address that only one
+ * traced work-group used stands for as many as there are groups like it; one that several used
+ * stands for itself. No object has more addresses than its size allows. What most groups use keeps
+ * its share of the accesses, and the object's other addresses spread theirs. */
 #include "features/addresses.h"
 
+#include "trace/buffers.h"
+
 #include <math.h>
-
-#define MOST_SKIPPED_BITS 10
-
-enum { READ = 1, WRITE = 2 };
 
 typedef struct {
     uint64_t address;
     uint32_t group;
-    uint32_t ways;
-} Use;
+    Use ways;
+} Access;
 
 struct Addresses {
     const Capture *capture;
+    Buffers *buffers;
     size_t n_objects;
     GArray *uses;
     uint64_t *grain;   /* per object: its smallest access */
@@ -29,8 +28,9 @@ Addresses *addresses_new(const Capture *capture)
 {
     size_t n_objects = capture->program->facts->n_objects;
     Addresses *addresses = g_new0(Addresses, 1);
-    *addresses = (Addresses){capture, n_objects, g_array_new(false, false, sizeof(Use)),
-                             g_new0(uint64_t, n_objects)};
+    *addresses =
+        (Addresses){capture, buffers_new(capture->program, capture->launch), n_objects,
+                    g_array_new(false, false, sizeof(Access)), g_new0(uint64_t, n_objects)};
     return addresses;
 }
 
@@ -38,6 +38,7 @@ void addresses_free(Addresses *addresses)
 {
     if (!addresses)
         return;
+    buffers_free(addresses->buffers);
     g_array_unref(addresses->uses);
     g_free(addresses->grain);
     g_free(addresses);
@@ -51,13 +52,13 @@ static const MemoryObject *object_at(const Addresses *addresses, size_t id)
 static void add_use(Addresses *addresses, const Event *event, uint64_t address, uint64_t size,
                     uint32_t group)
 {
-    size_t id = address_object(address);
-    if (id >= addresses->n_objects)
+    if (address_object(address) >= addresses->n_objects)
         return;
-    uint64_t *grain = &addresses->grain[id];
+    address = buffers_locate(addresses->buffers, address);
+    uint64_t *grain = &addresses->grain[address_object(address)];
     *grain = *grain ? MIN(*grain, size) : size;
     addresses->n_groups = MAX(addresses->n_groups, group);
-    Use use = {address, group, event->reads * READ | event->writes * WRITE};
+    Access use = {address, group, event->reads * USE_READ | event->writes * USE_WRITE};
     g_array_append_val(addresses->uses, use);
 }
 
@@ -99,7 +100,7 @@ typedef struct {
     double common_accesses;
     double weight; /* the sum of n log n over its addresses' accesses */
     double scale;  /* addresses of the launch per address here that is not common */
-} Census;
+} Tally;
 
 typedef struct {
     size_t object;
@@ -107,32 +108,28 @@ typedef struct {
     bool is_common;
 } Share;
 
-static double scale_of(const Addresses *addresses, size_t id, const Census *census,
+static double scale_of(const Addresses *addresses, size_t id, const Tally *tally, Use ways,
                        unsigned skipped)
 {
-    const Capture *capture = addresses->capture;
     const MemoryObject *object = object_at(addresses, id);
-    if (census->addresses == census->common || object->space == SPACE_LOCAL)
+    if (tally->addresses == tally->common || object->space == SPACE_LOCAL)
         return 1;
-    int64_t arg = object->arg;
-    uint64_t bytes = arg >= 0 ? launch_bytes(capture->launch, arg)
-                              : program_object_extent(capture->program, capture->launch, id);
+    uint64_t bytes = buffers_usable_bytes(addresses->buffers, id, ways);
     double most = ceil((double)bytes / (double)MAX(addresses->grain[id], UINT64_C(1) << skipped));
-    double scaled = census->addresses + (addresses->item_scale - 1) * census->unshared;
-    return fmax((fmin(scaled, most) - census->common) / (census->addresses - census->common), 1);
+    double scaled = tally->addresses + (addresses->item_scale - 1) * tally->unshared;
+    return fmax((fmin(scaled, most) - tally->common) / (tally->addresses - tally->common), 1);
 }
 
 /* `shares` gets each address, unless it is NULL. */
-static Census *take_census(const Addresses *addresses, unsigned ways, unsigned skipped,
-                           GArray *shares)
+static Tally *tally_objects(const Addresses *addresses, Use ways, unsigned skipped, GArray *shares)
 {
-    Census *all = g_new0(Census, addresses->n_objects);
+    Tally *all = g_new0(Tally, addresses->n_objects);
     /* Per group, the first use of the last address that it used. */
-    g_autofree const Use **met = g_new0(const Use *, addresses->n_groups + 1);
-    const Use *end = (const Use *)addresses->uses->data + addresses->uses->len;
-    for (const Use *use = (const Use *)addresses->uses->data; use < end;) {
+    g_autofree const Access **met = g_new0(const Access *, addresses->n_groups + 1);
+    const Access *end = (const Access *)addresses->uses->data + addresses->uses->len;
+    for (const Access *use = (const Access *)addresses->uses->data; use < end;) {
         uint64_t address = use->address;
-        const Use *first = use;
+        const Access *first = use;
         uint32_t groups = 0;
         Share share = {address_object(address), 0};
         for (; use < end && use->address >> skipped == address >> skipped; use++) {
@@ -145,18 +142,18 @@ static Census *take_census(const Addresses *addresses, unsigned ways, unsigned s
         if (groups == 0)
             continue;
         share.is_common = groups > 1 && groups > addresses->n_groups / 2;
-        Census *census = &all[share.object];
-        census->addresses++;
-        census->unshared += groups == 1;
-        census->common += share.is_common;
-        census->common_accesses += share.is_common * share.accesses;
-        census->accesses += share.accesses;
-        census->weight += share.accesses * log2(share.accesses);
+        Tally *tally = &all[share.object];
+        tally->addresses++;
+        tally->unshared += groups == 1;
+        tally->common += share.is_common;
+        tally->common_accesses += share.is_common * share.accesses;
+        tally->accesses += share.accesses;
+        tally->weight += share.accesses * log2(share.accesses);
         if (shares)
             g_array_append_val(shares, share);
     }
     for (size_t id = 0; id < addresses->n_objects; id++)
-        all[id].scale = scale_of(addresses, id, &all[id], skipped);
+        all[id].scale = scale_of(addresses, id, &all[id], ways, skipped);
     return all;
 }
 
@@ -166,9 +163,9 @@ typedef struct {
     double entropy;
 } Totals;
 
-static Totals totals_of(const Addresses *addresses, unsigned ways, unsigned skipped)
+static Totals totals_of(const Addresses *addresses, Use ways, unsigned skipped)
 {
-    g_autofree Census *all = take_census(addresses, ways, skipped, NULL);
+    g_autofree Tally *all = tally_objects(addresses, ways, skipped, NULL);
     Totals totals = {0};
     for (size_t id = 0; id < addresses->n_objects; id++) {
         totals.addresses += all[id].common + (all[id].addresses - all[id].common) * all[id].scale;
@@ -182,7 +179,7 @@ static Totals totals_of(const Addresses *addresses, unsigned ways, unsigned skip
     return totals;
 }
 
-static double share_scale(const Share *share, const Census *all)
+static double share_scale(const Share *share, const Tally *all)
 {
     return share->is_common ? 1 : all[share->object].scale;
 }
@@ -199,7 +196,7 @@ static int busier_first(const void *first, const void *second, void *all)
 static double footprint_of_most(const Addresses *addresses, double accesses)
 {
     g_autoptr(GArray) shares = g_array_new(false, false, sizeof(Share));
-    g_autofree Census *all = take_census(addresses, READ | WRITE, 0, shares);
+    g_autofree Tally *all = tally_objects(addresses, USE_ANY, 0, shares);
     g_array_sort_with_data(shares, busier_first, all);
     double footprint = 0;
     double left = 9 * accesses / 10;
@@ -213,36 +210,25 @@ static double footprint_of_most(const Addresses *addresses, double accesses)
 
 static int by_address(const void *first, const void *second)
 {
-    const Use *a = first;
-    const Use *b = second;
+    const Access *a = first;
+    const Access *b = second;
     return (a->address > b->address) - (a->address < b->address);
 }
 
-void addresses_describe(Addresses *addresses, double item_scale, json_t *aiwc)
+AiwcMemory addresses_measure(Addresses *addresses, double item_scale, const AiwcCounted *counted)
 {
     addresses->item_scale = item_scale;
     g_array_sort(addresses->uses, by_address);
-    Totals all = totals_of(addresses, READ | WRITE, 0);
-    Totals reads = totals_of(addresses, READ, 0);
-    Totals writes = totals_of(addresses, WRITE, 0);
-    double total_reads = json_get_number(aiwc, "total_reads");
-    double total_writes = json_get_number(aiwc, "total_writes");
-    reads.addresses = fmin(reads.addresses, total_reads);
-    writes.addresses = fmin(writes.addresses, total_writes);
-    all.addresses = fmin(all.addresses, reads.addresses + writes.addresses);
-    json_put_int(aiwc, "total_memory_footprint", (int64_t)all.addresses);
-    json_put_int(aiwc, "memory_footprint_90",
-                 (int64_t)fmin(footprint_of_most(addresses, all.accesses), all.addresses));
-    json_put_int(aiwc, "unique_reads", (int64_t)reads.addresses);
-    json_put_int(aiwc, "unique_writes", (int64_t)writes.addresses);
-    json_put_ratio(aiwc, "unique_read_write_ratio", reads.addresses, writes.addresses);
-
-    json_put_ratio(aiwc, "reread_ratio", reads.addresses, total_reads);
-    json_put_ratio(aiwc, "rewrite_ratio", writes.addresses, total_writes);
-    json_put_real(aiwc, "global_memory_address_entropy", fmax(all.entropy, 0));
-    json_t *entropies = json_put_object(aiwc, "local_memory_address_entropy");
-    for (unsigned skipped = 1; skipped <= MOST_SKIPPED_BITS; skipped++) {
-        g_autofree char *key = g_strdup_printf("%u", skipped);
-        json_put_real(entropies, key, fmax(totals_of(addresses, READ | WRITE, skipped).entropy, 0));
-    }
+    Totals all = totals_of(addresses, USE_ANY, 0);
+    AiwcMemory memory = {
+        .unique_reads = fmin(totals_of(addresses, USE_READ, 0).addresses, (double)counted->reads),
+        .unique_writes =
+            fmin(totals_of(addresses, USE_WRITE, 0).addresses, (double)counted->writes),
+        .entropy = {fmax(all.entropy, 0)},
+    };
+    memory.footprint = fmin(all.addresses, memory.unique_reads + memory.unique_writes);
+    memory.footprint_90 = fmin(footprint_of_most(addresses, all.accesses), memory.footprint);
+    for (unsigned skipped = 1; skipped <= MOST_SKIPPED_BITS; skipped++)
+        memory.entropy[skipped] = fmax(totals_of(addresses, USE_ANY, skipped).entropy, 0);
+    return memory;
 }

@@ -1,5 +1,4 @@
-/* What a row of a dataset has beyond the main job's result; docs/datasets.md defines each figure.
- */
+/* What a row of a dataset has beyond a profile; docs/datasets.md defines each figure. */
 #pragma once
 
 #include "profile/profile.h"

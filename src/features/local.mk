@@ -1,4 +1,7 @@
 oclude_SOURCES += \
 	%D%/addresses.c %D%/addresses.h \
+	%D%/aiwc.h \
+	%D%/counted.c %D%/counted.h \
+	%D%/describe.c %D%/describe.h \
 	%D%/features.c %D%/features.h \
-	%D%/survey.c %D%/survey.h
+	%D%/traced.c %D%/traced.h

@@ -73,6 +73,11 @@ static json_t *sum_to_json(Wide sum)
                         (uint64_t)(sum % low_digits));
 }
 
+static json_t *mean_to_json(Wide sum, size_t samples)
+{
+    return sum % samples ? json_real((double)sum / (double)samples) : sum_to_json(sum / samples);
+}
+
 static json_t *totals_to_json(Totals *totals, size_t samples)
 {
     json_t *json =
@@ -84,10 +89,8 @@ static json_t *totals_to_json(Totals *totals, size_t samples)
         if (!dotted)
             continue;
         g_auto(GStrv) path = g_strsplit(dotted, ".", 2);
-        json_t *mean = total->sum % samples ? json_real((double)total->sum / (double)samples)
-                                            : sum_to_json(total->sum / samples);
         json_object_set_new(path[1] ? json_put_object(json, path[0]) : json,
-                            path[1] ? path[1] : path[0], mean);
+                            path[1] ? path[1] : path[0], mean_to_json(total->sum, samples));
     }
     return json;
 }
@@ -205,6 +208,12 @@ json_t *counts_to_json(const Counts *counts, bool list_samples)
     if (list_samples)
         json_object_set(json, "samples", counts->samples);
     return json;
+}
+
+json_t *counts_total_to_json(const Counts *counts)
+{
+    const Total *total = g_hash_table_lookup(counts->all, &(Total){METRIC_TOTAL});
+    return mean_to_json(total->sum, json_array_size(counts->samples));
 }
 
 static double mean_of(const Counts *counts, Wide sum)

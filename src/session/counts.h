@@ -11,6 +11,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, counts_free)
 void counts_add(Counts *counts, const Trial *trial);
 /* The mean of the samples; with `list_samples`, each of them too. */
 json_t *counts_to_json(const Counts *counts, bool list_samples);
+/* Its "total" alone, which can be too large for a double. */
+json_t *counts_total_to_json(const Counts *counts);
 
 /* Means of the samples. For a metric by name, a NULL name sums them all. */
 double counts_mean(const Counts *counts, Metric metric, const char *name);
