@@ -99,7 +99,7 @@ static void append_layout(GString *source, const Kernel *kernel)
         {"ITEMS_AT", TRACE_ITEMS_AT},
         {"GROUPS", TRACE_GROUPS},
         {"START", ITEM_START},
-        {"ROOM", ITEM_ROOM},
+        {"ROOM", ITEM_CAPACITY},
         {"LENGTH", ITEM_LENGTH},
         {"FAULT", ITEM_FAULT},
         {"FAULT_AT", ITEM_FAULT_AT},

@@ -1,4 +1,4 @@
 libpasses_a_SOURCES += \
 	%D%/fingerprint.c \
 	%D%/grewe.c \
-	%D%/machine.c %D%/machine.h
+	%D%/gpu_code.c %D%/gpu_code.h

@@ -1,6 +1,6 @@
 /* Has each work-item write the trace of model/trace.h, and tells the host how to read it. */
 #include "model/trace.h"
-#include "features/machine.h"
+#include "features/gpu_code.h"
 #include "ir/cfg.h"
 #include "passes.h"
 #include "transform/provenance.h"
@@ -10,9 +10,9 @@
 typedef struct {
     Kernel *kernel;
     Provenances *provenances;
-    GHashTable *shapes; /* only for a warp trace */
-    GHashTable *issues; /* instruction -> Issue, from before any block grew */
-    Script *blocks;     /* per block, its events alone */
+    GHashTable *shapes;     /* only for a warp trace */
+    GHashTable *operations; /* instruction -> GpuOperation, from before any block grew */
+    Script *blocks;         /* per block, its events alone */
     Script *current;
     size_t line; /* one more than the current block's last EVENT_LINE; 0 for none */
 } Tracer;
@@ -121,10 +121,10 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
     event->reads = access.reads;
     event->writes = access.writes;
     event->size = access.size;
-    event->piece = machine_piece(&access);
+    event->piece = gpu_code_piece(&access);
     event->is_counted = access.count;
     event->by_group = builtin_kind(instruction) == BUILTIN_ASYNC_COPY;
-    event->is_combined = machine_combines(instruction);
+    event->is_combined = gpu_code_combines(instruction);
     if (LLVMIsACallInst(instruction) && !access.count)
         event->name = g_strdup(builtin_of(instruction)->call.name);
     record_address(tracer, event, instruction, access.pointer, shape ? shape->shift : 0);
@@ -205,13 +205,13 @@ static void trace_instruction(Tracer *tracer, LLVMValueRef instruction)
     }
 }
 
-/* A stretch of instructions from one line shares an event, which holds their cost. */
+/* Instructions in a row from one line share an event, which lists their operations. */
 static void note_line(Tracer *tracer, LLVMValueRef instruction)
 {
-    Issue issue = *(Issue *)g_hash_table_lookup(tracer->issues, instruction);
+    GpuOperation operation = *(GpuOperation *)g_hash_table_lookup(tracer->operations, instruction);
     Place place = ir_place(instruction);
     bool is_jump = LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction);
-    if (tracer->shapes ? issue.slots == 0
+    if (tracer->shapes ? operation.kind == OPERATION_NONE
                        : is_jump || !ir_own_place(instruction).file ||
                              g_str_has_prefix(ir_callee_name(instruction), "oc_"))
         return;
@@ -220,9 +220,10 @@ static void note_line(Tracer *tracer, LLVMValueRef instruction)
         line = add_event(tracer, EVENT_LINE, instruction);
         tracer->line = tracer->current->n_events;
     }
-    line->slots += issue.slots;
-    line->floats += issue.floats;
-    line->doubles += issue.doubles;
+    if (!tracer->shapes)
+        return;
+    operation.function = g_strdup(operation.function);
+    *list_add(line, operations) = operation;
 }
 
 static Block describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
@@ -233,7 +234,7 @@ static Block describe_block(const Kernel *kernel, const Cfg *cfg, size_t node)
         .number = GPOINTER_TO_SIZE(g_hash_table_lookup(kernel->block_numbers, code)),
         .branch = source_line_of(ir_place(branch)),
         .join = cfg->nodes[node].post_dominator,
-        .waits = machine_waits(kernel, code),
+        .loads = gpu_code_load_chain(kernel, code),
         .in_loop = cfg->nodes[node].depth > 0,
         .is_switch = ir_opcode(branch) == LLVMSwitch,
     };
@@ -250,7 +251,6 @@ static void take_events(Script *script, Block *block, Script *own)
     block->first_event = script->n_events;
     FOR_EACH (event, own, events) {
         block->words += event->words;
-        block->slots += event->slots;
         *list_add(script, events) = *event;
     }
     block->end_event = script->n_events;
@@ -263,15 +263,15 @@ void trace_insert(Kernel *kernel)
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
     g_autoptr(GHashTable) shapes =
-        plan_has(kernel->plan, INSTRUMENT_WARP_TRACE) ? machine_reshape(kernel) : NULL;
+        plan_has(kernel->plan, INSTRUMENT_WARP_TRACE) ? gpu_code_reshape(kernel) : NULL;
     g_autoptr(Provenances) provenances = provenances_new(kernel);
-    g_autoptr(GHashTable) issues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) operations = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
-        Issue issue = machine_issue(kernel, instruction);
-        g_hash_table_insert(issues, instruction, g_memdup2(&issue, sizeof issue));
+        GpuOperation operation = gpu_code_operation(kernel, instruction);
+        g_hash_table_insert(operations, instruction, g_memdup2(&operation, sizeof operation));
     }
     g_autofree Script *blocks = g_new0(Script, cfg->exit);
-    Tracer tracer = {kernel, provenances, shapes, issues, blocks};
+    Tracer tracer = {kernel, provenances, shapes, operations, blocks};
     Script *script = &kernel->facts->script;
     for (size_t node = 0; node < cfg->exit; node++)
         *list_add(script, blocks) = describe_block(kernel, cfg, node);

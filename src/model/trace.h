@@ -1,24 +1,26 @@
 /* The third hidden argument, which only a traced kernel has: an array of 64-bit words.
  *
- * Each traced work-item writes a tape. That holds the number of every block that it enters, each
- * followed by the words of that block's events; the facts list those, so no word needs a tag. */
+ * The raw words that one traced work-item writes are called its tape. That holds the number of
+ * every block that it enters, each followed by the words of that block's events; the facts list
+ * those, so no word needs a tag. Work-groups are sampled by strata, each of TRACE_PERIOD groups in
+ * a row. */
 #pragma once
 
 #include "model/hidden.h"
 #include "model/signature.h"
 
 enum {
-    TRACE_PERIOD,       /* at most one work-group runs in each stretch of this many; 0 for all */
+    TRACE_PERIOD,       /* at most one work-group runs in each stratum of this many; 0 for all */
     TRACE_FIRST_FAULTY, /* the lowest linear id of a work-item that faulted, in 32 bits */
-    TRACE_ITEMS_AT,     /* where ITEM_WORDS per work-item of each stretch start */
-    TRACE_GROUPS,       /* then per stretch, the group that runs */
+    TRACE_ITEMS_AT,     /* where ITEM_WORDS per work-item of each stratum start */
+    TRACE_GROUPS,       /* then per stratum, the group that runs */
 };
 
 enum {
-    ITEM_START,  /* of its tape, which has one spare word at the end */
-    ITEM_ROOM,   /* words that fit */
-    ITEM_LENGTH, /* words that it had to write */
-    ITEM_FAULT,  /* one more than the site of its first fault */
+    ITEM_START,    /* of its tape, which has one spare word at the end */
+    ITEM_CAPACITY, /* words that fit */
+    ITEM_LENGTH,   /* words that it had to write */
+    ITEM_FAULT,    /* one more than the site of its first fault */
     ITEM_FAULT_AT,
     ITEM_FAULT_ADDRESS,
     ITEM_WORDS,
@@ -41,6 +43,38 @@ typedef struct {
     unsigned lanes; /* 0 if it was not recorded */
 } ValueShape;
 
+/* The kinds of operation in a GPU's code that differ in cost; src/warp/costs.c has the costs. */
+typedef enum {
+    OPERATION_NONE, /* the compiler folds it into others */
+    OPERATION_SIMPLE,
+    OPERATION_ACCESS,
+    OPERATION_IMAGE_ACCESS,
+    OPERATION_CONVERSION,
+    OPERATION_SWITCH,
+    OPERATION_GLOBAL_ID,
+    OPERATION_INTEGER_DIVISION,
+    OPERATION_INTEGER_DIVISION_BY_CONSTANT,
+    OPERATION_FLOAT_DIVISION,
+    OPERATION_FLOAT_DIVISION_BY_CONSTANT,
+    OPERATION_MATH,
+    N_OPERATION_KINDS,
+} OperationKind;
+
+typedef struct {
+    OperationKind kind;
+    double count;          /* per work-item: a vector's lanes, or an access's requests */
+    const char *function;  /* for OPERATION_MATH */
+    bool is_float;         /* floating-point arithmetic */
+    bool is_double;        /* it takes the double-precision unit */
+    bool is_loop_overhead; /* it counts or steps in a loop that is short enough to be unrolled */
+} GpuOperation;
+
+/* A block's longest chain of loads from global memory, of which each waits for the one before. */
+typedef struct {
+    unsigned depth;
+    bool overlap; /* with those of the next trips, once the loop is unrolled */
+} LoadChain;
+
 typedef struct {
     EventKind kind;
     SourceLine place;
@@ -49,13 +83,12 @@ typedef struct {
     bool reads;
     bool writes;
     bool is_counted;
-    bool is_combined; /* an atomic that the compiler adds up across the warp first */
-    bool by_group;    /* the work-group shares the elements out */
-    uint64_t size;    /* of an element */
-    uint64_t piece;   /* bytes per work-item and request */
-    double slots;     /* of a line: instructions that a GPU would issue */
-    double floats;
-    double doubles;
+    bool is_combined;         /* an atomic that the compiler adds up across the warp first */
+    bool by_group;            /* the work-group shares the elements out */
+    uint64_t size;            /* of an element */
+    uint64_t piece;           /* bytes per work-item and request */
+    GpuOperation *operations; /* of a line, in a warp trace */
+    size_t n_operations;
     char *name; /* of the built-in that makes an access, or of the pointer that is set */
     ValueShape value;
     ValueShape coordinates;
@@ -70,8 +103,7 @@ typedef struct {
     size_t join;  /* where work-items that part here meet again */
     size_t *successors;
     size_t n_successors;
-    double slots;
-    double waits;
+    LoadChain loads;
     bool in_loop;
     bool ends_loop;
     bool is_switch;

@@ -69,7 +69,7 @@ static void write_header(Capture *capture, size_t n_slots)
     for (size_t slot = 0; slot < n_slots; slot++) {
         uint64_t *item = words + words[TRACE_ITEMS_AT] + slot * ITEM_WORDS;
         item[ITEM_START] = next_tape;
-        item[ITEM_ROOM] = capture->capacities[slot];
+        item[ITEM_CAPACITY] = capture->capacities[slot];
         next_tape += capture->capacities[slot] + 1;
     }
 }

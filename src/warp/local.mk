@@ -1,4 +1,5 @@
 oclude_SOURCES += \
+	%D%/costs.c %D%/costs.h \
 	%D%/describe.c %D%/describe.h \
 	%D%/estimate.c %D%/estimate.h \
 	%D%/explain.c %D%/explain.h \

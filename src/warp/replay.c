@@ -24,6 +24,7 @@ Replay *replay_new(const Gpu *gpu, const Capture *capture)
     Replay *replay = g_new0(Replay, 1);
     *replay = (Replay){gpu,
                        capture->script,
+                       costs_of(capture->script),
                        buffers_new(capture->program, capture->launch),
                        g_new0(Traffic, capture->script->n_events + 1),
                        g_new0(Flow, capture->script->n_blocks),
@@ -36,6 +37,7 @@ void replay_free(Replay *replay)
 {
     if (!replay)
         return;
+    costs_clear(&replay->costs);
     buffers_free(replay->buffers);
     g_free(replay->traffic);
     g_free(replay->flows);
@@ -166,13 +168,14 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
     Replay *replay = warp->replay;
     const Block *block = &replay->script->blocks[node];
     Flow *flow = &replay->flows[node];
+    BlockCost cost = replay->costs.blocks[node];
     flow->runs++;
     flow->lanes += lanes_count(lanes);
     if (!flow->example || lanes_count(lanes) < lanes_count(flow->example))
         flow->example = lanes;
     FOR_LANES (lane, lanes) {
         warp->tapes[lane].at++;
-        warp->item_slots[lane] += block->slots;
+        warp->item_slots[lane] += cost.slots;
     }
     warp->missed = false;
     for (size_t i = block->first_event; i < block->end_event; i++) {
@@ -184,8 +187,8 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
         FOR_LANES (lane, event->words ? lanes : 0)
             warp->tapes[lane].at += event->words;
     }
-    warp->path.slots += block->slots;
-    *(warp->missed ? &warp->path.misses : &warp->path.hits) += block->waits;
+    warp->path.slots += cost.slots;
+    *(warp->missed ? &warp->path.misses : &warp->path.hits) += cost.waits;
 }
 
 /* The end of the kernel, too, where the tape is cut. */
@@ -319,7 +322,7 @@ void replay_calibrate(Replay *replay, double items, const double *runs)
     double real = 0;
     double untraced = 0;
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
-        double slots = replay->script->blocks[node].slots;
+        double slots = replay->costs.blocks[node].slots;
         double lanes = replay->scale * replay->flows[node].lanes;
         traced += slots * lanes;
         real += slots * runs[node];

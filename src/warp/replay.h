@@ -3,6 +3,7 @@
 #pragma once
 #include "trace/buffers.h"
 #include "trace/capture.h"
+#include "warp/costs.h"
 #include "warp/estimate.h"
 #include "warp/request.h"
 
@@ -39,6 +40,7 @@ typedef struct {
 typedef struct {
     const Gpu *gpu;
     const Script *script;
+    Costs costs;
     Buffers *buffers;
     Traffic *traffic;      /* per event */
     Flow *flows;           /* per block */

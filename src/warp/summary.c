@@ -36,8 +36,8 @@ static void add_event(WarpSums *sums, const Replay *replay, size_t index, const 
     double scale = replay->scale;
     if (event->kind == EVENT_LINE) {
         mark_present(sums, FIGURE_INSTRUCTIONS);
-        sums->instructions += scale * flow->runs * event->slots;
-        sums->active_lanes += scale * flow->lanes * event->slots;
+        sums->instructions += scale * flow->runs * replay->costs.events[index].slots;
+        sums->active_lanes += scale * flow->lanes * replay->costs.events[index].slots;
     } else if (event->kind == EVENT_BARRIER) {
         mark_present(sums, FIGURE_BARRIERS);
         sums->barriers += scale * flow->runs;

@@ -38,9 +38,9 @@ static void add_events(const Replay *replay, Workload *workload)
         const Block *block = &replay->script->blocks[node];
         double runs = replay->scale * replay->flows[node].runs;
         for (size_t i = block->first_event; i < block->end_event; i++) {
-            instructions += runs * replay->script->events[i].slots;
-            workload->floats += runs * replay->script->events[i].floats;
-            workload->doubles += runs * replay->script->events[i].doubles;
+            instructions += runs * replay->costs.events[i].slots;
+            workload->floats += runs * replay->costs.events[i].floats;
+            workload->doubles += runs * replay->costs.events[i].doubles;
             cache_sectors += add_traffic(replay, i, workload);
         }
     }

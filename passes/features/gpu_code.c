@@ -1,70 +1,56 @@
-#include "features/machine.h"
+#include "features/gpu_code.h"
 
 #include <string.h>
 
 #define WIDEST_REQUEST 16
-/* A short loop is unrolled by so many trips, and if it only reads, waits once for them all. */
-#define UNROLLING 4.0
-#define UNROLLED_UP_TO 48
+#define UNROLLED_UP_TO 48 /* instructions in a loop */
 #define BOOKKEEPING_DEPTH 6
 
-/* Instructions per lane in single precision; the first row that matches counts. */
-static const struct {
-    const char *pattern;
-    double slots;
-} functions[] = {
-    {"native_*", 3}, {"half_*", 3},  {"rsqrt", 4},     {"*sqrt", 6}, {"*exp*", 9},
-    {"*log*", 22},   {"*pow*", 70},  {"sincos", 40},   {"sin", 24},  {"cos", 24},
-    {"mix", 2},      {"*length", 4}, {"*distance", 5}, {"cross", 2}, {"*", 28},
-};
-
-static double call_slots(LLVMValueRef call)
+static OperationKind kind_of_call(LLVMValueRef call)
 {
-    const Builtin *builtin = builtin_of(call);
-    switch (builtin->kind) {
+    switch (builtin_kind(call)) {
     case BUILTIN_NONE:
     case BUILTIN_HINT:
     case BUILTIN_SAMPLER:
     case BUILTIN_GROUP_SIZE:
     case BUILTIN_GLOBAL_SIZE:
-        return 0;
+        return OPERATION_NONE;
     case BUILTIN_GLOBAL_ID:
-        return 3;
+        return OPERATION_GLOBAL_ID;
     case BUILTIN_MATH:
-        for (size_t i = 0;; i++)
-            if (g_pattern_match_simple(functions[i].pattern, builtin->call.name))
-                return functions[i].slots;
+        return OPERATION_MATH;
     default:
-        return 1;
+        return OPERATION_SIMPLE;
     }
 }
 
-static double operation_slots(LLVMValueRef instruction)
+static OperationKind kind_of(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     int n_operands = LLVMGetNumOperands(instruction);
     bool by_constant =
         n_operands > 1 && LLVMIsAConstant(LLVMGetOperand(instruction, n_operands - 1));
     if (ir_is_division(opcode))
-        return by_constant ? 3 : 20;
+        return by_constant ? OPERATION_INTEGER_DIVISION_BY_CONSTANT : OPERATION_INTEGER_DIVISION;
     switch (opcode) {
     case LLVMCall:
-        return call_slots(instruction);
+        return kind_of_call(instruction);
     case LLVMFDiv:
     case LLVMFRem:
-        return by_constant ? 2 : 6;
+        return by_constant ? OPERATION_FLOAT_DIVISION_BY_CONSTANT : OPERATION_FLOAT_DIVISION;
     case LLVMFPToUI:
     case LLVMFPToSI:
     case LLVMUIToFP:
     case LLVMSIToFP:
     case LLVMFPTrunc:
     case LLVMFPExt:
+        return OPERATION_CONVERSION;
     case LLVMSwitch:
-        return 2;
+        return OPERATION_SWITCH;
     case LLVMBr:
-        return n_operands > 1;
+        return n_operands > 1 ? OPERATION_SIMPLE : OPERATION_NONE;
     case LLVMGetElementPtr:
-        return !(by_constant && n_operands == 2);
+        return by_constant && n_operands == 2 ? OPERATION_NONE : OPERATION_SIMPLE;
     case LLVMPHI:
     case LLVMAlloca:
     case LLVMFNeg:
@@ -73,13 +59,13 @@ static double operation_slots(LLVMValueRef instruction)
     case LLVMInsertElement:
     case LLVMShuffleVector:
     case LLVMExtractValue:
-        return 0;
+        return OPERATION_NONE;
     default:
-        return !LLVMIsACastInst(instruction);
+        return LLVMIsACastInst(instruction) ? OPERATION_NONE : OPERATION_SIMPLE;
     }
 }
 
-uint64_t machine_piece(const Access *access)
+uint64_t gpu_code_piece(const Access *access)
 {
     int64_t length = 1;
     uint64_t size = access->count && access->size == 1 && ir_constant(access->count, &length)
@@ -119,29 +105,34 @@ static bool is_bookkeeping(LLVMValueRef value, LLVMBasicBlockRef loop, int depth
     return is_linear;
 }
 
-Issue machine_issue(const Kernel *kernel, LLVMValueRef instruction)
+GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
 {
     ImageAccess pixel;
     if (image_access_of(instruction, &pixel))
-        return (Issue){2};
+        return (GpuOperation){OPERATION_IMAGE_ACCESS, 1};
     Accesses accesses = accesses_of(kernel->layout, instruction);
     if (accesses.count && builtin_kind(instruction) != BUILTIN_MATH)
-        return (Issue){
-            MAX(accesses.count, (double)accesses.at[0].size / (double)machine_piece(accesses.at))};
+        return (GpuOperation){
+            OPERATION_ACCESS,
+            MAX(accesses.count, (double)accesses.at[0].size / (double)gpu_code_piece(accesses.at))};
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if (builtin_kind(instruction) == BUILTIN_DOT || builtin_kind(instruction) == BUILTIN_MATH)
         type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-    double each = operation_slots(instruction);
+    OperationKind kind = kind_of(instruction);
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-    if (is_bookkeeping(instruction, block, BOOKKEEPING_DEPTH) && is_short_loop(block))
-        each /= UNROLLING;
-    bool is_double =
-        LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind && !LLVMIsASelectInst(instruction);
-    double slots = each * ir_lanes(type) * (is_double && each > 2 ? 2.5 : 1);
-    return (Issue){slots, instruction_flops(instruction) ? slots : 0, is_double ? slots : 0};
+    return (GpuOperation){
+        .kind = kind,
+        .count = ir_lanes(type),
+        .function = kind == OPERATION_MATH ? builtin_of(instruction)->call.name : NULL,
+        .is_float = instruction_flops(instruction),
+        .is_double = LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind &&
+                     !LLVMIsASelectInst(instruction),
+        .is_loop_overhead =
+            is_bookkeeping(instruction, block, BOOKKEEPING_DEPTH) && is_short_loop(block),
+    };
 }
 
-bool machine_combines(LLVMValueRef instruction)
+bool gpu_code_combines(LLVMValueRef instruction)
 {
     static const char *const sums[] = {"*_add*", "*_sub*", "*_inc", "*_dec"};
     const Builtin *builtin = builtin_of(instruction);
@@ -253,7 +244,7 @@ static void merge(const Kernel *kernel, GHashTable *shapes, LLVMValueRef first)
         reshape(shapes, run[i], (Reshaped){0, i ? 0 : count * access.size, access.alignment});
 }
 
-GHashTable *machine_reshape(const Kernel *kernel)
+GHashTable *gpu_code_reshape(const Kernel *kernel)
 {
     GHashTable *shapes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
@@ -266,7 +257,7 @@ GHashTable *machine_reshape(const Kernel *kernel)
     return shapes;
 }
 
-double machine_waits(const Kernel *kernel, LLVMBasicBlockRef block)
+LoadChain gpu_code_load_chain(const Kernel *kernel, LLVMBasicBlockRef block)
 {
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     size_t deepest = 0;
@@ -291,5 +282,5 @@ double machine_waits(const Kernel *kernel, LLVMBasicBlockRef block)
         g_hash_table_insert(depths, instruction, GSIZE_TO_POINTER(depth));
         deepest = MAX(deepest, depth);
     }
-    return (double)deepest / (!stores && is_short_loop(block) ? UNROLLING : 1);
+    return (LoadChain){deepest, !stores && is_short_loop(block)};
 }
