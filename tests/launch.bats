@@ -256,6 +256,9 @@ ROWS
         "--offset 128" "--arg out=@in+384"
     run -0 oclude "${launch[@]}" -i -m --format classic
     contains "$output" $'sent to device - 3072\n' "read from device - 3072"
+    oclude explain "${launch[@]}" -i --html page.html
+    run -0 --separate-stderr chromium --headless=new --no-sandbox --disable-dev-shm-usage --user-data-dir=browser --dump-dom page.html
+    contains "$output" "groups of 64, from the global offset 128; bias = NULL; out = @in+384. Model"
 }
 
 @test "an independent host and Oclgrind agree on the counts and the outputs" {
@@ -276,6 +279,15 @@ ROWS
     sed -i 's/out\[i\] = v/out[i] = v + 1/' exported/kernels/k/kernel.cl
     run -1 exported/kernels/k/bench -d cpu -r 1
     contains "$output" "out: 256 of 384 numbers differ; out[128] is 129 and was 128"
+}
+
+@test "an exported alias of another type is compared as the kernel wrote it" {
+    echo 'kernel void k(global uchar *bytes, global float *out) { out[get_global_id(0)] = 1; }' >k.cl
+    profile export k.cl -g 64 -l 64 --arg out=@bytes+512 -o exported
+    expect_ok '.export.outputs == ["out"]'
+    sed -i 's/= 1;/= 1.00001f;/' exported/kernels/k/kernel.cl
+    run -0 make -C exported run CFLAGS=-O0 ARGS='-d cpu -r 1'
+    contains "$output" "out: all 64 numbers match"
 }
 
 @test "a .sim file holds NULL, and refuses an offset and an alias" {
