@@ -65,3 +65,6 @@ void fuel_insert(Kernel *kernel);
 
 /* Replaces the markers by counters on the edges off a spanning tree. */
 bool counters_insert(Kernel *kernel, GError **error);
+
+/* Gives each conditional instruction a block, and each loop that burns fuel a way out. */
+void lower_to_branches(Kernel *kernel);

@@ -20,6 +20,8 @@ typedef enum {
     OWN_BLOCKS = 1 << 8,    /* no block was added since they were numbered */
     DEPENDENCES = 1 << 9,   /* kernel->dependences is valid */
     BARRIER_FORM = 1 << 10, /* kernel->barriers is decided */
+    WHOLE_BLOCKS = 1 << 11, /* conditions and fuel exits are markers inside blocks */
+    BRANCHES = 1 << 12,     /* they are branches */
 } Property;
 
 static const char *const property_names[] = {
@@ -28,7 +30,8 @@ static const char *const property_names[] = {
     "the objects' facts",       "tallies",
     "marked variables",         "the kernel's own code",
     "the kernel's own blocks",  "dependences",
-    "the form of the barriers",
+    "the form of the barriers", "whole blocks",
+    "branches for its markers",
 };
 
 /* Sets of Instrument. A plan without any counts as having PLAIN. */
@@ -61,7 +64,7 @@ static const Pass passes[] = {
      .unless = PLAIN | INSTRUMENT_STEP_TRACE | INSTRUMENT_FEATURE_TRACE,
      .needs = AS_WRITTEN | CALL_GRAPH, .gives = TALLIES, .spoils = AS_WRITTEN},
     {"flatten", .try_run = flatten, .wanted_by = ALWAYS, .needs = CALL_GRAPH,
-     .gives = INLINED | OWN_CODE | OWN_BLOCKS, .spoils = AS_WRITTEN | CALL_GRAPH},
+     .gives = INLINED | OWN_CODE | OWN_BLOCKS | WHOLE_BLOCKS, .spoils = AS_WRITTEN | CALL_GRAPH},
     {"grewe", grewe_describe, .wanted_by = INSTRUMENT_TABLES, .only = GENERAL, .needs = OWN_CODE},
     {"objects", objects_find, .wanted_by = ALWAYS, .needs = OWN_CODE, .gives = OBJECTS},
     {"usage", .try_run = usage_describe, .wanted_by = ALWAYS, .needs = OWN_CODE | OBJECTS,
@@ -80,11 +83,14 @@ static const Pass passes[] = {
      .needs = OWN_BLOCKS | OBJECT_FACTS | DEPENDENCES, .spoils = OWN_CODE | BARRIER_FORM},
     {"barriers", barriers_secure, .wanted_by = INSTRUMENTED, .needs = OWN_BLOCKS | OBJECTS,
      .gives = BARRIER_FORM, .spoils = OWN_CODE | OWN_BLOCKS},
-    {"fuel", fuel_insert, .wanted_by = INSTRUMENT_FUEL, .needs = BARRIER_FORM | DEPENDENCES,
-     .spoils = OWN_CODE},
+    {"fuel", fuel_insert, .wanted_by = INSTRUMENT_FUEL,
+     .needs = WHOLE_BLOCKS | BARRIER_FORM | DEPENDENCES, .spoils = OWN_CODE},
     {"counters", .try_run = counters_insert, .wanted_by = INSTRUMENT_COUNTERS,
-     .needs = TALLIES | BARRIER_FORM, .spoils = TALLIES | OWN_CODE | OWN_BLOCKS},
-    {"print", .try_run = print_kernel, .wanted_by = PRINTED, .needs = INLINED | OBJECT_FACTS},
+     .needs = WHOLE_BLOCKS | TALLIES | BARRIER_FORM, .spoils = TALLIES | OWN_CODE | OWN_BLOCKS},
+    {"lower", lower_to_branches, .wanted_by = PRINTED, .needs = WHOLE_BLOCKS, .gives = BRANCHES,
+     .spoils = WHOLE_BLOCKS | OWN_CODE | OWN_BLOCKS | DEPENDENCES},
+    {"print", .try_run = print_kernel, .wanted_by = PRINTED,
+     .needs = INLINED | OBJECT_FACTS | BRANCHES},
 };
 
 static const Pass *find_pass(const char *name, GError **error)

@@ -1,6 +1,7 @@
 #include "analysis/known.h"
 
 #include "ir/builtins.h"
+#include "ir/conditions.h"
 #include "passes.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ static bool interval_of_load(Kernel *kernel, LLVMValueRef load, unsigned bits, I
 {
     LLVMValueRef pointer = LLVMGetOperand(load, 0);
     const Object *object = kernel_object(kernel, object_sole(kernel, pointer));
-    if (object->arg < 0 || object->changes || g_hash_table_contains(kernel->conditions, load))
+    if (object->arg < 0 || object->changes || condition_of(kernel, load))
         return false;
     if (!object->sized_by_host) {
         g_autoptr(GArray) terms = g_array_new(false, false, sizeof(GepTerm));

@@ -4,6 +4,7 @@
 #include "analysis/known.h"
 #include "analysis/ranges.h"
 #include "analysis/uniform.h"
+#include "ir/conditions.h"
 
 struct Proofs {
     Kernel *kernel;
@@ -33,8 +34,7 @@ void proofs_free(Proofs *proofs)
 bool proofs_repeat(const Proofs *proofs, LLVMValueRef place, LLVMValueRef operand)
 {
     return proofs && !bits_has(proofs->variation.blocks, cfg_index_of(proofs->cfg, place)) &&
-           !g_hash_table_contains(proofs->kernel->conditions, place) &&
-           !variation_has(&proofs->variation, operand);
+           !condition_of(proofs->kernel, place) && !variation_has(&proofs->variation, operand);
 }
 
 static bool follows_data(const Dependences *dependences, LLVMValueRef value)

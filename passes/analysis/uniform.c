@@ -1,5 +1,6 @@
 #include "analysis/uniform.h"
 
+#include "ir/conditions.h"
 #include "passes.h"
 
 typedef struct {
@@ -56,8 +57,7 @@ static bool varies(const Divergence *divergence, LLVMValueRef instruction, size_
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (g_hash_table_contains(divergence->values, LLVMGetOperand(instruction, i)))
             return true;
-    return g_hash_table_contains(divergence->values,
-                                 g_hash_table_lookup(kernel->conditions, instruction)) ||
+    return g_hash_table_contains(divergence->values, condition_of(kernel, instruction)) ||
            reads_changing_memory(kernel, instruction, divergence->among);
 }
 

@@ -22,7 +22,7 @@ static const struct {
 static const char *sampler_name(Printer *printer, LLVMValueRef sampler)
 {
     int64_t bits = 0;
-    if (!sampler_constant(sampler, &bits))
+    if (!sampler_constant(unmerged(printer->kernel, sampler), &bits))
         return value_text(printer, sampler);
     const char *name = text(printer, "oc_sampler_%" PRId64, bits);
     if (first_mention(printer, name)) {
@@ -142,7 +142,7 @@ static const char *string_literal(Printer *printer, LLVMValueRef pointer)
     while (ir_opcode(pointer) == LLVMBitCast ||
            (ir_opcode(pointer) == LLVMGetElementPtr &&
             ir_gep_terms(printer->kernel->layout, pointer, terms) == 0))
-        pointer = LLVMGetOperand(pointer, 0);
+        pointer = unmerged(printer->kernel, LLVMGetOperand(pointer, 0));
     if (pointer != variable || terms->len || !LLVMIsAGlobalVariable(variable))
         return NULL;
 
@@ -166,7 +166,7 @@ static const char *plain_call_text(Printer *printer, LLVMValueRef call, const Bu
         const char *arg = value_text(printer, operand);
         if (builtin->kind == BUILTIN_PRINTF && ir_is_pointer(operand) &&
             ir_space(operand) == SPACE_CONSTANT) {
-            const char *literal = string_literal(printer, operand);
+            const char *literal = string_literal(printer, unmerged(printer->kernel, operand));
             arg = literal ? literal : text(printer, "(__constant char *)%s", arg);
         }
         g_string_append_printf(args, "%s%s", i ? ", " : "", arg);

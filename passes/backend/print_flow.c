@@ -1,12 +1,19 @@
-/* The kernel's own code: labels, `goto`, and phis as copies on the edges. */
+/* The kernel's own code: labels, `goto`, and phis as copies on the edges.
+ *
+ * The branches that lower.c adds are folded into single lines, and their phis share the variable of
+ * the value that they merge. So a block of the kernel stays one label and one run of statements,
+ * which is less for a driver to build. */
 #include "backend/printer.h"
 #include "ir/cfg.h"
 #include "passes.h"
+
+#define FOLDED SIZE_MAX
 
 typedef struct {
     Printer *printer;
     Cfg *cfg;
     GHashTable *live;
+    size_t *labels;   /* per node; FOLDED for one that is printed as part of another */
     Bits *dispatched; /* loop headers that the state machine enters through its switch */
     bool is_state_machine;
 } Flow;
@@ -22,20 +29,52 @@ static bool has_effect(LLVMValueRef instruction)
            opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg || opcode == LLVMFence;
 }
 
+static LLVMValueRef find_merged(const Kernel *kernel, LLVMValueRef value, GHashTable *seen)
+{
+    if (!kernel_has_tag(kernel, value, TAG_MERGE))
+        return LLVMIsAInstruction(value);
+    LLVMValueRef found = NULL;
+    if (g_hash_table_add(seen, value))
+        for (unsigned i = 0; !found && i < LLVMCountIncoming(value); i++)
+            found = find_merged(kernel, LLVMGetIncomingValue(value, i), seen);
+    return found;
+}
+
+LLVMValueRef unmerged(const Kernel *kernel, LLVMValueRef value)
+{
+    if (!kernel_has_tag(kernel, value, TAG_MERGE))
+        return value;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return find_merged(kernel, value, seen);
+}
+
+/* What decides whether an instruction in a block of its own runs; NULL for any other. */
+static LLVMValueRef skip_condition(const Kernel *kernel, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    LLVMUseRef edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+    LLVMValueRef branch = edge ? LLVMGetUser(edge) : NULL;
+    return kernel_has_tag(kernel, branch, TAG_SKIP) && LLVMGetSuccessor(branch, 0) == block &&
+                   !LLVMIsATerminatorInst(instruction)
+               ? LLVMGetCondition(branch)
+               : NULL;
+}
+
 /* The guards leave many addresses unused, and less text builds faster. */
 static GHashTable *find_live(const Kernel *kernel)
 {
     GHashTable *live = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
-        if (has_effect(instruction))
+        if (has_effect(instruction) && !kernel_has_tag(kernel, instruction, TAG_SKIP))
             g_ptr_array_add(pending, instruction);
     while (pending->len) {
-        LLVMValueRef value = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        LLVMValueRef value =
+            unmerged(kernel, g_ptr_array_steal_index_fast(pending, pending->len - 1));
         if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) ||
             builtin_kind(value) == BUILTIN_SAMPLER || !g_hash_table_add(live, value))
             continue;
-        g_ptr_array_add(pending, g_hash_table_lookup(kernel->conditions, value));
+        g_ptr_array_add(pending, skip_condition(kernel, value));
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             g_ptr_array_add(pending, LLVMGetOperand(value, i));
     }
@@ -64,7 +103,7 @@ static void declare_values(Flow *flow)
 
 static size_t header_case(const Flow *flow, size_t node)
 {
-    return flow->printer->kernel->facts->n_sites + node;
+    return flow->printer->kernel->facts->n_sites + flow->labels[node];
 }
 
 static const char *jump_text(const Flow *flow, size_t from, size_t to)
@@ -77,7 +116,7 @@ static const char *jump_text(const Flow *flow, size_t from, size_t to)
                                            : "return;";
     if (to <= from && bits_has(flow->dispatched, to))
         return text(flow->printer, "oc_at = %zu; goto oc_dispatch;", header_case(flow, to));
-    return text(flow->printer, "goto b%zu;", to);
+    return text(flow->printer, "goto b%zu;", flow->labels[to]);
 }
 
 static const char *edge_text(const Flow *flow, size_t from, LLVMBasicBlockRef target)
@@ -86,12 +125,13 @@ static const char *edge_text(const Flow *flow, size_t from, LLVMBasicBlockRef ta
     g_autoptr(GString) copies = g_string_new(NULL);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
+        if (!g_hash_table_contains(flow->live, phi))
+            continue;
         unsigned i = 0;
         while (LLVMGetIncomingBlock(phi, i) != flow->cfg->nodes[from].block)
             i++;
-        if (g_hash_table_contains(flow->live, phi))
-            g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
-                                   operand_text(printer, phi, i));
+        g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
+                               operand_text(printer, phi, i));
     }
     return text(printer, "{ %s%s }", copies->str,
                 jump_text(flow, from, cfg_index(flow->cfg, target)));
@@ -136,34 +176,85 @@ static const char *statement_text(Printer *printer, LLVMValueRef instruction, co
     }
 }
 
-static void print_instruction(const Flow *flow, size_t node, LLVMValueRef instruction)
+static bool is_meeting(LLVMValueRef instruction)
 {
-    Printer *printer = flow->printer;
-    const Kernel *kernel = printer->kernel;
-    LLVMValueRef meeting = g_hash_table_lookup(kernel->meetings, instruction);
-    if (meeting) {
-        unsigned site = LLVMConstIntGetZExtValue(meeting);
+    return kernel_is_call(instruction, "oc_meeting");
+}
+
+static void print_instruction(Printer *printer, LLVMValueRef instruction)
+{
+    if (is_meeting(instruction)) {
+        unsigned site = LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0));
         emit(printer, "    oc_at = %u; goto oc_meeting;\nr%u:;\n", site, site);
         g_string_append_printf(printer->cases, "    case %u: goto r%u;\n", site, site);
-        if (builtin_kind(instruction) == BUILTIN_BARRIER)
-            return;
+        return;
     }
+    const char *result = g_hash_table_lookup(printer->names, instruction);
+    emit(printer, "    %s\n", statement_text(printer, instruction, result));
+}
 
+static void print_skip(const Flow *flow, LLVMValueRef branch)
+{
+    Printer *printer = flow->printer;
+    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0));
+    if (!g_hash_table_contains(flow->live, instruction))
+        return;
+    printer->current = instruction;
     const char *result = g_hash_table_lookup(printer->names, instruction);
     const char *statement = statement_text(printer, instruction, result);
-    LLVMValueRef condition = g_hash_table_lookup(kernel->conditions, instruction);
-    if (!condition)
-        emit(printer, "    %s\n", statement);
-    else if (!result)
-        emit(printer, "    if (%s) { %s }\n", value_text(printer, condition), statement);
-    else
-        emit(printer, "    if (%s) { %s } else %s = %s;\n", value_text(printer, condition),
-             statement, result, zero_text(printer, LLVMTypeOf(instruction)));
+    emit(printer, "    if (%s) { %s }", operand_text(printer, branch, 0), statement);
+    if (result)
+        emit(printer, " else %s = %s;", result, zero_text(printer, LLVMTypeOf(instruction)));
+    emit(printer, "\n");
+}
 
-    void *escape = NULL;
-    if (g_hash_table_lookup_extended(kernel->escapes, instruction, NULL, &escape))
-        emit(printer, "    if (%s) { %s }\n", result,
-             jump_text(flow, node, cfg_index(flow->cfg, escape)));
+/* The target's phis are undefined on this edge, and so need no copies. */
+static void print_leave(const Flow *flow, size_t node, LLVMValueRef branch)
+{
+    size_t target = cfg_index(flow->cfg, LLVMGetSuccessor(branch, 0));
+    emit(flow->printer, "    if (%s) { %s }\n", operand_text(flow->printer, branch, 0),
+         jump_text(flow, node, flow->labels[target] == FOLDED ? flow->cfg->exit : target));
+}
+
+/* Returns the block that goes on under the same label, or NULL. */
+static LLVMBasicBlockRef print_block(const Flow *flow, LLVMBasicBlockRef block)
+{
+    Printer *printer = flow->printer;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    FOR_INSTRUCTIONS (instruction, block) {
+        printer->current = instruction;
+        if (instruction != branch && g_hash_table_contains(flow->live, instruction))
+            print_instruction(printer, instruction);
+    }
+    if (kernel_has_tag(printer->kernel, branch, TAG_SKIP)) {
+        print_skip(flow, branch);
+    } else if (kernel_has_tag(printer->kernel, branch, TAG_LEAVE)) {
+        print_leave(flow, cfg_index(flow->cfg, block), branch);
+    } else {
+        print_terminator(flow, cfg_index(flow->cfg, block), branch);
+        return NULL;
+    }
+    return LLVMGetSuccessor(branch, 1);
+}
+
+static size_t *number_labels(const Kernel *kernel, const Cfg *cfg)
+{
+    size_t *labels = g_new0(size_t, cfg->exit + 1);
+    size_t count = 0;
+    for (size_t node = 0; node < cfg->exit; node++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->nodes[node].block);
+        bool skips = kernel_has_tag(kernel, branch, TAG_SKIP);
+        bool leaves = kernel_has_tag(kernel, branch, TAG_LEAVE);
+        if (skips)
+            labels[cfg_index(cfg, LLVMGetSuccessor(branch, 0))] = FOLDED;
+        if (leaves && LLVMIsAReturnInst(branch))
+            labels[node] = FOLDED;
+        else if (skips || leaves)
+            labels[cfg_index(cfg, LLVMGetSuccessor(branch, 1))] = FOLDED;
+        if (labels[node] != FOLDED)
+            labels[node] = count++;
+    }
+    return labels;
 }
 
 static void print_blocks(Flow *flow)
@@ -173,21 +264,18 @@ static void print_blocks(Flow *flow)
     /* A jump back past a barrier would make the state machine irreducible, which aborts PoCL. */
     for (size_t i = 0; flow->is_state_machine && i < cfg->loops->len; i++) {
         size_t header = cfg_loop(cfg, i)->header;
-        if (cfg_loop_has(cfg, cfg_loop(cfg, i), builtin_synchronises)) {
+        if (cfg_loop_has(cfg, cfg_loop(cfg, i), is_meeting)) {
             bits_add(flow->dispatched, header);
             g_string_append_printf(printer->cases, "    case %zu: goto b%zu;\n",
-                                   header_case(flow, header), header);
+                                   header_case(flow, header), flow->labels[header]);
         }
     }
     for (size_t node = 0; node < cfg->exit; node++) {
-        emit(printer, "b%zu:;\n", node);
-        FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block) {
-            printer->current = instruction;
-            if (LLVMIsATerminatorInst(instruction))
-                print_terminator(flow, node, instruction);
-            else if (g_hash_table_contains(flow->live, instruction))
-                print_instruction(flow, node, instruction);
-        }
+        if (flow->labels[node] == FOLDED)
+            continue;
+        emit(printer, "b%zu:;\n", flow->labels[node]);
+        for (LLVMBasicBlockRef block = cfg->nodes[node].block; block;)
+            block = print_block(flow, block);
     }
 }
 
@@ -196,7 +284,9 @@ void print_flow(Printer *printer)
     g_autoptr(GHashTable) live = find_live(printer->kernel);
     g_autoptr(Cfg) cfg = cfg_new(printer->kernel->function);
     g_autofree Bits *dispatched = g_new0(Bits, bits_words(cfg->exit + 1));
-    Flow flow = {printer, cfg, live, dispatched, printer->kernel->barriers == BARRIERS_MEET};
+    g_autofree size_t *labels = number_labels(printer->kernel, cfg);
+    Flow flow = {printer, cfg,        live,
+                 labels,  dispatched, printer->kernel->barriers == BARRIERS_MEET};
     printer->has_loops = cfg->loops->len > 0;
     declare_values(&flow);
     print_blocks(&flow);

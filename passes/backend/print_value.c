@@ -211,7 +211,7 @@ static const char *constant_text(Printer *printer, LLVMValueRef constant)
 
 const char *value_text(Printer *printer, LLVMValueRef value)
 {
-    const char *name = g_hash_table_lookup(printer->names, value);
+    const char *name = g_hash_table_lookup(printer->names, unmerged(printer->kernel, value));
     if (name)
         return name;
     return LLVMIsAConstant(value)

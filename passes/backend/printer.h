@@ -66,6 +66,8 @@ const char *truth_text(Printer *printer, LLVMTypeRef type, const char *compariso
 
 /* print_flow.c: fills the body, and declares its values */
 void print_flow(Printer *printer);
+/* The instruction that a phi with TAG_MERGE stands for; any other value itself. */
+LLVMValueRef unmerged(const Kernel *kernel, LLVMValueRef value);
 
 /* print_counters.c */
 void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);

@@ -279,6 +279,31 @@ void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks)
         LLVMDeleteBasicBlock(blocks->pdata[i]);
 }
 
+static void redirect(LLVMValueRef branch, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)
+        if (LLVMGetSuccessor(branch, k) == from)
+            LLVMSetSuccessor(branch, k, to);
+}
+
+/* The old block keeps its terminator, so that the phis after it stay true. */
+LLVMBasicBlockRef ir_split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    LLVMBasicBlockRef start = LLVMInsertBasicBlockInContext(context, block, "");
+    for (LLVMUseRef edge = NULL; (edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));)
+        redirect(LLVMGetUser(edge), block, start);
+    LLVMPositionBuilderAtEnd(builder, start);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    for (LLVMValueRef moved = NULL; (moved = LLVMGetFirstInstruction(block)) != instruction;) {
+        g_autofree char *name = g_strdup(ir_name(moved));
+        LLVMInstructionRemoveFromParent(moved);
+        LLVMInsertIntoBuilderWithName(builder, moved, name);
+    }
+    return start;
+}
+
 LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMBasicBlockRef to)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(to)));
@@ -287,9 +312,7 @@ LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMB
     LLVMBuildBr(builder, to);
     for (size_t i = 0; i < from->len; i++) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(from->pdata[i]);
-        for (unsigned k = 0; k < LLVMGetNumSuccessors(branch); k++)
-            if (LLVMGetSuccessor(branch, k) == to)
-                LLVMSetSuccessor(branch, k, middle);
+        redirect(branch, to, middle);
         /* A loop's line is on its branch back. */
         LLVMInstructionSetDebugLoc(LLVMGetBasicBlockTerminator(middle),
                                    LLVMInstructionGetDebugLoc(branch));

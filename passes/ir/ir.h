@@ -73,6 +73,9 @@ LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block);
 void ir_keep_successor(LLVMBuilderRef builder, LLVMValueRef branch, unsigned kept);
 /* No other block may lead to them. */
 void ir_erase_blocks(LLVMBuilderRef builder, GPtrArray *blocks);
+/* Moves what precedes the instruction into a new block, which takes over the edges into the old
+ * one. Returns it without a terminator, and with the builder at its end. */
+LLVMBasicBlockRef ir_split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Both put one new block on all edges from `from` to `to`, and return it. */
 LLVMBasicBlockRef ir_gather_edges(LLVMBuilderRef builder, GPtrArray *from, LLVMBasicBlockRef to);
 LLVMBasicBlockRef ir_split_edge(LLVMBuilderRef builder, LLVMBasicBlockRef from,

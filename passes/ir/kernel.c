@@ -6,6 +6,13 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+static const char *const tag_names[N_TAGS] = {
+    [TAG_CONDITIONAL] = "oclude.conditional",
+    [TAG_SKIP] = "oclude.skip",
+    [TAG_LEAVE] = "oclude.leave",
+    [TAG_MERGE] = "oclude.merge",
+};
+
 /* Without a handler, LLVM exits on bad bitcode. */
 static void note_diagnostic(LLVMDiagnosticInfoRef info, void *text)
 {
@@ -28,13 +35,12 @@ Kernel *kernel_new(LLVMModuleRef module)
     kernel->objects = g_array_new(false, true, sizeof(Object));
     kernel->object_ids = g_hash_table_new(NULL, NULL);
     kernel->origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    kernel->conditions = g_hash_table_new(NULL, NULL);
-    kernel->escapes = g_hash_table_new(NULL, NULL);
-    kernel->meetings = g_hash_table_new(NULL, NULL);
     kernel->block_numbers = g_hash_table_new(NULL, NULL);
     kernel->exact = g_hash_table_new(NULL, NULL);
     kernel->seldom = g_hash_table_new(NULL, NULL);
-
+    for (Tag tag = 0; tag < N_TAGS; tag++)
+        kernel->tag_kinds[tag] =
+            LLVMGetMDKindIDInContext(kernel->context, tag_names[tag], strlen(tag_names[tag]));
     return kernel;
 }
 
@@ -79,9 +85,6 @@ void kernel_free(Kernel *kernel)
     g_hash_table_unref(kernel->seldom);
     g_hash_table_unref(kernel->exact);
     g_hash_table_unref(kernel->block_numbers);
-    g_hash_table_unref(kernel->meetings);
-    g_hash_table_unref(kernel->escapes);
-    g_hash_table_unref(kernel->conditions);
     g_hash_table_unref(kernel->origins);
     g_hash_table_unref(kernel->object_ids);
     g_array_unref(kernel->objects);
@@ -145,19 +148,16 @@ bool kernel_is_call(LLVMValueRef value, const char *name)
     return g_str_has_prefix(symbol, name) && symbol[strlen(name)] == '.';
 }
 
-void kernel_require(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condition)
+void kernel_set_tag(const Kernel *kernel, LLVMValueRef instruction, Tag tag, bool is_set)
 {
-    LLVMValueRef earlier = g_hash_table_lookup(kernel->conditions, instruction);
-    if (earlier)
-        condition = LLVMBuildAnd(kernel->builder, earlier, condition, "");
-    g_hash_table_insert(kernel->conditions, instruction, condition);
+    LLVMMetadataRef empty = LLVMMDNodeInContext2(kernel->context, NULL, 0);
+    LLVMSetMetadata(instruction, kernel->tag_kinds[tag],
+                    is_set ? LLVMMetadataAsValue(kernel->context, empty) : NULL);
 }
 
-void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added)
+bool kernel_has_tag(const Kernel *kernel, LLVMValueRef value, Tag tag)
 {
-    LLVMValueRef condition = g_hash_table_lookup(kernel->conditions, instruction);
-    if (condition)
-        g_hash_table_insert(kernel->conditions, added, condition);
+    return LLVMIsAInstruction(value) && LLVMGetMetadata(value, kernel->tag_kinds[tag]);
 }
 
 SourceLine source_line_of(Place place)
@@ -176,21 +176,14 @@ LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMVal
     return kernel_int(kernel, 32, kernel->facts->n_sites - 1);
 }
 
-/* The tables are keyed by address, which a later instruction could get. */
-static void forget_block(Kernel *kernel, LLVMBasicBlockRef block)
-{
-    g_hash_table_remove(kernel->block_numbers, block);
-    FOR_INSTRUCTIONS (instruction, block)
-        g_hash_table_remove(kernel->conditions, instruction);
-}
-
 void kernel_erase_unreachable(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_autoptr(GPtrArray) unreachable = g_ptr_array_new();
     FOR_BLOCKS (block, kernel->function) {
         if (!g_hash_table_contains(cfg->indices, block)) {
-            forget_block(kernel, block);
+            /* A later block could get its address. */
+            g_hash_table_remove(kernel->block_numbers, block);
             g_ptr_array_add(unreachable, block);
         }
     }

@@ -1,9 +1,7 @@
 /* One kernel on its way through the passes.
  *
- * The passes speak to the printer through calls to functions named oc_*, which prelude.cl defines,
- * and through two tables for what would otherwise need new blocks: `conditions` and `escapes`.
- * That keeps the control-flow graph as the counters need it. Once either table has an entry, no
- * pass of LLVM's may run. */
+ * The passes add calls to functions named oc_*. prelude.cl defines most of them; the others are
+ * markers, which a later pass replaces. */
 #pragma once
 
 #include "base/status.h"
@@ -30,12 +28,22 @@ typedef struct {
     Type *layout; /* for a pointer, of what it points at */
 } Variable;
 
+/* Metadata on instructions. */
+typedef enum {
+    TAG_CONDITIONAL, /* see conditions.h */
+    TAG_SKIP,        /* a branch into a block of one instruction if true, and else past it */
+    TAG_LEAVE,       /* a branch out of a loop if its fuel is gone; or the `ret` that it leads to */
+    TAG_MERGE, /* a phi of one instruction's value, and of a constant where that did not run */
+    N_TAGS,
+} Tag;
+
 typedef struct {
     LLVMContextRef context;
     bool owns_context;
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder;
+    unsigned tag_kinds[N_TAGS];
     LLVMValueRef function;
     const Signature *signature;
     GPtrArray *functions; /* until it is inlined: those that it reaches, callees first */
@@ -56,10 +64,7 @@ typedef struct {
     GHashTable *origins;    /* pointer -> Bits of objects */
     struct Dependences *dependences;
 
-    GHashTable *conditions; /* instruction -> i1; it runs only if true, and else gives zero */
-    GHashTable *escapes;    /* i1 instruction -> block to jump to if true; NULL for the exit */
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
-    GHashTable *meetings; /* barrier -> its site, for BARRIERS_MEET */
     bool is_traced;
     size_t n_anchors;
     size_t n_counters;
@@ -95,10 +100,9 @@ LLVMValueRef kernel_call_with(Kernel *kernel, const char *name, LLVMTypeRef resu
 LLVMValueRef kernel_build_barrier(Kernel *kernel);
 bool kernel_is_call(LLVMValueRef value, const char *name);
 
-/* Makes `instruction` wait on `condition` too. The builder must stand before the instruction. */
-void kernel_require(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condition);
-/* Gives `added` the condition that `instruction` has so far. */
-void kernel_share_condition(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added);
+void kernel_set_tag(const Kernel *kernel, LLVMValueRef instruction, Tag tag, bool is_set);
+/* False for a value that is no instruction. */
+bool kernel_has_tag(const Kernel *kernel, LLVMValueRef value, Tag tag);
 
 /* A copy that outlives the module. */
 SourceLine source_line_of(Place place);

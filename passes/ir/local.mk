@@ -1,8 +1,10 @@
 libpasses_a_SOURCES += \
 	%D%/builtins.c %D%/builtins.h \
 	%D%/cfg.c %D%/cfg.h \
+	%D%/conditions.c %D%/conditions.h \
 	%D%/constants.c %D%/constants.h \
 	%D%/ir.c %D%/ir.h \
 	%D%/kernel.c %D%/kernel.h \
 	%D%/mangle.c %D%/mangle.h \
+	%D%/ssa.c %D%/ssa.h \
 	%D%/version.c %D%/version.h

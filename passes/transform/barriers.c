@@ -147,6 +147,22 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
+/* oc_meeting(site) waits until every work-item is at a meeting or has ended, and is a fault unless
+ * all are at this one.
+ *
+ * The printer makes the jumps to and from the one real barrier. As edges they would let any meeting
+ * resume after any other, which no work-item does. The dispatch would then be all that dominates
+ * the code after a meeting, and need a phi for each value that lives across any of them. The calls
+ * keep the graph that a work-item follows, which the counters, the traces and the loops rest on. */
+static void build_meeting(Kernel *kernel, LLVMValueRef waiting)
+{
+    LLVMValueRef site = kernel_add_site(kernel, SITE_BARRIER, ir_place(waiting), NULL);
+    LLVMPositionBuilderBefore(kernel->builder, waiting);
+    kernel_call(kernel, "oc_meeting", NULL, site);
+    if (builtin_kind(waiting) == BUILTIN_BARRIER)
+        LLVMInstructionEraseFromParent(waiting);
+}
+
 void barriers_secure(Kernel *kernel)
 {
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
@@ -182,9 +198,7 @@ void barriers_secure(Kernel *kernel)
                            : BARRIERS_UNIFORM;
 
     for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
-        g_hash_table_insert(
-            kernel->meetings, barriers->pdata[i],
-            kernel_add_site(kernel, SITE_BARRIER, ir_place(barriers->pdata[i]), NULL));
+        build_meeting(kernel, barriers->pdata[i]);
     if (kernel->barriers == BARRIERS_UNIFORM) {
         place_anchors(kernel, &joins, barriers);
         seal_joins(kernel, &joins);

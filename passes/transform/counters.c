@@ -34,6 +34,11 @@ typedef struct {
     bool has_remainder;
 } Flow;
 
+static bool is_flow_marker(LLVMValueRef instruction)
+{
+    return kernel_is_call(instruction, "oc_only_if") || kernel_is_call(instruction, "oc_rejoin");
+}
+
 /* Instructions on the longest way from each block to the exit, not going round loops. */
 static double *remaining_work(const Cfg *cfg)
 {
@@ -43,7 +48,7 @@ static double *remaining_work(const Cfg *cfg)
         for (size_t i = 0; i < successors->len; i++)
             work[node] = MAX(work[node], work[cfg_at(successors, i)]);
         FOR_INSTRUCTIONS (instruction, cfg->nodes[node].block)
-            work[node]++;
+            work[node] += !is_flow_marker(instruction);
     }
     return work;
 }

@@ -1,7 +1,10 @@
 /* Loops burn fuel, and a work-item that runs dry must stop without leaving its group stranded at a
  * barrier. Without barriers, or in the state machine, it just ends. With uniform barriers, loops
  * that the group runs in step share a tank, so all leave them at once by the usual way; any other
- * loop holds no barrier, and jumps to where the group is together again. */
+ * loop holds no barrier, and jumps to where the group is together again.
+ *
+ * Such ways out are no edges yet, since they must not be counted. When oc_burn(site) is true, the
+ * work-item goes to the block that holds oc_rejoin(site), or without one ends. */
 #include "analysis/uniform.h"
 #include "passes.h"
 
@@ -59,8 +62,11 @@ static void burn_in_loop(Kernel *kernel, const Cfg *cfg, const Loop *loop, const
     while (target != cfg->exit && bits_has(divergent, target))
         target = cfg->nodes[target].post_dominator;
     LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[loop->header].block));
-    LLVMValueRef dry = kernel_call(kernel, "oc_burn", kernel_int_type(kernel, 1), site);
-    g_hash_table_insert(kernel->escapes, dry, cfg->nodes[target].block);
+    kernel_call(kernel, "oc_burn", kernel_int_type(kernel, 1), site);
+    if (target == cfg->exit)
+        return;
+    LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(cfg->nodes[target].block));
+    kernel_call(kernel, "oc_rejoin", NULL, site);
 }
 
 void fuel_insert(Kernel *kernel)

@@ -1,5 +1,6 @@
 /* Generic pointers, which OpenCL C 1.2 lacks. No access is left that goes through one. The pointers
  * themselves are printed as integers with the space in the top bits. */
+#include "ir/conditions.h"
 #include "passes.h"
 
 #define ANY_SPACE (1U << SPACE_PRIVATE | 1U << SPACE_GLOBAL | 1U << SPACE_LOCAL)
@@ -131,11 +132,10 @@ static int generic_operand(const Kernel *kernel, LLVMValueRef user, int first)
     return -1;
 }
 
-static void replace(Kernel *kernel, LLVMValueRef user, LLVMValueRef result)
+static void replace(LLVMValueRef user, LLVMValueRef result)
 {
     if (LLVMGetFirstUse(user))
         LLVMReplaceAllUsesWith(user, result);
-    g_hash_table_remove(kernel->conditions, user);
     LLVMInstructionEraseFromParent(user);
 }
 
@@ -150,7 +150,7 @@ static bool resolve_one_operand(Kernel *kernel, LLVMValueRef user)
         g_autoptr(GHashTable) built = g_hash_table_new(NULL, NULL);
         pointer = rebuild_in(kernel, pointer, (Space)g_bit_nth_lsf(spaces, -1), built);
         LLVMPositionBuilderBefore(kernel->builder, user);
-        replace(kernel, user, build_use(kernel, user, operand, pointer));
+        replace(user, build_use(kernel, user, operand, pointer));
         return true;
     }
     return false;
@@ -177,6 +177,7 @@ static void dispatch(Kernel *kernel, LLVMValueRef user)
     if (operand == 0 && g_str_has_prefix(builtin_of(user)->call.name, "atom"))
         spaces &= ~(1U << SPACE_PRIVATE);
 
+    LLVMValueRef earlier = condition_take(kernel, user);
     g_autoptr(GPtrArray) copies = g_ptr_array_new();
     LLVMValueRef result = LLVMGetFirstUse(user) ? LLVMConstNull(LLVMTypeOf(user)) : NULL;
     LLVMPositionBuilderBefore(builder, user);
@@ -185,7 +186,6 @@ static void dispatch(Kernel *kernel, LLVMValueRef user)
             continue;
         LLVMValueRef there = kernel_call(kernel, "oc_points_to", kernel_int_type(kernel, 1),
                                          pointer, kernel_int(kernel, 32, space));
-        LLVMValueRef earlier = g_hash_table_lookup(kernel->conditions, user);
         LLVMValueRef wanted = earlier ? LLVMBuildAnd(builder, earlier, there, "") : there;
         LLVMValueRef named =
             LLVMBuildAddrSpaceCast(builder, pointer, kernel_pointer_type(kernel, space), "");
@@ -196,15 +196,15 @@ static void dispatch(Kernel *kernel, LLVMValueRef user)
             LLVMSetOperand(copy, 1,
                            LLVMBuildSelect(builder, wanted, LLVMGetOperand(copy, 1),
                                            kernel_int(kernel, 64, 0), ""));
-            LLVMPositionBuilderBefore(builder, user);
         } else if (LLVMIsAInstruction(copy) && copy != named) {
-            g_hash_table_insert(kernel->conditions, copy, wanted);
+            condition_add(kernel, copy, wanted);
             g_ptr_array_add(copies, copy);
         }
+        LLVMPositionBuilderBefore(builder, user);
         if (result)
             result = LLVMBuildSelect(builder, there, copy, result, "");
     }
-    replace(kernel, user, result);
+    replace(user, result);
     for (size_t i = 0; i < copies->len; i++)
         dispatch(kernel, copies->pdata[i]);
 }

@@ -2,6 +2,7 @@
  * recorded for the host. */
 #include "analysis/alignment.h"
 #include "analysis/proofs.h"
+#include "ir/conditions.h"
 #include "model/image.h"
 #include "passes.h"
 #include "transform/provenance.h"
@@ -118,9 +119,9 @@ static void guard_accesses(Guards *guards, LLVMValueRef instruction)
     for (unsigned i = 0; i < accesses.count; i++)
         guard_access(guards, instruction, &accesses.at[i], checks);
     for (size_t i = 0; i < checks->len; i++)
-        kernel_share_condition(kernel, instruction, checks->pdata[i]);
+        condition_add(kernel, checks->pdata[i], condition_of(kernel, instruction));
     for (size_t i = 0; i < checks->len; i++)
-        kernel_require(kernel, instruction, checks->pdata[i]);
+        condition_add(kernel, instruction, checks->pdata[i]);
 }
 
 static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *access)
@@ -148,10 +149,11 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
                                             ir_place(call), access->coordinates);
         LLVMValueRef inside = build_check(kernel, site, provenance, kernel_int(kernel, 64, 1));
         if (!LLVMIsAConstant(unclamped)) {
-            kernel_require(kernel, inside, unclamped);
+            condition_add(kernel, inside, unclamped);
+            LLVMPositionBuilderBefore(builder, call);
             inside = LLVMBuildOr(builder, inside, LLVMBuildNot(builder, unclamped, ""), "");
         }
-        kernel_require(kernel, call, inside);
+        condition_add(kernel, call, inside);
     }
 }
 
@@ -175,9 +177,9 @@ static void guard_division(Guards *guards, LLVMValueRef division)
     if (nonzero == kernel_int(kernel, 1, 1))
         return;
     LLVMValueRef site = kernel_add_site(kernel, SITE_DIVISION, ir_place(division), divisor);
-    kernel_require(kernel, division,
-                   build_expect(kernel, site, nonzero, kernel_int(kernel, 32, NO_OBJECT),
-                                kernel_int(kernel, 64, 0)));
+    condition_add(kernel, division,
+                  build_expect(kernel, site, nonzero, kernel_int(kernel, 32, NO_OBJECT),
+                               kernel_int(kernel, 64, 0)));
 }
 
 static void guard_dead_end(Kernel *kernel, LLVMValueRef instruction)

@@ -1,5 +1,6 @@
 #include "transform/idle.h"
 
+#include "ir/conditions.h"
 #include "passes.h"
 
 static bool writes_output(const Kernel *kernel, LLVMValueRef instruction)
@@ -16,7 +17,7 @@ static bool writes_conditionally(Kernel *kernel, LLVMValueRef write)
 {
     Access access = accesses_of(kernel->layout, write).at[0];
     return access.pointer && object_sole(kernel, access.pointer) == NO_OBJECT &&
-           g_hash_table_contains(kernel->conditions, write);
+           condition_of(kernel, write);
 }
 
 bool idle_repeats(Kernel *kernel, const Cfg *cfg, const Bits *varying)
@@ -54,6 +55,6 @@ void idle_count(Kernel *kernel)
         LLVMPositionBuilderBefore(kernel->builder, instruction);
         LLVMValueRef note = kernel_call_with(kernel, "oc_wrote", NULL, NULL, 0);
         if (writes_conditionally(kernel, instruction))
-            kernel_share_condition(kernel, instruction, note);
+            condition_add(kernel, note, condition_of(kernel, instruction));
     }
 }

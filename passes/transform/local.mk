@@ -7,6 +7,7 @@ libpasses_a_SOURCES += \
 	%D%/generic.c \
 	%D%/guards.c \
 	%D%/idle.c %D%/idle.h \
+	%D%/lower.c \
 	%D%/provenance.c %D%/provenance.h \
 	%D%/specialise.c \
 	%D%/tables.c \

@@ -2,6 +2,7 @@
 #include "model/trace.h"
 #include "features/gpu_code.h"
 #include "ir/cfg.h"
+#include "ir/conditions.h"
 #include "passes.h"
 #include "transform/provenance.h"
 
@@ -54,7 +55,7 @@ static void record_address(Tracer *tracer, Event *event, LLVMValueRef before, LL
         LLVMBuildAdd(kernel->builder, provenance.offset, kernel_int(kernel, 64, shift), "");
     LLVMValueRef address =
         kernel_call(kernel, "oc_address", kernel_int_type(kernel, 64), provenance.object, offset);
-    LLVMValueRef happens = g_hash_table_lookup(kernel->conditions, before);
+    LLVMValueRef happens = condition_of(kernel, before);
     if (happens)
         address = LLVMBuildSelect(kernel->builder, happens, address,
                                   kernel_int(kernel, 64, NO_ADDRESS), "");
