@@ -58,7 +58,7 @@ void trace_insert(Kernel *kernel);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);
-/* Makes the kernel a state machine if a barrier may diverge, and else works around PoCL. */
+/* Makes the kernel a state machine if a barrier may diverge, and else works around the driver. */
 void barriers_secure(Kernel *kernel);
 /* Bounds every loop. */
 void fuel_insert(Kernel *kernel);

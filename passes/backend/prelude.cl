@@ -85,11 +85,15 @@ __attribute__((noinline)) static void oc_flush_all(__global ulong *shard, __priv
 #ifdef OC_SPECIALISED
 #define oc_never() (get_local_id(0) >= oc_control[OC_FUEL])
 #define oc_if_first() if (get_local_id(2) == 0) if (get_local_id(1) == 0) if (get_local_id(0) == 0)
-/* As calls under those three tests, they leave the loop over the work-items simple enough for PoCL to drop. Were they
- * static, the slots' address would be folded into them, where PoCL does not relocate it. */
+#ifdef OC_STATIC_SUMS
+#define OC_SUM_LINKAGE static
+#else
+#define OC_SUM_LINKAGE /* QUIRK_LOSES_FOLDED_LOCAL_ADDRESSES */
+#endif
+/* As calls under those three tests, they leave a CPU's loop over the work-items simple enough to drop. */
 #define OC_SUM(type) \
-    __attribute__((noinline)) void oc_sum_##type##s(__global ulong *shard, __local type *slots, \
-                                                           uint count, size_t items) \
+    __attribute__((noinline)) OC_SUM_LINKAGE void oc_sum_##type##s(__global ulong *shard, __local type *slots, \
+                                                                   uint count, size_t items) \
     { \
         for (uint k = 0; k < count; k++, slots += items) { \
             type sum = 0; \
@@ -158,7 +162,8 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
     } \
     oc_barrier()
 
-/* Each has its own address, or two could be merged. A test turns them off, to provoke PoCL. */
+/* QUIRK_ADDS_BARRIERS_TO_BRANCHES. Only PoCL pays for the load, and it is known by its macro. Each anchor has its own
+ * address, or two could be merged. A test turns them off, to provoke the fault. */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(OC_NO_ANCHORS)
 #define oc_anchor(k) (void)((volatile __global const uchar *)oc_control)[(k) % (OC_OBJECTS * 8)]
 #else

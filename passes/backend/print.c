@@ -1,7 +1,6 @@
 /* The kernel's frame: the prelude, its heading, and what runs before and after its own code. */
 #include "backend/printer.h"
 #include "model/image.h"
-#include "model/quirks.h"
 #include "model/trace.h"
 #include "passes.h"
 
@@ -25,8 +24,9 @@ static const char *parameter_text(Printer *printer, unsigned index)
         printer->needs_newer_language |= g_str_equal(arg->access, "read_write");
         type = text(printer, "__%s %s_t", arg->access, arg->image->name);
     } else if (arg->kind == ARG_LOCAL) {
-        /* NVIDIA aligns local memory for the type that the argument points at. */
-        unsigned lanes = MIN(object->alignment / 8, MAX_NATIVE_LANES);
+        unsigned lanes = kernel_has_quirk(kernel, QUIRK_ALIGNS_LOCAL_BY_TYPE)
+                             ? MIN(object->alignment / 8, MAX_NATIVE_LANES)
+                             : 1;
         type = lanes > 1 ? text(printer, "__local ulong%u *", lanes) : "__local ulong *";
         use = text(printer, "((__local uchar *)%s)", name);
     } else if (arg->kind == ARG_VALUE && object->value) {
@@ -136,16 +136,21 @@ static void append_extensions(GString *source, const Printer *printer)
 
 static bool may_be_cross_checked(const Kernel *kernel)
 {
-    return kernel->specialisation && (kernel->plan->quirks & QUIRK_MISCOMPILES_BARRIERS);
+    return kernel->specialisation && kernel_has_quirk(kernel, QUIRK_MISCOMPILES_BARRIERS);
 }
 
-/* A specialised kernel is probed only to see whether PoCL has compiled its counters well. */
+/* A specialised kernel is probed only to see whether the driver has compiled its counters well. */
 static bool sits_out(const Kernel *kernel)
 {
     if (!kernel->specialisation)
         return kernel->plan->instruments;
     return kernel->n_counters && may_be_cross_checked(kernel) &&
            kernel->facts->has_branchy_barriers;
+}
+
+const char *anchor_text(const Kernel *kernel)
+{
+    return kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES) ? "    oc_anchor(0);\n" : "";
 }
 
 static void append_opening(GString *source, const Printer *printer)
@@ -173,12 +178,12 @@ static void append_body(GString *source, const Printer *printer)
         g_string_append_printf(
             source,
             "    if (oc_item() == 0)\n        oc_apart = 0;\n"
-            "oc_resume:\n    oc_barrier();\n    oc_anchor(0);\n"
+            "oc_resume:\n    oc_barrier();\n%s"
             "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
             "%s"
             "oc_meeting:\n    oc_meet();\n"
             "    if (!oc_apart && oc_leader != OC_FINISHED)\n        goto oc_resume;\n",
-            printer->cases->str, printer->body->str);
+            anchor_text(printer->kernel), printer->cases->str, printer->body->str);
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     append_flush(source, printer->kernel);
@@ -186,6 +191,7 @@ static void append_body(GString *source, const Printer *printer)
         g_string_append(source, "    oc_close_trace();\n");
     if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
         printer->kernel->barriers != BARRIERS_NONE &&
+        kernel_has_quirk(printer->kernel, QUIRK_COPIES_CODE_AFTER_JOINS) &&
         (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))
         g_string_append(source, "    oc_seal();\n");
     g_string_append(source, "}\n");

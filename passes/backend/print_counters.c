@@ -23,10 +23,10 @@ static bool sums_per_group(const Kernel *kernel)
            kernel->barriers != BARRIERS_MEET;
 }
 
-/* PoCL saves and reloads every private variable at each barrier. */
 static bool counts_in_slots(const Kernel *kernel)
 {
-    return sums_per_group(kernel) && kernel->barriers != BARRIERS_NONE;
+    return sums_per_group(kernel) && kernel->barriers != BARRIERS_NONE &&
+           kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS);
 }
 
 /* No vectoriser takes such a kernel, so it may as well leave at the first check that fails. */
@@ -43,6 +43,8 @@ void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops
     } switches[] = {
         {"SPECIALISED", kernel->specialisation},
         {"WARP_SUMS", sums_per_warp(kernel)},
+        {"STATIC_SUMS",
+         kernel->specialisation && !kernel_has_quirk(kernel, QUIRK_LOSES_FOLDED_LOCAL_ADDRESSES)},
         {"IN_SLOTS", counts_in_slots(kernel)},
         {"LEAVES", runs_item_by_item(kernel, has_loops)},
     };
@@ -73,8 +75,8 @@ void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops
         if (is_one || counts_in_slots(kernel))
             g_string_append_printf(source, "    oc_own(%zu) = %d;\n", k, is_one);
     }
-    /* With the sums' barrier, PoCL would add more to each loop that it takes for uniform. */
-    if (runs_item_by_item(kernel, has_loops))
+    if (runs_item_by_item(kernel, has_loops) &&
+        kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_LOOPS))
         g_string_append(source, "    if (oc_never())\n        goto oc_exit;\n");
 }
 
@@ -87,7 +89,7 @@ static void append_group_sums(GString *source, const Kernel *kernel)
                            "%s"
                            "    oc_if_first()\n"
                            "        oc_sum_%ss(oc_shard(), oc_slots[0], %zu, oc_items());\n",
-                           kernel->barriers == BARRIERS_NONE ? "" : "    oc_anchor(0);\n",
+                           kernel->barriers == BARRIERS_NONE ? "" : anchor_text(kernel),
                            kernel->has_long_counts ? "ulong" : "uint", kernel->n_counters);
 }
 

@@ -261,8 +261,9 @@ static void print_blocks(Flow *flow)
 {
     Printer *printer = flow->printer;
     const Cfg *cfg = flow->cfg;
-    /* A jump back past a barrier would make the state machine irreducible, which aborts PoCL. */
-    for (size_t i = 0; flow->is_state_machine && i < cfg->loops->len; i++) {
+    bool stays_reducible = flow->is_state_machine &&
+                           kernel_has_quirk(printer->kernel, QUIRK_ABORTS_ON_IRREDUCIBLE_LOOPS);
+    for (size_t i = 0; stays_reducible && i < cfg->loops->len; i++) {
         size_t header = cfg_loop(cfg, i)->header;
         if (cfg_loop_has(cfg, cfg_loop(cfg, i), is_meeting)) {
             bits_add(flow->dispatched, header);

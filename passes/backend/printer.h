@@ -64,6 +64,9 @@ const char *operation_text(Printer *printer, LLVMValueRef value);
 /* A comparison as a value of i1 lanes; a vector comparison gives -1 for true. */
 const char *truth_text(Printer *printer, LLVMTypeRef type, const char *comparison);
 
+/* print.c: the line that follows a barrier of the frame */
+const char *anchor_text(const Kernel *kernel);
+
 /* print_flow.c: fills the body, and declares its values */
 void print_flow(Printer *printer);
 /* The instruction that a phi with TAG_MERGE stands for; any other value itself. */

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "ir/builtins.h"
 #include "model/plan.h"
+#include "model/quirks.h"
 
 /* The passes' side of a MemoryObject of the facts, which has the same number. */
 typedef struct {
@@ -84,6 +85,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 static inline Object *kernel_object(const Kernel *kernel, size_t id)
 {
     return &g_array_index(kernel->objects, Object, id);
+}
+
+/* Whether the driver that will build the kernel has it. */
+static inline bool kernel_has_quirk(const Kernel *kernel, Quirk quirk)
+{
+    return kernel->plan->quirks & quirk;
 }
 
 LLVMTypeRef kernel_int_type(const Kernel *kernel, unsigned bits);

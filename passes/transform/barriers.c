@@ -4,14 +4,7 @@
  * provably reach each one together, the kernel is printed as a state machine whose work-items meet
  * at one barrier and compare where they are. That is slow, and also what finds the fault.
  *
- * Otherwise the trouble is PoCL's: where code after a barrier joins code that did not pass it, PoCL
- * copies the rest of the kernel once per edge, and then sends all work-items down the edge that the
- * first one took. So such edges are gathered into one, and sealed with another barrier.
- * Where that cannot be done, the state machine has no such joins.
- *
- * PoCL also adds barriers of its own, and puts one inside a divergent branch if that branch is all
- * that stands in its block. So each block that it may choose starts with an anchor: a volatile load
- * that no optimiser moves. */
+ * Otherwise the barriers stay, with the seals and anchors that the driver's quirks ask for. */
 #include "analysis/uniform.h"
 #include "passes.h"
 
@@ -181,28 +174,31 @@ void barriers_secure(Kernel *kernel)
         } else if (builtin_kind(instruction) != BUILTIN_SUB_GROUP || bits_has(divergent, node)) {
             continue;
         }
-        /* PoCL builds sub-group functions from barriers, so their joins need seals too. */
-        bits_add(has_barrier, node);
+        if (builtin_synchronises(instruction) ||
+            kernel_has_quirk(kernel, QUIRK_SUB_GROUPS_ARE_BARRIERS))
+            bits_add(has_barrier, node);
         has_any = true;
     }
-    /* Fuel stops such a loop at its gate. A new way out would be one more shape for PoCL to get
-     * wrong. */
+    /* Fuel stops such a loop at its gate. Only there does the whole group leave it together. */
     for (size_t i = 0; !kernel->specialisation && i < cfg->loops->len; i++)
         needs_state_machine =
             needs_state_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
                                     !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
-    kernel->barriers = !has_any ? BARRIERS_NONE
-                       : barriers->len && (needs_state_machine || has_unsealable_join(&joins))
-                           ? BARRIERS_MEET
-                           : BARRIERS_UNIFORM;
+    bool seals = kernel_has_quirk(kernel, QUIRK_COPIES_CODE_AFTER_JOINS);
+    kernel->barriers =
+        !has_any ? BARRIERS_NONE
+        : barriers->len && (needs_state_machine || (seals && has_unsealable_join(&joins)))
+            ? BARRIERS_MEET
+            : BARRIERS_UNIFORM;
 
     for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
         build_meeting(kernel, barriers->pdata[i]);
-    if (kernel->barriers == BARRIERS_UNIFORM) {
+    if (kernel->barriers == BARRIERS_UNIFORM &&
+        kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES))
         place_anchors(kernel, &joins, barriers);
+    if (kernel->barriers == BARRIERS_UNIFORM && seals)
         seal_joins(kernel, &joins);
-    }
     /* Without a uniform branch, the group goes from barrier to barrier in a straight line. */
     bool has_uniform_branch = false;
     for (size_t node = 0; node < cfg->exit; node++)

@@ -6,14 +6,22 @@ typedef struct {
     const char *local_size_variable;
 } Driver;
 
+/* The ways around these are valid OpenCL C, and PoCL also runs under other names. So every
+ * driver is taken to have them, until a measurement shows that it does better without. */
+#define PRESUMED                                                                                   \
+    (QUIRK_COPIES_CODE_AFTER_JOINS | QUIRK_SUB_GROUPS_ARE_BARRIERS |                               \
+     QUIRK_ADDS_BARRIERS_TO_BRANCHES | QUIRK_ADDS_BARRIERS_TO_LOOPS |                              \
+     QUIRK_ABORTS_ON_IRREDUCIBLE_LOOPS | QUIRK_SPILLS_AT_BARRIERS |                                \
+     QUIRK_LOSES_FOLDED_LOCAL_ADDRESSES | QUIRK_ALIGNS_LOCAL_BY_TYPE)
+
 /* The first row that matches counts. */
 static const Driver drivers[] = {
     {"Portable Computing Language",
-     QUIRK_MISCOMPILES_BARRIERS | QUIRK_COMPILES_PER_LOCAL_SIZE | QUIRK_TRUSTS_ITS_CACHE |
-         QUIRK_TAKES_ANY_ARGUMENTS,
+     PRESUMED | QUIRK_MISCOMPILES_BARRIERS | QUIRK_COMPILES_PER_LOCAL_SIZE |
+         QUIRK_TRUSTS_ITS_CACHE | QUIRK_TAKES_ANY_ARGUMENTS,
      "POCL_WORK_GROUP_SPECIALIZATION"},
-    {"NVIDIA", QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX},
-    {"", 0},
+    {"NVIDIA", PRESUMED | QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX},
+    {"", PRESUMED},
 };
 
 static const Driver *driver_of(const DeviceInfo *device)

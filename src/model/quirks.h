@@ -17,6 +17,35 @@ typedef enum {
     QUIRK_REFUSES_TO_SPILL = 1 << 4,
     /* It takes PTX in `asm` statements. */
     QUIRK_TAKES_INLINE_PTX = 1 << 5,
+
+    /* What the passes work around. Each was found on PoCL, unless it says otherwise. */
+
+    /* Where code after a barrier joins code that did not pass it, it copies the rest of the kernel
+     * once per edge, and sends all work-items down the edge that the first one took. So such edges
+     * are gathered and sealed with one more barrier, or else the kernel becomes a state machine. */
+    QUIRK_COPIES_CODE_AFTER_JOINS = 1 << 6,
+    /* It builds sub-group functions from barriers, so the joins after them need seals too. */
+    QUIRK_SUB_GROUPS_ARE_BARRIERS = 1 << 7,
+    /* It adds barriers of its own, and puts one inside a divergent branch if that branch is all
+     * that stands in its block. So each block that it may choose starts with an anchor: a volatile
+     * load that no optimiser moves. */
+    QUIRK_ADDS_BARRIERS_TO_BRANCHES = 1 << 8,
+    /* In a kernel with a barrier, it adds more to each loop that it takes for uniform. So when the
+     * only barrier is that of the counters' sums, the body stands under a test that it cannot
+     * decide. */
+    QUIRK_ADDS_BARRIERS_TO_LOOPS = 1 << 9,
+    /* It aborts on an irreducible loop with a barrier. So a state machine jumps back past a meeting
+     * through its one switch. */
+    QUIRK_ABORTS_ON_IRREDUCIBLE_LOOPS = 1 << 10,
+    /* It saves and reloads every private variable at each barrier. So a specialised kernel with
+     * barriers counts in local memory. */
+    QUIRK_SPILLS_AT_BARRIERS = 1 << 11,
+    /* It moves local arrays, but not an address of one that was folded into a static function. So
+     * the function that sums the counters is not static. */
+    QUIRK_LOSES_FOLDED_LOCAL_ADDRESSES = 1 << 12,
+    /* NVIDIA aligns a local argument for the type that it points at. So that type is printed as
+     * wide as the widest access. */
+    QUIRK_ALIGNS_LOCAL_BY_TYPE = 1 << 13,
 } Quirk;
 
 /* A set of Quirk. `device` may be NULL. */
