@@ -44,6 +44,8 @@ const Bits *objects_of(Kernel *kernel, LLVMValueRef pointer);
 /* The one object that a pointer is derived from, without a trip through memory; else NO_OBJECT. */
 size_t object_sole(Kernel *kernel, LLVMValueRef pointer);
 size_t object_id(const Kernel *kernel, LLVMValueRef value);
+/* Whether they are two arguments in one buffer, of which one may start later. */
+bool objects_share_buffer(const Kernel *kernel, size_t first, size_t second);
 
 /* Tells the host what the kernel does with its arguments and ids, and tallies pixels. */
 bool usage_describe(Kernel *kernel, GError **error);

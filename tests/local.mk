@@ -21,7 +21,7 @@ BATS_TESTS = \
 	tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
-	tests/launch_models.bats tests/plugin.bats tests/helpers.bats
+	tests/launch_models.bats tests/aliases.bats tests/plugin.bats tests/helpers.bats
 TESTS = $(BATS_TESTS) tests/unit/units
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -78,12 +78,17 @@ static void add_contents(Kernel *kernel, Bits *set, const Access *access)
             continue;
         if (object->space != SPACE_GLOBAL)
             bits_merge(set, dependences->stored + id * dependences->words, dependences->words);
-        if (object->arg < 0)
+        if (object->arg < 0 || plan_buffer(kernel->plan, object->arg) == NO_BUFFER)
             continue;
+        /* An alias has no inputs of its own. With another stride, it may meet any field. */
         const Arg *arg = &kernel->signature->args[object->arg];
-        add_leaves(dependences, set, arg, offset, size);
+        const Arg *owner = &kernel->signature->args[plan_buffer(kernel->plan, object->arg)];
+        bool is_in_step = arg == owner || arg->type->size == owner->type->size;
+        uint64_t start = is_in_step ? offset : 0;
+        uint64_t length = is_in_step ? size : UINT32_MAX;
+        add_leaves(dependences, set, owner, start, length);
         if (varying)
-            add_leaves(dependences, dependences->indexed, arg, offset, size);
+            add_leaves(dependences, dependences->indexed, owner, start, length);
     }
 }
 

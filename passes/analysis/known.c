@@ -21,12 +21,13 @@ static bool interval_of_id(const Kernel *kernel, LLVMValueRef call, Interval *in
     const Geometry *geometry = &kernel->specialisation->geometry;
     int64_t global = (int64_t)geometry->global[dimension];
     int64_t local = (int64_t)geometry->local[dimension];
-    int64_t first = kind == BUILTIN_GLOBAL_ID ? (int64_t)geometry->offset[dimension] : 0;
+    Wide first = kind == BUILTIN_GLOBAL_ID ? geometry->offset[dimension] : 0;
     const char *name = builtin_of(call)->call.name;
     int64_t count = strstr(name, "global")  ? global
                     : strstr(name, "local") ? local
                                             : global / local;
-    *interval = kind <= BUILTIN_GROUP_ID ? (Interval){first, first + count - 1} : exactly(count);
+    *interval = kind <= BUILTIN_GROUP_ID ? interval_fit((Interval){first, first + count - 1}, 64)
+                                         : exactly(count);
     return true;
 }
 

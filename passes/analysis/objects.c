@@ -151,6 +151,14 @@ static void note_access(Kernel *kernel, const Access *access)
     }
 }
 
+bool objects_share_buffer(const Kernel *kernel, size_t first, size_t second)
+{
+    int a = kernel_object(kernel, first)->arg;
+    int b = kernel_object(kernel, second)->arg;
+    return a >= 0 && b >= 0 && a != b && plan_buffer(kernel->plan, a) != NO_BUFFER &&
+           plan_buffer(kernel->plan, a) == plan_buffer(kernel->plan, b);
+}
+
 /* Arguments that share a buffer see each other's writes. */
 static void find_changing(Kernel *kernel)
 {
@@ -159,12 +167,8 @@ static void find_changing(Kernel *kernel)
         kernel_object(kernel, id)->changes |= source->written;
         if (!source->written || source->arg < 0)
             continue;
-        for (size_t other = 1; other < kernel->objects->len; other++) {
-            Object *object = kernel_object(kernel, other);
-            object->changes |=
-                object->arg >= 0 && object->arg != source->arg &&
-                plan_buffer(kernel->plan, object->arg) == plan_buffer(kernel->plan, source->arg);
-        }
+        for (size_t other = 1; other < kernel->objects->len; other++)
+            kernel_object(kernel, other)->changes |= objects_share_buffer(kernel, id, other);
     }
 }
 

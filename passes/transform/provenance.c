@@ -77,7 +77,27 @@ static Provenance build_choice(Kernel *kernel, LLVMValueRef condition, Provenanc
                         LLVMBuildSelect(builder, condition, chosen.offset, other.offset, "")};
 }
 
-/* A pointer from memory or from an integer belongs to the nearest object that it could mean. */
+static bool overlaps_earlier(const Kernel *kernel, const Bits *objects, size_t id)
+{
+    for (size_t other = 1; other < id; other++)
+        if (bits_has(objects, other) && objects_share_buffer(kernel, id, other))
+            return true;
+    return false;
+}
+
+/* Of two objects that are equally near, the one that starts first has the larger offset. */
+static LLVMValueRef build_wins_tie(Kernel *kernel, LLVMValueRef gap, LLVMValueRef least,
+                                   Provenance candidate, Provenance nearest)
+{
+    LLVMBuilderRef builder = kernel->builder;
+    LLVMValueRef is_tie = LLVMBuildICmp(builder, LLVMIntEQ, gap, least, "");
+    return LLVMBuildAnd(builder, is_tie,
+                        LLVMBuildICmp(builder, LLVMIntSGT, candidate.offset, nearest.offset, ""),
+                        "");
+}
+
+/* A pointer from memory or from an integer belongs to the nearest object that it could mean. Inside
+ * two that overlap it belongs to the one that starts first, from which it may also go backwards. */
 static Provenance provenance_of_unknown(Provenances *provenances, LLVMValueRef pointer)
 {
     Kernel *kernel = provenances->kernel;
@@ -101,6 +121,9 @@ static Provenance provenance_of_unknown(Provenances *provenances, LLVMValueRef p
             LLVMBuildSub(builder, address, LLVMBuildPtrToInt(builder, start, word, ""), "");
         LLVMValueRef gap = kernel_call(kernel, "oc_gap", word, candidate.object, candidate.offset);
         LLVMValueRef nearer = LLVMBuildICmp(builder, LLVMIntULT, gap, least, "");
+        if (overlaps_earlier(kernel, objects_of(kernel, pointer), id))
+            nearer = LLVMBuildOr(builder, nearer,
+                                 build_wins_tie(kernel, gap, least, candidate, nearest), "");
         least = LLVMBuildSelect(builder, nearer, gap, least, "");
         nearest = build_choice(kernel, nearer, candidate, nearest);
     }
