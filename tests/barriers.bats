@@ -18,3 +18,12 @@ load helpers
     expect_ok 'count("store global") == 16'
     grep -q 'goto oc_meeting' kept/instrumented.cl
 }
+
+# On PoCL the cross-check would make up for a wrong analysis, so this looks at the printed kernel.
+@test "a barrier in a loop whose trips a divergent branch chose makes the kernel a state machine" {
+    oclude inspect "$KERNELS/faults.cl" -k chosen_trips -O0 --emit instrumented >divergent.cl
+    grep -q 'goto oc_meeting' divergent.cl
+    sed 's/get_local_id(0) == 5/get_group_id(0) == 5/' "$KERNELS/faults.cl" >k.cl
+    oclude inspect k.cl -k chosen_trips -O0 --emit instrumented >uniform.cl
+    run -1 grep 'goto oc_meeting' uniform.cl
+}
