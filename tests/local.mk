@@ -1,8 +1,26 @@
-check_PROGRAMS = tests/unit/units tests/unit/evaluate tests/fuzz/mutate
+# These need no device, and nothing built but themselves.
+UNIT_TESTS = tests/passes/passes tests/unit/members tests/unit/units
+check_PROGRAMS = $(UNIT_TESTS) tests/unit/evaluate tests/fuzz/mutate
 tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
 tests_unit_units_SOURCES = passes/ir/mangle.c \
-	tests/unit/units.c
+	tests/unit/codec.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
+tests_unit_members_CPPFLAGS = $(libpasses_a_CPPFLAGS)
+tests_unit_members_LDADD = $(LDADD) $(LLVM_LIBS)
+tests_passes_passes_SOURCES = \
+	src/compile/command.c src/frontend/clang.c src/frontend/layout.c src/frontend/parse.c \
+	tests/passes/cases.c \
+	tests/passes/compile.c tests/passes/compile.h \
+	tests/passes/describe.c tests/passes/describe.h \
+	tests/passes/generate.c tests/passes/generate.h \
+	tests/passes/interpret.c tests/passes/interpret.h \
+	tests/passes/intervals.c \
+	tests/passes/main.c \
+	tests/passes/plain.c tests/passes/plain.h \
+	tests/passes/random_kernels.c \
+	tests/passes/suites.h
+tests_passes_passes_CPPFLAGS = $(libpasses_a_CPPFLAGS)
+tests_passes_passes_LDADD = libpasses.a $(LDADD) $(LLVM_LIBS)
 # From an archive the linker takes what the targets need, and leaves the command's main.
 check_LIBRARIES = tests/fuzz/libcommand.a
 tests_fuzz_libcommand_a_SOURCES = passes/ir/mangle.c
@@ -22,13 +40,18 @@ BATS_TESTS = \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
 	tests/launch_models.bats tests/aliases.bats tests/plugin.bats tests/helpers.bats
-TESTS = $(BATS_TESTS) tests/unit/units
+TESTS = $(BATS_TESTS) $(UNIT_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
 BATS_LOG_COMPILER = bats --tap --print-output-on-failure
-AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)';
+AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)' OCLUDE_SOURCE='$(abs_srcdir)';
+
+.PHONY: check-unit
+check-unit: config.h $(BUILT_SOURCES)
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) $(UNIT_TESTS)
+	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) for program in $(UNIT_TESTS); do $$program || exit; done
 
 EXTRA_DIST += $(BATS_TESTS) tests/cases tests/datasets tests/fuzz/seeds tests/helpers.bash \
 	tests/compatibility \
-	tests/kernels tests/leaks.supp tests/oracle tests/shown-commands tests/slurm-node
+	tests/kernels tests/leaks.supp tests/oracle tests/passes/cases tests/shown-commands tests/slurm-node

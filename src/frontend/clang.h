@@ -3,6 +3,11 @@
 
 #include "base/status.h"
 
+#define BITCODE_ACTION                                                                             \
+    "-c -emit-llvm -fno-vectorize -fno-slp-vectorize -mllvm -sink-common-insts=false "             \
+    "-gline-tables-only -fdebug-compilation-dir=. -fno-discard-value-names -cl-kernel-arg-info "   \
+    "-Xclang -disable-lifetime-markers -ferror-limit=5"
+
 typedef struct {
     GPid pid;
     int output;

@@ -7,11 +7,6 @@
 #include "model/compile_protocol.h"
 #include "pipeline.h"
 
-#define BITCODE_ACTION                                                                             \
-    "-c -emit-llvm -fno-vectorize -fno-slp-vectorize -mllvm -sink-common-insts=false "             \
-    "-gline-tables-only -fdebug-compilation-dir=. -fno-discard-value-names -cl-kernel-arg-info "   \
-    "-Xclang -disable-lifetime-markers -ferror-limit=5"
-
 static GBytes *run_clang(const SourceRequest *request, const char *action, GError **error)
 {
     ClangRun run;

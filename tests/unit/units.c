@@ -6,6 +6,7 @@
 #include "model/fill.h"
 #include "model/hidden.h"
 #include "model/literal.h"
+#include "suites.h"
 
 #include <math.h>
 
@@ -166,5 +167,7 @@ int main(int argc, char **argv)
     g_test_add_func("/literal/parse", test_literals);
     g_test_add_func("/statistics/summary", test_summary);
     g_test_add_func("/units/quantities", test_quantities);
+    add_codec_tests();
+    add_launch_tests();
     return g_test_run();
 }

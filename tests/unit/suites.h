@@ -1,0 +1,5 @@
+/* Each adds its tests to GLib's list. */
+#pragma once
+
+void add_codec_tests(void);
+void add_launch_tests(void);
