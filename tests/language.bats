@@ -55,7 +55,7 @@ expect_saved() {
 }
 
 @test "random kernels have Oclgrind's outputs" {
-    oracle random_kernels --own-clang 10 11
+    oracle random_kernels --own-clang {10..13}
 }
 
 @test "bytes moved include copies, vector accesses, atomics and pixels" {

@@ -41,10 +41,17 @@ BATS_TESTS = \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
 	tests/launch_models.bats tests/aliases.bats tests/plugin.bats tests/helpers.bats
 TESTS = $(BATS_TESTS) $(UNIT_TESTS)
+QUICK_TESTS = \
+	tests/faults.bats tests/cases.bats tests/search.bats tests/cli.bats tests/trace.bats \
+	tests/features.bats tests/plugin.bats $(UNIT_TESTS)
+# What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
+LLVM_TESTS = \
+	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
+	tests/files.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
-BATS_LOG_COMPILER = bats --tap --print-output-on-failure
+BATS_LOG_COMPILER = bats --tap --timing --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export OCLUDE_BUILD='$(abs_builddir)' OCLUDE_SOURCE='$(abs_srcdir)';
 
 .PHONY: check-unit

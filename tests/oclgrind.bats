@@ -18,7 +18,7 @@ load helpers
 }
 
 @test "random kernels have Oclgrind's outputs and counts" {
-    oracle random_kernels 3 4 5
+    oracle random_kernels {0..9}
     # These lead PoCL astray through unswitched loops and one-sided barriers.
     oracle random_kernels 81 10105 10191
 }

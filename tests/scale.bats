@@ -21,7 +21,7 @@ figures() {
 }
 
 @test "random launches count the same, lean or not" {
-    oracle lean_kernels 2 3 4
+    oracle lean_kernels 2 3 4 5
 }
 
 @test "a large launch drops the checks and counters that it can, and no others" {
