@@ -47,7 +47,7 @@ QUICK_TESTS = \
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
-	tests/files.bats $(QUICK_TESTS)
+	tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
