@@ -427,3 +427,28 @@ has_run_since() {
     oclude "${command[@]}"
     is_complete rows.jsonl 2
 }
+
+@test "a changed header that a macro names is noticed, and rows of release 1.0 go on without it" {
+    local command=(batch k.cl -I "my inc" -n "64,128" -i -d cpu -j 1) out
+    mkdir "my inc"
+    printf '#define NAME "n.h"\n#include NAME\n__kernel void k(__global int *out) { *out = N; }\n' >k.cl
+    for out in rows.jsonl rows.csv; do
+        echo '#define N 1' >"my inc/n.h"
+        oclude "${command[@]}" -k k -o $out
+        echo '#define N 2' >"my inc/n.h"
+        refused "or a header of it" "${command[@]}" -k k -o $out
+        echo '#define N 1' >"my inc/n.h"
+        sed -i '$d' $out
+        echo '#define N 3' >n.h
+        refused "or a header of it" "${command[@]}" -k k -o $out
+        rm n.h
+        oclude "${command[@]}" -k k -o $out
+    done
+    is_complete rows.jsonl 2
+
+    sed -i "1s/\"source\": \"h[^\"]*/\"source\": \"h$(sha256sum k.cl | head -c 16)/" rows.jsonl
+    oclude merge rows.jsonl | cmp - rows.jsonl
+    sed -i 2d rows.jsonl
+    oclude "${command[@]}" -k k -o rows.jsonl
+    is_complete rows.jsonl 2
+}

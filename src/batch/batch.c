@@ -3,31 +3,32 @@
 #include "batch/batch.h"
 
 #include "base/turns.h"
+#include "batch/digest.h"
 #include "features/features.h"
 #include "profile/describe.h"
 #include "run/choose.h"
+#include "session/pool.h"
 
 typedef struct {
+    const Batch *batch;
+    Pool *pool;
+    /* The batch's lock guards the rest. */
+    size_t unopened; /* inputs, of those that are to be run */
+    size_t opened;
+    size_t rows_found; /* in the opened ones */
+    size_t rows_written;
+    GError *error;
+} BatchRun;
+
+/* One kernel of an input. */
+typedef struct {
+    BatchRun *run;
     size_t input;
-    size_t index; /* among the input's kernels */
     size_t parts;
     char *kernel;
     char *source;
     GError *failure; /* why the file has no kernels to run */
 } Task;
-
-typedef struct {
-    const Batch *batch;
-    GCond has_news;
-    GQueue tasks;
-    size_t next_input;
-    size_t opening;  /* inputs whose kernels are being listed */
-    size_t unopened; /* of those that are to be run */
-    size_t opened;
-    size_t rows_found; /* in the opened ones */
-    size_t rows_written;
-    GError *error;
-} Queue;
 
 static void task_free(Task *task)
 {
@@ -42,7 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
 static Job job_for(const Worklist *worklist, size_t input, GPtrArray *files)
 {
     const Entry *entry = worklist_entry(worklist, input);
-    Job job = *entry->recipe->job;
+    Job job = *entry->option_set->job;
     g_ptr_array_add(files, entry->file);
     job.files = files;
     job.kernel = entry->kernel;
@@ -51,20 +52,25 @@ static Job job_for(const Worklist *worklist, size_t input, GPtrArray *files)
     return job;
 }
 
-static json_t *list_kernels(Helpers *helpers, const Job *job, GError **error)
+/* Adds their names to `kernels`, and sets the source's digest even when it fails. */
+static bool list_kernels(Helpers *helpers, const Entry *entry, const Job *job, GPtrArray *kernels,
+                         char **source, GError **error)
 {
-    if (job->kernel)
-        return json_pack("[{so}]", "name", json_text(job->kernel));
+    /* A kernel that is named gets a row with its name, also when its file does not compile. */
+    GError **failure = job->kernel ? NULL : error;
     g_auto(Session) session = {0};
-    if (!session_open(helpers, job, &session, error) || !session_compile(&session, error))
-        return NULL;
-    if (session.compiler->unit.n_kernels == 0 &&
-        !compiler_find_kernel(session.compiler, NULL, error))
-        return NULL;
-    json_t *kernels = json_array();
+    bool compiles =
+        session_open(helpers, job, &session, failure) && session_compile(&session, failure);
+    *source = digest_new(entry, compiles ? &session.compiler->unit : NULL);
+    if (job->kernel) {
+        g_ptr_array_add(kernels, g_utf8_make_valid(job->kernel, -1));
+        return true;
+    }
+    if (!compiles)
+        return false;
     FOR_EACH (kernel, &session.compiler->unit, kernels)
-        json_array_append_new(kernels, json_pack("{ss}", "name", kernel->name));
-    return kernels;
+        g_ptr_array_add(kernels, g_strdup(kernel->name));
+    return kernels->len > 0 || compiler_find_kernel(session.compiler, NULL, error);
 }
 
 static bool is_ours(const Worklist *worklist, size_t input, size_t kernel)
@@ -74,88 +80,24 @@ static bool is_ours(const Worklist *worklist, size_t input, size_t kernel)
 
 static size_t rows_lacking(const Batch *batch, size_t input, size_t kernel)
 {
-    size_t sizes = worklist_entry(batch->worklist, input)->recipe->sizes->len;
+    size_t sizes = worklist_entry(batch->worklist, input)->option_set->sizes->len;
     size_t lacking = 0;
     for (size_t i = 0; is_ours(batch->worklist, input, kernel) && i < sizes; i++)
-        lacking += !account_has(ledger_account(batch->ledger, input), kernel * sizes + i);
+        lacking += !input_has(row_index_input(batch->index, input), kernel * sizes + i);
     return lacking;
 }
 
 static bool needs_opening(const Batch *batch, size_t input)
 {
     const Worklist *worklist = batch->worklist;
-    const Account *account = ledger_account(batch->ledger, input);
-    if (!account->parts)
+    const InputRows *rows = row_index_input(batch->index, input);
+    if (!rows->parts)
         return is_ours(worklist, input, 0) ||
                shards_split_files(worklist_inputs(worklist), worklist->shards);
-    for (size_t kernel = 0; kernel < account->parts / account->sizes; kernel++)
+    for (size_t kernel = 0; kernel < rows->parts / rows->sizes; kernel++)
         if (rows_lacking(batch, input, kernel))
             return true;
     return false;
-}
-
-/* With the lock held. Rows from an earlier run have settled how many kernels the file has. */
-static void add_tasks(Queue *queue, size_t input, const json_t *kernels, const char *source,
-                      GError **failure)
-{
-    const Account *account = ledger_account(queue->batch->ledger, input);
-    size_t sizes = worklist_entry(queue->batch->worklist, input)->recipe->sizes->len;
-    size_t count = account->parts ? account->parts / sizes : MAX(json_array_size(kernels), 1);
-    if (!*failure && count != json_array_size(kernels))
-        error_set(failure, STATUS_INPUT_ERROR, NULL, 0,
-                  "the file gives other kernels than when its first rows were written");
-    for (size_t i = 0; i < count; i++) {
-        size_t lacking = rows_lacking(queue->batch, input, i);
-        if (lacking == 0)
-            continue;
-        Task task = {input,
-                     i,
-                     count * sizes,
-                     *failure ? NULL : g_strdup(json_get_text(json_array_get(kernels, i), "name")),
-                     g_strdup(source),
-                     *failure ? g_error_copy(*failure) : NULL};
-        g_queue_push_tail(&queue->tasks, g_memdup2(&task, sizeof task));
-        queue->rows_found += lacking;
-    }
-}
-
-/* Gives the lock up while it compiles. */
-static void open_input(Queue *queue, Helpers *helpers, size_t input)
-{
-    queue->opening++;
-    g_mutex_unlock(queue->batch->lock);
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    Job job = job_for(queue->batch->worklist, input, files);
-    g_autoptr(GError) failure = NULL;
-    turns_join();
-    g_autofree char *source = ledger_source(queue->batch->ledger, input);
-    g_autoptr(json_t) kernels = list_kernels(helpers, &job, &failure);
-    turns_leave();
-    g_mutex_lock(queue->batch->lock);
-    add_tasks(queue, input, kernels, source, &failure);
-    queue->opening--;
-    queue->unopened--;
-    queue->opened++;
-    g_cond_broadcast(&queue->has_news);
-}
-
-/* NULL when all is done. */
-static Task *next_task(Queue *queue, Helpers *helpers)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(queue->batch->lock);
-    while (!queue->error && g_queue_is_empty(&queue->tasks)) {
-        size_t input = queue->next_input;
-        if (input < worklist_inputs(queue->batch->worklist)) {
-            queue->next_input++;
-            if (needs_opening(queue->batch, input))
-                open_input(queue, helpers, input);
-        } else if (queue->opening > 0) {
-            g_cond_wait(&queue->has_news, queue->batch->lock);
-        } else {
-            break;
-        }
-    }
-    return queue->error ? NULL : g_queue_pop_head(&queue->tasks);
 }
 
 static json_t *failed_result(Helpers *helpers, const Job *job, const GError *failure)
@@ -178,81 +120,130 @@ static json_t *run_job(const Batch *batch, Helpers *helpers, const Job *job, con
     return profile_run_among_many(helpers, job, &extra);
 }
 
-static json_t *describe_place(const Worklist *worklist, const Task *task, size_t size_index)
+static void write_row(BatchRun *run, const RowPlace *place, json_t *result)
 {
-    const GArray *sizes = worklist_entry(worklist, task->input)->recipe->sizes;
-    g_autofree char *size = size_label(&g_array_index(sizes, Size, size_index));
-    size_t part = task->index * sizes->len + size_index;
-    return json_pack("{sisssssIsIsIsIsisIssso*ss*}", "version", DATASET_VERSION, "id", worklist->id,
-                     "options", worklist->options, "input", (json_int_t)task->input, "inputs",
-                     (json_int_t)worklist_inputs(worklist), "part", (json_int_t)part, "parts",
-                     (json_int_t)task->parts, "sizes", (int)sizes->len, "shards",
-                     (json_int_t)worklist->shards, "size", size, "device",
-                     json_text(worklist_device(worklist, task->input)), "source", task->source);
-}
-
-static void write_row(Queue *queue, const json_t *row)
-{
-    const Batch *batch = queue->batch;
-    helpers_outwait_signal(result_status(row));
+    const Batch *batch = run->batch;
+    helpers_outwait_signal(result_status(result));
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(batch->lock);
-    if (queue->error || !result_check_room(row, &queue->error) ||
-        !dataset_append(batch->dataset, row, &queue->error))
+    if (run->error || !result_check_room(result, &run->error) ||
+        !dataset_append(batch->dataset, place, result, &run->error))
         return;
-    queue->rows_written++;
-    double unseen = (double)queue->unopened * (double)queue->rows_found / (double)queue->opened;
-    batch->on_row(row, unseen + (double)(queue->rows_found - queue->rows_written), batch->state);
+    run->rows_written++;
+    double unseen = (double)run->unopened * (double)run->rows_found / (double)run->opened;
+    DatasetRow row = dataset_row(place, result);
+    batch->on_row(&row, unseen + (double)(run->rows_found - run->rows_written), batch->state);
 }
 
-static bool wants_row(const Queue *queue, size_t input, size_t part)
+static bool wants_row(const BatchRun *run, size_t input, size_t part)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(queue->batch->lock);
-    return !queue->error && !account_has(ledger_account(queue->batch->ledger, input), part);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(run->batch->lock);
+    return !run->error && !input_has(row_index_input(run->batch->index, input), part);
 }
 
-static void run_task(Queue *queue, Helpers *helpers, const Task *task)
+/* Takes ownership of its Task. `kernel` counts the input's kernels. */
+static void run_kernel(Helpers *helpers, size_t kernel, void *state)
 {
-    const Worklist *worklist = queue->batch->worklist;
-    const GArray *sizes = worklist_entry(worklist, task->input)->recipe->sizes;
+    g_autoptr(Task) task = state;
+    const Batch *batch = task->run->batch;
+    const Worklist *worklist = batch->worklist;
+    const GArray *sizes = worklist_entry(worklist, task->input)->option_set->sizes;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     Job job = job_for(worklist, task->input, files);
     job.kernel = task->kernel;
     for (size_t i = 0; i < sizes->len; i++) {
-        if (!wants_row(queue, task->input, task->index * sizes->len + i))
+        size_t part = kernel * sizes->len + i;
+        if (!wants_row(task->run, task->input, part))
             continue;
         const Size *size = &g_array_index(sizes, Size, i);
         job.items = size->items;
         job.geometry.dims = size->dims;
         memcpy(job.geometry.global, size->global, sizeof size->global);
-        g_autoptr(json_t) row = json_pack("{so}", "batch", describe_place(worklist, task, i));
         turns_join();
-        json_object_update_new(row, run_job(queue->batch, helpers, &job, task->failure));
+        g_autoptr(json_t) result = run_job(batch, helpers, &job, task->failure);
         turns_leave();
-        write_row(queue, row);
+        g_autofree char *label = size_label(size);
+        RowPlace place = {.id = worklist->id,
+                          .options = worklist->options,
+                          .input = task->input,
+                          .inputs = worklist_inputs(worklist),
+                          .part = part,
+                          .parts = task->parts,
+                          .sizes = sizes->len,
+                          .shards = worklist->shards,
+                          .size = label,
+                          .device = job.device,
+                          .source = task->source};
+        write_row(task->run, &place, result);
     }
 }
 
-static void *work(void *queue)
+/* With the lock held. Rows from an earlier run have settled how many kernels the file has, and its
+ * digest. */
+static void add_tasks(BatchRun *run, size_t input, const GPtrArray *kernels, const char *source,
+                      GError **failure)
 {
-    g_autoptr(Helpers) helpers = helpers_new();
-    for (;;) {
-        g_autoptr(Task) task = next_task(queue, helpers);
-        if (!task)
-            return NULL;
-        run_task(queue, helpers, task);
+    const InputRows *rows = row_index_input(run->batch->index, input);
+    size_t sizes = worklist_entry(run->batch->worklist, input)->option_set->sizes->len;
+    size_t count = rows->parts ? rows->parts / sizes : MAX(kernels->len, 1);
+    if (!*failure && count != kernels->len)
+        error_set(failure, STATUS_INPUT_ERROR, NULL, 0,
+                  "the file gives other kernels than when its first rows were written");
+    for (size_t i = 0; i < count; i++) {
+        size_t lacking = rows_lacking(run->batch, input, i);
+        if (lacking == 0)
+            continue;
+        Task task = {run,
+                     input,
+                     count * sizes,
+                     *failure ? NULL : g_strdup(kernels->pdata[i]),
+                     g_strdup(rows->parts ? rows->source : source),
+                     *failure ? g_error_copy(*failure) : NULL};
+        pool_spawn(run->pool, run_kernel, i, g_memdup2(&task, sizeof task));
+        run->rows_found += lacking;
     }
 }
 
-bool batch_check_devices(const Worklist *worklist, Ledger *ledger, GError **error)
+static bool wants_input(const BatchRun *run, size_t input)
 {
-    Job job = *worklist_entry(worklist, 0)->recipe->job;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(run->batch->lock);
+    return !run->error && needs_opening(run->batch, input);
+}
+
+static void open_input(Helpers *helpers, size_t input, void *state)
+{
+    BatchRun *run = state;
+    if (!wants_input(run, input))
+        return;
+    const Entry *entry = worklist_entry(run->batch->worklist, input);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    Job job = job_for(run->batch->worklist, input, files);
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *source = NULL;
+    g_autoptr(GError) failure = NULL;
+    turns_join();
+    list_kernels(helpers, entry, &job, kernels, &source, &failure);
+    turns_leave();
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(run->batch->lock);
+    /* Only compiling shows that a macro leads to another file than it did. */
+    const char *earlier = row_index_input(run->batch->index, input)->source;
+    if (!run->error && digest_lists_headers(earlier) && !digests_agree(earlier, source))
+        fail_source_changed(entry, &run->error);
+    add_tasks(run, input, kernels, source, &failure);
+    run->unopened--;
+    run->opened++;
+}
+
+bool batch_check_devices(const Worklist *worklist, RowIndex *index, GError **error)
+{
+    Job job = *worklist_entry(worklist, 0)->option_set->job;
     Deadline deadline = deadline_in(job.time_limit);
     g_autoptr(Runner) runner = runner_new(&deadline);
     const DeviceList *devices = runner_list_devices(runner, error);
     for (size_t i = 0; devices && i < worklist->devices->len; i++) {
         job.device = worklist_device(worklist, i);
         const DeviceInfo *device = device_choose(devices, &job, error);
-        if (!device || !ledger_add_device(ledger, job.device, device->name, error))
+        if (!device || !row_index_add_device(index, job.device, device->name, error))
             return false;
     }
     return devices;
@@ -260,15 +251,11 @@ bool batch_check_devices(const Worklist *worklist, Ledger *ledger, GError **erro
 
 bool batch_run(const Batch *batch, GError **error)
 {
-    Queue queue = {batch};
-    for (size_t input = 0; input < worklist_inputs(batch->worklist); input++)
-        queue.unopened += needs_opening(batch, input);
-    g_autofree GThread **threads = g_new(GThread *, batch->threads);
-    for (size_t i = 0; i < batch->threads; i++)
-        threads[i] = g_thread_new("batch", work, &queue);
-    for (size_t i = 0; i < batch->threads; i++)
-        g_thread_join(threads[i]);
-    g_queue_clear_full(&queue.tasks, (GDestroyNotify)task_free);
-    g_cond_clear(&queue.has_news);
-    return !queue.error || fail_with(error, &queue.error);
+    g_autoptr(Pool) pool = pool_new(batch->threads);
+    BatchRun run = {batch, pool};
+    size_t inputs = worklist_inputs(batch->worklist);
+    for (size_t input = 0; input < inputs; input++)
+        run.unopened += needs_opening(batch, input);
+    pool_run(pool, inputs, open_input, &run);
+    return !run.error || fail_with(error, &run.error);
 }

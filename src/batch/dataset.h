@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/journal.h"
-#include "batch/ledger.h"
+#include "batch/row_index.h"
 
 typedef enum { DATASET_NONE, DATASET_JSON, DATASET_CSV } DatasetFormat;
 
@@ -11,13 +11,16 @@ DatasetFormat dataset_format(const char *path);
 
 typedef struct Dataset Dataset;
 
-/* Enters the rows that the file has into the ledger, which must have a worklist. NULL as the path
+/* Enters the rows that the file has into the index, which must have a worklist. NULL as the path
  * is the standard output. */
-Dataset *dataset_open(const char *path, DatasetFormat format, Ledger *ledger, GError **error);
+Dataset *dataset_open(const char *path, DatasetFormat format, RowIndex *index, GError **error);
 void dataset_close(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_close)
 
-bool dataset_append(Dataset *dataset, const json_t *row, GError **error);
+/* A row is its place and the result of profiling. */
+bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GError **error);
+/* Borrows from both. */
+DatasetRow dataset_row(const RowPlace *place, const json_t *result);
 
 /* Where a row lies in its file. */
 typedef struct {
@@ -26,7 +29,7 @@ typedef struct {
     const char *path;
     int64_t offset;
     size_t size;
-} Whereabouts;
+} RowLocation;
 
-/* Only reads. `found` gets a Whereabouts per row, unless it is NULL; they borrow the path. */
-bool dataset_read(const char *path, Ledger *ledger, GArray *found, GError **error);
+/* Only reads. `found` gets a RowLocation per row, unless it is NULL; they borrow the path. */
+bool dataset_read(const char *path, RowIndex *index, GArray *found, GError **error);

@@ -5,7 +5,18 @@
 
 #include <stdint.h>
 
-typedef enum { IGNORED, PATH, KERNEL, FLAGS, SIZES, GLOBAL, LOCAL, ARGUMENTS, N_COLUMNS } Column;
+typedef enum {
+    IGNORED,
+    PATH,
+    KERNEL,
+    FLAGS,
+    SIZES,
+    GLOBAL,
+    LOCAL,
+    OFFSET,
+    ARGUMENTS,
+    N_COLUMNS
+} Column;
 
 static const char *const headings[N_COLUMNS][7] = {
     [PATH] = {"file", "path", "filename", "file name"},
@@ -14,6 +25,7 @@ static const char *const headings[N_COLUMNS][7] = {
     [SIZES] = {"sizes", "size", "n", "items"},
     [GLOBAL] = {"global", "gsize"},
     [LOCAL] = {"local", "lsize"},
+    [OFFSET] = {"offset"},
     [ARGUMENTS] = {"arguments", "args"},
 };
 
@@ -135,7 +147,9 @@ static bool add_edges(GStrvBuilder *words, const char *option, const char *cell,
     g_autoptr(GString) size = join_spaced(cell);
     if (!expand_exponent(size, error))
         return false;
-    ungroup(size, NULL);
+    /* No number starts with a group "0", but an offset such as 0,128 does. */
+    if (!g_str_has_prefix(size->str, "0,"))
+        ungroup(size, NULL);
     g_strv_builder_add_many(words, option, size->str, NULL);
     return true;
 }
@@ -209,6 +223,8 @@ static bool add_options(GStrvBuilder *words, const char *cell, Column column, co
 static bool add_cell(GStrvBuilder *words, const char *cell, Column column, const char *base,
                      GError **error)
 {
+    if (column == OFFSET)
+        return add_edges(words, "--offset", cell, error);
     if (column == GLOBAL || column == LOCAL)
         return add_edges(words, column == GLOBAL ? "-g" : "-l", cell, error);
     return column == SIZES                          ? add_sizes(words, cell, error)

@@ -44,7 +44,7 @@ static bool find_shards(const GPtrArray *paths, const char *output, GPtrArray *s
            fail(error, STATUS_INPUT_ERROR, "%s holds no shards", (char *)paths->pdata[0]);
 }
 
-static bool read_shards(const GPtrArray *shards, const char *model, Ledger *ledger, GArray *rows,
+static bool read_shards(const GPtrArray *shards, const char *model, RowIndex *index, GArray *rows,
                         GError **error)
 {
     for (size_t i = 0; i < shards->len; i++) {
@@ -52,34 +52,33 @@ static bool read_shards(const GPtrArray *shards, const char *model, Ledger *ledg
         if (dataset_format(shard) == DATASET_NONE || dataset_format(shard) != dataset_format(model))
             return fail_at(error, STATUS_INPUT_ERROR, shard, 0,
                            "%s: the shards and the output must all be .jsonl, or all .csv", shard);
-        if (!dataset_read(shard, ledger, rows, error))
+        if (!dataset_read(shard, index, rows, error))
             return false;
     }
-    return ledger->rows > 0 || fail(error, STATUS_INPUT_ERROR, "the shards have no rows");
+    return index->rows > 0 || fail(error, STATUS_INPUT_ERROR, "the shards have no rows");
 }
 
-static bool check_complete(const Ledger *ledger, GError **error)
+static bool check_complete(const RowIndex *index, GError **error)
 {
-    g_autoptr(GArray) unfinished = ledger_unfinished(ledger, ledger->shards);
+    g_autoptr(GArray) unfinished = row_index_unfinished(index, index->shards);
     g_autofree char *list = merge_list_shards(unfinished);
-    return unfinished->len == 0 ||
-           fail(error, STATUS_INPUT_ERROR,
-                "rows are missing: of %" PRIu64
-                " shards, %s %s absent or unfinished; run %s again, or "
-                "merge with --partial",
-                ledger->shards, list, unfinished->len == 1 ? "is" : "may be",
-                unfinished->len == 1 ? "it" : "them");
+    return unfinished->len == 0 || fail(error, STATUS_INPUT_ERROR,
+                                        "rows are missing: of %" PRIu64
+                                        " shards, %s %s absent or unfinished; run %s again, or "
+                                        "merge with --partial",
+                                        index->shards, list, unfinished->len == 1 ? "is" : "may be",
+                                        unfinished->len == 1 ? "it" : "them");
 }
 
 static int by_place(const void *first, const void *second)
 {
-    const Whereabouts *a = first;
-    const Whereabouts *b = second;
+    const RowLocation *a = first;
+    const RowLocation *b = second;
     return a->input != b->input ? (a->input > b->input) - (a->input < b->input)
                                 : (a->part > b->part) - (a->part < b->part);
 }
 
-static bool copy_row(const Whereabouts *row, Journal *journal, GError **error)
+static bool copy_row(const RowLocation *row, Journal *journal, GError **error)
 {
     g_autofree char *line = g_malloc0(row->size + 1);
     int fd = open(row->path, O_RDONLY | O_CLOEXEC);
@@ -97,7 +96,7 @@ static bool write_rows(const GArray *rows, const char *path, bool with_header, G
     csv_append_header(header, CSV_DATASET);
     bool is_written = journal && (!with_header || journal_append(journal, header->str, error));
     for (size_t i = 0; is_written && i < rows->len; i++)
-        is_written = copy_row(&g_array_index(rows, Whereabouts, i), journal, error);
+        is_written = copy_row(&g_array_index(rows, RowLocation, i), journal, error);
     return is_written;
 }
 
@@ -114,14 +113,14 @@ static bool put_in_place(const char *draft, const char *output, GError **error)
                    output);
 }
 
-bool merge_shards(const GPtrArray *paths, const char *output, bool partial, Ledger *ledger,
+bool merge_shards(const GPtrArray *paths, const char *output, bool partial, RowIndex *index,
                   GError **error)
 {
     g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Whereabouts));
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(RowLocation));
     if (!find_shards(paths, output, shards, error) ||
-        !read_shards(shards, output ? output : shards->pdata[0], ledger, rows, error) ||
-        !(partial || check_complete(ledger, error)))
+        !read_shards(shards, output ? output : shards->pdata[0], index, rows, error) ||
+        !(partial || check_complete(index, error)))
         return false;
     g_array_sort(rows, by_place);
     bool is_csv = dataset_format(shards->pdata[0]) == DATASET_CSV;

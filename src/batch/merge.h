@@ -6,7 +6,7 @@
 /* A folder stands for the datasets in it. Fails unless the rows are of one batch, each there once
  * and, without `partial`, all there. It replaces no file. NULL as `output` is the standard output.
  */
-bool merge_shards(const GPtrArray *paths, const char *output, bool partial, Ledger *ledger,
+bool merge_shards(const GPtrArray *paths, const char *output, bool partial, RowIndex *index,
                   GError **error);
 
 /* "1,3,4" */

@@ -28,7 +28,7 @@ static char *shard_ending(const Submission *submission)
                            strrchr(submission->output, '.'));
 }
 
-static bool read_shards(const Submission *submission, const char *folder, Ledger *ledger,
+static bool read_shards(const Submission *submission, const char *folder, RowIndex *index,
                         GError **error)
 {
     g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func(g_free);
@@ -39,10 +39,10 @@ static bool read_shards(const Submission *submission, const char *folder, Ledger
         if (!g_str_has_suffix(shards->pdata[i], ending))
             return fail(error, STATUS_INPUT_ERROR, "%s was made with other --shards",
                         (char *)shards->pdata[i]);
-        if (!dataset_read(shards->pdata[i], ledger, NULL, error))
+        if (!dataset_read(shards->pdata[i], index, NULL, error))
             return false;
     }
-    return ledger_check_sources(ledger, error);
+    return row_index_check_sources(index, error);
 }
 
 /* A line per task that waits or runs. Without squeue, a task that is submitted twice finds its file
@@ -105,14 +105,14 @@ static char *submit(const Submission *submission, const char *folder, const char
 
 static bool merge(const Submission *submission, char *folder, json_t *result, GError **error)
 {
-    g_autoptr(Ledger) merged = ledger_new(NULL);
+    g_autoptr(RowIndex) merged = row_index_new(NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_ptr_array_add(paths, folder);
     json_object_set_new(result, "merged", json_true());
     return merge_shards(paths, submission->output, false, merged, error);
 }
 
-bool slurm_advance(const Submission *submission, Ledger *ledger, json_t *result, GError **error)
+bool slurm_advance(const Submission *submission, RowIndex *index, json_t *result, GError **error)
 {
     g_autofree char *relative = g_strconcat(submission->output, ".shards", NULL);
     g_autofree char *folder = g_canonicalize_filename(relative, NULL);
@@ -121,9 +121,9 @@ bool slurm_advance(const Submission *submission, Ledger *ledger, json_t *result,
     /* First, so that a task that ends in between is not taken for one that has failed. */
     g_auto(GStrv) queued = list_queued(name);
     json_put_text(result, "shards", relative);
-    if (g_file_test(folder, G_FILE_TEST_IS_DIR) && !read_shards(submission, folder, ledger, error))
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR) && !read_shards(submission, folder, index, error))
         return false;
-    g_autoptr(GArray) tasks = ledger_unfinished(ledger, submission->shards);
+    g_autoptr(GArray) tasks = row_index_unfinished(index, submission->shards);
     if (tasks->len == 0)
         return merge(submission, folder, result, error);
     if (g_file_test(submission->output, G_FILE_TEST_EXISTS))

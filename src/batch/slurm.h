@@ -2,7 +2,7 @@
  * again submits what is neither finished nor queued, and merges once nothing is left. */
 #pragma once
 
-#include "batch/ledger.h"
+#include "batch/row_index.h"
 
 typedef struct {
     const char *output;
@@ -12,4 +12,4 @@ typedef struct {
 } Submission;
 
 /* Adds "shards" to the result, and "submitted" and "job", "queued", or "merged". */
-bool slurm_advance(const Submission *submission, Ledger *ledger, json_t *result, GError **error);
+bool slurm_advance(const Submission *submission, RowIndex *index, json_t *result, GError **error);

@@ -1,7 +1,7 @@
 #include "batch/worklist.h"
 
 #include "base/files.h"
-#include "profile/describe.h"
+#include "model/settings.h"
 
 #include <inttypes.h>
 
@@ -11,10 +11,10 @@ static void entry_clear(void *entry)
     g_free(((Entry *)entry)->kernel);
 }
 
-static void recipe_free(void *recipe)
+static void option_set_free(void *option_set)
 {
-    g_free(((Recipe *)recipe)->digest);
-    g_free(recipe);
+    g_free(((OptionSet *)option_set)->digest);
+    g_free(option_set);
 }
 
 char *size_label(const Size *size)
@@ -24,7 +24,7 @@ char *size_label(const Size *size)
 
 /* Stored datasets are recognised by this text, so a new option may only add to it when it is given.
  */
-static GString *recipe_text(const Job *job, const GArray *sizes)
+static GString *option_set_text(const Job *job, const GArray *sizes)
 {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < sizes->len; i++) {
@@ -32,22 +32,22 @@ static GString *recipe_text(const Job *job, const GArray *sizes)
         g_autofree char *label = size_label(size);
         g_string_append_printf(text, "%s %s ", size->items ? "-n" : "-g", label);
     }
-    describe_settings(text, job);
+    settings_append(text, job, AFFECTS_STORED);
     return text;
 }
 
-const Recipe *worklist_add_recipe(Worklist *worklist, const Job *job, const GArray *sizes)
+const OptionSet *worklist_add_option_set(Worklist *worklist, const Job *job, const GArray *sizes)
 {
-    g_autoptr(GString) text = recipe_text(job, sizes);
-    Recipe recipe = {job, sizes, text_digest(text->str, text->len)};
-    g_ptr_array_add(worklist->recipes, g_memdup2(&recipe, sizeof recipe));
-    return worklist->recipes->pdata[worklist->recipes->len - 1];
+    g_autoptr(GString) text = option_set_text(job, sizes);
+    OptionSet option_set = {job, sizes, text_digest(text->str, text->len)};
+    g_ptr_array_add(worklist->option_sets, g_memdup2(&option_set, sizeof option_set));
+    return worklist->option_sets->pdata[worklist->option_sets->len - 1];
 }
 
 Worklist *worklist_new(const Job *job, const GArray *sizes, const GPtrArray *devices,
                        const char *model)
 {
-    g_autoptr(GString) options = recipe_text(job, sizes);
+    g_autoptr(GString) options = option_set_text(job, sizes);
     if (job->platform >= 0)
         g_string_append_printf(options, " -p %d", job->platform);
     for (size_t i = 0; i < devices->len && devices->pdata[i]; i++)
@@ -56,14 +56,14 @@ Worklist *worklist_new(const Job *job, const GArray *sizes, const GPtrArray *dev
         g_string_append_printf(options, " --features all --model %s", model);
     Worklist *worklist = g_new0(Worklist, 1);
     *worklist = (Worklist){g_array_new(false, false, sizeof(Entry)),
-                           g_ptr_array_new_with_free_func(recipe_free),
+                           g_ptr_array_new_with_free_func(option_set_free),
                            devices,
                            g_utf8_make_valid(options->str, -1),
                            .all_features = model,
                            .shards = 1,
                            .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_array_set_clear_func(worklist->entries, entry_clear);
-    worklist_add_recipe(worklist, job, sizes);
+    worklist_add_option_set(worklist, job, sizes);
     return worklist;
 }
 
@@ -72,26 +72,27 @@ void worklist_free(Worklist *worklist)
     if (!worklist)
         return;
     g_array_unref(worklist->entries);
-    g_ptr_array_unref(worklist->recipes);
+    g_ptr_array_unref(worklist->option_sets);
     g_clear_pointer(&worklist->seen, g_hash_table_unref);
     g_free(worklist->options);
     g_free(worklist->id);
     g_free(worklist);
 }
 
-static void add_file(Worklist *worklist, const char *file, const char *kernel, const Recipe *recipe)
+static void add_file(Worklist *worklist, const char *file, const char *kernel,
+                     const OptionSet *option_set)
 {
     g_autofree char *whole = g_canonicalize_filename(file, NULL);
-    g_autofree char *key = g_strjoin("\n", whole, recipe->digest, kernel, NULL);
+    g_autofree char *key = g_strjoin("\n", whole, option_set->digest, kernel, NULL);
     if (!g_hash_table_add(worklist->seen, text_digest(key, strlen(key))))
         return;
     /* "-" would be the standard input. */
-    Entry entry = {g_strdup(g_str_equal(file, "-") ? "./-" : file), g_strdup(kernel), recipe};
+    Entry entry = {g_strdup(g_str_equal(file, "-") ? "./-" : file), g_strdup(kernel), option_set};
     g_array_append_val(worklist->entries, entry);
 }
 
-bool worklist_add(Worklist *worklist, const char *path, const char *kernel, const Recipe *recipe,
-                  GError **error)
+bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
+                  const OptionSet *option_set, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -99,7 +100,7 @@ bool worklist_add(Worklist *worklist, const char *path, const char *kernel, cons
     else if (!file_find_all(path, ".cl", files, error))
         return false;
     for (size_t i = 0; i < files->len; i++)
-        add_file(worklist, files->pdata[i], kernel, recipe);
+        add_file(worklist, files->pdata[i], kernel, option_set);
     if (worklist_inputs(worklist) > MAX_INPUTS)
         return fail(error, STATUS_INPUT_ERROR,
                     "files times devices are past the limit of %d; split the batch", MAX_INPUTS);
@@ -116,7 +117,7 @@ bool worklist_finish(Worklist *worklist, GError **error)
         /* So that "kernels", "./kernels" and "kernels/" are one batch. */
         g_autofree char *file = g_canonicalize_filename(entry->file, "/here");
         g_autofree char *text =
-            g_strjoin("\n", worklist->id, file, entry->recipe->digest, entry->kernel, NULL);
+            g_strjoin("\n", worklist->id, file, entry->option_set->digest, entry->kernel, NULL);
         g_free(worklist->id);
         worklist->id = text_digest(text, strlen(text));
     }

@@ -19,17 +19,17 @@ typedef struct {
     const Job *job;
     const GArray *sizes; /* Size; never empty */
     char *digest;
-} Recipe;
+} OptionSet;
 
 typedef struct {
     char *file;
     char *kernel; /* NULL for all of the file's */
-    const Recipe *recipe;
+    const OptionSet *option_set;
 } Entry;
 
 typedef struct {
     GArray *entries;
-    GPtrArray *recipes;       /* the first is the command line's */
+    GPtrArray *option_sets;   /* the first is the command line's */
     const GPtrArray *devices; /* as -d names them; NULL for the default */
     char *options;            /* all that decides the rows, but for the entries */
     char *id;                 /* a hash of that, and of the entries */
@@ -45,10 +45,10 @@ Worklist *worklist_new(const Job *job, const GArray *sizes, const GPtrArray *dev
 void worklist_free(Worklist *worklist);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worklist, worklist_free)
 
-const Recipe *worklist_add_recipe(Worklist *worklist, const Job *job, const GArray *sizes);
+const OptionSet *worklist_add_option_set(Worklist *worklist, const Job *job, const GArray *sizes);
 /* A folder stands for the .cl files below it. What the worklist has already is left out. */
-bool worklist_add(Worklist *worklist, const char *path, const char *kernel, const Recipe *recipe,
-                  GError **error);
+bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
+                  const OptionSet *option_set, GError **error);
 /* Sets the id. */
 bool worklist_finish(Worklist *worklist, GError **error);
 

@@ -11,8 +11,8 @@
 typedef struct {
     const Options *options;
     Worklist *worklist;
-    GPtrArray *row_options; /* Options, which the worklist's recipes borrow */
-    GHashTable *recipes;    /* a manifest row's words -> Recipe */
+    GPtrArray *row_options;  /* Options, which the worklist's option sets borrow */
+    GHashTable *option_sets; /* a manifest row's words -> OptionSet */
 } Planner;
 
 static void row_options_free(void *options)
@@ -25,7 +25,7 @@ static void row_options_free(void *options)
 static void planner_clear(Planner *planner)
 {
     worklist_free(planner->worklist);
-    g_hash_table_unref(planner->recipes);
+    g_hash_table_unref(planner->option_sets);
     g_ptr_array_unref(planner->row_options);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
@@ -34,17 +34,17 @@ static bool add_row(const ManifestRow *row, void *state, GError **error)
 {
     Planner *planner = state;
     g_autofree char *key = g_strjoinv("\n", row->words);
-    const Recipe *recipe = g_hash_table_lookup(planner->recipes, key);
-    if (!recipe) {
+    const OptionSet *option_set = g_hash_table_lookup(planner->option_sets, key);
+    if (!option_set) {
         Options *own = g_new0(Options, 1);
         g_ptr_array_add(planner->row_options, own);
         if (!options_parse_row(own, planner->options, row->words, error))
             return false;
-        recipe = worklist_add_recipe(planner->worklist, &own->job, own->batch.sizes);
-        g_hash_table_insert(planner->recipes, g_steal_pointer(&key), (void *)recipe);
+        option_set = worklist_add_option_set(planner->worklist, &own->job, own->batch.sizes);
+        g_hash_table_insert(planner->option_sets, g_steal_pointer(&key), (void *)option_set);
     }
     const char *kernel = row->kernel ? row->kernel : planner->options->job.kernel;
-    return worklist_add(planner->worklist, row->file, kernel, recipe, error);
+    return worklist_add(planner->worklist, row->file, kernel, option_set, error);
 }
 
 static bool make_plan(Planner *planner, json_t *warnings, GError **error)
@@ -58,9 +58,9 @@ static bool make_plan(Planner *planner, json_t *warnings, GError **error)
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
             return fail_at(error, STATUS_INPUT_ERROR, path, 0,
                            "%s: there is no such file or folder", path);
-        if (!(manifest_is_named(path)
-                  ? manifest_read(path, add_row, planner, warnings, error)
-                  : worklist_add(worklist, path, job->kernel, worklist->recipes->pdata[0], error)))
+        if (!(manifest_is_named(path) ? manifest_read(path, add_row, planner, warnings, error)
+                                      : worklist_add(worklist, path, job->kernel,
+                                                     worklist->option_sets->pdata[0], error)))
             return false;
     }
     return worklist_finish(worklist, error);
@@ -68,78 +68,79 @@ static bool make_plan(Planner *planner, json_t *warnings, GError **error)
 
 typedef struct {
     const Options *options;
-    Ledger *ledger;
+    RowIndex *index;
     size_t earlier; /* rows that the file had */
-} Tally;
+} Progress;
 
-static void describe_rows(const Ledger *ledger, json_t *result)
+static void describe_rows(const RowIndex *index, json_t *result)
 {
-    json_put_int(result, "rows", (int64_t)ledger->rows);
-    json_object_set(result, "statuses", ledger->statuses);
+    json_put_int(result, "rows", (int64_t)index->rows);
+    json_t *statuses = json_put_object(result, "statuses");
+    FOR_EACH (count, index, statuses)
+        json_put_int(statuses, count->name, (int64_t)count->rows);
 }
 
-static void show_row(const json_t *row, double left, void *state)
+static void show_row(const DatasetRow *row, double left, void *state)
 {
-    const Tally *tally = state;
-    progress_count("rows", (double)tally->earlier, (double)tally->ledger->rows, left);
-    if (!tally->options->verbose)
+    const Progress *progress = state;
+    progress_count("rows", (double)progress->earlier, (double)progress->index->rows, left);
+    if (!progress->options->verbose)
         return;
-    const char *kernel = json_get_text(row, "kernel");
-    g_autofree char *line = g_strdup_printf(
-        "%s %s at %s: %s", json_get_text(row, "file"), kernel ? kernel : "-",
-        json_string_value(json_find(row, "batch.size")), json_get_text(row, "status"));
+    g_autofree char *line =
+        g_strdup_printf("%s %s at %s: %s", row->file, row->kernel ? row->kernel : "-",
+                        row->place.size, row->status);
     progress_wipe();
     output_note(line);
 }
 
 static void report_interruption(void *state)
 {
-    const Tally *tally = state;
+    const Progress *progress = state;
     g_autoptr(json_t) result = json_object();
     g_autoptr(GString) text = g_string_new("interrupted; the same command goes on from here\n");
-    describe_rows(tally->ledger, result);
-    json_put_text(result, "output", tally->options->output);
+    describe_rows(progress->index, result);
+    json_put_text(result, "output", progress->options->output);
     report_rows(text, result);
     progress_stop();
     output_note(g_strchomp(text->str));
 }
 
-static bool run_here(const Options *options, const Gpu *gpu, Ledger *ledger, json_t *result,
+static bool run_here(const Options *options, const Gpu *gpu, RowIndex *index, json_t *result,
                      GError **error)
 {
     static GMutex lock;
     DatasetFormat format = options->output                 ? dataset_format(options->output)
                            : options->format == FORMAT_CSV ? DATASET_CSV
                                                            : DATASET_JSON;
-    if (!batch_check_devices(ledger->worklist, ledger, error))
+    if (!batch_check_devices(index->worklist, index, error))
         return false;
-    g_autoptr(Dataset) dataset = dataset_open(options->output, format, ledger, error);
-    if (!dataset || !ledger_check_sources(ledger, error)) {
+    g_autoptr(Dataset) dataset = dataset_open(options->output, format, index, error);
+    if (!dataset || !row_index_check_sources(index, error)) {
         error_append(error, "\nNothing was written; -o can name another file.");
         return false;
     }
-    Tally tally = {options, ledger, ledger->rows};
+    Progress progress = {options, index, index->rows};
     progress_stop();
-    interrupt_watch(&lock, report_interruption, &tally);
+    interrupt_watch(&lock, report_interruption, &progress);
     progress_start(0);
-    bool done = batch_run(
-        &(Batch){ledger->worklist, ledger, dataset, gpu, options->threads, &lock, show_row, &tally},
-        error);
+    bool done = batch_run(&(Batch){index->worklist, index, dataset, gpu, options->threads, &lock,
+                                   show_row, &progress},
+                          error);
     interrupt_forget();
-    describe_rows(ledger, result);
-    json_put_int(result, "earlier_rows", (int64_t)tally.earlier);
+    describe_rows(index, result);
+    json_put_int(result, "earlier_rows", (int64_t)progress.earlier);
     if (!done && options->output)
         error_append(error, "\nNo row is lost; the same command goes on from here.");
     return done;
 }
 
-static bool run_on_slurm(const Options *options, Ledger *ledger, json_t *result, GError **error)
+static bool run_on_slurm(const Options *options, RowIndex *index, json_t *result, GError **error)
 {
     Submission submission = {options->output, options->batch.tasks, options->batch.sbatch,
                              options->batch.task_words};
-    bool done = slurm_advance(&submission, ledger, result, error);
+    bool done = slurm_advance(&submission, index, result, error);
     if (done)
-        describe_rows(ledger, result);
+        describe_rows(index, result);
     return done;
 }
 
@@ -173,11 +174,11 @@ json_t *command_batch(const Options *options, GString *out, Status *status)
         g_ptr_array_new_with_free_func(row_options_free),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (!error && make_plan(&planner, json_put_array(result, "warnings"), &error)) {
-        g_autoptr(Ledger) ledger = ledger_new(planner.worklist);
+        g_autoptr(RowIndex) index = row_index_new(planner.worklist);
         if (options->batch.slurm)
-            run_on_slurm(options, ledger, result, &error);
+            run_on_slurm(options, index, result, &error);
         else
-            run_here(options, gpu, ledger, result, &error);
+            run_here(options, gpu, index, result, &error);
     }
     return conclude(options, result, out, status, error);
 }
@@ -186,8 +187,8 @@ json_t *command_merge(const Options *options, GString *out, Status *status)
 {
     json_t *result = result_new(&options->job);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Ledger) ledger = ledger_new(NULL);
-    if (merge_shards(options->job.files, options->output, options->batch.partial, ledger, &error))
-        describe_rows(ledger, result);
+    g_autoptr(RowIndex) index = row_index_new(NULL);
+    if (merge_shards(options->job.files, options->output, options->batch.partial, index, &error))
+        describe_rows(index, result);
     return conclude(options, result, out, status, error);
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *example; /* also in the command's man page, where a test runs it */
 } CommandRow;
 
-/* The main job comes first. Ends in a row without `name`. */
+/* Profiling comes first. Ends in a row without `name`. */
 extern const CommandRow command_table[];
 
 const CommandRow *command_row(Command command);

@@ -23,12 +23,12 @@ static void append_entry(GString *out, const char *term, const char *meaning)
     print_end(out, page, HELP_COLUMN);
 }
 
-static void append_options(GString *out, const char *title, Command command, bool of_main_job)
+static void append_options(GString *out, const char *title, Command command, bool of_profiling)
 {
     g_string_append_printf(out, "\n%s:\n", title);
     FOR_OPTIONS (option, command) {
         g_autofree char *spelling = option_spelling(option);
-        if ((option->commands & COMMAND_KERNEL) ? of_main_job : !of_main_job)
+        if ((option->commands & COMMAND_KERNEL) ? of_profiling : !of_profiling)
             append_entry(out, spelling, option->help);
     }
 }
@@ -36,19 +36,19 @@ static void append_options(GString *out, const char *title, Command command, boo
 void help_append(GString *out, Command command)
 {
     const CommandRow *row = command_row(command);
-    bool is_main_job = command == COMMAND_KERNEL;
+    bool is_profiling = command == COMMAND_KERNEL;
     g_autofree char *invocation = help_invocation(command);
     g_string_append_printf(out, "Usage: %s %s [OPTION...]\n%s\n%s", invocation, row->synopsis,
-                           is_main_job ? "       oclude COMMAND [ARGUMENT...]\n" : "",
+                           is_profiling ? "       oclude COMMAND [ARGUMENT...]\n" : "",
                            row->description);
     print_end(out, page, 0);
-    if (is_main_job) {
+    if (is_profiling) {
         g_string_append(out, "\nCommands, each with a --help of its own:\n");
         for (const CommandRow *other = row + 1; other->name; other++)
             append_entry(out, other->name, other->purpose);
     }
-    append_options(out, "Options", command, is_main_job);
-    if (!is_main_job)
+    append_options(out, "Options", command, is_profiling);
+    if (!is_profiling)
         append_options(out, "Options shared with plain oclude", command, true);
     g_string_append_printf(out, "\nExample:\n%s %s\n", invocation, row->example);
     g_string_append_printf(out, "\nMore: man %s\n", g_strdelimit(invocation, " ", '-'));

@@ -9,6 +9,7 @@ oclude_SOURCES += \
 	%D%/interrupt.c %D%/interrupt.h \
 	%D%/main.c \
 	%D%/option_table.c %D%/option_table.h \
+	%D%/option_values.c %D%/option_values.h \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
 	%D%/progress.c %D%/progress.h \

@@ -15,8 +15,7 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
 {
     if (options->clear_cache)
         cache_clear();
-    if (options->job.files->len == 0 && options->command != COMMAND_DEVICE &&
-        !options->wishes.replay)
+    if (options->job.files->len == 0 && options->command != COMMAND_DEVICE && !options->tune.replay)
         return NULL;
     json_t *result = command_row(options->command)->run(options, out, status);
     hint_add_to_result(result, options, *status);

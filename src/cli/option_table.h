@@ -1,19 +1,22 @@
-/* Each option is one row of a table, from which parsing and --help follow. Commands may give one
- * name different rows. */
+/* Each option is one row of a table, from which parsing, --help and completion follow. Commands may
+ * give one name different rows. */
 #pragma once
 
 #include "cli/options.h"
+#include "model/settings.h"
 
 typedef struct Option Option;
+/* Yields false for a value that is no `value`. */
+typedef bool OptionReader(Options *options, const Option *option, const char *text);
 
 struct Option {
     char letter;
     const char *name;
     const char *value; /* its placeholder; NULL for a switch */
     unsigned commands;
-    /* Yields false for a value that is no `value`. */
-    bool (*take)(Options *options, const Option *option, const char *text);
-    size_t field; /* offset in Options */
+    OptionReader *take;
+    size_t field;    /* offset in Options */
+    Setting setting; /* what it affects; tests/unit/options.c holds each row to its word */
     const char *help;
 };
 

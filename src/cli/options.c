@@ -148,15 +148,15 @@ static bool check_batch(const Options *options, GError **error)
 
 static bool check_tune(const Options *options, GError **error)
 {
-    const Wishes *wishes = &options->wishes;
+    const TuneOptions *tune = &options->tune;
     const GPtrArray *files = options->job.files;
-    if (wishes->replay)
-        return files->len + wishes->parameters->len + wishes->restrictions->len == 0 ||
+    if (tune->replay)
+        return files->len + tune->parameters->len + tune->restrictions->len == 0 ||
                fail(error, STATUS_USAGE,
                     "--replay takes its space from the results; leave files, --param and --where "
                     "out");
     if (files->len == 0 ||
-        (wishes->parameters->len == 0 && !file_has_extension(files->pdata[0], ".json")))
+        (tune->parameters->len == 0 && !file_has_extension(files->pdata[0], ".json")))
         return fail(error, STATUS_USAGE,
                     "name a T1 file, or a kernel and parameters, as in: oclude tune kernel.cl -g "
                     "4096 --param block_size_x=32,64,128");
@@ -203,8 +203,8 @@ static void options_init(Options *options, int argc, char **argv)
         .argc = argc,
         .argv = argv,
         .trace.filter.limit = DEFAULT_STEPS,
-        .wishes = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
-                   .rtol = DEFAULT_RTOL},
+        .tune = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
+                 .rtol = DEFAULT_RTOL},
         .batch = {.sizes = g_array_new(false, false, sizeof(Size)),
                   .devices = list_new(g_free),
                   .sbatch = list_new(NULL),
@@ -273,12 +273,12 @@ bool options_parse_compared(Options *compared, const Options *first, char **word
     return true;
 }
 
-bool options_parse_after(Options *both, const Options *given, char **words, GError **error)
+bool options_parse_after(Options *both, const Options *first, char **words, GError **error)
 {
-    g_autoptr(GPtrArray) all = g_ptr_array_new_null_terminated(given->argc, NULL, true);
-    for (int i = 0; i < given->argc; i++) {
-        if (given->argv[i] != given->job.files->pdata[0])
-            g_ptr_array_add(all, given->argv[i]);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_null_terminated(first->argc, NULL, true);
+    for (int i = 0; i < first->argc; i++) {
+        if (first->argv[i] != first->job.files->pdata[0])
+            g_ptr_array_add(all, first->argv[i]);
         /* After the program's name and the command's. */
         for (; i == 1 && *words; words++)
             g_ptr_array_add(all, *words);
@@ -322,9 +322,9 @@ void options_clear(Options *options)
                           options->batch.devices,
                           options->batch.sbatch,
                           options->batch.task_words,
-                          options->wishes.parameters,
-                          options->wishes.restrictions,
-                          options->wishes.expected};
+                          options->tune.parameters,
+                          options->tune.restrictions,
+                          options->tune.expected};
     if (options->batch.sizes)
         g_array_unref(options->batch.sizes);
     for (size_t i = 0; job->files && i < G_N_ELEMENTS(lists); i++)

@@ -47,7 +47,7 @@ typedef struct {
     const char *compare;
     TraceRequest trace;
     BatchOptions batch;
-    Wishes wishes;
+    TuneOptions tune;
     const char *output;
     uint64_t threads;
     bool to_oclgrind;
@@ -69,7 +69,7 @@ bool options_parse(Options *options, int argc, char **argv, GError **error);
 /* The same command line with `words` after it: they replace the files, or add to the options. */
 bool options_parse_compared(Options *compared, const Options *first, char **words, GError **error);
 /* `words` in place of the first file, and then the command line's options, which override them. */
-bool options_parse_after(Options *both, const Options *given, char **words, GError **error);
+bool options_parse_after(Options *both, const Options *first, char **words, GError **error);
 /* The batch's options, and then those of one row of a manifest. The caller frees `row->argv`. */
 bool options_parse_row(Options *row, const Options *batch, char **words, GError **error);
 void options_clear(Options *options);

@@ -6,19 +6,21 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "session/helpers.h"
-#include "tune/records.h"
+#include "tune/record_json.h"
 #include "tune/t1.h"
+#include "tune/t4.h"
 
-static void count_record(const json_t *record G_GNUC_UNUSED, double earlier, double done,
+static void count_record(const Record *record G_GNUC_UNUSED, double earlier, double done,
                          double left)
 {
     progress_count("configurations", earlier, done, left);
 }
 
-static void name_record(const json_t *record, double earlier, double done, double left)
+static void name_record(const Record *record, double earlier, double done, double left)
 {
-    g_autofree char *configuration = report_configuration(record);
-    g_autofree char *line = g_strjoin(": ", configuration, json_get_text(record, "status"), NULL);
+    g_autoptr(json_t) json = record_to_json(record);
+    g_autofree char *configuration = report_configuration(json);
+    g_autofree char *line = g_strjoin(": ", configuration, status_name(record->status), NULL);
     count_record(record, earlier, done, left);
     progress_wipe();
     output_note(line);
@@ -36,24 +38,24 @@ static bool write_files(const json_t *result, const void *state, GError **error)
     g_autoptr(GString) page = g_string_new(NULL);
     if (options->html)
         report_tuning_page(page, result);
-    return (!options->output || records_write_t4(options->output, result, error)) &&
+    return (!options->output || t4_write(options->output, result, error)) &&
            (!options->html || file_write(options->html, page->str, page->len, error));
 }
 
-static bool tune(const Options *options, json_t *result, GError **error)
+static bool run_tuner(const Options *options, json_t *result, GError **error)
 {
     static GMutex lock;
-    if (options->output && !records_check_t4_path(options->output, error))
+    if (options->output && !t4_check_path(options->output, error))
         return false;
-    if (options->wishes.replay)
-        return tune_replay(&options->job, &options->wishes, result, error) &&
+    if (options->tune.replay)
+        return tune_replay(&options->job, &options->tune, result, error) &&
                write_files(result, options, error);
     progress_stop();
     interrupt_watch(&lock, report_interruption, NULL);
     progress_start(0);
     progress_stage("finding valid inputs");
-    return tune_run(&options->job, &options->wishes,
-                    &(TuneSetting){options->threads, options->model, &lock,
+    return tune_run(&options->job, &options->tune,
+                    &(TuneContext){options->threads, options->model, &lock,
                                    options->verbose ? name_record : count_record, write_files,
                                    options},
                     result, error);
@@ -72,7 +74,7 @@ json_t *command_tune(const Options *options, GString *out, Status *status)
     json_t *result = result_new(&options->job);
     json_object_set(result, "warnings", warnings);
     if (!error)
-        tune(options, result, &error);
+        run_tuner(options, result, &error);
     if (json_object_get(result, "results"))
         report_tuning(out, result, output_style());
     *status = result_excuse(result, result_finish(result, STATUS_OK, error), false);

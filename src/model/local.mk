@@ -17,6 +17,7 @@ libcommon_a_SOURCES += \
 	%D%/plan.c %D%/plan.h \
 	%D%/quirks.c %D%/quirks.h \
 	%D%/run_protocol.c %D%/run_protocol.h \
+	%D%/settings.c %D%/settings.h \
 	%D%/signature.c %D%/signature.h \
 	%D%/trace.c %D%/trace.h \
 	%D%/type.c %D%/type.h \

@@ -1,7 +1,5 @@
 #include "profile/describe.h"
 
-#include "base/files.h"
-
 #include <inttypes.h>
 
 json_t *describe_device(const DeviceInfo *device)
@@ -38,46 +36,6 @@ static json_t *build_words(const Job *job)
     append_each(options, "-D", job->definitions);
     append_each(options, "-I", job->include_folders);
     return options;
-}
-
-static void append_if(GString *text, bool condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-static void append_if(GString *text, bool condition, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    if (condition)
-        g_string_append_vprintf(text, format, args);
-    va_end(args);
-}
-
-void describe_settings(GString *text, const Job *job)
-{
-    g_autoptr(json_t) words = build_words(job);
-    for (size_t i = 0; i < json_array_size(words); i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "",
-                               json_string_value(json_array_get(words, i)));
-    g_autofree char *local = size_text(job->geometry.local, job->local_dims);
-    append_if(text, job->local_dims, " -l %s", local);
-    append_if(text, job->pad, " --pad");
-    g_autofree char *offset = size_text(job->geometry.offset, job->offset_dims);
-    append_if(text, job->offset_dims, " --offset %s", offset);
-    for (size_t i = 0; i < job->values->len; i++) {
-        const char *value = job->values->pdata[i];
-        g_autofree char *digest =
-            file_has_extension(value, ".npy") ? file_digest(strchr(value, '=') + 1) : NULL;
-        g_string_append_printf(text, " --arg %s", value);
-        append_if(text, digest, " (%s)", digest);
-    }
-    for (size_t i = 0; i < job->sizes->len; i++)
-        g_string_append_printf(text, " --size %s", (char *)job->sizes->pdata[i]);
-    append_if(text, job->seed, " --seed %" PRIu64, job->seed);
-    append_if(text, job->counts != job->times, job->counts ? " -i" : " -t");
-    append_if(text, job->samples, " -s %" PRIu64, job->samples);
-    append_if(text, job->flush_cache, " --flush-cache");
-    append_if(text, job->unchecked, " --unchecked");
-    append_if(text, job->time_limit_given, " -x %g", job->time_limit);
-    append_if(text, job->clang, " --clang %s", job->clang);
 }
 
 void describe_options(json_t *result, const Job *job)
@@ -193,7 +151,8 @@ static void describe_buffer(json_t *json, json_t *repeat, const Launch *launch, 
         const char *owner = launch->signature->args[binding->buffer].name;
         uint64_t first = binding->offset / launch_element_size(launch, binding->buffer);
         g_string_printf(value, "@%s", owner);
-        append_if(value, first, "+%" PRIu64, first);
+        if (first)
+            g_string_append_printf(value, "+%" PRIu64, first);
         json_object_set_new(json, "alias",
                             json_pack("{ssso}", "of", owner, "first", json_count(first)));
     }

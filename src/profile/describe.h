@@ -11,6 +11,3 @@ void describe_options(json_t *result, const Job *job);
 json_t *describe_geometry(const Geometry *geometry);
 /* Adds "launch", "args" and "repeat". */
 void describe_launch(json_t *result, const Job *job, const Program *program, const Launch *launch);
-/* Every option that decides a result, but for the source, the device and the global size; a .npy
- * file comes with a hash of its contents. */
-void describe_settings(GString *text, const Job *job);

@@ -1,6 +1,7 @@
 #include "search/memo.h"
 
 #include "compile/cache.h"
+#include "model/settings.h"
 
 const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), MEMBER(Memo, fuel),
                                   MEMBER(Memo, needs_state_machine), MEMBER(Memo, is_crosschecked),
@@ -9,7 +10,6 @@ const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), 
 /* NULL when an argument comes from a file, which may have changed. */
 static char *key_of(const Search *search)
 {
-    const Job *job = search->session->job;
     for (size_t i = 0; i < search->program->signature->n_args; i++)
         if (search->fixed->launch->bindings[i].file)
             return NULL;
@@ -17,17 +17,12 @@ static char *key_of(const Search *search)
     DeviceInfo device = *search->session->device;
     device.global_bytes = 0;
     g_autofree char *identity = cache_program_identity("/proc/self/exe");
-    const uint64_t numbers[] = {job->geometry.dims, job->local_dims, job->items,
-                                job->pad,           job->seed,       job->time_limit_given,
-                                job->offset_dims};
-    g_autoptr(json_t) ingredients = json_pack(
-        "[soooooooof]", identity, codec_encode(&facts_codec, search->program->facts),
-        codec_encode(&signature_codec, search->program->signature),
-        codec_encode(&device_info_codec, &device), json_ints(numbers, G_N_ELEMENTS(numbers)),
-        codec_encode(&geometry_codec, &job->geometry),
-        json_raw_list((const char *const *)job->values->pdata),
-        json_raw_list((const char *const *)job->sizes->pdata),
-        json_raw_list((const char *const *)job->cl_options->pdata), job->time_limit);
+    g_autoptr(GString) settings = g_string_new(NULL);
+    settings_append(settings, search->session->job, AFFECTS_SEARCH);
+    g_autoptr(json_t) ingredients =
+        json_pack("[soooo]", identity, codec_encode(&facts_codec, search->program->facts),
+                  codec_encode(&signature_codec, search->program->signature),
+                  codec_encode(&device_info_codec, &device), json_raw(settings->str));
     return cache_key(ingredients);
 }
 

@@ -4,6 +4,7 @@ oclude_SOURCES += \
 	%D%/crosscheck.c %D%/crosscheck.h \
 	%D%/faults.c %D%/faults.h \
 	%D%/helpers.c %D%/helpers.h \
+	%D%/pool.c %D%/pool.h \
 	%D%/session.c %D%/session.h \
 	%D%/specialise.c %D%/specialise.h \
 	%D%/timing.c %D%/timing.h \

@@ -3,16 +3,13 @@
 #include "base/files.h"
 #include "base/turns.h"
 #include "compile/source.h"
-#include "profile/describe.h"
 #include "run/limits.h"
 #include "search/fixed.h"
 #include "search/geometry.h"
 #include "session/counts.h"
 #include "session/crosscheck.h"
 #include "session/faults.h"
-#include "session/timing.h"
 #include "tune/level.h"
-#include "warp/explain.h"
 
 #include <math.h>
 
@@ -28,7 +25,7 @@
 typedef struct {
     const Problem *problem;
     const Reference *reference;
-    json_t *record;
+    Record *record;
     ConfiguredJob job;
     Session session;
     Launch *launch;
@@ -62,14 +59,14 @@ static bool prepare_launch(Evaluation *evaluation, GError **error)
         return false;
     launch->geometry = geometries_real(&geometries, geometries.local);
     trial_start_sizes(session, launch);
-    json_object_set_new(evaluation->record, "launch", describe_geometry(&launch->geometry));
+    evaluation->record->geometry = launch->geometry;
     return limits_check_memory(session->program, session->device, launch, error);
 }
 
 static bool guard(Evaluation *evaluation, bool all, GError **error)
 {
     Session *session = &evaluation->session;
-    json_put_text(evaluation->record, "guarded", "none");
+    evaluation->record->guarded = GUARDED_NONE;
     if (session->job->unchecked)
         return true;
     if (!session_load(session, session->general, error))
@@ -79,7 +76,7 @@ static bool guard(Evaluation *evaluation, bool all, GError **error)
         (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .whole = all, .warm_up = true});
     if (!trial_is_valid(trial))
         return fail_trial(session, trial, error);
-    json_put_text(evaluation->record, "guarded", trial->probe_shift ? "sampled" : "all");
+    evaluation->record->guarded = trial->probe_shift ? GUARDED_SAMPLED : GUARDED_ALL;
     launch_free(evaluation->launch);
     evaluation->launch = launch_copy(trial->launch);
     trial_free(evaluation->trial);
@@ -90,12 +87,12 @@ static bool guard(Evaluation *evaluation, bool all, GError **error)
 static bool check_outputs(Evaluation *evaluation, GError **error)
 {
     const Reference *reference = evaluation->reference;
-    const Wishes *wishes = evaluation->problem->wishes;
+    const TuneOptions *options = evaluation->problem->options;
     Session *session = &evaluation->session;
     g_autoptr(OutputCheck) check = codec_copy(&output_check_codec, &reference->expected);
-    check->atol = wishes->atol;
-    check->rtol = wishes->rtol;
-    for (size_t i = 0; !reference->is_given && i < check->n_outputs; i++)
+    check->atol = options->atol;
+    check->rtol = options->rtol;
+    for (size_t i = 0; !reference->is_from_user && i < check->n_outputs; i++)
         if (!reference->is_written[i] && !session->program->args[i].is_output)
             check->outputs[i].action = OUTPUT_IGNORE;
     g_autoptr(GError) failure = NULL;
@@ -105,12 +102,12 @@ static bool check_outputs(Evaluation *evaluation, GError **error)
     /* A fault in a work-group that was not guarded is the better reason. */
     g_autoptr(GError) fault = NULL;
     bool is_explained = status_of(failure) != STATUS_TIMEOUT &&
-                        g_str_equal(json_get_text(evaluation->record, "guarded"), "sampled") &&
+                        evaluation->record->guarded == GUARDED_SAMPLED &&
                         !guard(evaluation, true, &fault) && status_of(fault) != STATUS_TIMEOUT;
     return fail_with(error, is_explained ? &fault : &failure);
 }
 
-static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
+static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError **error)
 {
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(double));
     double least_ms = INFINITY;
@@ -119,7 +116,7 @@ static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
     Session *session = &evaluation->session;
     TimeOptions options = {session->job->flush_cache, .kernel_only = true};
     runner_begin_timing(session->runner);
-    for (Times times = {0}; !is_dropped && samples->len < effort.launches && spent_ms < ENOUGH_MS &&
+    for (Times times = {0}; !is_dropped && samples->len < limits.launches && spent_ms < ENOUGH_MS &&
                             runner_time(session->runner, session_original(session),
                                         evaluation->launch, options, &times, error);) {
         double ms = times.device_ms;
@@ -127,22 +124,21 @@ static bool take_times(Evaluation *evaluation, Effort effort, GError **error)
         least_ms = fmin(least_ms, ms);
         spent_ms += ms;
         is_dropped = spent_ms > CHEAP_MS &&
-                     least_ms > (samples->len == 1 ? HOPELESS : UNLIKELY) * effort.best_ms;
+                     least_ms > (samples->len == 1 ? HOPELESS : UNLIKELY) * limits.best_ms;
     }
     turns_end_timing();
     if (*error)
         return false;
-    json_object_set_new(evaluation->record, "time_ms", timing_summary(samples));
-    if (is_dropped)
-        json_object_set_new(evaluation->record, "dropped", json_true());
+    record_add_samples(evaluation->record, samples);
+    evaluation->record->is_dropped = is_dropped;
     return true;
 }
 
 static bool keep(const Evaluation *evaluation, const GError *failure, GError **error)
 {
     const Job *job = &evaluation->job;
-    g_autofree char *folder = g_strdup_printf("%s/%d", evaluation->problem->job->keep_folder,
-                                              (int)json_get_int(evaluation->record, "index"));
+    g_autofree char *folder =
+        g_strdup_printf("%s/%zu", evaluation->problem->job->keep_folder, evaluation->record->index);
     g_autofree char *source_path = g_build_filename(folder, "kernel.cl", NULL);
     g_autofree char *log_path = g_build_filename(folder, "build.log", NULL);
     g_autoptr(GString) source = g_string_new(NULL);
@@ -158,7 +154,7 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
     const char *built = original ? original->reply.log : NULL;
     g_autofree char *log =
         g_strjoin("\n", built ? built : "", failure ? failure->message : "", "", NULL);
-    json_put_text(evaluation->record, "kept", folder);
+    evaluation->record->kept_folder = g_strdup(folder);
     return file_make_folder(folder, error) &&
            file_write(source_path, source->str, source->len, error) &&
            file_write(log_path, log, strlen(log), error);
@@ -168,49 +164,50 @@ typedef struct {
     const Problem *problem;
     const Reference *reference;
     size_t index;
-    Effort effort;
-    json_t *record;
-} Errand;
+    EvaluationOptions options;
+    Record *record; /* of the last attempt */
+} EvaluationAttempt;
 
 static Status evaluate_once(Helpers *helpers, void *state)
 {
-    Errand *errand = state;
-    const Problem *problem = errand->problem;
-    json_t *configuration = space_configuration(problem->space, errand->index);
-    g_auto(Evaluation) evaluation = {problem, errand->reference,
-                                     json_pack("{sIsoss}", "index", (json_int_t)errand->index,
-                                               "configuration", configuration, "status", "")};
-    g_autoptr(GError) error = NULL;
+    EvaluationAttempt *attempt = state;
+    const Problem *problem = attempt->problem;
+    record_free(attempt->record);
+    Record *record = attempt->record =
+        record_new(attempt->index, space_configuration(problem->space, attempt->index));
+    g_auto(Evaluation) evaluation = {problem, attempt->reference, record};
+    GError **error = &record->error;
     int64_t start_us = turns_clock_us();
-    bool is_built =
-        problem_configure(problem, configuration, &evaluation.job, &error) &&
-        level_prepare(helpers, &evaluation.job, &evaluation.session, &error) &&
-        prepare_launch(&evaluation, &error) &&
-        session_load(&evaluation.session, session_original(&evaluation.session), &error);
+    bool is_built = problem_configure(problem, record->configuration, &evaluation.job, error) &&
+                    level_prepare(helpers, &evaluation.job, &evaluation.session, error) &&
+                    prepare_launch(&evaluation, error) &&
+                    session_load(&evaluation.session, session_original(&evaluation.session), error);
     int64_t built_us = turns_clock_us();
-    bool is_right = is_built && guard(&evaluation, errand->effort.guards_all, &error) &&
-                    check_outputs(&evaluation, &error);
-    json_put_real(evaluation.record, "compile_ms", (double)(built_us - start_us) / 1000);
-    json_put_real(evaluation.record, "check_ms", (double)(turns_clock_us() - built_us) / 1000);
+    bool is_right = is_built && guard(&evaluation, attempt->options.guards_all, error) &&
+                    check_outputs(&evaluation, error);
+    record->compile_ms = (double)(built_us - start_us) / 1000;
+    record->check_ms = (double)(turns_clock_us() - built_us) / 1000;
     if (is_right)
-        take_times(&evaluation, errand->effort, &error);
+        take_times(&evaluation, attempt->options, error);
     g_autoptr(GError) not_kept = NULL;
-    if (problem->job->keep_folder && !keep(&evaluation, error, &not_kept))
-        result_warn(evaluation.record, "%s", not_kept->message);
-    json_decref(errand->record);
-    errand->record = evaluation.record;
-    return result_finish(evaluation.record, STATUS_OK, error);
+    if (problem->job->keep_folder && !keep(&evaluation, record->error, &not_kept))
+        record->warning = g_strdup(not_kept->message);
+    record->status = record->error ? status_of(record->error) : STATUS_OK;
+    return record->status;
 }
 
-json_t *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
-                 Effort effort)
+Record *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
+                 EvaluationOptions options)
 {
-    Errand errand = {problem, reference, index, effort};
-    helpers_attempt(helpers, evaluate_once, &errand);
-    return errand.record;
+    EvaluationAttempt attempt = {problem, reference, index, options};
+    turns_join();
+    helpers_attempt(helpers, evaluate_once, &attempt);
+    turns_leave();
+    return attempt.record;
 }
 
-static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **error)
+static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *measured,
+                            GError **error)
 {
     Session *session = &evaluation->session;
     g_autoptr(Trial) probe =
@@ -225,24 +222,21 @@ static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, GError **err
                     "the driver compiled the instrumented kernel wrongly");
     g_autoptr(Counts) counts = counts_new(session->program->facts);
     counts_add(counts, evaluation->trial);
-    json_object_set_new(evaluation->record, "counts", counts_to_json(counts, false));
-    return explain_launch(gpu, &(Profiled){session, evaluation->trial, counts}, evaluation->record,
-                          error);
+    return why_measure(measured, gpu, &(Profiled){session, evaluation->trial, counts}, error);
 }
 
-json_t *evaluate_study(const Problem *problem, const Reference *reference, Helpers *helpers,
-                       size_t index, const Gpu *gpu, int level)
+bool evaluate_why(const Problem *problem, const Reference *reference, Helpers *helpers,
+                  size_t index, const Gpu *gpu, WhyFigures *measured, GError **error)
 {
-    g_autoptr(json_t) configuration = space_configuration(problem->space, index);
-    g_auto(Evaluation) evaluation = {problem, reference, json_object()};
-    g_autoptr(GError) error = NULL;
-    bool is_configured = problem_configure(problem, configuration, &evaluation.job, &error);
+    g_autoptr(Record) record = record_new(index, space_configuration(problem->space, index));
+    g_auto(Evaluation) evaluation = {problem, reference, record};
+    if (!problem_configure(problem, record->configuration, &evaluation.job, error))
+        return false;
     evaluation.job.unchecked = false;
-    evaluation.job.level = level;
-    if (is_configured && level_prepare(helpers, &evaluation.job, &evaluation.session, &error) &&
-        prepare_launch(&evaluation, &error) && guard(&evaluation, true, &error))
-        count_and_model(&evaluation, gpu, &error);
-    json_put_int(evaluation.record, "level", evaluation.job.level);
-    result_finish(evaluation.record, STATUS_OK, error);
-    return evaluation.record;
+    evaluation.job.level = measured->level;
+    bool done = level_prepare(helpers, &evaluation.job, &evaluation.session, error) &&
+                prepare_launch(&evaluation, error) && guard(&evaluation, true, error) &&
+                count_and_model(&evaluation, gpu, measured, error);
+    measured->level = evaluation.job.level;
+    return done;
 }

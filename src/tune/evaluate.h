@@ -1,18 +1,19 @@
 /* One configuration: guarded first, and then the user's own kernel for its outputs and its time. */
 #pragma once
 
+#include "tune/record.h"
 #include "tune/reference.h"
-#include "warp/gpu.h"
+#include "tune/why.h"
 
 typedef struct {
     bool guards_all; /* work-groups, and not only some */
     double best_ms;  /* one that is far slower is dropped early; INFINITY for never */
     unsigned launches;
-} Effort;
+} EvaluationOptions;
 
-/* Its record, with "index", "configuration" and "status"; never NULL. */
-json_t *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
-                 Effort effort);
-/* Its "counts" and "warp" figures at a "level" of at most the one given, or an "error". */
-json_t *evaluate_study(const Problem *problem, const Reference *reference, Helpers *helpers,
-                       size_t index, const Gpu *gpu, int level);
+/* Never NULL: a failure is a record too. */
+Record *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
+                 EvaluationOptions options);
+/* At the level in `measured`, which it may lower as level.h says. */
+bool evaluate_why(const Problem *problem, const Reference *reference, Helpers *helpers,
+                  size_t index, const Gpu *gpu, WhyFigures *measured, GError **error);

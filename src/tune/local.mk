@@ -1,17 +1,20 @@
 oclude_SOURCES += \
 	%D%/arithmetic.c %D%/arithmetic.h \
-	%D%/crew.c %D%/crew.h \
+	%D%/describe.c %D%/describe.h \
 	%D%/evaluate.c %D%/evaluate.h \
 	%D%/expression.c %D%/expression.h \
 	%D%/level.c %D%/level.h \
+	%D%/log.c %D%/log.h \
 	%D%/problem.c %D%/problem.h \
 	%D%/ranking.c %D%/ranking.h \
-	%D%/records.c %D%/records.h \
+	%D%/record.c %D%/record.h \
+	%D%/record_json.c %D%/record_json.h \
 	%D%/reference.c %D%/reference.h \
 	%D%/replay.c \
 	%D%/space.c %D%/space.h \
 	%D%/strategy.c %D%/strategy.h \
 	%D%/syntax.c %D%/syntax.h \
 	%D%/t1.c %D%/t1.h \
+	%D%/t4.c %D%/t4.h \
 	%D%/tune.c %D%/tune.h \
 	%D%/why.c %D%/why.h

@@ -9,8 +9,8 @@ static const char *const block_names[] = {"block_size_x", "block_size_y", "block
 
 static char *local_expression(const Problem *problem, unsigned axis)
 {
-    if (problem->wishes->local[axis])
-        return g_strdup(problem->wishes->local[axis]);
+    if (problem->options->local[axis])
+        return g_strdup(problem->options->local[axis]);
     if (json_object_get(problem->space->parameters, block_names[axis]))
         return g_strdup(block_names[axis]);
     return problem->job->local_dims
@@ -22,10 +22,10 @@ static char *local_expression(const Problem *problem, unsigned axis)
  */
 static char *global_expression(const Problem *problem, unsigned axis, uint64_t extent)
 {
-    const char *divisors = problem->wishes->divisors[axis];
+    const char *divisors = problem->options->divisors[axis];
     const char *local = problem->local[axis] ? problem->local[axis] : "1";
-    if (problem->wishes->global[axis])
-        return g_strdup_printf("ceil((%s) / (%s)) * (%s)", problem->wishes->global[axis], local,
+    if (problem->options->global[axis])
+        return g_strdup_printf("ceil((%s) / (%s)) * (%s)", problem->options->global[axis], local,
                                local);
     g_autoptr(GString) product = g_string_new(divisors ? divisors : local);
     if (!strchr(product->str, '('))
@@ -42,10 +42,16 @@ static bool shape_launch(Problem *problem, GError **error)
         problem->local[axis] = local_expression(problem, axis);
         has_local |= problem->local[axis] != NULL;
         if ((problem->local[axis] && !g_str_equal(problem->local[axis], "1")) ||
-            problem->wishes->divisors[axis] || problem->wishes->global[axis])
+            problem->options->divisors[axis] || problem->options->global[axis])
             used = axis + 1;
     }
+    /* Without -g an offset adds dimensions, as it does in profiling. */
+    if (used && !job->geometry.dims)
+        used = MAX(used, job->offset_dims);
     problem->dims = MAX(used, job->geometry.dims);
+    if (problem->dims && job->offset_dims > problem->dims)
+        return fail(error, STATUS_USAGE, "--offset has %u dimensions, and the launch only %u",
+                    job->offset_dims, problem->dims);
     double edge = round(pow((double)(job->items ? job->items : DEFAULT_ITEMS), 1.0 / MAX(used, 1)));
     for (unsigned axis = 0; axis < problem->dims; axis++) {
         if (has_local && !problem->local[axis])
@@ -58,16 +64,16 @@ static bool shape_launch(Problem *problem, GError **error)
     return problem_configure(problem, first, &trial, error);
 }
 
-Problem *problem_new(const Job *job, const Wishes *wishes, GError **error)
+Problem *problem_new(const Job *job, const TuneOptions *options, GError **error)
 {
     g_autoptr(json_t) parameters = json_object();
-    for (size_t i = 0; i < wishes->parameters->len; i++)
-        if (!space_add_parameter(parameters, wishes->parameters->pdata[i], error))
+    for (size_t i = 0; i < options->parameters->len; i++)
+        if (!space_add_parameter(parameters, options->parameters->pdata[i], error))
             return NULL;
     g_autoptr(GBytes) source = source_read(job->files, error);
     g_autoptr(Problem) problem = g_new0(Problem, 1);
-    *problem =
-        (Problem){job, wishes, source ? space_new(parameters, wishes->restrictions, error) : NULL};
+    *problem = (Problem){job, options,
+                         source ? space_new(parameters, options->restrictions, error) : NULL};
     if (!problem->space)
         return NULL;
     problem->wants_marker = g_strstr_len(g_bytes_get_data(source, NULL),
@@ -140,6 +146,7 @@ bool problem_configure(const Problem *problem, const json_t *configuration, Conf
     job->keep_folder = NULL;
     job->items = problem->dims ? 0 : job->items;
     job->geometry = (Geometry){problem->dims, {1, 1, 1}, {1, 1, 1}};
+    memcpy(job->geometry.offset, problem->job->geometry.offset, sizeof job->geometry.offset);
     job->local_dims = problem->local[0] ? problem->dims : 0;
     define(problem, configuration, job->definitions);
     for (unsigned axis = 0; axis < problem->dims; axis++)

@@ -23,14 +23,14 @@ typedef struct {
     double seconds;
     const char *log;
     const char *replay;
-} Wishes;
+} TuneOptions;
 
 #define DEFAULT_ATOL 1e-6
 #define DEFAULT_RTOL 1e-5
 
 typedef struct {
     const Job *job;
-    const Wishes *wishes;
+    const TuneOptions *options;
     SearchSpace *space;
     unsigned dims;  /* 0 leaves the launch's shape to the search */
     char *local[3]; /* expressions; all NULL leave the local size to the search */
@@ -38,7 +38,7 @@ typedef struct {
     bool wants_marker; /* the source tests for the macro that Kernel Tuner defines */
 } Problem;
 
-Problem *problem_new(const Job *job, const Wishes *wishes, GError **error);
+Problem *problem_new(const Job *job, const TuneOptions *options, GError **error);
 void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 

@@ -1,12 +1,15 @@
-/* What a search on a device and a replayed one share: the budget, and the ranked result. */
+/* What a search on a device and a replayed one share: the budget, and the order of the results. */
 #pragma once
 
 #include "tune/problem.h"
+#include "tune/record.h"
 
-/* Runs the strategy that the wishes call for, and names it in the result. */
-void ranking_search(const Wishes *wishes, const SearchSpace *space, size_t first, uint64_t seed,
-                    Measure measure, void *state, json_t *result);
+/* The one that the options call for. */
+Strategy ranking_strategy(const TuneOptions *options);
+/* Runs it within their budget. */
+void ranking_search(const TuneOptions *options, const SearchSpace *space, size_t first,
+                    uint64_t seed, Measure measure, void *state);
 /* The records that are not NULL, borrowed: fastest first, and failures last. */
 GPtrArray *ranking_sort(const GPtrArray *records);
-/* Adds "results" and "best"; fails when no configuration is correct. */
-bool ranking_describe(const GPtrArray *records, json_t *result, GError **error);
+/* The first of those; NULL, with an error, when no configuration is correct. */
+const Record *ranking_winner(const GPtrArray *sorted, GError **error);

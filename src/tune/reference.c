@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/memory_file.h"
 #include "model/npy.h"
+#include "tune/describe.h"
 #include "tune/level.h"
 
 #include <unistd.h>
@@ -13,7 +14,7 @@
 typedef struct {
     const Problem *problem;
     Reference *reference;
-} Taking;
+} ReferenceAttempt;
 
 void reference_free(Reference *reference)
 {
@@ -27,8 +28,21 @@ void reference_free(Reference *reference)
     json_decref(reference->result);
     output_check_clear(&reference->expected);
     g_free(reference->is_written);
+    g_free(reference->device_name);
     g_free(reference->program);
     g_free(reference);
+}
+
+/* An alias's file covers the end of the buffer, so it may show that the buffer is larger. */
+static void extend_to_alias(Reference *reference, size_t alias, uint64_t count)
+{
+    Launch *launch = reference->launch;
+    size_t buffer = launch->bindings[alias].buffer;
+    Binding *owner = &launch->bindings[buffer];
+    uint64_t bytes = launch->bindings[alias].offset + count * launch_element_size(launch, alias);
+    uint64_t element_size = launch_element_size(launch, buffer);
+    if (!owner->is_sized && reference->expected.outputs[buffer].action != OUTPUT_EQUALS_FILE)
+        owner->extent[0] = MAX(owner->extent[0], (bytes + element_size - 1) / element_size);
 }
 
 /* The file says how large the buffer is, unless the user has. */
@@ -40,8 +54,10 @@ static bool fit_to_file(Reference *reference, size_t arg, const char *path, GErr
     size_t count = 0;
     if (!npy || !npy_count(npy, type, &count, error))
         return false;
-    if (!binding->is_sized && !reference->signature->args[arg].image)
-        binding->extent[0] = count;
+    if (!launch_owns(reference->launch, arg))
+        extend_to_alias(reference, arg, count);
+    else if (!binding->is_sized && !reference->signature->args[arg].image)
+        binding->extent[0] = MAX(count, launch_least_elements(reference->launch, arg));
     return count == launch_elements(reference->launch, arg) ||
            fail(error, STATUS_INPUT_ERROR, "%s has %zu elements, and '%s' has %zu", path, count,
                 reference->signature->args[arg].name,
@@ -114,9 +130,9 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
 {
     Session *session = profiled->session;
     const Trial *trial = profiled->trial;
-    const Taking *taking = state;
-    Reference *reference = taking->reference;
-    const GPtrArray *settings = taking->problem->wishes->expected;
+    const ReferenceAttempt *attempt = state;
+    Reference *reference = attempt->reference;
+    const GPtrArray *settings = attempt->problem->options->expected;
     if (session->program->facts->variables)
         return fail(error, STATUS_UNSUPPORTED,
                     "program-scope global variables keep their values between launches, so the "
@@ -128,7 +144,7 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
                     trial->launch->geometry.dims < used
                         ? "; it uses more dimensions than the launch has, so give -g XxY"
                         : "");
-    warn_of_unused(taking->problem, session->compiler, result);
+    warn_of_unused(attempt->problem, session->compiler, result);
     /* Stored logs are known by a digest of this encoding. */
     GBytes *source = session->compiler->unit.original;
     g_autofree char *original =
@@ -136,13 +152,15 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     /* This may be the second try, after a crash. */
     launch_free(reference->launch);
     signature_free(reference->signature);
+    g_free(reference->device_name);
     g_free(reference->program);
+    reference->device_name = g_strdup(session->device->name);
     reference->program = text_digest(original, strlen(original));
     reference->signature = signature_copy(session->signature);
     reference->launch = launch_copy(trial->launch);
     reference->launch->signature = reference->signature;
     reference->is_written = g_renew(bool, reference->is_written, reference->signature->n_args + 1);
-    reference->is_given = settings->len > 0;
+    reference->is_from_user = settings->len > 0;
     output_check_clear(&reference->expected);
     list_resize(&reference->expected, outputs, reference->signature->n_args);
     for (size_t i = 0; i < reference->signature->n_args; i++)
@@ -150,10 +168,11 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     for (size_t i = 0; i < settings->len; i++)
         if (!take_expected(reference, settings->pdata[i], error))
             return false;
-    return reference->is_given || take_outputs(reference, session, error);
+    return reference->is_from_user || take_outputs(reference, session, error);
 }
 
-static Reference *attempt(const Problem *problem, Helpers *helpers, size_t index, GError **error)
+static Reference *try_configuration(const Problem *problem, Helpers *helpers, size_t index,
+                                    GError **error)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
     g_auto(ConfiguredJob) configured = {0};
@@ -165,17 +184,13 @@ static Reference *attempt(const Problem *problem, Helpers *helpers, size_t index
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     *reference = (Reference){index, .files = g_array_new(false, false, sizeof(int))};
     reference->result = profile_run_among_many(
-        helpers, &configured, &(ExtraStage){"", take, &(Taking){problem, reference}});
-    Status status = result_status(reference->result);
-    if (status == STATUS_OK)
-        return g_steal_pointer(&reference);
-    error_from_json(error, status, json_object_get(reference->result, "error"));
-    return NULL;
+        helpers, &configured, &(ExtraStage){"", take, &(ReferenceAttempt){problem, reference}});
+    return profile_succeeded(reference->result, error) ? g_steal_pointer(&reference) : NULL;
 }
 
 static GArray *list_candidates(const Problem *problem, GError **error)
 {
-    const char *condition = problem->wishes->reference;
+    const char *condition = problem->options->reference;
     g_autoptr(Expression) wanted = condition ? expression_parse(condition, error) : NULL;
     g_autoptr(GArray) indices = g_array_new(false, false, sizeof(size_t));
     for (size_t i = 0; (wanted || !condition) && i < problem->space->size; i++) {
@@ -203,7 +218,7 @@ Reference *reference_new(const Problem *problem, Helpers *helpers, GError **erro
     for (size_t at = 0; at < candidates->len; at += ++attempts < MAX_ATTEMPTS / 2 ? 1 : stride) {
         g_autoptr(GError) failure = NULL;
         Reference *reference =
-            attempt(problem, helpers, g_array_index(candidates, size_t, at), &failure);
+            try_configuration(problem, helpers, g_array_index(candidates, size_t, at), &failure);
         if (reference)
             return reference;
         if (!first_failure)

@@ -1,4 +1,4 @@
-/* The inputs that every configuration gets, and the outputs that it must give. The main job finds
+/* The inputs that every configuration gets, and the outputs that it must give. Profiling finds
  * them with the first configuration that runs validly. */
 #pragma once
 
@@ -7,14 +7,15 @@
 
 typedef struct {
     size_t index;
-    json_t *result; /* of its main job */
+    json_t *result; /* of profiling it, for the tuner's result and its log */
+    char *device_name;
     Signature *signature;
     Launch *launch;
     bool *is_written; /* per argument */
     OutputCheck expected;
-    GArray *files; /* descriptors behind those paths */
-    bool is_given; /* by --expect, and then all of it is compared */
-    char *program; /* a digest of the source with its headers */
+    GArray *files;     /* descriptors behind those paths */
+    bool is_from_user; /* by --expect, and then all of it is compared */
+    char *program;     /* a digest of the source with its headers */
 } Reference;
 
 Reference *reference_new(const Problem *problem, Helpers *helpers, GError **error);

@@ -1,48 +1,66 @@
 /* A search that looks its measurements up. */
+#include "base/files.h"
+#include "tune/describe.h"
+#include "tune/log.h"
 #include "tune/ranking.h"
-#include "tune/records.h"
+#include "tune/t4.h"
 #include "tune/tune.h"
 
 #include <math.h>
 
 typedef struct {
-    const json_t *stored;
+    const GPtrArray *stored;
     GPtrArray *met; /* borrowed, in the order of the search */
     double seconds_left;
-} Replaying;
+} Replay;
+
+static GPtrArray *read_records(const char *path, GError **error)
+{
+    g_autoptr(GString) text = file_read_text(path, MAX_RESULTS_BYTES, error);
+    if (!text)
+        return NULL;
+    return log_is_text(text->str) ? log_read(path, error) : t4_parse(text->str, path, error);
+}
+
+static SearchSpace *space_of(const GPtrArray *records, GError **error)
+{
+    g_autoptr(GPtrArray) configurations = g_ptr_array_sized_new(records->len);
+    for (size_t i = 0; i < records->len; i++)
+        g_ptr_array_add(configurations, ((Record *)records->pdata[i])->configuration);
+    return space_of_configurations(configurations, error);
+}
 
 /* Time passes as it did for one thread of the run that was stored. */
 static bool look_up(const size_t *indices, size_t count, double *times_ms, void *state)
 {
-    Replaying *replaying = state;
-    for (size_t i = 0; i < count && replaying->seconds_left > 0; i++) {
-        json_t *record = json_array_get(replaying->stored, indices[i]);
+    Replay *replay = state;
+    for (size_t i = 0; i < count && replay->seconds_left > 0; i++) {
+        Record *record = replay->stored->pdata[indices[i]];
         times_ms[indices[i]] = record_time_ms(record);
-        g_ptr_array_add(replaying->met, record);
-        double launches = (double)json_array_size(json_find(record, "time_ms.samples"));
-        replaying->seconds_left -=
-            (json_get_number(record, "compile_ms") + json_get_number(record, "check_ms") +
-             launches * json_number_value(json_find(record, "time_ms.mean"))) /
-            1000;
+        g_ptr_array_add(replay->met, record);
+        replay->seconds_left -= record_cost_ms(record) / 1000;
     }
-    return replaying->seconds_left > 0;
+    return replay->seconds_left > 0;
 }
 
-bool tune_replay(const Job *job, const Wishes *wishes, json_t *result, GError **error)
+bool tune_replay(const Job *job, const TuneOptions *options, json_t *result, GError **error)
 {
-    g_autoptr(json_t) stored = records_read(wishes->replay, error);
-    g_autoptr(SearchSpace) space = stored ? space_of_records(stored, error) : NULL;
+    g_autoptr(GPtrArray) stored = read_records(options->replay, error);
+    g_autoptr(SearchSpace) space = stored ? space_of(stored, error) : NULL;
     if (!space)
         return false;
     g_autoptr(GPtrArray) met = g_ptr_array_new();
-    json_put_text(result, "replayed", wishes->replay);
-    ranking_search(wishes, space, SIZE_MAX, job->seed, look_up,
-                   &(Replaying){stored, met, wishes->seconds > 0 ? wishes->seconds : INFINITY},
-                   result);
+    json_put_text(result, "replayed", options->replay);
+    describe_search(result, space, ranking_strategy(options));
+    ranking_search(options, space, SIZE_MAX, job->seed, look_up,
+                   &(Replay){stored, met, options->seconds > 0 ? options->seconds : INFINITY});
     double optimum = INFINITY;
     for (size_t i = 0; i < space->size; i++)
-        optimum = fmin(optimum, record_time_ms(json_array_get(stored, i)));
+        optimum = fmin(optimum, record_time_ms(stored->pdata[i]));
     if (isfinite(optimum))
         json_put_real(result, "optimum_ms", optimum);
-    return ranking_describe(met, result, error);
+    g_autoptr(GPtrArray) sorted = ranking_sort(met);
+    const Record *winner = ranking_winner(sorted, error);
+    describe_ranking(result, sorted, winner);
+    return winner;
 }

@@ -169,18 +169,18 @@ static bool add_choice(SearchSpace *space, json_t *values, json_t *value)
     return is_definable(value) && at < MAX_VALUES;
 }
 
-SearchSpace *space_of_records(const json_t *records, GError **error)
+SearchSpace *space_of_configurations(const GPtrArray *configurations, GError **error)
 {
     g_autoptr(json_t) parameters = json_object();
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach (json_object_get(json_array_get(records, 0), "configuration"), name, value)
+    json_t *first = configurations->len ? configurations->pdata[0] : NULL;
+    json_object_foreach (first, name, value)
         json_put_array(parameters, name);
     g_autoptr(SearchSpace) space = empty_space(parameters);
     bool is_valid = space->width > 0 && space->width <= MAX_PARAMETERS;
-    for (; is_valid && space->size < json_array_size(records); space->size++) {
-        const json_t *configuration =
-            json_object_get(json_array_get(records, space->size), "configuration");
+    for (; is_valid && space->size < configurations->len; space->size++) {
+        const json_t *configuration = configurations->pdata[space->size];
         is_valid = json_object_size(configuration) == space->width;
         json_object_foreach (parameters, name, value)
             is_valid = is_valid && add_choice(space, value, json_object_get(configuration, name));

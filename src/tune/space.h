@@ -20,8 +20,8 @@ bool space_check_name(const char *name, GError **error);
 bool space_add_parameter(json_t *parameters, const char *setting, GError **error);
 
 SearchSpace *space_new(json_t *parameters, const GPtrArray *restrictions, GError **error);
-/* Of just the "configuration" of each record, in their order. */
-SearchSpace *space_of_records(const json_t *records, GError **error);
+/* Of just these, in their order. */
+SearchSpace *space_of_configurations(const GPtrArray *configurations, GError **error);
 void space_free(SearchSpace *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchSpace, space_free)
 

@@ -1,72 +1,97 @@
 #include "tune/why.h"
 
 #include "base/units.h"
+#include "warp/explain.h"
 
 #define NOTABLE_RATIO 1.1
 #define MOST_REASONS 4
 
+/* From what matters on any device to what matters on some. */
 static const struct {
     const char *label;
     const char *origin;
-    bool more_is_better;
-    const char *paths[3]; /* summed */
+    size_t member; /* offset in WhyFigures */
+    bool is_share; /* of which more is better */
 } figures[] = {
-    {"instructions", "counted", false, {"counts.total"}},
-    {"bytes of global memory moved",
-     "counted",
-     false,
-     {"counts.bytes.global_read", "counts.bytes.global_written"}},
-    {"bytes of local memory moved",
-     "counted",
-     false,
-     {"counts.bytes.local_read", "counts.bytes.local_written"}},
-    {"sectors of global memory requested",
-     "modelled",
-     false,
-     {"warp.global_load.sectors", "warp.global_store.sectors", "warp.global_atomic.sectors"}},
-    {"bank conflicts",
-     "modelled",
-     false,
-     {"warp.local_load.conflicts", "warp.local_store.conflicts", "warp.local_atomic.conflicts"}},
-    {"waits of warps at barriers", "modelled", false, {"warp.barriers"}},
-    {"divergent branches", "modelled", false, {"warp.divergent_branches"}},
-    {"work-groups", "counted", false, {"warp.groups"}},
-    {"share of active lanes", "modelled", true, {"warp.efficiency"}},
-    {"occupancy", "modelled", true, {"warp.occupancy.ratio"}},
+    {"instructions", "counted", offsetof(WhyFigures, instructions)},
+    {"bytes of global memory moved", "counted", offsetof(WhyFigures, global_bytes)},
+    {"bytes of local memory moved", "counted", offsetof(WhyFigures, local_bytes)},
+    {"sectors of global memory requested", "modelled", offsetof(WhyFigures, sectors)},
+    {"bank conflicts", "modelled", offsetof(WhyFigures, bank_conflicts)},
+    {"waits of warps at barriers", "modelled", offsetof(WhyFigures, barrier_waits)},
+    {"divergent branches", "modelled", offsetof(WhyFigures, divergent_branches)},
+    {"work-groups", "counted", offsetof(WhyFigures, groups)},
+    {"share of active lanes", "modelled", offsetof(WhyFigures, active_lanes), true},
+    {"occupancy", "modelled", offsetof(WhyFigures, occupancy), true},
 };
 
-static double figure_of(const json_t *study, size_t figure)
+bool why_measure(WhyFigures *measured, const Gpu *gpu, const Profiled *profiled, GError **error)
 {
-    double sum = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(figures[figure].paths) && figures[figure].paths[i]; i++)
-        sum += (double)json_count_value(json_find(study, figures[figure].paths[i]));
-    return sum;
+    g_autoptr(Explanation) explanation = explanation_new(gpu, profiled, error);
+    if (!explanation)
+        return false;
+    const Counts *counts = profiled->counts;
+    const WarpFigures *warp = &explanation->warp;
+    const AccessSums *accesses = warp->sums.accesses;
+    *measured = (WhyFigures){
+        .level = measured->level,
+        .instructions = counts_mean(counts, METRIC_TOTAL, NULL),
+        .global_bytes = counts_global_bytes(counts),
+        .local_bytes = counts_mean(counts, METRIC_LOCAL_BYTES_READ, NULL) +
+                       counts_mean(counts, METRIC_LOCAL_BYTES_WRITTEN, NULL),
+        .sectors = accesses[FIGURE_GLOBAL_LOAD].sectors + accesses[FIGURE_GLOBAL_STORE].sectors +
+                   accesses[FIGURE_GLOBAL_ATOMIC].sectors,
+        .bank_conflicts = accesses[FIGURE_LOCAL_LOAD].conflicts +
+                          accesses[FIGURE_LOCAL_STORE].conflicts +
+                          accesses[FIGURE_LOCAL_ATOMIC].conflicts,
+        .barrier_waits = warp->sums.barriers,
+        .divergent_branches = warp->sums.divergent_branches,
+        .groups = (double)warp->groups,
+        .active_lanes = warp->sums.efficiency,
+        .occupancy = warp->occupancy.ratio,
+    };
+    return true;
 }
 
-/* In the table's order, which runs from what matters on any device to what matters on some. */
-json_t *why_compare(const json_t *best, const json_t *first)
+static double figure_of(const WhyFigures *measured, size_t figure)
 {
-    json_t *why = json_pack("{sOsOs[]s[]}", "model", json_find(best, "warp.model"), "level",
-                            json_object_get(best, "level"), "figures", "reasons");
-    json_t *reasons = json_object_get(why, "reasons");
+    return *(const double *)((const char *)measured + figures[figure].member);
+}
+
+/* NULL unless the winner is notably better in it. */
+static char *reason_from(const ComparedFigure *figure, bool is_share)
+{
+    double best = figure->best;
+    double first = figure->first;
+    if (is_share ? best < NOTABLE_RATIO * first : first < NOTABLE_RATIO * best)
+        return NULL;
+    if (is_share)
+        return g_strdup_printf("%s of %.0f%%, up from %.0f%%", figure->label, 100 * best,
+                               100 * first);
+    return best == 0
+               ? g_strdup_printf("no %s", figure->label)
+               : g_strdup_printf("%s times fewer %s", rounded(first / best).text, figure->label);
+}
+
+Comparison why_compare(const Gpu *gpu, const WhyFigures *best, const WhyFigures *first)
+{
+    Comparison comparison = {gpu->name, best->level};
+    size_t reasons = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        double now = figure_of(best, i);
-        double before = figure_of(first, i);
-        bool is_share = figures[i].more_is_better;
-        if (now == 0 && before == 0)
+        ComparedFigure figure = {figures[i].label, figures[i].origin, figure_of(best, i),
+                                 figure_of(first, i)};
+        if (figure.best == 0 && figure.first == 0)
             continue;
-        json_array_append_new(json_object_get(why, "figures"),
-                              json_pack("{sssssfsf}", "label", figures[i].label, "origin",
-                                        figures[i].origin, "best", now, "first", before));
-        if ((is_share ? now < NOTABLE_RATIO * before : before < NOTABLE_RATIO * now) ||
-            json_array_size(reasons) == MOST_REASONS)
-            continue;
-        json_array_append_new(
-            reasons, is_share   ? json_sprintf("%s of %.0f%%, up from %.0f%%", figures[i].label,
-                                               100 * now, 100 * before)
-                     : now == 0 ? json_sprintf("no %s", figures[i].label)
-                                : json_sprintf("%s times fewer %s", rounded(before / now).text,
-                                               figures[i].label));
+        figure.reason = reasons < MOST_REASONS ? reason_from(&figure, figures[i].is_share) : NULL;
+        reasons += figure.reason != NULL;
+        *list_add(&comparison, figures) = figure;
     }
-    return why;
+    return comparison;
+}
+
+void comparison_clear(Comparison *comparison)
+{
+    FOR_EACH (figure, comparison, figures)
+        g_free(figure->reason);
+    g_free(comparison->figures);
 }

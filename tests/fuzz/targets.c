@@ -11,10 +11,12 @@
 #include "profile/describe.h"
 #include "report/report.h"
 #include "search/fixed.h"
-#include "tune/records.h"
+#include "tune/log.h"
+#include "tune/record_json.h"
 #include "tune/t1.h"
+#include "tune/t4.h"
 #include "tune/tune.h"
-#include "warp/gpu.h"
+#include "warp/estimate.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -192,15 +194,15 @@ static FixedArgs *apply_words(const json_t *words, json_t *result, GError **erro
                             (char *)json_string_value(json_array_get(words, i + 1)));
     }
     Job job = {.values = values, .sizes = sizes};
-    FixedArgs *given = fixed_args_new(&job, kernel(), error);
-    if (!given)
+    FixedArgs *fixed = fixed_args_new(&job, kernel(), error);
+    if (!fixed)
         return NULL;
     /* In place of the search. */
     for (size_t i = 0; i < kernel()->signature->n_inputs; i++)
-        if (!given->inputs[i] && !kernel()->inputs[i].leaf->overlaid)
-            given->launch->fills[i] = fill_constant((Number){0});
-    describe_launch(result, &job, kernel(), given->launch);
-    return given;
+        if (!fixed->inputs[i] && !kernel()->inputs[i].leaf->overlaid)
+            fixed->launch->fills[i] = fill_constant((Number){0});
+    describe_launch(result, &job, kernel(), fixed->launch);
+    return fixed;
 }
 
 static GBytes *first_elements(const Launch *launch, size_t arg)
@@ -224,18 +226,18 @@ static bool fuzz_arguments(const GString *input, GError **error)
         json_array_append_new(words, json_text(*line + (**line == '#')));
     }
     g_autoptr(json_t) result = json_object();
-    g_autoptr(FixedArgs) given = apply_words(words, result, error);
-    if (!given)
+    g_autoptr(FixedArgs) fixed = apply_words(words, result, error);
+    if (!fixed)
         return false;
     g_autoptr(json_t) repeated = json_object();
     g_autoptr(FixedArgs) again = apply_words(json_object_get(result, "repeat"), repeated, error);
     g_assert_no_error(*error);
     for (size_t i = 0; i < kernel()->signature->n_args; i++) {
-        g_autoptr(GBytes) first = first_elements(given->launch, i);
+        g_autoptr(GBytes) first = first_elements(fixed->launch, i);
         g_autoptr(GBytes) second = first_elements(again->launch, i);
         g_assert_true(g_bytes_equal(first, second));
-        g_assert_cmpuint(launch_bytes(given->launch, i), ==, launch_bytes(again->launch, i));
-        g_assert_cmpuint(given->launch->bindings[i].sampler, ==,
+        g_assert_cmpuint(launch_bytes(fixed->launch, i), ==, launch_bytes(again->launch, i));
+        g_assert_cmpuint(fixed->launch->bindings[i].sampler, ==,
                          again->launch->bindings[i].sampler);
     }
     return true;
@@ -390,9 +392,9 @@ static size_t count_whole_lines(const GString *text, size_t *end)
 /* Resuming finds each whole row and no other, keeps their bytes, and goes on behind them. */
 static bool resume_dataset(const char *path, const GString *input, GError **error)
 {
-    g_autoptr(Ledger) ledger = ledger_new(NULL);
+    g_autoptr(RowIndex) index = row_index_new(NULL);
     g_autoptr(Dataset) dataset =
-        dataset_open(saved(path, input), dataset_format(path), ledger, error);
+        dataset_open(saved(path, input), dataset_format(path), index, error);
     size_t end = 0;
     size_t lines = count_whole_lines(input, &end);
     if (!dataset || lines > 0)
@@ -400,22 +402,26 @@ static bool resume_dataset(const char *path, const GString *input, GError **erro
     if (!dataset)
         return false;
     g_assert_false(g_regex_match_simple("\r[^\r\n]", input->str, G_REGEX_RAW, 0));
-    g_assert_cmpuint(ledger->rows, ==, lines - (lines && dataset_format(path) == DATASET_CSV));
-    g_array_unref(ledger_unfinished(ledger, ledger->shards));
+    g_assert_cmpuint(index->rows, ==, lines - (lines && dataset_format(path) == DATASET_CSV));
+    g_array_unref(row_index_unfinished(index, index->shards));
 
-    size_t inputs = ledger->id ? ledger->accounts->len : 1;
-    if (ledger->id && ledger_account(ledger, inputs - 1)->parts)
+    size_t inputs = index->id ? index->inputs->len : 1;
+    if (index->id && row_index_input(index, inputs - 1)->parts)
         return true;
-    g_autoptr(json_t) row =
-        json_pack("{s{sisssssIsIsisisisi}ssss}", "batch", "version", DATASET_VERSION, "id",
-                  ledger->id ? ledger->id : "h1", "options", "-n 1", "input",
-                  (json_int_t)inputs - 1, "inputs", (json_int_t)inputs, "part", 0, "parts", 1,
-                  "sizes", 1, "shards", 1, "status", "ok", "file", "a \"b\",\n=c.cl");
-    g_assert_true(dataset_append(dataset, row, NULL));
-    g_autoptr(Ledger) reread = ledger_new(NULL);
+    RowPlace place = {index->id ? index->id : "h1",
+                      "-n 1",
+                      inputs - 1,
+                      inputs,
+                      .parts = 1,
+                      .sizes = 1,
+                      .shards = 1,
+                      .size = "1"};
+    g_autoptr(json_t) result = json_pack("{ssss}", "status", "ok", "file", "a \"b\",\n=c.cl");
+    g_assert_true(dataset_append(dataset, &place, result, NULL));
+    g_autoptr(RowIndex) reread = row_index_new(NULL);
     dataset_read(path, reread, NULL, error);
     g_assert_no_error(*error);
-    g_assert_cmpuint(reread->rows, ==, ledger->rows);
+    g_assert_cmpuint(reread->rows, ==, index->rows);
     if (lines > 0 && truncate(path, (off_t)end) == 0)
         assert_holds(path, input->str, end);
     return true;
@@ -447,10 +453,8 @@ static bool fuzz_jsonl(const GString *input, GError **error)
 
 static Journal *open_log(const char *path, GPtrArray **records, GError **error)
 {
-    g_autoptr(json_t) header = json_pack("{ssss}", "id", "h1", "options", "k");
-    *records = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
-    g_ptr_array_set_size(*records, LOG_RECORDS);
-    return records_open_log(path, header, *records, error);
+    *records = records_new(LOG_RECORDS);
+    return log_open(path, &(LogHeader){"h1", "k"}, *records, error);
 }
 
 static bool resume_log(const char *path, const GString *input, GError **error)
@@ -461,18 +465,22 @@ static bool resume_log(const char *path, const GString *input, GError **error)
         assert_holds(path, input->str, input->len);
         return false;
     }
-    g_autoptr(json_t) last = json_pack("{sis{}ss}", "index", 0, "configuration", "status", "crash");
-    g_assert_true(records_append(log, last, NULL));
+    g_autoptr(Record) last = record_new(0, json_object());
+    last->status = STATUS_CRASH;
+    g_assert_true(log_append(log, last, NULL));
     journal_close(log);
     g_autoptr(GPtrArray) again = NULL;
     journal_close(open_log(path, &again, error));
     g_assert_no_error(*error);
     size_t found = 0;
     for (size_t i = 0; i < LOG_RECORDS; i++) {
-        const json_t *record = records->pdata[i];
-        const json_t *wanted = i ? record : last;
-        g_assert_true(wanted ? json_equal(wanted, again->pdata[i]) : !again->pdata[i]);
-        g_assert_true(!record || json_is_integer(json_object_get(record, "index")));
+        const Record *record = records->pdata[i];
+        const Record *reread = again->pdata[i];
+        g_autoptr(json_t) wanted = i == 0   ? record_to_json(last)
+                                   : record ? record_to_json(record)
+                                            : NULL;
+        g_assert_true(wanted ? reread && json_equal(wanted, reread->stored) : !reread);
+        g_assert_true(!record || record->index == i);
         g_assert_cmpfloat(record_time_ms(record), >=, 0);
         found += record != NULL;
     }
@@ -489,17 +497,18 @@ static bool fuzz_log(const GString *input, GError **error)
 static bool fuzz_replay(const GString *input, GError **error)
 {
     g_autoptr(json_t) result = json_object();
-    if (!tune_replay(&(Job){0}, &(Wishes){.replay = saved("stored", input)}, result, error))
+    if (!tune_replay(&(Job){0}, &(TuneOptions){.replay = saved("stored", input)}, result, error))
         return false;
-    double best_ms = record_time_ms(json_object_get(result, "best"));
+    g_autoptr(Record) best = record_from_json(json_object_get(result, "best"));
+    double best_ms = record_time_ms(best);
     g_assert_true(best_ms >= 0 && best_ms == json_get_number(result, "optimum_ms"));
     g_autoptr(GString) text = g_string_new(NULL);
     report_tuning(text, result, (Style){0});
     report_tuning_page(text, result);
     unlink("t4.json");
     g_autoptr(json_t) again = json_object();
-    g_assert_true(records_write_t4("t4.json", result, NULL));
-    tune_replay(&(Job){0}, &(Wishes){.replay = "t4.json"}, again, error);
+    g_assert_true(t4_write("t4.json", result, NULL));
+    tune_replay(&(Job){0}, &(TuneOptions){.replay = "t4.json"}, again, error);
     g_assert_no_error(*error);
     g_assert_cmpuint(json_array_size(json_object_get(again, "results")), ==,
                      json_array_size(json_object_get(result, "results")));
@@ -514,13 +523,13 @@ static bool fuzz_t1(const GString *input, GError **error)
     if (!words)
         return false;
     char *argv[] = {PACKAGE, "tune", "in.json", NULL};
-    g_auto(Options) given;
+    g_auto(Options) first;
     g_auto(Options) both;
-    g_assert_true(options_parse(&given, 3, argv, NULL));
-    if (!options_parse_after(&both, &given, words, error))
+    g_assert_true(options_parse(&first, 3, argv, NULL));
+    if (!options_parse_after(&both, &first, words, error))
         return false;
     g_assert_cmpuint(both.job.files->len, ==, 1);
-    g_assert_false(both.job.clang || both.output || both.html || both.wishes.log);
+    g_assert_false(both.job.clang || both.output || both.html || both.tune.log);
     return true;
 }
 
@@ -531,8 +540,8 @@ static bool fuzz_profile(const GString *input, GError **error)
         return false;
     g_assert_true(gpu->name && gpu->warp_size >= 1 && gpu->warp_size <= MAX_WARP);
     for (int power = 0; power <= 40; power += 4) {
-        double ms = gpu_transfer_ms(gpu, "host_to_device", ldexp(1, power)) +
-                    gpu_transfer_ms(gpu, "device_to_host", ldexp(1, power));
+        double ms = estimate_transfer_ms(gpu, HOST_TO_DEVICE, ldexp(1, power)) +
+                    estimate_transfer_ms(gpu, DEVICE_TO_HOST, ldexp(1, power));
         g_assert_true(isfinite(ms) && ms >= 0);
     }
     return true;

@@ -1,0 +1,71 @@
+#include "tune/describe.h"
+
+#include "tune/record_json.h"
+
+void describe_reference(json_t *result, const Problem *problem, const Reference *reference)
+{
+    static const char *const keys[] = {"kernel", "device", "compiler", "args"};
+    const json_t *found = reference->result;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(result, keys[i], json_object_get(found, keys[i]));
+    json_array_extend(json_put_array(result, "warnings"), json_object_get(found, "warnings"));
+    json_object_set_new(result, "reference",
+                        json_pack("{sosO}", "configuration",
+                                  space_configuration(problem->space, reference->index), "repeat",
+                                  json_object_get(found, "repeat")));
+    json_put_text(result, "checked_against", reference->is_from_user ? "expect" : "reference");
+}
+
+void describe_search(json_t *result, const SearchSpace *space, Strategy strategy)
+{
+    json_object_set(result, "parameters", space->parameters);
+    json_put_text(result, "strategy", strategy_names[strategy - STRATEGY_EXHAUSTIVE]);
+    json_put_int(result, "configurations", (int64_t)space->size);
+}
+
+void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *winner)
+{
+    json_t *results = json_put_array(result, "results");
+    for (size_t i = 0; i < sorted->len; i++)
+        json_array_append_new(results, record_to_json(sorted->pdata[i]));
+    if (!winner)
+        return;
+    g_autoptr(json_t) record = record_to_json(winner);
+    json_t *best = json_deep_copy(record);
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (winner->configuration, name, value) {
+        g_autofree char *text = space_value_text(value);
+        json_array_append_new(json_put_array(best, "options"), json_sprintf("-D%s=%s", name, text));
+    }
+    json_object_set_new(result, "best", best);
+}
+
+void describe_first(json_t *result, const Record *first)
+{
+    json_object_set_new(result, "first", record_to_json(first));
+}
+
+void describe_comparison(json_t *result, const Comparison *comparison)
+{
+    json_t *why = json_put_object(result, "why");
+    json_put_text(why, "model", comparison->model);
+    json_put_int(why, "level", comparison->level);
+    json_t *figures = json_put_array(why, "figures");
+    json_t *reasons = json_put_array(why, "reasons");
+    FOR_EACH (figure, comparison, figures) {
+        json_array_append_new(figures, json_pack("{sssssfsf}", "label", figure->label, "origin",
+                                                 figure->origin, "best", figure->best, "first",
+                                                 figure->first));
+        if (figure->reason)
+            json_array_append_new(reasons, json_text(figure->reason));
+    }
+}
+
+bool profile_succeeded(const json_t *result, GError **error)
+{
+    Status status = result_status(result);
+    if (status != STATUS_OK)
+        error_from_json(error, status, json_object_get(result, "error"));
+    return status == STATUS_OK;
+}

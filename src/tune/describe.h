@@ -1,0 +1,20 @@
+/* The parts of the result of `oclude tune`. */
+#pragma once
+
+#include "tune/record.h"
+#include "tune/reference.h"
+#include "tune/why.h"
+
+/* Adds "kernel", "device", "compiler", "args", "reference" and "checked_against". */
+void describe_reference(json_t *result, const Problem *problem, const Reference *reference);
+/* Adds "parameters", "strategy" and "configurations". */
+void describe_search(json_t *result, const SearchSpace *space, Strategy strategy);
+/* Adds "results", and "best" unless `winner` is NULL. */
+void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *winner);
+/* Adds "first", which the winner is held against. */
+void describe_first(json_t *result, const Record *first);
+/* Adds "why". */
+void describe_comparison(json_t *result, const Comparison *comparison);
+
+/* Whether the status in a result of profiling is "ok"; otherwise it gives the result's error. */
+bool profile_succeeded(const json_t *result, GError **error);
