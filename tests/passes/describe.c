@@ -165,7 +165,7 @@ static void describe_accesses(const Kernel *kernel, GString *lines)
         Access access = accesses_of(kernel->layout, instruction).at[0];
         add("access: %s %s", access.writes ? "store" : "load",
             space_name(ir_space(access.pointer)));
-        add_flag(lines, g_hash_table_contains(kernel->conditions, instruction), "conditional");
+        add_flag(lines, kernel_has_tag(kernel, instruction, TAG_CONDITIONAL), "conditional");
         add("\n");
     }
 }

@@ -175,7 +175,7 @@ static void check_guards(Sample *sample, Share *dropped)
             continue;
         LLVMValueRef access = find_access(kernel, name_of_access(instruction));
         require(sample, access, "an access that runs was erased", instruction);
-        bool is_guarded = g_hash_table_contains(kernel->conditions, access);
+        bool is_guarded = kernel_has_tag(kernel, access, TAG_CONDITIONAL);
         require(sample, is_guarded || !seen->went_outside, "a bad access has no guard",
                 instruction);
         note(dropped, !seen->went_outside, !is_guarded);

@@ -10,8 +10,9 @@
 // CHECK site: write +2 indices
 // CHECK object: indices global read changes proven=256
 // CHECK object: out global written scattered
+// The input that decides is that of the argument which gives the buffer its contents.
 // RUN scatter guards global=64 local=16 indices[256] indices=0..63 out[256] indices=@out
-// CHECK site: write +2 indices
+// CHECK site: write +2 out
 kernel void scatter(global int *indices, global int *out)
 {
     out[indices[get_global_id(0)]] = 1000;
