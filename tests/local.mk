@@ -41,14 +41,14 @@ BATS_TESTS = \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
 	tests/launch_models.bats tests/aliases.bats tests/plugin.bats tests/helpers.bats
-TESTS = $(BATS_TESTS) $(UNIT_TESTS)
+TESTS = $(BATS_TESTS) $(UNIT_TESTS) tests/unit/options
 QUICK_TESTS = \
 	tests/faults.bats tests/cases.bats tests/search.bats tests/cli.bats tests/trace.bats \
 	tests/features.bats tests/plugin.bats $(UNIT_TESTS)
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
-	tests/launch.bats tests/launch_many.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
+	tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
