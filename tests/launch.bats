@@ -256,6 +256,8 @@ ROWS
         "--offset 128" "--arg out=@in+384"
     run -0 oclude "${launch[@]}" -i -m --format classic
     contains "$output" $'sent to device - 3072\n' "read from device - 3072"
+    run -0 oclude tune "${STENCIL[0]}" -d cpu -g 256 --offset 1 --param block_size_x=64
+    contains "$output" "-g 256 -l 64 --offset 1"
     oclude explain "${launch[@]}" -i --html page.html
     run -0 --separate-stderr chromium --headless=new --no-sandbox --disable-dev-shm-usage --user-data-dir=browser --dump-dom page.html
     contains "$output" "groups of 64, from the global offset 128; bias = NULL; out = @in+384. Model"
@@ -325,6 +327,8 @@ assert list(run.outputs) == ["dst"] and np.array_equal(run.outputs["dst"], [2 * 
 
 rows = oclude.batch(stencil, global_sizes=[256], local_size=64, offset=(1,), devices="cpu", times=False)
 assert list(rows.status) == ["ok"] and "--offset 1" in rows["repeat"][0]
+tuning = oclude.tune(stencil, params={"block_size_x": [64]}, global_size=256, offset=1, device="cpu")
+assert tuning["best"]["launch"]["offset"] == [1]
 classic = oclude.profile_opencl_kernel(stencil, "k", 256, 64, instcounts=True, offset=1)
 assert classic["results"][0]["instcounts"]["load global"] == 512
 PYTHON
