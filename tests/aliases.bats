@@ -79,3 +79,14 @@ EOF
     OCLUDE_LEAN_FROM=0 profile k.cl -g 4096 -l 64 --offset $((2 ** 31 - 4000)) --size out=4096 -i -x 120
     expect_ok 'count("store global") == 96, .counts.lean'
 }
+
+@test "a constant address is compared with the private variables that it could mean" {
+    profile_source -g 1 -l 1 <<'EOF'
+kernel void k(global ulong *out) {
+    int a[4] = {1, 2, 3, 4};
+    out[0] = (ulong)a;
+    out[1] = *(volatile int *)16;
+}
+EOF
+    expect_failure out-of-bounds
+}

@@ -7,6 +7,7 @@ struct Provenances {
     Kernel *kernel;
     GHashTable *known;     /* pointer -> Provenance */
     LLVMValueRef *extents; /* per object */
+    LLVMValueRef start;    /* the first instruction after the allocas */
 };
 
 Provenances *provenances_new(Kernel *kernel)
@@ -15,6 +16,11 @@ Provenances *provenances_new(Kernel *kernel)
     provenances->kernel = kernel;
     provenances->known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     provenances->extents = g_new0(LLVMValueRef, kernel->objects->len);
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel->function);
+    provenances->start = LLVMGetFirstInstruction(entry);
+    FOR_INSTRUCTIONS (instruction, entry)
+        if (LLVMIsAAllocaInst(instruction))
+            provenances->start = LLVMGetNextInstruction(instruction);
     return provenances;
 }
 
@@ -31,10 +37,14 @@ static void move_to_entry(Kernel *kernel)
                               LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel->function)));
 }
 
-static void move_after(Kernel *kernel, LLVMValueRef value)
+/* A constant address may be compared with that of a private variable. */
+static void move_after(const Provenances *provenances, LLVMValueRef value)
 {
+    Kernel *kernel = provenances->kernel;
     if (LLVMIsAInstruction(value))
         LLVMPositionBuilderBefore(kernel->builder, LLVMGetNextInstruction(value));
+    else if (LLVMIsAConstant(value))
+        LLVMPositionBuilderBefore(kernel->builder, provenances->start);
     else
         move_to_entry(kernel);
 }
@@ -60,7 +70,7 @@ static Provenance provenance_of_object(Provenances *provenances, size_t id)
                              zero};
     LLVMValueRef value = kernel_object(kernel, id)->value;
     if (value) {
-        move_after(kernel, value);
+        move_after(provenances, value);
         provenance.base =
             LLVMBuildPtrToInt(kernel->builder, value, kernel_int_type(kernel, 64), "");
     }
@@ -103,7 +113,7 @@ static Provenance provenance_of_unknown(Provenances *provenances, LLVMValueRef p
     Kernel *kernel = provenances->kernel;
     LLVMBuilderRef builder = kernel->builder;
     LLVMTypeRef word = kernel_int_type(kernel, 64);
-    move_after(kernel, pointer);
+    move_after(provenances, pointer);
     LLVMValueRef address = LLVMBuildPtrToInt(builder, pointer, word, "");
     /* Local and private addresses start at 0 on some devices: only global ones can be near null. */
     LLVMValueRef least = ir_space(pointer) == SPACE_GLOBAL ? address : LLVMConstAllOnes(word);
@@ -193,7 +203,7 @@ static Provenance build_provenance(Provenances *provenances, LLVMValueRef pointe
     Provenance other = opcode == LLVMSelect
                            ? provenance_of(provenances, ir_pointer_source(pointer, 1))
                            : provenance;
-    move_after(kernel, pointer);
+    move_after(provenances, pointer);
     if (opcode == LLVMGetElementPtr)
         provenance.offset = build_gep_offset(kernel, pointer, provenance.offset);
     if (opcode == LLVMSelect)
