@@ -83,7 +83,7 @@ END
     run_alone
     local entries=(cache/oclude/v1/*) entry
     [ ${#entries[@]} -eq 3 ]
-    flip() { sed -i 's/"instructions.load global":./&1/; s/"float\*"/"short*"/; s/"seed":0/"seed":1/' "$1"; }
+    flip() { sed -i 's/"n_counters":./&1/; s/"float\*"/"short*"/; s/"fuel":./&1/' "$1"; }
     cut_short() { truncate -s -1 "$1"; }
     empty() { : >"$1"; }
     garble() { head -c 999 "$BUILD/oclude" >"$1"; }
@@ -105,7 +105,7 @@ END
     profile_source -i -g 1 -O0 -DN=3 --arg n=3 <<<"$kernel"
     mv cache/oclude/v1 three
     profile k.cl -i -g 1 -O0 -DN=5 --arg n=5
-    for kind in bitcode counters fuel; do
+    for kind in bitcode n_counters fuel; do
         cp "$(grep -l "\"$kind\":" three/*)" "$(grep -l "\"$kind\":" cache/oclude/v1/*)"
     done
     profile k.cl -i -g 1 -O0 -DN=5 --arg n=5
@@ -229,7 +229,7 @@ END
 
 @test "a remembered search gets its second opinion once" {
     local command=("$KERNELS/barriers.cl" -k open_join -g 64 -l 64 --arg n=3 -i) memo text
-    machines() { grep -l '"state_machine":true' cache/oclude/v1/*; }
+    machines() { grep -l '"is_state_machine":true' cache/oclude/v1/*; }
     profile "${command[@]}" -x 600
     expect_ok
     rm "$(machines)"
@@ -238,11 +238,11 @@ END
     run -1 machines
 
     # As a search leaves it that had no time for one.
-    memo=$(grep -l '"crosschecked":true' cache/oclude/v1/*)
-    text=$(tail -c +65 "$memo" | sed 's/"crosschecked":true,"warnings":\[/"crosschecked":false,"warnings":["recalled"/')
+    memo=$(grep -l '"is_crosschecked":true' cache/oclude/v1/*)
+    text=$(tail -c +65 "$memo" | sed 's/"is_crosschecked":true/"warning":"recalled"/')
     printf %s "$(printf %s "${memo##*/}$text" | sha256sum | head -c 64)$text" >"$memo"
     profile "${command[@]}" -x 600
     expect_ok '.warnings == ["recalled"], count("store global") == 16'
     machines
-    grep -q '"crosschecked":true' "$memo"
+    grep -q '"is_crosschecked":true' "$memo"
 }
