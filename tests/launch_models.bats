@@ -71,6 +71,7 @@ EVENTS='def events: [.trace.steps[].events[]];'
         device_profile: 1, architecture: {shared_cache_bytes: 0},
         latency_ms: {host_to_device: 0, device_to_host: 0},
         transfer_gb_s: {host_to_device: $rates, device_to_host: $rates}}' >gpu.json
+    # shellcheck disable=SC2016  # the variable is jq's
     local words='def bytes($name): .estimate.terms.global.parts[] | select(.name == $name).amount;
                  def transfer_us: .estimate.terms.transfer.ms * 1e6 | round / 1000;'
     explain add --model gpu.json

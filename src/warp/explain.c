@@ -64,7 +64,8 @@ void explanation_free(Explanation *explanation)
     g_free(explanation);
 }
 
-bool explain_launch(const void *gpu, const Profiled *profiled, json_t *result, GError **error)
+static bool add_explanation(const void *gpu, const Profiled *profiled, json_t *result,
+                            GError **error)
 {
     g_autoptr(Explanation) explanation = explanation_new(gpu, profiled, error);
     if (!explanation)
@@ -86,5 +87,5 @@ json_t *explain_run(const Job *job, const char *model, const Observer *observer,
         *status = result_finish(result, STATUS_OK, error);
         return result;
     }
-    return profile_run(job, observer, &(ExtraStage){"tracing warps", explain_launch, gpu}, status);
+    return profile_run(job, observer, &(ExtraStage){"tracing warps", add_explanation, gpu}, status);
 }

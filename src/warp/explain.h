@@ -35,5 +35,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 
 /* `oclude explain`. `model` is as for gpu_load. Never NULL: a failure is a result too. */
 json_t *explain_run(const Job *job, const char *model, const Observer *observer, Status *status);
-/* Its second part, as an ExtraStage whose state is a Gpu. */
-bool explain_launch(const void *gpu, const Profiled *profiled, json_t *result, GError **error);
