@@ -6,6 +6,17 @@
  */
 static const char *const values[] = {"3", "a=1", "1/2", "l-mad-enable", NULL};
 
+static Options before_any_option(void)
+{
+    static char *argv[] = {PACKAGE, "k.cl", NULL};
+    Options options;
+    g_assert_true(options_parse(&options, 2, argv, NULL));
+    /* Parsing adds these defaults after the last option. */
+    options.job.counts = options.job.times = false;
+    g_ptr_array_set_size(options.batch.devices, 0);
+    return options;
+}
+
 static void use(Options *options, const Option *option)
 {
     const char *choice = option->value ? strrchr(option->value, '|') : NULL;
@@ -24,10 +35,7 @@ static char *text_of(const Options *options, Affects what)
 
 static void check_claim(const Option *option, Affects what)
 {
-    char *argv[] = {PACKAGE, "k.cl", NULL};
-    g_auto(Options) options;
-    g_assert_true(options_parse(&options, 2, argv, NULL));
-    options.job.counts = options.job.times = false; /* as they are before the defaults */
+    g_auto(Options) options = before_any_option();
     g_autofree char *before = text_of(&options, what);
     use(&options, option);
     g_autofree char *after = text_of(&options, what);
@@ -37,9 +45,7 @@ static void check_claim(const Option *option, Affects what)
 /* A member of the Job that no setting writes would be missing from both. */
 static void check_job_is_untouched(const Option *option)
 {
-    char *argv[] = {PACKAGE, "k.cl", NULL};
-    g_auto(Options) options;
-    g_assert_true(options_parse(&options, 2, argv, NULL));
+    g_auto(Options) options = before_any_option();
     uint8_t before[sizeof(Job)];
     memcpy(before, &options.job, sizeof before);
     use(&options, option);
