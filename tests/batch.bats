@@ -445,6 +445,7 @@ has_run_since() {
         oclude "${command[@]}" -k k -o $out
     done
     is_complete rows.jsonl 2
+    [ "$(jq .cached rows.jsonl | head -1)" = false ]
 
     sed -i "1s/\"source\": \"h[^\"]*/\"source\": \"h$(sha256sum k.cl | head -c 16)/" rows.jsonl
     oclude merge rows.jsonl | cmp - rows.jsonl

@@ -28,7 +28,24 @@ typedef struct {
     char *kernel;
     char *source;
     GError *failure; /* why the file has no kernels to run */
+    bool was_compiled_early;
 } Task;
+
+/* What compiling an input tells. */
+typedef struct {
+    GPtrArray *kernels; /* their names */
+    char *source;       /* its digest, also if it does not compile */
+    GError *failure;
+    bool was_compiled_early; /* only for the digest, so its first row does not count as cached */
+} Listing;
+
+static void listing_clear(Listing *listing)
+{
+    g_ptr_array_unref(listing->kernels);
+    g_free(listing->source);
+    g_clear_error(&listing->failure);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, listing_clear)
 
 static void task_free(Task *task)
 {
@@ -52,25 +69,24 @@ static Job job_for(const Worklist *worklist, size_t input, GPtrArray *files)
     return job;
 }
 
-/* Adds their names to `kernels`, and sets the source's digest even when it fails. */
-static bool list_kernels(Helpers *helpers, const Entry *entry, const Job *job, GPtrArray *kernels,
-                         char **source, GError **error)
+static Listing list_kernels(Helpers *helpers, const Entry *entry, const Job *job)
 {
+    Listing listing = {g_ptr_array_new_with_free_func(g_free)};
     /* A kernel that is named gets a row with its name, also when its file does not compile. */
-    GError **failure = job->kernel ? NULL : error;
+    GError **error = job->kernel ? NULL : &listing.failure;
     g_auto(Session) session = {0};
-    bool compiles =
-        session_open(helpers, job, &session, failure) && session_compile(&session, failure);
-    *source = digest_new(entry, compiles ? &session.compiler->unit : NULL);
+    bool compiles = session_open(helpers, job, &session, error) && session_compile(&session, error);
+    listing.source = digest_new(entry, compiles ? &session.compiler->unit : NULL);
     if (job->kernel) {
-        g_ptr_array_add(kernels, g_utf8_make_valid(job->kernel, -1));
-        return true;
+        g_ptr_array_add(listing.kernels, g_utf8_make_valid(job->kernel, -1));
+        listing.was_compiled_early = compiles && !session.compiler->was_cached;
+    } else if (compiles) {
+        FOR_EACH (kernel, &session.compiler->unit, kernels)
+            g_ptr_array_add(listing.kernels, g_strdup(kernel->name));
+        if (listing.kernels->len == 0)
+            compiler_find_kernel(session.compiler, NULL, error);
     }
-    if (!compiles)
-        return false;
-    FOR_EACH (kernel, &session.compiler->unit, kernels)
-        g_ptr_array_add(kernels, g_strdup(kernel->name));
-    return kernels->len > 0 || compiler_find_kernel(session.compiler, NULL, error);
+    return listing;
 }
 
 static bool is_ours(const Worklist *worklist, size_t input, size_t kernel)
@@ -161,6 +177,9 @@ static void run_kernel(Helpers *helpers, size_t kernel, void *state)
         turns_join();
         g_autoptr(json_t) result = run_job(batch, helpers, &job, task->failure);
         turns_leave();
+        if (task->was_compiled_early)
+            json_object_update_existing_new(result, json_pack("{sb}", "cached", false));
+        task->was_compiled_early = false;
         g_autofree char *label = size_label(size);
         RowPlace place = {.id = worklist->id,
                           .options = worklist->options,
@@ -179,9 +198,10 @@ static void run_kernel(Helpers *helpers, size_t kernel, void *state)
 
 /* With the lock held. Rows from an earlier run have settled how many kernels the file has, and its
  * digest. */
-static void add_tasks(BatchRun *run, size_t input, const GPtrArray *kernels, const char *source,
-                      GError **failure)
+static void add_tasks(BatchRun *run, size_t input, Listing *listing)
 {
+    const GPtrArray *kernels = listing->kernels;
+    GError **failure = &listing->failure;
     const InputRows *rows = row_index_input(run->batch->index, input);
     size_t sizes = worklist_entry(run->batch->worklist, input)->option_set->sizes->len;
     size_t count = rows->parts ? rows->parts / sizes : MAX(kernels->len, 1);
@@ -196,8 +216,9 @@ static void add_tasks(BatchRun *run, size_t input, const GPtrArray *kernels, con
                      input,
                      count * sizes,
                      *failure ? NULL : g_strdup(kernels->pdata[i]),
-                     g_strdup(rows->parts ? rows->source : source),
-                     *failure ? g_error_copy(*failure) : NULL};
+                     g_strdup(rows->parts ? rows->source : listing->source),
+                     *failure ? g_error_copy(*failure) : NULL,
+                     listing->was_compiled_early};
         pool_spawn(run->pool, run_kernel, i, g_memdup2(&task, sizeof task));
         run->rows_found += lacking;
     }
@@ -217,19 +238,16 @@ static void open_input(Helpers *helpers, size_t input, void *state)
     const Entry *entry = worklist_entry(run->batch->worklist, input);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     Job job = job_for(run->batch->worklist, input, files);
-    g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *source = NULL;
-    g_autoptr(GError) failure = NULL;
     turns_join();
-    list_kernels(helpers, entry, &job, kernels, &source, &failure);
+    g_auto(Listing) listing = list_kernels(helpers, entry, &job);
     turns_leave();
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(run->batch->lock);
     /* Only compiling shows that a macro leads to another file than it did. */
     const char *earlier = row_index_input(run->batch->index, input)->source;
-    if (!run->error && digest_lists_headers(earlier) && !digests_agree(earlier, source))
+    if (!run->error && digest_lists_headers(earlier) && !digests_agree(earlier, listing.source))
         fail_source_changed(entry, &run->error);
-    add_tasks(run, input, kernels, source, &failure);
+    add_tasks(run, input, &listing);
     run->unopened--;
     run->opened++;
 }
