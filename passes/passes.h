@@ -43,6 +43,8 @@ void objects_find(Kernel *kernel);
 const Bits *objects_of(Kernel *kernel, LLVMValueRef pointer);
 /* The one object that a pointer is derived from, without a trip through memory; else NO_OBJECT. */
 size_t object_sole(Kernel *kernel, LLVMValueRef pointer);
+/* Whether the pointer may point into the object, or into an argument that shares its buffer. */
+bool object_may_share(Kernel *kernel, LLVMValueRef pointer, size_t object);
 size_t object_id(const Kernel *kernel, LLVMValueRef value);
 /* Whether they are two arguments in one buffer, of which one may start later. */
 bool objects_share_buffer(const Kernel *kernel, size_t first, size_t second);
@@ -60,6 +62,9 @@ void trace_insert(Kernel *kernel);
 
 /* Checks every access, division and dead end. */
 void guards_insert(Kernel *kernel);
+/* Finds which memory needs a shadow, and has its accesses keep that. */
+void sharing_describe(Kernel *kernel);
+void races_insert(Kernel *kernel);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around the driver. */
 void barriers_secure(Kernel *kernel);
 /* Bounds every loop. */

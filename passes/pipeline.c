@@ -22,6 +22,7 @@ typedef enum {
     BARRIER_FORM = 1 << 10, /* kernel->barriers is decided */
     WHOLE_BLOCKS = 1 << 11, /* conditions and fuel exits are markers inside blocks */
     BRANCHES = 1 << 12,     /* they are branches */
+    SHARING = 1 << 13,      /* the objects have their cell_bytes */
 } Property;
 
 static const char *const property_names[] = {
@@ -32,6 +33,7 @@ static const char *const property_names[] = {
     "the kernel's own blocks",  "dependences",
     "the form of the barriers", "whole blocks",
     "branches for its markers",
+    "the shared objects",
 };
 
 /* Sets of Instrument. A plan without any counts as having PLAIN. */
@@ -61,7 +63,7 @@ static const Pass passes[] = {
     {"feature-trace", feature_trace_mark, .wanted_by = INSTRUMENT_FEATURE_TRACE,
      .needs = AS_WRITTEN | CALL_GRAPH, .spoils = AS_WRITTEN},
     {"tables", tables_take, .wanted_by = ALWAYS,
-     .unless = PLAIN | INSTRUMENT_STEP_TRACE | INSTRUMENT_FEATURE_TRACE,
+     .unless = PLAIN | INSTRUMENT_STEP_TRACE | INSTRUMENT_FEATURE_TRACE | INSTRUMENT_RACES,
      .needs = AS_WRITTEN | CALL_GRAPH, .gives = TALLIES, .spoils = AS_WRITTEN},
     {"flatten", .try_run = flatten, .wanted_by = ALWAYS, .needs = CALL_GRAPH,
      .gives = INLINED | OWN_CODE | OWN_BLOCKS | WHOLE_BLOCKS, .spoils = AS_WRITTEN | CALL_GRAPH},
@@ -71,6 +73,8 @@ static const Pass passes[] = {
      .gives = OBJECT_FACTS},
     {"erase-tallies", tables_erase_tallies, .wanted_by = PRINTED, .unless = INSTRUMENT_COUNTERS,
      .needs = OBJECT_FACTS, .spoils = TALLIES},
+    {"sharing", sharing_describe, .wanted_by = INSTRUMENT_RACES, .needs = OWN_CODE | OBJECT_FACTS,
+     .gives = SHARING},
     {"specialise", .try_run = specialise, .wanted_by = INSTRUMENTED, .only = SPECIALISED,
      .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = DEPENDENCES},
     {"roles", roles_describe, .wanted_by = INSTRUMENTED, .needs = OWN_CODE | OBJECTS,
@@ -79,6 +83,8 @@ static const Pass passes[] = {
      .needs = VARIABLES | OBJECT_FACTS},
     {"trace", trace_insert, .wanted_by = INSTRUMENTS_TRACING,
      .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = OWN_CODE},
+    {"races", races_insert, .wanted_by = INSTRUMENT_RACES, .needs = SHARING | OWN_BLOCKS,
+     .spoils = OWN_CODE},
     {"guards", guards_insert, .wanted_by = INSTRUMENT_GUARDS,
      .needs = OWN_BLOCKS | OBJECT_FACTS | DEPENDENCES, .spoils = OWN_CODE | BARRIER_FORM},
     {"barriers", barriers_secure, .wanted_by = INSTRUMENTED, .needs = OWN_BLOCKS | OBJECTS,
@@ -159,7 +165,7 @@ bool pipeline_instrument(GBytes *bitcode, const Signature *signature, const Plan
     if (!kernel)
         return false;
     kernel_choose(kernel, signature, plan);
-    if (!pipeline_run(kernel, NULL, error))
+    if (!pipeline_run(kernel, plan_has(plan, INSTRUMENT_PROOFS) ? "sharing" : NULL, error))
         return false;
     *facts = *kernel->facts;
     *kernel->facts = (Facts){0};

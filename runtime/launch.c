@@ -21,13 +21,14 @@ static bool enqueue_kernel(Arguments *arguments, cl_event *event, GError **error
                         "launch the kernel with this work-group size and local memory", error);
 }
 
-/* `index` counts from the first hidden argument. */
+/* `index` counts from the first hidden argument. `data` may be NULL. */
 static cl_mem bind_hidden(const Arguments *arguments, size_t index, void *data, size_t size,
                           GError **error)
 {
     cl_int code = CL_SUCCESS;
-    g_autoptr(Memory) memory = clCreateBuffer(
-        arguments->device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, data, &code);
+    g_autoptr(Memory) memory =
+        clCreateBuffer(arguments->device->context,
+                       CL_MEM_READ_WRITE | (data ? CL_MEM_COPY_HOST_PTR : 0), size, data, &code);
     if (code == CL_SUCCESS)
         code = clSetKernelArg(arguments->kernel->handle, arguments->signature->n_args + index,
                               sizeof(cl_mem), &memory);
@@ -75,6 +76,31 @@ static bool run_traced(Arguments *arguments, const char *path, double *device_ms
     return done;
 }
 
+static bool run_shadowed(Arguments *arguments, const CountRequest *request, CountReply *reply,
+                         GError **error)
+{
+    const Device *device = arguments->device;
+    g_autoptr(Memory) shadow = bind_hidden(arguments, 2, NULL, request->shadow_bytes, error);
+    void *findings = g_malloc(request->findings_bytes);
+    reply->findings = g_bytes_new_take(findings, request->findings_bytes);
+    return shadow &&
+           opencl_check(clEnqueueFillBuffer(device->queue, shadow, &(cl_ulong){0}, sizeof(cl_ulong),
+                                            0, request->shadow_bytes, 0, NULL, NULL),
+                        "clear the shadow memory", error) &&
+           run_to_end(arguments, &reply->device_ms, error) &&
+           read_hidden(device, shadow, findings, request->findings_bytes, error);
+}
+
+static bool run_instrumented(Arguments *arguments, const CountRequest *request, CountReply *reply,
+                             GError **error)
+{
+    if (request->shadow_bytes)
+        return run_shadowed(arguments, request, reply, error);
+    return request->trace_path
+               ? run_traced(arguments, request->trace_path, &reply->device_ms, error)
+               : run_to_end(arguments, &reply->device_ms, error);
+}
+
 bool launch_counted(Arguments *arguments, const CountRequest *request, CountReply *reply,
                     GError **error)
 {
@@ -100,15 +126,10 @@ bool launch_counted(Arguments *arguments, const CountRequest *request, CountRepl
     g_autoptr(Memory) state_memory =
         control_memory ? bind_hidden(arguments, 1, state, state_size + variables_size, error)
                        : NULL;
-    const char *trace = request->trace_path;
-    double device_ms = 0;
-    if (!state_memory ||
-        !(trace ? run_traced(arguments, trace, &device_ms, error)
-                : run_to_end(arguments, &device_ms, error)) ||
+    if (!state_memory || !run_instrumented(arguments, request, reply, error) ||
         !read_hidden(device, state_memory, state, state_size, error))
         return false;
     reply->state = summed_state(layout, state, request->n_counters);
-    reply->device_ms = device_ms;
     return true;
 }
 

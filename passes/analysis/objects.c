@@ -101,6 +101,21 @@ size_t object_sole(Kernel *kernel, LLVMValueRef pointer)
     return count == 1 ? last : NO_OBJECT;
 }
 
+bool object_may_share(Kernel *kernel, LLVMValueRef pointer, size_t object)
+{
+    const Bits *objects = objects_of(kernel, pointer);
+    int arg = kernel_object(kernel, object)->arg;
+    for (size_t id = 1; id < kernel->objects->len; id++) {
+        const Object *other = kernel_object(kernel, id);
+        bool is_shared = id == object ||
+                         (arg >= 0 && other->arg >= 0 &&
+                          plan_buffer(kernel->plan, arg) == plan_buffer(kernel->plan, other->arg));
+        if (is_shared && bits_has(objects, id) && other->space == ir_space(pointer))
+            return true;
+    }
+    return false;
+}
+
 static void mark_escaping(Kernel *kernel, LLVMValueRef pointer)
 {
     const Bits *objects = objects_of(kernel, pointer);

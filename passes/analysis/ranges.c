@@ -382,6 +382,19 @@ Interval ranges_at(const Ranges *ranges, LLVMValueRef value, LLVMValueRef place)
                           : interval_of_width(64);
 }
 
+bool ranges_reaches(const Ranges *ranges, LLVMValueRef instruction)
+{
+    return bits_has(ranges->reached, point_of(ranges, instruction).node);
+}
+
+bool ranges_precedes(const Ranges *ranges, LLVMValueRef value, LLVMValueRef instruction)
+{
+    size_t node = point_of(ranges, instruction).node;
+    return !LLVMIsAInstruction(value) ||
+           (point_of(ranges, value).node != node &&
+            cfg_dominates(ranges->cfg, point_of(ranges, value).node, node));
+}
+
 bool ranges_never_wraps(const Ranges *ranges, LLVMValueRef instruction)
 {
     unsigned bits = bits_of(instruction);

@@ -6,5 +6,6 @@ libpasses_a_SOURCES += \
 	%D%/print_intrinsic.c \
 	%D%/print_memory.c \
 	%D%/print_operation.c \
+	%D%/print_shadow.c \
 	%D%/print_value.c \
 	%D%/printer.h

@@ -10,6 +10,11 @@ static const char prelude[] =
 #include "prelude.inc"
     ;
 
+static bool has_shadow(const Kernel *kernel)
+{
+    return plan_has(kernel->plan, INSTRUMENTS_SHADOWING);
+}
+
 static const char *parameter_text(Printer *printer, unsigned index)
 {
     Kernel *kernel = printer->kernel;
@@ -63,7 +68,9 @@ static const char *heading_text(Printer *printer)
             heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
             signature->n_args ? ",\n    " : "");
     return text(printer, "%s%s)\n", heading->str,
-                printer->kernel->is_traced ? ", __global ulong *oc_trace" : "");
+                printer->kernel->is_traced    ? ", __global ulong *oc_trace"
+                : has_shadow(printer->kernel) ? ", __global ulong *oc_shadow"
+                                              : "");
 }
 
 static void append_layout(GString *source, const Kernel *kernel)
@@ -164,7 +171,9 @@ static void append_opening(GString *source, const Printer *printer)
     if (plan_has(kernel->plan, INSTRUMENT_FUEL) && printer->has_loops)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
-    if (sits_out(kernel))
+    if (has_shadow(kernel))
+        append_shadow_opening(source, kernel);
+    else if (sits_out(kernel))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
     if (kernel->is_traced)
         g_string_append(source, "    oc_open_trace();\n");
@@ -189,7 +198,10 @@ static void append_body(GString *source, const Printer *printer)
     append_flush(source, printer->kernel);
     if (printer->kernel->is_traced)
         g_string_append(source, "    oc_close_trace();\n");
-    if ((printer->kernel->n_counters || printer->kernel->is_traced) &&
+    if (has_shadow(printer->kernel))
+        g_string_append(source, "    oc_close_shadow();\n");
+    if ((printer->kernel->n_counters || printer->kernel->is_traced ||
+         has_shadow(printer->kernel)) &&
         printer->kernel->barriers != BARRIERS_NONE &&
         kernel_has_quirk(printer->kernel, QUIRK_COPIES_CODE_AFTER_JOINS) &&
         (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))
@@ -225,7 +237,10 @@ bool print_kernel(Kernel *kernel, GError **error)
     if (!is_plain)
         append_layout(source, kernel);
     append_counter_macros(source, kernel, printer.has_loops);
-    g_string_append_printf(source, "%s\n%s%s", prelude, globals->str, heading);
+    g_string_append_printf(source, "%s\n", prelude);
+    if (has_shadow(kernel))
+        append_shadow_code(source, kernel);
+    g_string_append_printf(source, "%s%s", globals->str, heading);
     append_body(source, &printer);
     kernel->facts->source = g_strdup(source->str);
     kernel->facts->can_be_probed = sits_out(kernel);

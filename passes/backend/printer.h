@@ -78,6 +78,10 @@ void append_counters(GString *source, const Kernel *kernel);
 void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops);
 void append_flush(GString *source, const Kernel *kernel);
 
+/* print_shadow.c */
+void append_shadow_code(GString *source, const Kernel *kernel);
+void append_shadow_opening(GString *source, const Kernel *kernel);
+
 /* print_memory.c */
 void declare_objects(Printer *printer);
 const char *load_statement(Printer *printer, LLVMValueRef load, const char *result);

@@ -39,3 +39,9 @@ void condition_add(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condit
                 earlier ? LLVMBuildAnd(kernel->builder, earlier, condition, "") : condition);
     kernel_set_tag(kernel, instruction, TAG_CONDITIONAL, true);
 }
+
+void condition_share(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added)
+{
+    condition_add(kernel, added, condition_of(kernel, instruction));
+    LLVMPositionBuilderBefore(kernel->builder, instruction);
+}

@@ -16,3 +16,5 @@ LLVMValueRef condition_of(const Kernel *kernel, LLVMValueRef instruction);
 LLVMValueRef condition_take(Kernel *kernel, LLVMValueRef instruction);
 /* Makes the instruction wait on `condition` too, which may be NULL. Moves the builder. */
 void condition_add(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef condition);
+/* Has `added` run only when `instruction` does, and leaves the builder before that. */
+void condition_share(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef added);

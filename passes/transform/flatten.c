@@ -49,6 +49,8 @@ static void simplify_builtins(Kernel *kernel)
         if (kind == BUILTIN_VLOAD || kind == BUILTIN_VSTORE)
             fold_vector_offset(kernel, call);
         /* An async copy is printed as a loop in which each work-item moves its share. */
+        if (kind == BUILTIN_WAIT && plan_has(kernel->plan, INSTRUMENT_RACES))
+            kernel_call_with(kernel, "oc_await", NULL, NULL, 0);
         if (kind == BUILTIN_WAIT)
             kernel_build_barrier(kernel);
         if (kind == BUILTIN_WAIT || (kind == BUILTIN_HINT && !LLVMGetFirstUse(call)))

@@ -9,6 +9,7 @@ libpasses_a_SOURCES += \
 	%D%/idle.c %D%/idle.h \
 	%D%/lower.c \
 	%D%/provenance.c %D%/provenance.h \
+	%D%/races.c \
 	%D%/specialise.c \
 	%D%/tables.c \
 	%D%/trace.c \

@@ -20,6 +20,8 @@ static const struct {
     [STATUS_TIMEOUT] = {"timeout", 1},
     [STATUS_CRASH] = {"crash", 1},
     [STATUS_WRONG_OUTPUT] = {"wrong-output", 1},
+    [STATUS_DATA_RACE] = {"data-race", 1},
+    [STATUS_UNINITIALISED] = {"uninitialised", 1},
 };
 
 typedef struct {

@@ -20,6 +20,8 @@ typedef enum {
     STATUS_TIMEOUT,
     STATUS_CRASH,
     STATUS_WRONG_OUTPUT,
+    STATUS_DATA_RACE,
+    STATUS_UNINITIALISED,
 } Status;
 
 const char *status_name(Status status);

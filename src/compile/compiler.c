@@ -14,6 +14,7 @@ void compiler_free(Compiler *compiler)
 
     g_clear_pointer(&compiler->source, g_bytes_unref);
     unit_clear(&compiler->unit);
+    g_free(compiler->key);
     g_free(compiler);
 }
 
@@ -111,7 +112,7 @@ static bool compile(Compiler *compiler, GError **error)
     if (!request)
         return false;
     Unit *unit = &compiler->unit;
-    g_autofree char *key = toolchain_key(&compile_operation, request);
+    const char *key = compiler->key = toolchain_key(&compile_operation, request);
     compiler->was_cached = toolchain_recall(compiler->toolchain, &compile_operation, key,
                                             compiler->job->ignore_cache, unit) &&
                            unit_is_current(compiler->job, unit);
@@ -136,6 +137,14 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
     *compiler =
         (Compiler){toolchain, job, device, deadline, .source = source_read(job->files, error)};
     return compiler->source && compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
+}
+
+Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **error)
+{
+    g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
+    *compiler = (Compiler){first->toolchain, job, first->device, first->deadline,
+                           g_bytes_ref(first->source)};
+    return compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 
 Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error)

@@ -13,6 +13,7 @@ typedef struct {
     const Deadline *deadline;
 
     GBytes *source;
+    char *key; /* stands for the source and all options, but not for the headers */
     Unit unit;
     bool was_cached;
 } Compiler;
@@ -20,6 +21,8 @@ typedef struct {
 /* Reads and compiles the job's files. */
 Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *device,
                        const Deadline *deadline, GError **error);
+/* The same source for a job with other options; the standard input can only be read once. */
+Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 

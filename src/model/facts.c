@@ -26,7 +26,9 @@ static const Codec object_codec = {MEMBERS(
     MEMBER(MemoryObject, read), MEMBER(MemoryObject, written), MEMBER(MemoryObject, has_pixels),
     MEMBER(MemoryObject, pixels), MEMBER(MemoryObject, name), LIST(MemoryObject, axes),
     MEMBER(MemoryObject, element_size), MEMBER_AS(MemoryObject, layout, type_codec),
-    MEMBER(MemoryObject, proven_bytes), MEMBER(MemoryObject, is_scattered))};
+    MEMBER(MemoryObject, proven_bytes), MEMBER(MemoryObject, is_scattered),
+    MEMBER(MemoryObject, cell_bytes), MEMBER(MemoryObject, is_race_free),
+    MEMBER(MemoryObject, is_same_in_all_groups))};
 
 static const Codec site_codec = {
     MEMBERS(Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
@@ -40,6 +42,11 @@ static const Codec grewe_codec = {MEMBERS(GreweCounts, MEMBER(GreweCounts, comp)
                                           MEMBER(GreweCounts, mem), MEMBER(GreweCounts, localmem),
                                           MEMBER(GreweCounts, coalesced))};
 
+static const Codec shared_access_codec = {
+    MEMBERS(SharedAccess, MEMBER_AS(SharedAccess, place, source_line_codec),
+            MEMBER(SharedAccess, touch), MEMBER(SharedAccess, is_atomic_load),
+            MEMBER(SharedAccess, releases), MEMBER(SharedAccess, acquires))};
+
 const Codec facts_codec = {MEMBERS(
     Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
     MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
@@ -50,6 +57,8 @@ const Codec facts_codec = {MEMBERS(
     LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),
     LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
     MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
+    LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
+    MEMBER(Facts, has_sub_group_barriers), MEMBER(Facts, may_use_unset),
     MEMBER_AS(Facts, script, script_codec))};
 
 uint64_t row_amount(const Row *row, Metric metric)

@@ -3,6 +3,7 @@
 
 #include "model/checks.h"
 #include "model/metrics.h"
+#include "model/shadow.h"
 #include "model/trace.h"
 
 /* The host works counts out from a list of values: these two, each counter, and then each sum. */
@@ -83,6 +84,11 @@ typedef struct {
     /* In a specialised kernel: */
     uint64_t proven_bytes; /* that the dropped checks rely on */
     bool is_scattered;     /* an index into it comes from data, and is still checked */
+
+    /* In a checked kernel: */
+    uint64_t cell_bytes;        /* that get one shadow word; 0 if its accesses cannot conflict */
+    bool is_race_free;          /* in the launch of the proofs */
+    bool is_same_in_all_groups; /* local memory that every work-group touches alike */
 } MemoryObject;
 
 /* A guarded place in the kernel. */
@@ -177,6 +183,13 @@ typedef struct {
     size_t misses;      /* the value that counts failed checks; 0 for none */
     bool misses_signed; /* each work-item adds one more to it */
     bool can_be_probed;
+
+    /* Of a checked kernel: */
+    SharedAccess *shared_accesses;
+    size_t n_shared_accesses;
+    bool takes_slot;
+    bool has_sub_group_barriers;
+    bool may_use_unset; /* the passes cannot rule that out */
 
     Script script; /* of a traced kernel */
 } Facts;

@@ -18,6 +18,7 @@ libcommon_a_SOURCES += \
 	%D%/quirks.c %D%/quirks.h \
 	%D%/run_protocol.c %D%/run_protocol.h \
 	%D%/settings.c %D%/settings.h \
+	%D%/shadow.h \
 	%D%/signature.c %D%/signature.h \
 	%D%/trace.c %D%/trace.h \
 	%D%/type.c %D%/type.h \

@@ -15,10 +15,17 @@ typedef enum {
     INSTRUMENT_WARP_TRACE = 1 << 5,    /* as a GPU would request them */
     INSTRUMENT_STEP_TRACE = 1 << 6,    /* as the source has them, with values */
     INSTRUMENT_FEATURE_TRACE = 1 << 7, /* as the bitcode has them, with AIWC's marks */
+    /* In place of counters too. The first two keep shadow memory, and come together. */
+    INSTRUMENT_RACES = 1 << 8,
+    INSTRUMENT_UNSET = 1 << 9,   /* uses of values that were never set */
+    INSTRUMENT_STRICT = 1 << 10, /* each index against its own array, and declared alignments */
+    /* With those and a specialisation: no source, only what need not be watched in that launch. */
+    INSTRUMENT_PROOFS = 1 << 11,
 } Instrument;
 
 #define INSTRUMENTS_COUNTING (INSTRUMENT_TABLES | INSTRUMENT_COUNTERS)
 #define INSTRUMENTS_CHECKING (INSTRUMENT_GUARDS | INSTRUMENT_FUEL)
+#define INSTRUMENTS_SHADOWING (INSTRUMENT_RACES | INSTRUMENT_UNSET)
 #define INSTRUMENTS_TRACING                                                                        \
     (INSTRUMENT_WARP_TRACE | INSTRUMENT_STEP_TRACE | INSTRUMENT_FEATURE_TRACE)
 

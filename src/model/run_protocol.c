@@ -18,12 +18,13 @@ static const Codec count_request_codec = {MEMBERS(
     CountRequest, MEMBER(CountRequest, kernel), POINTER_TO(CountRequest, launch, launch_codec),
     MEMBER(CountRequest, control), MEMBER(CountRequest, n_objects), MEMBER(CountRequest, n_sites),
     MEMBER(CountRequest, n_counters), MEMBER(CountRequest, variables),
-    MEMBER(CountRequest, trace_path), MEMBER(CountRequest, disabled_variable),
+    MEMBER(CountRequest, trace_path), MEMBER(CountRequest, shadow_bytes),
+    MEMBER(CountRequest, findings_bytes), MEMBER(CountRequest, disabled_variable),
     MEMBER(CountRequest, keep_printed), MEMBER(CountRequest, find_nonfinite))};
 
-const Codec count_reply_codec = {MEMBERS(CountReply, MEMBER(CountReply, state),
-                                         MEMBER(CountReply, device_ms), MEMBER(CountReply, printed),
-                                         LIST(CountReply, nonfinite))};
+const Codec count_reply_codec = {MEMBERS(
+    CountReply, MEMBER(CountReply, state), MEMBER(CountReply, device_ms),
+    MEMBER(CountReply, printed), MEMBER(CountReply, findings), LIST(CountReply, nonfinite))};
 
 static const Codec time_request_codec = {
     MEMBERS(TimeRequest, MEMBER(TimeRequest, kernel), POINTER_TO(TimeRequest, launch, launch_codec),

@@ -43,6 +43,8 @@ typedef struct {
     size_t n_counters;
     GBytes *variables;
     const char *trace_path;
+    uint64_t shadow_bytes;         /* of a third hidden argument that starts as zeros... */
+    uint64_t findings_bytes;       /* ...and of its start, which is read back */
     const char *disabled_variable; /* of the environment, to be set to 0 first */
     bool keep_printed;
     bool find_nonfinite;
@@ -52,6 +54,7 @@ typedef struct {
     GBytes *state; /* with the counters summed */
     double device_ms;
     GBytes *printed;
+    GBytes *findings;
     size_t *nonfinite; /* outputs that hold a NaN or an infinity */
     size_t n_nonfinite;
 } CountReply;

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/files.h"
+#include "check/check.h"
 #include "profile/describe.h"
 #include "search/search.h"
 #include "session/count.h"
@@ -329,6 +330,23 @@ static bool measure(Profile *profile, GError **error)
     return true;
 }
 
+/* Last, since it overwrites the outputs, and a failure of its own may cost the runner. */
+static bool check(Profile *profile)
+{
+    if (profile->job->unchecked)
+        return true;
+    announce(profile, "checking for races");
+    g_autoptr(CheckReport) report = check_launch(
+        &profile->session, profile->trial,
+        (CheckOptions){.whole = g_getenv("WHOLE"), .strict_guards = g_getenv("WHOLE")});
+    check_report_describe(report, profile->trial->launch->geometry.dims, profile->result);
+    if (report->shortfall)
+        result_warn(profile->result,
+                    "the launch was not checked for races and uninitialised values: %s",
+                    report->shortfall);
+    return true;
+}
+
 static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
 {
     g_autoptr(GError) failure = NULL;
@@ -349,7 +367,7 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
                 instrument(&profile, &error) && build_instrumented(&profile, &error) &&
                 find_launch(&profile, &error) && build_original(&profile, &error) &&
-                measure(&profile, &error);
+                measure(&profile, &error) && check(&profile);
     if (extra && done) {
         announce(&profile, extra->stage);
         Profiled profiled = {&profile.session, profile.trial, job->counts ? profile.counts : NULL,

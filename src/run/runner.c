@@ -242,8 +242,11 @@ static bool call_launch(Runner *runner, Build *build, const Operation *operation
 
 static GBytes *control_words(const Program *program, const Launch *launch, CountOptions options)
 {
-    size_t n_words = CONTROL_OBJECTS + OBJECT_WORDS * program->facts->n_objects;
+    size_t n_own = CONTROL_OBJECTS + OBJECT_WORDS * program->facts->n_objects;
+    size_t n_words = n_own + options.shadow.n_control;
     uint64_t *control = g_new0(uint64_t, n_words);
+    for (size_t i = n_own; i < n_words; i++)
+        control[i] = options.shadow.control[i - n_own];
     control[CONTROL_FUEL] = options.fuel;
     control[CONTROL_PROBE_SHIFT] = options.probe_shift;
     for (size_t id = 0; id < program->facts->n_objects; id++) {
@@ -289,6 +292,8 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
         .n_counters = facts->n_counters,
         .variables = facts->variables,
         .trace_path = trace_path,
+        .shadow_bytes = options.shadow.bytes,
+        .findings_bytes = options.shadow.findings_bytes,
         .disabled_variable = any_local_size ? quirks_local_size_variable(runner->device) : NULL,
         .keep_printed = options.keep_printed,
         .find_nonfinite = options.find_nonfinite,

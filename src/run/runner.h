@@ -42,6 +42,14 @@ double runner_building_s(const Runner *runner);
 
 #define UNLIMITED_FUEL (UINT64_C(1) << 62)
 
+/* See model/shadow.h. */
+typedef struct {
+    const uint64_t *control;
+    size_t n_control;
+    uint64_t bytes;
+    uint64_t findings_bytes;
+} ShadowLayout;
+
 typedef struct {
     uint64_t fuel;
     double patience_s; /* a time limit of its own; 0 for none */
@@ -49,7 +57,8 @@ typedef struct {
     bool find_nonfinite;
     bool settled; /* the search is over, and speed matters again */
     bool keep_printed;
-    int trace_fd; /* a file in memory that is the third hidden argument; 0 for none */
+    int trace_fd;        /* a file in memory that is the third hidden argument; 0 for none */
+    ShadowLayout shadow; /* in its place, for a checked kernel */
 } CountOptions;
 
 /* Runs an instrumented kernel. */

@@ -24,6 +24,7 @@ void session_clear(Session *session)
 {
     g_clear_pointer(&session->builds, g_ptr_array_unref);
     g_free(session->buffers);
+    compiler_free(session->unoptimised.compiler);
     compiler_free(session->compiler);
     *session = (Session){0};
 }
@@ -43,8 +44,7 @@ static Build *add_build(Session *session, Program *program, GBytes *source, char
     return build;
 }
 
-static Build *instrument(Session *session, unsigned instruments, Specialisation *specialisation,
-                         GError **error)
+static Plan plan_for(const Session *session, unsigned instruments, Specialisation *specialisation)
 {
     Plan plan =
         compiler_plan(session->compiler,
@@ -52,7 +52,12 @@ static Build *instrument(Session *session, unsigned instruments, Specialisation 
     plan.buffers = session->buffers;
     plan.n_buffers = session->n_buffers;
     plan.specialisation = specialisation;
-    Facts *facts = compiler_instrument(session->compiler, session->signature, &plan, error);
+    return plan;
+}
+
+static Build *instrument(Session *session, Compiler *compiler, Plan plan, GError **error)
+{
+    Facts *facts = compiler_instrument(compiler, session->signature, &plan, error);
     if (!facts)
         return NULL;
     return add_build(
@@ -64,12 +69,14 @@ static Build *instrument(Session *session, unsigned instruments, Specialisation 
 bool session_choose_kernel(Session *session, Signature *signature, GError **error)
 {
     session->signature = signature;
-    Build *general = instrument(session, compiler_general_instruments(session->job), NULL, error);
+    Build *general =
+        instrument(session, session->compiler,
+                   plan_for(session, compiler_general_instruments(session->job), NULL), error);
     if (!general)
         return false;
     session->general = general;
     session->program = general->program;
-    session->original = NULL;
+    session->original = session->unoptimised.checked = NULL;
     session->specialised = (Specialised){0};
     runner_forget_builds(session->runner);
     return limits_check_program(session->program, session->device, error);
@@ -118,6 +125,51 @@ Build *session_build(Session *session, unsigned instruments, Specialisation *spe
     /* A trace gets no cross-check, and its few work-groups can afford the form that needs none. */
     if ((instruments & INSTRUMENTS_TRACING) && session_is_in_doubt(session))
         instruments |= INSTRUMENT_STATE_MACHINE;
-    Build *build = instrument(session, instruments, specialisation, error);
+    Build *build = instrument(session, session->compiler,
+                              plan_for(session, instruments, specialisation), error);
     return build && session_load(session, build, error) ? build : NULL;
+}
+
+static Compiler *unoptimised_compiler(Session *session, GError **error)
+{
+    Unoptimised *unoptimised = &session->unoptimised;
+    if (session->job->level == 0)
+        return session->compiler;
+    if (!unoptimised->compiler) {
+        unoptimised->job = *session->job;
+        unoptimised->job.level = 0;
+        unoptimised->compiler = compiler_new_like(session->compiler, &unoptimised->job, error);
+    }
+    return unoptimised->compiler;
+}
+
+Facts *session_prove(Session *session, unsigned instruments, Specialisation *launch, GError **error)
+{
+    Compiler *compiler = unoptimised_compiler(session, error);
+    Plan plan = plan_for(session, instruments | INSTRUMENT_PROOFS, launch);
+    return compiler ? compiler_instrument(compiler, session->signature, &plan, error) : NULL;
+}
+
+Build *session_checked_build(Session *session, unsigned instruments, GError **error)
+{
+    Unoptimised *unoptimised = &session->unoptimised;
+    if (unoptimised->checked && unoptimised->instruments == instruments)
+        return unoptimised->checked;
+    Plan plan = plan_for(session, instruments, NULL);
+    if (!plan.has_int64_atomics) {
+        error_set(error, STATUS_UNSUPPORTED, NULL, 0, "%s lacks cl_khr_int64_base_atomics",
+                  session->device->name);
+        return NULL;
+    }
+    Compiler *compiler = unoptimised_compiler(session, error);
+    Build *build = compiler ? instrument(session, compiler, plan, error) : NULL;
+    /* It gets no cross-check. */
+    if (build && build->program->facts->has_branchy_barriers &&
+        (plan.quirks & QUIRK_MISCOMPILES_BARRIERS)) {
+        plan.instruments |= INSTRUMENT_STATE_MACHINE;
+        build = instrument(session, compiler, plan, error);
+    }
+    unoptimised->checked = build && session_load(session, build, error) ? build : NULL;
+    unoptimised->instruments = instruments;
+    return unoptimised->checked;
 }

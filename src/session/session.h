@@ -13,6 +13,14 @@ typedef struct {
     bool read_unwritten_local; /* in the probe, since the specialised kernel does not look */
 } Specialised;
 
+/* The kernel at -O0, for the checks. Made when first needed. */
+typedef struct {
+    Job job;
+    Compiler *compiler; /* NULL also when the session's own is at -O0 */
+    Build *checked;
+    unsigned instruments; /* of that build */
+} Unoptimised;
+
 typedef struct {
     const Job *job;
     Helpers *helpers;
@@ -29,6 +37,7 @@ typedef struct {
     const Program *program; /* its facts */
     Build *original;        /* see session_original */
     Specialised specialised;
+    Unoptimised unoptimised;
     bool needs_state_machine; /* a cross-check has spoken against the general kernel */
     bool is_crosschecked;     /* the current launch has had one, now or in an earlier run */
 } Session;
@@ -63,3 +72,9 @@ bool session_load(Session *session, Build *build, GError **error);
 /* Another form of the kernel, which the driver has built. `specialisation` may be NULL. */
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error);
+
+/* Both work on the kernel at -O0. The facts are of a plan with INSTRUMENT_PROOFS. The build is kept
+ * for the next call. */
+Facts *session_prove(Session *session, unsigned instruments, Specialisation *launch,
+                     GError **error);
+Build *session_checked_build(Session *session, unsigned instruments, GError **error);

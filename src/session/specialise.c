@@ -105,6 +105,14 @@ static uint64_t spare_local_bytes(const Session *session, const Launch *launch)
     return device_is_cpu(session->device) ? MIN(spare / 2, MOST_SPARE_LOCAL_BYTES) : 0;
 }
 
+Specialisation specialisation_of(const Launch *launch)
+{
+    Specialisation known = {.geometry = launch->geometry};
+    for (size_t i = 0; i < launch->n_bindings; i++)
+        *list_add(&known, args) = (KnownArg){value_bytes(launch, i)};
+    return known;
+}
+
 /* From compute capability 8, one PTX instruction adds across a warp. */
 static bool can_sum_in_warps(const DeviceInfo *device)
 {

@@ -5,6 +5,8 @@
 #pragma once
 #include "session/trial.h"
 
+/* What is known of a launch before it runs: its geometry, and the values of its scalars. */
+Specialisation specialisation_of(const Launch *launch);
 /* Whether a whole launch like this probe is long enough to be worth another build. */
 bool specialised_pays(const Session *session, const Trial *probe);
 /* Sets `session->specialised` if one can be built. The probe's extents may grow a little. */

@@ -134,7 +134,7 @@ static bool grow_argument(const Session *session, Trial *trial, size_t index, ui
     return false;
 }
 
-static bool grow(const Session *session, Trial *trial, uint64_t memory, int round)
+bool trial_grow(const Session *session, Trial *trial, uint64_t memory, int round)
 {
     bool grew = false;
     g_clear_error(&trial->oversize);
@@ -217,7 +217,7 @@ Trial *trial_run(Session *session, Launch *launch, Allowances allowances)
     for (int round = 0; run_once(session, trial, options_for(trial, allowances));) {
         bool has_time =
             allowances.final || trial->device_ms / 1000 < deadline_left_s(&session->deadline) / 4;
-        if (round < MAX_GROWTH_ROUNDS && has_time && grow(session, trial, memory, round))
+        if (round < MAX_GROWTH_ROUNDS && has_time && trial_grow(session, trial, memory, round))
             round++;
         else if (!trial->outcome->out_of_fuel || !refuel(session, trial, allowances.most_fuel))
             break;

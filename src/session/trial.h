@@ -31,6 +31,8 @@ void trial_start_sizes(const Session *session, Launch *launch);
 /* With the general kernel. Takes ownership of the launch. Extents follow what the kernel touches
  * beyond them. */
 Trial *trial_run(Session *session, Launch *launch, Allowances allowances);
+/* Whether any buffer had to get more room, which takes another run. `round` counts those. */
+bool trial_grow(const Session *session, Trial *trial, uint64_t memory, int round);
 /* One launch of a copy, with nothing grown. */
 Trial *trial_run_once(Session *session, Build *build, const Launch *launch, CountOptions options);
 void trial_free(Trial *trial);

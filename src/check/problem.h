@@ -1,0 +1,57 @@
+/* What the checks found in one launch. */
+#pragma once
+
+#include "base/status.h"
+#include "model/signature.h"
+
+/* From the best to the worst. */
+typedef enum {
+    VERDICT_NOT_MADE,
+    VERDICT_NONE,
+    VERDICT_BENIGN,   /* only races that cannot change the result */
+    VERDICT_POSSIBLE, /* accesses that a flag or a sub-group's barrier may order, or may not */
+    VERDICT_FOUND,
+} Verdict;
+
+/* One access of a problem. */
+typedef struct {
+    SourceLine place;
+    bool has_item;
+    uint64_t item[3]; /* its global id */
+} Party;
+
+typedef struct {
+    Status kind;
+    Verdict verdict;
+    char *space; /* of the object; "image" for one. NULL, like the next, when there is none */
+    char *object;
+    bool has_index;
+    int64_t index; /* of its element */
+    Party *parties;
+    size_t n_parties;
+    char *message; /* starts with the place */
+    char *remedy;  /* may be NULL */
+} Problem;
+
+typedef struct {
+    Verdict races;
+    Verdict uninitialised;
+    bool is_whole;   /* the verdicts hold for every work-group */
+    char *shortfall; /* why a check was not made; else NULL */
+    Status shortfall_status;
+    Problem *problems; /* the worst first */
+    size_t n_problems;
+    double device_ms; /* of the launches that looked for problems */
+    uint64_t shadow_bytes;
+} CheckReport;
+DECLARE_CODEC(CheckReport, check_report)
+
+/* Takes the problem. It replaces a lesser one about the same object or place, and is dropped if
+ * there is one as bad. */
+void check_report_add(CheckReport *report, Problem problem);
+/* As results have it; NULL for VERDICT_NOT_MADE. */
+const char *verdict_name(Verdict verdict);
+/* The problem that fails a check, or NULL. With `strict`, any does. */
+const Problem *check_report_failure(const CheckReport *report, bool strict);
+/* Adds "checks", and "problems" if there are any. Work-items get `dims` ids. */
+void check_report_describe(const CheckReport *report, unsigned dims, json_t *result);

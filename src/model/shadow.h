@@ -1,0 +1,95 @@
+/* Shadow memory: what a checked kernel keeps about the user's memory. passes/backend/shadow.cl is
+ * the code that keeps it, and src/check reads what it found.
+ *
+ * The host describes it in more words of the first hidden argument, after those of the objects.
+ * The shadow itself is the third hidden argument: 64-bit words that start as zeros. First come the
+ * findings and the witnesses, which are read back. Then come the slots, and the shadows of buffers.
+ * A slot holds the shadow of one work-group's local memory, for as long as that group runs. */
+#pragma once
+
+#include "model/signature.h"
+
+enum {
+    SHADOW_LEADING_GROUPS, /* that run besides those of the probe */
+    SHADOW_ITEM_BITS,      /* a work-item is its group, above this many bits of its local id */
+    SHADOW_SLOTS,
+    SHADOW_SLOT_WORDS, /* 0 when no local memory is watched */
+    SHADOW_LOCKS_AT,   /* a word per slot: the work-items that still use it */
+    SHADOW_SLOTS_AT,
+    SHADOW_WITNESSES_AT,
+    SHADOW_WATCHED_RACE, /* one more than the RaceClass whose accesses are witnessed; 0 for none */
+    SHADOW_WATCHED_KEY,
+    SHADOW_ENTRIES, /* then per object: */
+};
+
+/* A cell is the piece of an object that has one shadow word. */
+enum {
+    ENTRY_CELLS,      /* that are watched for races; 0 for none */
+    ENTRY_FIRST_CELL, /* a large buffer is watched one window at a time */
+    ENTRY_CELL_SHIFT, /* log2 of a cell's bytes */
+    ENTRY_ORIGIN,     /* bytes from the start of the buffer, for an alias */
+    ENTRY_START,      /* of its words, in the shadow or in a slot */
+    ENTRY_FINDINGS,   /* where its buffer's are */
+    ENTRY_UNSET,      /* of local memory: one more than the word of a slot at which a byte for each
+                         of its bytes starts, to say whether that has a value; 0 for none */
+    ENTRY_WORDS,
+};
+
+/* Of one buffer, the first of these that has a race is reported. */
+typedef enum {
+    RACE_OF_GROUPS,
+    RACE_WITH_COPY, /* an async copy that nobody has waited for */
+    RACE_OF_ITEMS,  /* of one group, with no barrier between */
+    RACE_BENIGN_OF_GROUPS,
+    RACE_BENIGN_OF_ITEMS,
+    N_RACE_CLASSES,
+} RaceClass;
+
+/* Findings and witnesses only ever rise, so a minimum is kept as the complement. */
+enum {
+    FINDING_WRAPPED,   /* a conflict came after more barriers than a shadow word counts */
+    FINDING_NO_SLOT,   /* a work-group gave up waiting for one */
+    FINDING_UNAWAITED, /* one more than an async copy that a work-item never waited for */
+    FINDING_RACES,     /* then per object and RaceClass, the complement of the least key */
+};
+
+/* A key is a cell. Within a group it is also the number of barriers, or of waits for a copy, that
+ * came before; and in local memory the group. */
+#define KEY_GLOBAL_CELL_BITS 40
+#define KEY_LOCAL_CELL_BITS 22
+#define SHADOW_CLOCK_BITS 13
+#define SHADOW_WHO_BITS 28
+
+/* Per access of the kernel, the least and the greatest of each of these among its executions at the
+ * watched key. */
+enum {
+    WITNESS_WHO,
+    WITNESS_VALUE,    /* a hash of what it writes, above SHADOW_WHO_BITS of who writes it */
+    WITNESS_EPOCH,    /* barriers before it that order its address space */
+    WITNESS_BARRIERS, /* all barriers before it */
+    WITNESS_OBJECT,
+    N_WITNESSED,
+};
+
+typedef enum {
+    TOUCH_READ = 1 << 0,
+    TOUCH_WRITE = 1 << 1,
+    TOUCH_ATOMIC = 1 << 2,
+    TOUCH_PEEK = 1 << 3, /* a read that expects atomics to change the value meanwhile */
+    TOUCH_TYPES = 15,
+    TOUCH_BY_COPY = 1 << 4,
+    TOUCH_LOCAL = 1 << 5,
+} Touch;
+
+/* How an access might be ordered with another work-item's through a flag, which shadows do not
+ * follow. The other needs the same bit. */
+typedef enum { FLAG_ACROSS_GROUPS = 1 << 0, FLAG_WITHIN_GROUP = 1 << 1 } FlagScope;
+
+/* A place that reads or writes memory which other work-items can reach. */
+typedef struct {
+    SourceLine place;
+    unsigned touch; /* Touch */
+    bool is_atomic_load;
+    unsigned releases; /* FlagScope: a fence and an atomic write can follow it */
+    unsigned acquires; /* it can follow an atomic or volatile read whose value is used */
+} SharedAccess;
