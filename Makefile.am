@@ -65,13 +65,15 @@ oclude_count_so_LDADD = libpasses.a $(LDADD)
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc shadow.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
+BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
 shadow.inc: $(srcdir)/passes/backend/shadow.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/shadow.cl >$@
+masks.inc: $(srcdir)/passes/backend/masks.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/masks.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
 h100.inc: $(srcdir)/profiles/h100.json
@@ -133,7 +135,7 @@ dist_profiles_DATA = \
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
-	passes/backend/shadow.cl \
+	passes/backend/shadow.cl passes/backend/masks.cl \
 	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source

@@ -65,6 +65,11 @@ void guards_insert(Kernel *kernel);
 /* Finds which memory needs a shadow, and has its accesses keep that. */
 void sharing_describe(Kernel *kernel);
 void races_insert(Kernel *kernel);
+/* Marks private variables as never set, and later follows those marks to their uses. */
+void unset_mark(Kernel *kernel);
+void unset_insert(Kernel *kernel);
+/* Checks each index against its own array, and casts against declared alignments. */
+void strict_insert(Kernel *kernel);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around the driver. */
 void barriers_secure(Kernel *kernel);
 /* Bounds every loop. */

@@ -32,8 +32,7 @@ static const char *const property_names[] = {
     "marked variables",         "the kernel's own code",
     "the kernel's own blocks",  "dependences",
     "the form of the barriers", "whole blocks",
-    "branches for its markers",
-    "the shared objects",
+    "branches for its markers", "the shared objects",
 };
 
 /* Sets of Instrument. A plan without any counts as having PLAIN. */
@@ -65,6 +64,8 @@ static const Pass passes[] = {
     {"tables", tables_take, .wanted_by = ALWAYS,
      .unless = PLAIN | INSTRUMENT_STEP_TRACE | INSTRUMENT_FEATURE_TRACE | INSTRUMENT_RACES,
      .needs = AS_WRITTEN | CALL_GRAPH, .gives = TALLIES, .spoils = AS_WRITTEN},
+    {"unset-marks", unset_mark, .wanted_by = INSTRUMENT_UNSET, .needs = AS_WRITTEN | CALL_GRAPH,
+     .spoils = AS_WRITTEN},
     {"flatten", .try_run = flatten, .wanted_by = ALWAYS, .needs = CALL_GRAPH,
      .gives = INLINED | OWN_CODE | OWN_BLOCKS | WHOLE_BLOCKS, .spoils = AS_WRITTEN | CALL_GRAPH},
     {"grewe", grewe_describe, .wanted_by = INSTRUMENT_TABLES, .only = GENERAL, .needs = OWN_CODE},
@@ -75,14 +76,18 @@ static const Pass passes[] = {
      .needs = OBJECT_FACTS, .spoils = TALLIES},
     {"sharing", sharing_describe, .wanted_by = INSTRUMENT_RACES, .needs = OWN_CODE | OBJECT_FACTS,
      .gives = SHARING},
-    {"specialise", .try_run = specialise, .wanted_by = INSTRUMENTED, .only = SPECIALISED,
-     .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = DEPENDENCES},
-    {"roles", roles_describe, .wanted_by = INSTRUMENTED, .needs = OWN_CODE | OBJECTS,
-     .gives = DEPENDENCES},
+    {"specialise", .try_run = specialise, .wanted_by = INSTRUMENTED, .unless = INSTRUMENT_PROOFS,
+     .only = SPECIALISED, .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = DEPENDENCES},
+    {"roles", roles_describe, .wanted_by = INSTRUMENTED, .unless = INSTRUMENT_PROOFS,
+     .needs = OWN_CODE | OBJECTS, .gives = DEPENDENCES},
     {"variable-names", variables_name_objects, .wanted_by = INSTRUMENT_STEP_TRACE,
      .needs = VARIABLES | OBJECT_FACTS},
     {"trace", trace_insert, .wanted_by = INSTRUMENTS_TRACING,
      .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = OWN_CODE},
+    {"strict", strict_insert, .wanted_by = INSTRUMENT_STRICT, .unless = INSTRUMENT_PROOFS,
+     .needs = OWN_CODE | OBJECTS | DEPENDENCES, .spoils = OWN_CODE},
+    {"unset", unset_insert, .wanted_by = INSTRUMENT_UNSET, .needs = OWN_BLOCKS | OBJECTS,
+     .spoils = OWN_CODE},
     {"races", races_insert, .wanted_by = INSTRUMENT_RACES, .needs = SHARING | OWN_BLOCKS,
      .spoils = OWN_CODE},
     {"guards", guards_insert, .wanted_by = INSTRUMENT_GUARDS,
@@ -165,7 +170,7 @@ bool pipeline_instrument(GBytes *bitcode, const Signature *signature, const Plan
     if (!kernel)
         return false;
     kernel_choose(kernel, signature, plan);
-    if (!pipeline_run(kernel, plan_has(plan, INSTRUMENT_PROOFS) ? "sharing" : NULL, error))
+    if (!pipeline_run(kernel, plan_has(plan, INSTRUMENT_PROOFS) ? "unset" : NULL, error))
         return false;
     *facts = *kernel->facts;
     *kernel->facts = (Facts){0};

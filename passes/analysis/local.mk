@@ -11,5 +11,6 @@ libpasses_a_SOURCES += \
 	%D%/ranges.c %D%/ranges.h \
 	%D%/roles.c \
 	%D%/sharing.c %D%/sharing.h \
+	%D%/taint.c %D%/taint.h \
 	%D%/uniform.c %D%/uniform.h \
 	%D%/usage.c

@@ -10,7 +10,10 @@
 
 static uint64_t padded_size(const Object *object)
 {
-    return MAX(object->size, 1) + (object->escapes ? ESCAPE_PADDING : 0);
+    uint64_t masks = object->has_masks
+                         ? (object->size + MASK_ALIGNMENT - 1) / MASK_ALIGNMENT * MASK_ALIGNMENT
+                         : 0;
+    return masks + MAX(object->size, 1) + (object->escapes ? ESCAPE_PADDING : 0);
 }
 
 static void declare_constant(Printer *printer, size_t id);

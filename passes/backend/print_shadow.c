@@ -3,6 +3,8 @@
 
 static const char shadow_code[] =
 #include "shadow.inc"
+
+#include "masks.inc"
     ;
 
 // clang-format off
@@ -56,6 +58,7 @@ static const struct {
     NAMED(TOUCH_TYPES),
     NAMED(TOUCH_BY_COPY),
     NAMED(TOUCH_LOCAL),
+    NAMED(MASK_ALIGNMENT),
 };
 
 void append_shadow_code(GString *source, const Kernel *kernel)

@@ -108,6 +108,16 @@ Space ir_space(LLVMValueRef pointer)
     return (Space)MIN(LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)), SPACE_GENERIC);
 }
 
+bool ir_is_pointer_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool ir_is_number(LLVMTypeRef type)
+{
+    return ir_is_float(type) || LLVMGetTypeKind(ir_scalar(type)) == LLVMIntegerTypeKind;
+}
+
 bool ir_is_vector(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;

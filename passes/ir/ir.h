@@ -42,6 +42,8 @@ LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned index, unsigned *align
 
 bool ir_is_pointer(LLVMValueRef value);
 Space ir_space(LLVMValueRef pointer);
+bool ir_is_pointer_type(LLVMTypeRef type);
+bool ir_is_number(LLVMTypeRef type); /* an integer or a float, or a vector of them */
 bool ir_is_vector(LLVMTypeRef type);
 bool ir_is_float(LLVMTypeRef type); /* or a vector of floats */
 unsigned ir_lanes(LLVMTypeRef type);

@@ -20,6 +20,7 @@ typedef struct {
     bool escapes; /* a pointer to it is kept in memory or as an integer */
     bool read;
     bool written;
+    bool has_masks;        /* a private variable is followed by as much again, for its unset bits */
     bool changes;          /* it is written, or an argument that shares its buffer is */
     uint64_t state_offset; /* of a program-scope global variable, among its kind */
 } Object;

@@ -11,6 +11,10 @@ libpasses_a_SOURCES += \
 	%D%/provenance.c %D%/provenance.h \
 	%D%/races.c \
 	%D%/specialise.c \
+	%D%/strict.c \
 	%D%/tables.c \
 	%D%/trace.c \
+	%D%/unset.c %D%/unset.h \
+	%D%/unset_mark.c \
+	%D%/unset_values.c \
 	%D%/variables.c

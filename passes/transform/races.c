@@ -60,8 +60,7 @@ static LLVMValueRef build_value_hash(Kernel *kernel, LLVMValueRef value)
 {
     LLVMBuilderRef builder = kernel->builder;
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (!ir_is_float(type) && !ir_is_pointer(value) &&
-        LLVMGetTypeKind(ir_scalar(type)) != LLVMIntegerTypeKind)
+    if (!ir_is_number(type) && !ir_is_pointer(value))
         return build_own_value(kernel);
     LLVMTypeRef bits =
         kernel_int_type(kernel, LLVMSizeOfTypeInBits(kernel->layout, ir_scalar(type)));

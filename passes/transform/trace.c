@@ -66,8 +66,7 @@ static void record_lanes(Tracer *tracer, Event *event, ValueShape *shape, LLVMVa
 {
     Kernel *kernel = tracer->kernel;
     LLVMTypeRef type = LLVMTypeOf(value);
-    bool is_number = ir_is_float(type) || LLVMGetTypeKind(ir_scalar(type)) == LLVMIntegerTypeKind;
-    unsigned bits = is_number ? LLVMSizeOfTypeInBits(kernel->layout, ir_scalar(type)) : 0;
+    unsigned bits = ir_is_number(type) ? LLVMSizeOfTypeInBits(kernel->layout, ir_scalar(type)) : 0;
     if (bits < 8 || bits > 64 || (bits & (bits - 1)) || ir_lanes(type) > MAX_LANES)
         return;
     *shape = (ValueShape){ir_is_float(type), bits / 8, ir_lanes(type)};

@@ -220,6 +220,9 @@ static bool run_and_examine(Checker *checker)
     bool has_local_race = false;
     for (size_t id = 1; id < facts->n_objects; id++)
         has_local_race |= checker->has_raced[id] && facts->objects[id].space == SPACE_LOCAL;
+    /* So that the verdict does not depend on the schedule. */
+    if (has_local_race && facts->may_use_unset && report->uninitialised == VERDICT_NONE)
+        report->uninitialised = VERDICT_NOT_MADE;
     fault_problems_add(checker->session, trial, checker->options.strict_guards, has_local_race,
                        report);
     return !checker->error;

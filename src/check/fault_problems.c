@@ -1,8 +1,15 @@
 #include "check/fault_problems.h"
 
+#include "check/shadow_run.h"
 #include "session/faults.h"
 
 #include <math.h>
+
+static Party party_at(const Trial *trial, const Site *site)
+{
+    SourceLine place = site->place.file ? site->place : trial->launch->signature->place;
+    return (Party){{g_strdup(place.file), place.line}};
+}
 
 Problem fault_problem(const Session *session, const Trial *trial, const Fault *fault)
 {
@@ -11,8 +18,7 @@ Problem fault_problem(const Session *session, const Trial *trial, const Fault *f
     g_autoptr(GError) error = NULL;
     fail_fault(session, trial, fault, &error);
     Problem problem = {status_of(error), VERDICT_FOUND, .message = g_strdup(error->message)};
-    SourceLine place = site->place.file ? site->place : session->signature->place;
-    *list_add(&problem, parties) = (Party){{g_strdup(place.file), place.line}};
+    *list_add(&problem, parties) = party_at(trial, site);
     if (fault->object == NO_OBJECT)
         return problem;
     const MemoryObject *object = &program->facts->objects[fault->object];
@@ -26,9 +32,63 @@ Problem fault_problem(const Session *session, const Trial *trial, const Fault *f
     return problem;
 }
 
-void fault_problems_add(const Session *session, const Trial *trial, bool all,
-                        bool has_local_race G_GNUC_UNUSED, CheckReport *report)
+/* Such a fault has an origin in place of its object, and a work-item in place of its offset. */
+static bool is_from_local_memory(const Facts *facts, const Fault *fault)
 {
-    for (size_t i = 0; all && i < trial->outcome->faults->len; i++)
-        check_report_add(report, fault_problem(session, trial, outcome_fault(trial->outcome, i)));
+    return fault->object < facts->n_objects && facts->objects[fault->object].space == SPACE_LOCAL;
+}
+
+static Problem unset_problem(const Trial *trial, const Fault *fault)
+{
+    const Facts *facts = trial->build->program->facts;
+    const Geometry *geometry = &trial->launch->geometry;
+    size_t variable = fault->object - facts->n_objects;
+    const char *name = variable < facts->n_unset_variables
+                           ? facts->unset_variables[variable]
+                           : program_object_name(trial->build->program, fault->object);
+    bool is_local = is_from_local_memory(facts, fault);
+    Problem problem = {STATUS_UNINITIALISED, VERDICT_FOUND,
+                       g_strdup(is_local ? "local" : "private"), g_strdup(name)};
+    Party *party = list_add(&problem, parties);
+    *party = party_at(trial, &facts->sites[fault->site]);
+    party->has_item = true;
+    shadow_global_id(geometry, (UINT64_C(1) << SHADOW_WHO_BITS) - 1 - fault->offset, party->item);
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s:%d: work-item ", party->place.file, party->place.line);
+    ids_append(text, party->item, geometry->dims);
+    g_string_append_printf(
+        text, " uses a value that comes from '%s' in %s memory, where nothing had been written",
+        name, problem.space);
+    problem.message = g_string_free(text, false);
+    problem.remedy =
+        is_local
+            ? g_strdup_printf("Local memory starts with anything: write each element of '%s' that "
+                              "is read, also past the end of the data, and then pass a barrier.",
+                              name)
+            : g_strdup_printf("Give '%s' a value on every path before it is read.", name);
+    return problem;
+}
+
+void fault_problems_add(const Session *session, const Trial *trial, bool all, bool has_local_race,
+                        CheckReport *report)
+{
+    const Facts *facts = trial->build->program->facts;
+    /* A write that a guard has skipped leaves its place unset. */
+    bool has_skipped = false;
+    for (size_t i = 0; i < trial->outcome->faults->len; i++) {
+        const Fault *fault = outcome_fault(trial->outcome, i);
+        has_skipped |=
+            fault->kind == SITE_WRITE && facts->objects[fault->object].space != SPACE_GLOBAL;
+        if (fault->kind != SITE_UNSET) {
+            if (all)
+                check_report_add(report, fault_problem(session, trial, fault));
+        } else if (has_skipped || (has_local_race && is_from_local_memory(facts, fault))) {
+            report->uninitialised =
+                report->uninitialised == VERDICT_FOUND ? VERDICT_FOUND : VERDICT_NOT_MADE;
+        } else {
+            report->uninitialised = VERDICT_FOUND;
+            check_report_add(report, unset_problem(trial, fault));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 #include "check/problem.h"
 
+#include <inttypes.h>
+
 static const Codec party_codec = {MEMBERS(Party, MEMBER_AS(Party, place, source_line_codec),
                                           MEMBER(Party, has_item), ARRAY(Party, item))};
 
@@ -14,12 +16,19 @@ const Codec check_report_codec = {
             MEMBER(CheckReport, shortfall_status), LIST_OF(CheckReport, problems, problem_codec),
             MEMBER(CheckReport, device_ms), MEMBER(CheckReport, shadow_bytes))};
 
+void ids_append(GString *text, const uint64_t *ids, unsigned count)
+{
+    for (unsigned d = 0; d < count; d++)
+        g_string_append_printf(text, "%s%" PRIu64, d ? ", " : count > 1 ? "(" : "", ids[d]);
+    g_string_append(text, count > 1 ? ")" : "");
+}
+
 static bool is_about_the_same(const Problem *a, const Problem *b)
 {
     SourceLine first = a->parties[0].place;
     SourceLine second = b->parties[0].place;
     return a->kind == b->kind && g_strcmp0(a->object, b->object) == 0 &&
-           (a->kind == STATUS_DATA_RACE ||
+           (a->kind == STATUS_DATA_RACE || a->kind == STATUS_UNINITIALISED ||
             (first.line == second.line && g_strcmp0(first.file, second.file) == 0));
 }
 

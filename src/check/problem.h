@@ -49,6 +49,8 @@ DECLARE_CODEC(CheckReport, check_report)
 /* Takes the problem. It replaces a lesser one about the same object or place, and is dropped if
  * there is one as bad. */
 void check_report_add(CheckReport *report, Problem problem);
+/* "5" or "(5, 2)" */
+void ids_append(GString *text, const uint64_t *ids, unsigned count);
 /* As results have it; NULL for VERDICT_NOT_MADE. */
 const char *verdict_name(Verdict verdict);
 /* The problem that fails a check, or NULL. With `strict`, any does. */

@@ -9,13 +9,6 @@ static bool is_image(const Trial *trial, const MemoryObject *object)
     return object->arg >= 0 && trial->launch->signature->args[object->arg].image;
 }
 
-static void append_ids(GString *text, const uint64_t *ids, unsigned count)
-{
-    for (unsigned d = 0; d < count; d++)
-        g_string_append_printf(text, "%s%" PRIu64, d ? ", " : count > 1 ? "(" : "", ids[d]);
-    g_string_append(text, count > 1 ? ")" : "");
-}
-
 /* "tile[3][5]", "count" or "image at (3, 5)". Sets the problem's index. */
 static char *name_element(const Trial *trial, const Race *race, Problem *problem)
 {
@@ -36,7 +29,7 @@ static char *name_element(const Trial *trial, const Race *race, Problem *problem
         const uint64_t *extent = trial->launch->bindings[object->arg].extent;
         const uint64_t at[] = {index % extent[0], index / extent[0] % extent[1],
                                index / extent[0] / extent[1]};
-        append_ids(g_string_append(text, " at "), at,
+        ids_append(g_string_append(text, " at "), at,
                    trial->launch->signature->args[object->arg].image->axes);
     } else if (object->arg >= 0) {
         g_string_append_printf(text, "[%" PRIu64 "]", index);
@@ -59,18 +52,9 @@ static SourceLine place_of(const Trial *trial, const SharedAccess *access)
 
 static Party party_of(const Trial *trial, const Witness *witness)
 {
-    const Geometry *geometry = &trial->launch->geometry;
     Party party = {place_of(trial, witness->access),
                    .has_item = !(witness->access->touch & TOUCH_BY_COPY)};
-    uint64_t group = witness->who >> shadow_item_bits(geometry);
-    uint64_t item = witness->who - (group << shadow_item_bits(geometry));
-    for (unsigned d = 0; d < 3; d++) {
-        uint64_t groups = geometry->global[d] / geometry->local[d];
-        party.item[d] =
-            geometry->offset[d] + group % groups * geometry->local[d] + item % geometry->local[d];
-        group /= groups;
-        item /= geometry->local[d];
-    }
+    shadow_global_id(&trial->launch->geometry, witness->who, party.item);
     return party;
 }
 
@@ -79,7 +63,7 @@ static void append_deed(GString *text, const Trial *trial, const Party *party,
 {
     unsigned touch = witness->access->touch;
     if (party->has_item)
-        append_ids(g_string_append(text, "work-item "), party->item, trial->launch->geometry.dims);
+        ids_append(g_string_append(text, "work-item "), party->item, trial->launch->geometry.dims);
     else
         g_string_append(text, "an async copy");
     g_string_append_printf(text, " %s %s",

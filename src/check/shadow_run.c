@@ -30,6 +30,19 @@ unsigned shadow_item_bits(const Geometry *geometry)
     return volume(geometry->local) > 1 ? g_bit_storage(volume(geometry->local) - 1) : 0;
 }
 
+void shadow_global_id(const Geometry *geometry, uint64_t who, uint64_t id[3])
+{
+    uint64_t group = who >> shadow_item_bits(geometry);
+    uint64_t item = who - (group << shadow_item_bits(geometry));
+    for (unsigned d = 0; d < 3; d++) {
+        uint64_t groups = geometry->global[d] / geometry->local[d];
+        id[d] =
+            geometry->offset[d] + group % groups * geometry->local[d] + item % geometry->local[d];
+        group /= groups;
+        item /= geometry->local[d];
+    }
+}
+
 /* Pixels, of an image. */
 static uint64_t bytes_of(const Program *program, const Launch *launch, size_t id)
 {

@@ -21,6 +21,7 @@ size_t shadow_owner(const Program *program, const Launch *launch, size_t object)
 uint64_t shadow_windows(const Program *program, const Launch *launch, const ShadowOptions *options);
 uint64_t shadow_cell_bytes(const Program *program, const Launch *launch, size_t owner);
 unsigned shadow_item_bits(const Geometry *geometry);
+void shadow_global_id(const Geometry *geometry, uint64_t who, uint64_t id[3]);
 
 /* `bytes` gets the size of the shadow. */
 Trial *shadow_run(Session *session, Build *build, const Launch *launch,

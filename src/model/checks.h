@@ -8,6 +8,11 @@
     X(LOOP, STATUS_TIMEOUT, NULL)                                                                  \
     X(READ, STATUS_OUT_OF_BOUNDS, NULL)                                                            \
     X(WRITE, STATUS_OUT_OF_BOUNDS, NULL)                                                           \
+    X(SUBSCRIPT, STATUS_OUT_OF_BOUNDS, NULL)                                                       \
+    X(LANE, STATUS_OUT_OF_BOUNDS, NULL)                                                            \
+    X(WIDE_CAST, STATUS_MISALIGNED,                                                                \
+      "casts a variable to a type that needs a wider alignment than it was declared with; add "    \
+      "__attribute__((aligned(N))) to it, or use vload and vstore")                                \
     X(ALIGNMENT, STATUS_MISALIGNED, NULL)                                                          \
     X(DIVISION, STATUS_DIVISION_BY_ZERO, "divides an integer by zero")                             \
     X(UNREACHABLE, STATUS_OUT_OF_BOUNDS,                                                           \
@@ -15,6 +20,7 @@
       "undefined; -O0 may tell what")                                                              \
     X(BARRIER, STATUS_BARRIER_DIVERGENCE,                                                          \
       "only some work-items of a group reach this barrier; all must, or none")                     \
+    X(UNSET, STATUS_UNINITIALISED, "uses a value that was never set")                              \
     /* A pointer leaves our sight: its buffer may grow, but this never fails. */                   \
     X(ESCAPE, STATUS_OUT_OF_BOUNDS, NULL)
 

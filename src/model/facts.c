@@ -30,9 +30,9 @@ static const Codec object_codec = {MEMBERS(
     MEMBER(MemoryObject, cell_bytes), MEMBER(MemoryObject, is_race_free),
     MEMBER(MemoryObject, is_same_in_all_groups))};
 
-static const Codec site_codec = {
-    MEMBERS(Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
-            MEMBER_AS(Site, outer_loop, source_line_codec), LIST(Site, inputs))};
+static const Codec site_codec = {MEMBERS(
+    Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
+    MEMBER_AS(Site, outer_loop, source_line_codec), LIST(Site, inputs), MEMBER(Site, length))};
 
 static const Codec input_use_codec = {
     MEMBERS(InputUse, MEMBER(InputUse, roles), MEMBER(InputUse, bound_ids),
@@ -58,8 +58,8 @@ const Codec facts_codec = {MEMBERS(
     LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
     MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
     LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
-    MEMBER(Facts, has_sub_group_barriers), MEMBER(Facts, may_use_unset),
-    MEMBER_AS(Facts, script, script_codec))};
+    MEMBER(Facts, has_sub_group_barriers), LIST(Facts, unset_variables),
+    MEMBER(Facts, may_use_unset), MEMBER_AS(Facts, script, script_codec))};
 
 uint64_t row_amount(const Row *row, Metric metric)
 {

@@ -98,6 +98,7 @@ typedef struct {
     SourceLine outer_loop; /* of a loop that lies in another */
     size_t *inputs;        /* that decide whether it fails */
     size_t n_inputs;
+    uint64_t length; /* of the array or vector that a subscript must stay in */
 } Site;
 
 /* How the kernel uses an input. The search makes its first guess from these. */
@@ -189,6 +190,8 @@ typedef struct {
     size_t n_shared_accesses;
     bool takes_slot;
     bool has_sub_group_barriers;
+    char **unset_variables; /* the names of private variables, for the origin of a value */
+    size_t n_unset_variables;
     bool may_use_unset; /* the passes cannot rule that out */
 
     Script script; /* of a traced kernel */

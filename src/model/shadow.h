@@ -71,6 +71,9 @@ enum {
     N_WITNESSED,
 };
 
+/* The masks of a private variable start at its size, rounded up to this. */
+#define MASK_ALIGNMENT 8
+
 typedef enum {
     TOUCH_READ = 1 << 0,
     TOUCH_WRITE = 1 << 1,

@@ -102,6 +102,16 @@ static Status describe_misalignment(const Trial *trial, const Fault *fault, GStr
     return checks[fault->kind].status;
 }
 
+static Status describe_subscript(const Trial *trial, const Fault *fault, const Site *site,
+                                 GString *text)
+{
+    g_string_append_printf(text, "uses the index %" PRId64 " in %s of %" PRIu64, fault->offset,
+                           fault->kind == SITE_LANE ? "a vector" : "an array", site->length);
+    if (fault->object != NO_OBJECT)
+        g_string_append_printf(text, " inside '%s'", target_of(trial, fault->object).name);
+    return checks[fault->kind].status;
+}
+
 static Status describe_endless_loop(const Session *session, const Trial *trial, const Site *site,
                                     GString *text)
 {
@@ -126,6 +136,7 @@ static Status describe(const Session *session, const Trial *trial, const Fault *
         return checks[fault->kind].status;
     }
     return fault->kind == SITE_LOOP        ? describe_endless_loop(session, trial, site, text)
+           : site->length                  ? describe_subscript(trial, fault, site, text)
            : fault->kind == SITE_ALIGNMENT ? describe_misalignment(trial, fault, text)
                                            : describe_overrun(trial, fault, text);
 }

@@ -2,7 +2,7 @@
 
 #include "tune/record_json.h"
 
-void describe_reference(json_t *result, const Problem *problem, const Reference *reference)
+void describe_reference(json_t *result, const TuningProblem *problem, const Reference *reference)
 {
     static const char *const keys[] = {"kernel", "device", "compiler", "args"};
     const json_t *found = reference->result;

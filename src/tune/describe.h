@@ -6,7 +6,7 @@
 #include "tune/why.h"
 
 /* Adds "kernel", "device", "compiler", "args", "reference" and "checked_against". */
-void describe_reference(json_t *result, const Problem *problem, const Reference *reference);
+void describe_reference(json_t *result, const TuningProblem *problem, const Reference *reference);
 /* Adds "parameters", "strategy" and "configurations". */
 void describe_search(json_t *result, const SearchSpace *space, Strategy strategy);
 /* Adds "results", and "best" unless `winner` is NULL. */

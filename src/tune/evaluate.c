@@ -23,7 +23,7 @@
 #define ENOUGH_MS 100.0
 
 typedef struct {
-    const Problem *problem;
+    const TuningProblem *problem;
     const Reference *reference;
     Record *record;
     ConfiguredJob job;
@@ -161,7 +161,7 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
 }
 
 typedef struct {
-    const Problem *problem;
+    const TuningProblem *problem;
     const Reference *reference;
     size_t index;
     EvaluationOptions options;
@@ -171,7 +171,7 @@ typedef struct {
 static Status evaluate_once(Helpers *helpers, void *state)
 {
     EvaluationAttempt *attempt = state;
-    const Problem *problem = attempt->problem;
+    const TuningProblem *problem = attempt->problem;
     record_free(attempt->record);
     Record *record = attempt->record =
         record_new(attempt->index, space_configuration(problem->space, attempt->index));
@@ -196,8 +196,8 @@ static Status evaluate_once(Helpers *helpers, void *state)
     return record->status;
 }
 
-Record *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
-                 EvaluationOptions options)
+Record *evaluate(const TuningProblem *problem, const Reference *reference, Helpers *helpers,
+                 size_t index, EvaluationOptions options)
 {
     EvaluationAttempt attempt = {problem, reference, index, options};
     turns_join();
@@ -225,7 +225,7 @@ static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *
     return why_measure(measured, gpu, &(Profiled){session, evaluation->trial, counts}, error);
 }
 
-bool evaluate_why(const Problem *problem, const Reference *reference, Helpers *helpers,
+bool evaluate_why(const TuningProblem *problem, const Reference *reference, Helpers *helpers,
                   size_t index, const Gpu *gpu, WhyFigures *measured, GError **error)
 {
     g_autoptr(Record) record = record_new(index, space_configuration(problem->space, index));

@@ -12,8 +12,8 @@ typedef struct {
 } EvaluationOptions;
 
 /* Never NULL: a failure is a record too. */
-Record *evaluate(const Problem *problem, const Reference *reference, Helpers *helpers, size_t index,
-                 EvaluationOptions options);
+Record *evaluate(const TuningProblem *problem, const Reference *reference, Helpers *helpers,
+                 size_t index, EvaluationOptions options);
 /* At the level in `measured`, which it may lower as level.h says. */
-bool evaluate_why(const Problem *problem, const Reference *reference, Helpers *helpers,
+bool evaluate_why(const TuningProblem *problem, const Reference *reference, Helpers *helpers,
                   size_t index, const Gpu *gpu, WhyFigures *measured, GError **error);

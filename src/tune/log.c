@@ -17,7 +17,7 @@ typedef struct {
 } LogReader;
 
 /* Stored logs are recognised by this text, so a new option may only add to it when it is used. */
-LogHeader log_header_of(const Problem *problem, const Reference *reference)
+LogHeader log_header_of(const TuningProblem *problem, const Reference *reference)
 {
     const TuneOptions *options = problem->options;
     g_autoptr(GString) text = g_string_new(NULL);

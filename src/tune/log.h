@@ -13,7 +13,7 @@ typedef struct {
     char *options; /* for people */
 } LogHeader;
 
-LogHeader log_header_of(const Problem *problem, const Reference *reference);
+LogHeader log_header_of(const TuningProblem *problem, const Reference *reference);
 void log_header_clear(LogHeader *header);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogHeader, log_header_clear)
 

@@ -7,7 +7,7 @@
 
 static const char *const block_names[] = {"block_size_x", "block_size_y", "block_size_z"};
 
-static char *local_expression(const Problem *problem, unsigned axis)
+static char *local_expression(const TuningProblem *problem, unsigned axis)
 {
     if (problem->options->local[axis])
         return g_strdup(problem->options->local[axis]);
@@ -20,7 +20,7 @@ static char *local_expression(const Problem *problem, unsigned axis)
 
 /* As Kernel Tuner has it: a work-group covers the product of the divisors, by default its own edge.
  */
-static char *global_expression(const Problem *problem, unsigned axis, uint64_t extent)
+static char *global_expression(const TuningProblem *problem, unsigned axis, uint64_t extent)
 {
     const char *divisors = problem->options->divisors[axis];
     const char *local = problem->local[axis] ? problem->local[axis] : "1";
@@ -33,7 +33,7 @@ static char *global_expression(const Problem *problem, unsigned axis, uint64_t e
     return g_strdup_printf("ceil(%" PRIu64 " / ((%s))) * (%s)", extent, product->str, local);
 }
 
-static bool shape_launch(Problem *problem, GError **error)
+static bool shape_launch(TuningProblem *problem, GError **error)
 {
     const Job *job = problem->job;
     unsigned used = 0;
@@ -64,16 +64,16 @@ static bool shape_launch(Problem *problem, GError **error)
     return problem_configure(problem, first, &trial, error);
 }
 
-Problem *problem_new(const Job *job, const TuneOptions *options, GError **error)
+TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **error)
 {
     g_autoptr(json_t) parameters = json_object();
     for (size_t i = 0; i < options->parameters->len; i++)
         if (!space_add_parameter(parameters, options->parameters->pdata[i], error))
             return NULL;
     g_autoptr(GBytes) source = source_read(job->files, error);
-    g_autoptr(Problem) problem = g_new0(Problem, 1);
-    *problem = (Problem){job, options,
-                         source ? space_new(parameters, options->restrictions, error) : NULL};
+    g_autoptr(TuningProblem) problem = g_new0(TuningProblem, 1);
+    *problem = (TuningProblem){job, options,
+                               source ? space_new(parameters, options->restrictions, error) : NULL};
     if (!problem->space)
         return NULL;
     problem->wants_marker = g_strstr_len(g_bytes_get_data(source, NULL),
@@ -81,7 +81,7 @@ Problem *problem_new(const Job *job, const TuneOptions *options, GError **error)
     return shape_launch(problem, error) ? g_steal_pointer(&problem) : NULL;
 }
 
-void problem_free(Problem *problem)
+void problem_free(TuningProblem *problem)
 {
     if (!problem)
         return;
@@ -103,7 +103,8 @@ static bool evaluate_size(const char *text, const json_t *configuration, uint64_
                      fail(error, STATUS_INPUT_ERROR, "'%s' gives no size from 1 to 2^40", text));
 }
 
-static void define(const Problem *problem, const json_t *configuration, GPtrArray *definitions)
+static void define(const TuningProblem *problem, const json_t *configuration,
+                   GPtrArray *definitions)
 {
     for (size_t i = 0; i < problem->job->definitions->len; i++) {
         const char *definition = problem->job->definitions->pdata[i];
@@ -135,8 +136,8 @@ static bool add_sizes(const GPtrArray *settings, const json_t *configuration, GP
     return true;
 }
 
-bool problem_configure(const Problem *problem, const json_t *configuration, ConfiguredJob *job,
-                       GError **error)
+bool problem_configure(const TuningProblem *problem, const json_t *configuration,
+                       ConfiguredJob *job, GError **error)
 {
     *job = *problem->job;
     job->definitions = g_ptr_array_new_null_terminated(4, g_free, true);

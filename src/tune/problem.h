@@ -36,17 +36,17 @@ typedef struct {
     char *local[3]; /* expressions; all NULL leave the local size to the search */
     char *global[3];
     bool wants_marker; /* the source tests for the macro that Kernel Tuner defines */
-} Problem;
+} TuningProblem;
 
-Problem *problem_new(const Job *job, const TuneOptions *options, GError **error);
-void problem_free(Problem *problem);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
+TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **error);
+void problem_free(TuningProblem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TuningProblem, problem_free)
 
 /* A job that owns its definitions and sizes. */
 typedef Job ConfiguredJob;
 
 /* Sets `job` even when it fails. */
-bool problem_configure(const Problem *problem, const json_t *configuration, ConfiguredJob *job,
-                       GError **error);
+bool problem_configure(const TuningProblem *problem, const json_t *configuration,
+                       ConfiguredJob *job, GError **error);
 void configured_job_clear(ConfiguredJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfiguredJob, configured_job_clear)

@@ -12,7 +12,7 @@
 #define MAX_ATTEMPTS 32
 
 typedef struct {
-    const Problem *problem;
+    const TuningProblem *problem;
     Reference *reference;
 } ReferenceAttempt;
 
@@ -108,7 +108,7 @@ static bool take_outputs(Reference *reference, Session *session, GError **error)
 }
 
 /* Mostly a slip of the pen, after which the winner would be noise. */
-static void warn_of_unused(const Problem *problem, const Compiler *compiler, json_t *result)
+static void warn_of_unused(const TuningProblem *problem, const Compiler *compiler, json_t *result)
 {
     g_autofree char *source = g_strndup(g_bytes_get_data(compiler->unit.original, NULL),
                                         g_bytes_get_size(compiler->unit.original));
@@ -171,7 +171,7 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     return reference->is_from_user || take_outputs(reference, session, error);
 }
 
-static Reference *try_configuration(const Problem *problem, Helpers *helpers, size_t index,
+static Reference *try_configuration(const TuningProblem *problem, Helpers *helpers, size_t index,
                                     GError **error)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
@@ -188,7 +188,7 @@ static Reference *try_configuration(const Problem *problem, Helpers *helpers, si
     return profile_succeeded(reference->result, error) ? g_steal_pointer(&reference) : NULL;
 }
 
-static GArray *list_candidates(const Problem *problem, GError **error)
+static GArray *list_candidates(const TuningProblem *problem, GError **error)
 {
     const char *condition = problem->options->reference;
     g_autoptr(Expression) wanted = condition ? expression_parse(condition, error) : NULL;
@@ -207,7 +207,7 @@ static GArray *list_candidates(const Problem *problem, GError **error)
     return indices->len ? g_steal_pointer(&indices) : NULL;
 }
 
-Reference *reference_new(const Problem *problem, Helpers *helpers, GError **error)
+Reference *reference_new(const TuningProblem *problem, Helpers *helpers, GError **error)
 {
     g_autoptr(GArray) candidates = list_candidates(problem, error);
     if (!candidates)

@@ -18,7 +18,7 @@ typedef struct {
     char *program;     /* a digest of the source with its headers */
 } Reference;
 
-Reference *reference_new(const Problem *problem, Helpers *helpers, GError **error);
+Reference *reference_new(const TuningProblem *problem, Helpers *helpers, GError **error);
 void reference_free(Reference *reference);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reference, reference_free)
 

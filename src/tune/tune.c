@@ -21,7 +21,7 @@
 typedef struct {
     const TuneContext *context;
     const Gpu *gpu;
-    Problem *problem;
+    TuningProblem *problem;
     Pool *pool;
     Reference *reference;
     Journal *log;
