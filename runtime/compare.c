@@ -10,11 +10,11 @@ typedef struct {
     const Type *type;
     const GArray *leaves;
     const uint8_t *expected; /* NULL for `constant` */
-    double constant;
-    double atol;
-    double rtol;
+    const char *constant;
+    Tolerance tolerance;
     uint64_t first; /* element of the next piece */
     uint64_t wrong;
+    double sum; /* of the differences, under TOLERATE_SUM */
     GString *example;
 } Comparison;
 
@@ -25,20 +25,31 @@ static long double value_of(const Type *scalar, Number number)
                                       : (long double)(uint64_t)number.whole;
 }
 
-static bool is_close(const Comparison *comparison, const Type *scalar, Number got, Number wanted)
+static bool is_close(Comparison *comparison, const Type *scalar, Number got, Number wanted)
 {
+    const Tolerance *tolerance = &comparison->tolerance;
     if (scalar->kind != TYPE_FLOAT)
-        return fabsl(value_of(scalar, got) - value_of(scalar, wanted)) <= comparison->atol;
+        return fabsl(value_of(scalar, got) - value_of(scalar, wanted)) <=
+               (tolerance->rule == TOLERATE_EACH ? tolerance->atol : 0);
     if (!isfinite(got.real) || !isfinite(wanted.real))
         return got.real == wanted.real || (isnan(got.real) && isnan(wanted.real));
-    return fabs(got.real - wanted.real) <= comparison->atol + comparison->rtol * fabs(wanted.real);
+    double difference = fabs(got.real - wanted.real);
+    double relative = tolerance->rtol * fabs(wanted.real);
+    if (tolerance->rule == TOLERATE_SUM) {
+        comparison->sum += difference;
+        return true;
+    }
+    return difference <= (tolerance->rule == TOLERATE_EACH ? tolerance->atol + relative
+                                                           : fmax(tolerance->atol, relative));
 }
 
 static void compare_leaf(Comparison *comparison, const Leaf *leaf, const uint8_t *data,
                          uint64_t count)
 {
     size_t size = comparison->type->size;
-    Number wanted = number_from_double(leaf->scalar, comparison->constant);
+    Number wanted = {0};
+    if (!comparison->expected)
+        number_read(leaf->scalar, comparison->constant, &wanted);
     for (uint64_t i = 0; i < count; i++) {
         for (size_t k = 0; k < leaf->offsets->len; k++) {
             size_t at = i * size + leaf_offset(leaf, k);
@@ -86,9 +97,14 @@ bool compare_output(Arguments *arguments, size_t arg, const OutputCheck *check, 
         return false;
     g_autoptr(GString) example = g_string_new(name);
     Comparison comparison = {
-        type, leaves, values, expected->number, check->atol, check->rtol, .example = example};
-    return transfer_scan(arguments, arg, compare_piece, &comparison, error) &&
-           (comparison.wrong == 0 ||
-            fail(error, STATUS_WRONG_OUTPUT, "%s; numbers of '%s' that are off: %" PRIu64,
-                 example->str, name, comparison.wrong));
+        type, leaves, values, expected->number, expected->tolerance, .example = example};
+    if (!transfer_scan(arguments, arg, compare_piece, &comparison, error))
+        return false;
+    if (comparison.wrong)
+        return fail(error, STATUS_WRONG_OUTPUT, "%s; numbers of '%s' that are off: %" PRIu64,
+                    example->str, name, comparison.wrong);
+    return comparison.sum <= expected->tolerance.atol ||
+           fail(error, STATUS_WRONG_OUTPUT,
+                "the differences in '%s' add up to %g, which is more than %g", name, comparison.sum,
+                expected->tolerance.atol);
 }

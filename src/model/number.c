@@ -85,6 +85,26 @@ bool number_parse(const Type *scalar, const char *text, bool bound, Number *numb
     return true;
 }
 
+bool text_is_number(const char *text)
+{
+    char *end = NULL;
+    g_ascii_strtod(text, &end);
+    return end != text && !*end;
+}
+
+bool number_read(const Type *scalar, const char *text, Number *number)
+{
+    if (number_parse(scalar, text, false, number))
+        return scalar->kind != TYPE_FLOAT || number->real != 0 || strtold(text, NULL) == 0;
+    /* A long double holds every integer of 64 bits. */
+    long double value = strtold(text, NULL);
+    if (scalar->kind == TYPE_FLOAT || value != truncl(value) || value < smallest(scalar) ||
+        value > largest(scalar))
+        return false;
+    number->whole = value < 0 ? (int64_t)value : (int64_t)(uint64_t)value;
+    return true;
+}
+
 void number_append(GString *text, const Type *scalar, Number number)
 {
     if (scalar->kind != TYPE_FLOAT) {

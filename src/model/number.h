@@ -15,6 +15,11 @@ Number number_from_double(const Type *scalar, double value);
 Number number_wrapped(const Type *scalar, Number number);
 /* False when the text is no number of the type. `bound` also admits one past the largest. */
 bool number_parse(const Type *scalar, const char *text, bool bound, Number *number);
+/* Whether all of the text is a number of any size, such as 12, -0.5, 1e40 or nan. */
+bool text_is_number(const char *text);
+/* Takes such a text by its value, so that 2.0 is an integer. False when the type cannot hold it: a
+ * float may round it, but not to zero or infinity. */
+bool number_read(const Type *scalar, const char *text, Number *number);
 /* The shortest text that parses to the same value. */
 void number_append(GString *text, const Type *scalar, Number number);
 json_t *number_to_json(const Type *scalar, Number number);

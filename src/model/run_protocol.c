@@ -33,13 +33,15 @@ static const Codec time_request_codec = {
 static const Codec times_codec = {
     MEMBERS(Times, MEMBER(Times, device_ms), MEMBER(Times, host_ms), MEMBER(Times, transfer_ms))};
 
-static const Codec output_action_codec = {MEMBERS(OutputAction, MEMBER(OutputAction, action),
-                                                  MEMBER_AS(OutputAction, path, raw_codec),
-                                                  MEMBER(OutputAction, number))};
+static const Codec tolerance_codec = {
+    MEMBERS(Tolerance, MEMBER(Tolerance, rule), MEMBER(Tolerance, atol), MEMBER(Tolerance, rtol))};
 
-const Codec output_check_codec = {MEMBERS(OutputCheck,
-                                          LIST_OF(OutputCheck, outputs, output_action_codec),
-                                          MEMBER(OutputCheck, atol), MEMBER(OutputCheck, rtol))};
+static const Codec output_action_codec = {
+    MEMBERS(OutputAction, MEMBER(OutputAction, action), MEMBER_AS(OutputAction, path, raw_codec),
+            MEMBER(OutputAction, number), MEMBER_AS(OutputAction, tolerance, tolerance_codec))};
+
+const Codec output_check_codec = {
+    MEMBERS(OutputCheck, LIST_OF(OutputCheck, outputs, output_action_codec))};
 
 static const Codec check_request_codec = {MEMBERS(
     CheckRequest, MEMBER(CheckRequest, kernel), POINTER_TO(CheckRequest, launch, launch_codec),

@@ -73,19 +73,29 @@ typedef struct {
     double transfer_ms;
 } Times;
 
+/* How far numbers may be from the expected ones. Integers must be equal under all rules but the
+ * first. */
+typedef struct {
+    enum {
+        TOLERATE_EACH,   /* a float may be off by atol + rtol * |expected|, an integer by atol */
+        TOLERATE_EITHER, /* a float may be off by atol, or by rtol * |expected| */
+        TOLERATE_SUM,    /* the differences of all floats may add up to atol */
+    } rule;
+    double atol;
+    double rtol;
+} Tolerance;
+
 /* What to do with one argument after the launch. */
 typedef struct {
     enum { OUTPUT_IGNORE, OUTPUT_STORE, OUTPUT_EQUALS_FILE, OUTPUT_EQUALS_NUMBER } action;
-    char *path; /* of a .npy file */
-    double number;
+    char *path;   /* of a .npy file */
+    char *number; /* as text, since each field reads it in its own type */
+    Tolerance tolerance;
 } OutputAction;
 
-/* Floating-point numbers may differ by atol + rtol * |expected|, and integers by atol. */
 typedef struct {
     OutputAction *outputs; /* per argument */
     size_t n_outputs;
-    double atol;
-    double rtol;
 } OutputCheck;
 DECLARE_CODEC(OutputCheck, output_check)
 

@@ -2,6 +2,7 @@ oclude_SOURCES += \
 	%D%/count.c %D%/count.h \
 	%D%/counts.c %D%/counts.h \
 	%D%/crosscheck.c %D%/crosscheck.h \
+	%D%/expect.c %D%/expect.h \
 	%D%/faults.c %D%/faults.h \
 	%D%/helpers.c %D%/helpers.h \
 	%D%/pool.c %D%/pool.h \

@@ -87,11 +87,8 @@ static bool guard(Evaluation *evaluation, bool all, GError **error)
 static bool check_outputs(Evaluation *evaluation, GError **error)
 {
     const Reference *reference = evaluation->reference;
-    const TuneOptions *options = evaluation->problem->options;
     Session *session = &evaluation->session;
     g_autoptr(OutputCheck) check = codec_copy(&output_check_codec, &reference->expected);
-    check->atol = options->atol;
-    check->rtol = options->rtol;
     for (size_t i = 0; !reference->is_from_user && i < check->n_outputs; i++)
         if (!reference->is_written[i] && !session->program->args[i].is_output)
             check->outputs[i].action = OUTPUT_IGNORE;

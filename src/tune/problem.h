@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/job.h"
+#include "session/expect.h"
 #include "tune/space.h"
 #include "tune/strategy.h"
 
@@ -24,9 +25,6 @@ typedef struct {
     const char *log;
     const char *replay;
 } TuneOptions;
-
-#define DEFAULT_ATOL 1e-6
-#define DEFAULT_RTOL 1e-5
 
 typedef struct {
     const Job *job;

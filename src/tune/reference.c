@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/memory_file.h"
-#include "model/npy.h"
 #include "tune/describe.h"
 #include "tune/level.h"
 
@@ -33,57 +32,6 @@ void reference_free(Reference *reference)
     g_free(reference);
 }
 
-/* An alias's file covers the end of the buffer, so it may show that the buffer is larger. */
-static void extend_to_alias(Reference *reference, size_t alias, uint64_t count)
-{
-    Launch *launch = reference->launch;
-    size_t buffer = launch->bindings[alias].buffer;
-    Binding *owner = &launch->bindings[buffer];
-    uint64_t bytes = launch->bindings[alias].offset + count * launch_element_size(launch, alias);
-    uint64_t element_size = launch_element_size(launch, buffer);
-    if (!owner->is_sized && reference->expected.outputs[buffer].action != OUTPUT_EQUALS_FILE)
-        owner->extent[0] = MAX(owner->extent[0], (bytes + element_size - 1) / element_size);
-}
-
-/* The file says how large the buffer is, unless the user has. */
-static bool fit_to_file(Reference *reference, size_t arg, const char *path, GError **error)
-{
-    Binding *binding = &reference->launch->bindings[arg];
-    g_autoptr(Type) type = launch_element_type(reference->launch, arg);
-    g_autoptr(Npy) npy = npy_open(path, error);
-    size_t count = 0;
-    if (!npy || !npy_count(npy, type, &count, error))
-        return false;
-    if (!launch_owns(reference->launch, arg))
-        extend_to_alias(reference, arg, count);
-    else if (!binding->is_sized && !reference->signature->args[arg].image)
-        binding->extent[0] = MAX(count, launch_least_elements(reference->launch, arg));
-    return count == launch_elements(reference->launch, arg) ||
-           fail(error, STATUS_INPUT_ERROR, "%s has %zu elements, and '%s' has %zu", path, count,
-                reference->signature->args[arg].name,
-                (size_t)launch_elements(reference->launch, arg));
-}
-
-static bool take_expected(Reference *reference, const char *setting, GError **error)
-{
-    g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
-    g_autoptr(json_t) number = json_loads(halves[1], JSON_DECODE_ANY, NULL);
-    for (size_t i = 0; i < reference->signature->n_args; i++) {
-        const Arg *arg = &reference->signature->args[i];
-        if (!g_str_equal(arg->name, halves[0]) || !arg_is_transferred(arg) ||
-            launch_is_null(reference->launch, i))
-            continue;
-        OutputAction *output = &reference->expected.outputs[i];
-        g_free(output->path);
-        *output = json_is_number(number)
-                      ? (OutputAction){OUTPUT_EQUALS_NUMBER, .number = json_number_value(number)}
-                      : (OutputAction){OUTPUT_EQUALS_FILE, g_strdup(halves[1])};
-        return json_is_number(number) || fit_to_file(reference, i, halves[1], error);
-    }
-    return fail(error, STATUS_INPUT_ERROR, "--expect %s: the kernel has no buffer or image '%s'",
-                setting, halves[0]);
-}
-
 /* From the user's own kernel, since the instrumented one may round otherwise. */
 static bool take_outputs(Reference *reference, Session *session, GError **error)
 {
@@ -94,8 +42,8 @@ static bool take_outputs(Reference *reference, Session *session, GError **error)
             continue;
         int fd = memory_file_new("", 0);
         g_array_append_val(reference->files, fd);
-        reference->expected.outputs[i] =
-            (OutputAction){OUTPUT_STORE, g_strdup_printf("/proc/%d/fd/%d", getpid(), fd)};
+        reference->expected.outputs[i].action = OUTPUT_STORE;
+        reference->expected.outputs[i].path = g_strdup_printf("/proc/%d/fd/%d", getpid(), fd);
     }
     Build *original = session_original(session);
     bool stored =
@@ -132,7 +80,7 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     const Trial *trial = profiled->trial;
     const ReferenceAttempt *attempt = state;
     Reference *reference = attempt->reference;
-    const GPtrArray *settings = attempt->problem->options->expected;
+    const TuneOptions *options = attempt->problem->options;
     if (session->program->facts->variables)
         return fail(error, STATUS_UNSUPPORTED,
                     "program-scope global variables keep their values between launches, so the "
@@ -160,14 +108,12 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     reference->launch = launch_copy(trial->launch);
     reference->launch->signature = reference->signature;
     reference->is_written = g_renew(bool, reference->is_written, reference->signature->n_args + 1);
-    reference->is_from_user = settings->len > 0;
-    output_check_clear(&reference->expected);
-    list_resize(&reference->expected, outputs, reference->signature->n_args);
+    reference->is_from_user = options->expected->len > 0;
     for (size_t i = 0; i < reference->signature->n_args; i++)
         reference->is_written[i] = session->program->args[i].is_output;
-    for (size_t i = 0; i < settings->len; i++)
-        if (!take_expected(reference, settings->pdata[i], error))
-            return false;
+    if (!expect_read(&(Expected){options->expected, options->atol, options->rtol},
+                     reference->launch, &reference->expected, error))
+        return false;
     return reference->is_from_user || take_outputs(reference, session, error);
 }
 
