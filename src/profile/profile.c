@@ -369,7 +369,7 @@ json_t *profile_run(const Job *job, const Observer *observer, const ExtraStage *
 {
     g_autoptr(Helpers) helpers = helpers_new();
     json_t *result = run_in(helpers, job, observer, extra, status);
-    *status = result_excuse(result, *status, !json_object_get(result, "device"));
+    *status = result_excuse(result, *status, result_lacks_device(result));
     return result;
 }
 

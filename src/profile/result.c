@@ -43,6 +43,11 @@ Status result_status(const json_t *result)
     return status_named(json_get_text(result, "status"));
 }
 
+bool result_lacks_device(const json_t *result)
+{
+    return !json_object_get(result, "device");
+}
+
 bool result_check_room(const json_t *result, GError **error)
 {
     return helpers_check_room(

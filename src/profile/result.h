@@ -14,6 +14,7 @@ void result_warn(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Status result_finish(json_t *result, Status status, const GError *error);
 
 Status result_status(const json_t *result);
+bool result_lacks_device(const json_t *result);
 
 /* Fails if the result must not be recorded; see helpers_check_room. */
 bool result_check_room(const json_t *result, GError **error);

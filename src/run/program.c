@@ -33,20 +33,6 @@ static void read_inputs(Program *program)
     }
 }
 
-/* What is read through an alias comes from the inputs of its buffer. */
-static void share_roles(Program *program, const Plan *plan)
-{
-    for (size_t i = 0; i < plan->n_buffers; i++) {
-        if (plan->buffers[i] == NO_BUFFER)
-            continue;
-        const Arg *alias = &program->signature->args[i];
-        const Arg *owner = &program->signature->args[plan->buffers[i]];
-        for (size_t leaf = 0; leaf < MIN(alias->leaves->len, owner->leaves->len); leaf++)
-            program->inputs[owner->first_input + leaf].roles |=
-                program->inputs[alias->first_input + leaf].roles;
-    }
-}
-
 Program *program_new(const Signature *signature, const Plan *plan, Facts *facts)
 {
     Program *program = g_new0(Program, 1);
@@ -55,7 +41,6 @@ Program *program_new(const Signature *signature, const Plan *plan, Facts *facts)
                   g_new0(size_t, signature->n_args + 1), g_new0(Input, signature->n_inputs + 1)};
     read_objects(program, plan);
     read_inputs(program);
-    share_roles(program, plan);
     return program;
 }
 
