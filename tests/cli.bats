@@ -35,6 +35,12 @@ load helpers
         (.time_ms.device | .min == (.samples | min)), (.compiler | test("clang"))'
 }
 
+@test "integer operations are counted per component, without comparisons and floats" {
+    profile_source -g 64 -O0 -i <<<'__kernel void k(__global uint4 *a, __global float *b) {
+        size_t i = get_global_id(0); a[i] = (a[i] ^ a[i].wzyx) + (i < 9 ? 1 : 2); b[i * 2] += 1; }'
+    expect_ok '.counts.integer_ops == 64 * (4 + 4 + 1), .counts.flops == 64'
+}
+
 @test "-i and -t each leave the other out" {
     profile "$SAMPLES/vecadd.cl" -i
     expect_ok '.counts != null and .time_ms == null and .launch.global == [4096]'

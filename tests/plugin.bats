@@ -21,8 +21,8 @@ with_plugin() {
         run -0 jq --slurpfile oclude oclude.json '$oclude[0].counts as $wanted | .counts as $counts |
             reduce (.table.rows | to_entries[] | $counts[.key] as $runs | .value.amounts | to_entries[] |
                     select($runs > 0) | .value *= $runs) as $amount ({};
-                ($amount.key | capture("(?<a>[^.]*)[.](?<b>.*)")) as $path | .[$path.a][$path.b] += $amount.value) |
-            {found: [.instructions, .calls, .bytes], wanted: ($wanted | [.instructions, .calls, .bytes])}' < <(./host)
+                ($amount.key | sub("[.]"; "\n") / "\n") as $path | setpath($path; getpath($path) + $amount.value)) |
+            [., $wanted | [.instructions, .calls, .bytes, .integer_ops]] | {found: .[0], wanted: .[1]}' < <(./host)
         expect '.found == .wanted'
     done
 }

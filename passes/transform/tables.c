@@ -87,6 +87,15 @@ static void tally_access(Kernel *kernel, LLVMValueRef instruction, const Access 
     kernel_call(kernel, "oc_tally_at", NULL, first_row, count, access->pointer);
 }
 
+/* Logic on truth values belongs to control flow. */
+static unsigned integer_ops(LLVMValueRef instruction)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    return LLVMIsABinaryOperator(instruction) && !ir_is_float(type) && LLVMGetIntTypeWidth(ir_scalar(type)) > 1
+               ? ir_lanes(type)
+               : 0;
+}
+
 static void add_instruction(Kernel *kernel, Row *row, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
@@ -97,6 +106,7 @@ static void add_instruction(Kernel *kernel, Row *row, LLVMValueRef instruction)
     else if (opcode == LLVMCall)
         add_named(row, METRIC_CALLS, builtin_of(instruction)->call.name, 1);
     add(row, METRIC_FLOPS, instruction_flops(instruction));
+    add(row, METRIC_INTEGER_OPS, integer_ops(instruction));
 
     Accesses accesses = accesses_of(kernel->layout, instruction);
     for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {

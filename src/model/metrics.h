@@ -17,6 +17,7 @@ typedef enum {
     X(ACCESSES_IN_HELPERS, "in_helpers", METRIC_IS_BY_NAME)                                        \
     X(CALLS, "calls", METRIC_IS_BY_NAME)                                                           \
     X(FLOPS, "flops", METRIC_SHOWS_ZERO)                                                           \
+    X(INTEGER_OPS, "integer_ops", METRIC_SHOWS_ZERO)                                               \
     X(PRIVATE_BYTES_READ, "bytes.private_read", 0)                                                 \
     X(GLOBAL_BYTES_READ, "bytes.global_read", METRIC_SHOWS_ZERO)                                   \
     X(CONSTANT_BYTES_READ, "bytes.constant_read", 0)                                               \
