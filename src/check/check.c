@@ -104,6 +104,8 @@ static void choose_sample(Checker *checker, const Trial *valid)
         .races_in = checker->races_in,
         .unset_local = checker->proofs->may_use_unset,
         .most_cells = SAMPLE_CELLS};
+    if (checker->options.last_fuel)
+        shadow->fuel = checker->options.last_fuel;
     /* A work-group that waits for one that sits out would never end. */
     while (groups > 2 * wanted && groups >> shadow->probe_shift > wanted / 2 &&
            !(checker->proofs->polls && valid->probe_shift == 0 && groups <= 4096))
@@ -118,7 +120,7 @@ static Trial *run(Checker *checker, const ShadowOptions *shadow)
         g_autoptr(Trial) trial =
             shadow_run(checker->session, checker->build, checker->launch, shadow, &bytes);
         checker->report->shadow_bytes = MAX(checker->report->shadow_bytes, bytes);
-        if (trial->error || trial->outcome->out_of_fuel)
+        if (trial->error || (trial->outcome->out_of_fuel && !checker->options.last_fuel))
             fail_trial(checker->session, trial, &checker->error);
         else if (shadow_finding(trial, FINDING_NO_SLOT))
             error_set(&checker->error, STATUS_UNSUPPORTED, NULL, 0,

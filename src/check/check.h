@@ -10,6 +10,7 @@ typedef struct {
     bool whole; /* all work-groups, however long that takes; else a sample of a large launch */
     bool strict_guards; /* also the checks of INSTRUMENT_STRICT, and what the guards find at -O0 */
     bool verdicts_only; /* no problems are listed, which spares a launch for each race */
+    uint64_t last_fuel; /* for a launch that does not end: what was seen until then is reported */
 } CheckOptions;
 
 /* Never NULL. `valid` is a probe or the whole launch. */

@@ -1,4 +1,5 @@
 oclude_SOURCES += \
+	%D%/causes.c %D%/causes.h \
 	%D%/check.c %D%/check.h \
 	%D%/fault_problems.c %D%/fault_problems.h \
 	%D%/problem.c %D%/problem.h \

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 static const Codec party_codec = {MEMBERS(Party, MEMBER_AS(Party, place, source_line_codec),
-                                          MEMBER(Party, has_item), ARRAY(Party, item))};
+                                          MEMBER(Party, has_item), ARRAY(Party, item),
+                                          MEMBER(Party, text))};
 
 static const Codec problem_codec = {MEMBERS(
     Problem, MEMBER(Problem, kind), MEMBER(Problem, verdict), MEMBER(Problem, space),
@@ -15,6 +16,12 @@ const Codec check_report_codec = {
             MEMBER(CheckReport, is_whole), MEMBER(CheckReport, shortfall),
             MEMBER(CheckReport, shortfall_status), LIST_OF(CheckReport, problems, problem_codec),
             MEMBER(CheckReport, device_ms), MEMBER(CheckReport, shadow_bytes))};
+
+Problem problem_copy(const Problem *problem)
+{
+    g_autofree Problem *copy = codec_copy(&problem_codec, problem);
+    return *copy;
+}
 
 void ids_append(GString *text, const uint64_t *ids, unsigned count)
 {
@@ -84,8 +91,11 @@ static json_t *problem_to_json(const Problem *problem, unsigned dims)
     json_put_text(json, "file", first.file);
     FOR_EACH (party, problem, parties) {
         bool is_elsewhere = g_strcmp0(party->place.file, first.file) != 0;
-        if (party == problem->parties || party->place.line != first.line || is_elsewhere)
+        if (party == problem->parties || party->place.line != first.line || is_elsewhere) {
             json_array_append_new(json_put_array(json, "lines"), json_integer(party->place.line));
+            json_array_append_new(json_put_array(json, "source"),
+                                  json_text(party->text ? party->text : ""));
+        }
         if (is_elsewhere)
             json_put_text(json, "other_file", party->place.file);
     }

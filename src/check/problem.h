@@ -18,6 +18,7 @@ typedef struct {
     SourceLine place;
     bool has_item;
     uint64_t item[3]; /* its global id */
+    char *text;       /* of the line, once a result has asked for it; may be NULL */
 } Party;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
 } CheckReport;
 DECLARE_CODEC(CheckReport, check_report)
 
+Problem problem_copy(const Problem *problem);
 /* Takes the problem. It replaces a lesser one about the same object or place, and is dropped if
  * there is one as bad. */
 void check_report_add(CheckReport *report, Problem problem);

@@ -8,6 +8,11 @@ const CommandRow command_table[] = {
      "Runs an OpenCL kernel, counts its instructions and times it. What you leave out, oclude "
      "chooses, and checks that the kernel stays in bounds. FILE may be - for the standard input.",
      "samples/vecadd.cl -k vecadd -g 1024"},
+    {"check", COMMAND_CHECK, command_check, "FILE... [-k NAME] [-g SIZE]",
+     "races, uninitialised values and bad accesses",
+     "Runs a whole launch on the device, and fails on a data race, a use of an uninitialised value "
+     "or an access out of bounds. It times nothing. Without -k it checks each kernel of the file.",
+     "samples/reduce.cl -g 1024 -l 64"},
     {"explain", COMMAND_EXPLAIN, command_explain, "FILE... [--html PAGE] [--compare OTHER]",
      "why a kernel costs what it does on a GPU",
      "Runs a kernel on any device, and replays it in the warps of a modelled GPU. Shows "

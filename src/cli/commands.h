@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 json_t *command_kernel(const Options *options, GString *out, Status *status);
+json_t *command_check(const Options *options, GString *out, Status *status);
 json_t *command_inspect(const Options *options, GString *out, Status *status);
 json_t *command_explain(const Options *options, GString *out, Status *status);
 json_t *command_trace(const Options *options, GString *out, Status *status);

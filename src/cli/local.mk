@@ -1,5 +1,6 @@
 oclude_SOURCES += \
 	%D%/batch.c \
+	%D%/check.c \
 	%D%/command_table.c %D%/command_table.h \
 	%D%/commands.c %D%/commands.h \
 	%D%/explain.c \

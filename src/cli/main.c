@@ -30,7 +30,10 @@ static void apply_machine_format(GString *out, const json_t *result, const Optio
         g_string_append_c(out, '\n');
     } else if (options->format == FORMAT_CSV && options->command != COMMAND_BATCH) {
         csv_append_header(out, CSV_RESULT);
-        csv_append_row(g_string_append_c(out, '\n'), CSV_RESULT, result);
+        const json_t *results = json_object_get(result, "results");
+        for (size_t i = 0; i < MAX(json_array_size(results), 1); i++)
+            csv_append_row(g_string_append_c(out, '\n'), CSV_RESULT,
+                           results ? json_array_get(results, i) : result);
         g_string_append_c(out, '\n');
     }
 }

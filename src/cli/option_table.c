@@ -12,14 +12,16 @@
     {0, name "-z", "EXPRESSION", COMMAND_TUNE, take_text, AT(tune.member[2]), SETTING_OF_COMMAND, \
      "the same along z"}
 // clang-format on
-#define ONE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT)
+#define ONE (COMMAND_KERNEL | COMMAND_CHECK | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT)
 #define MANY (COMMAND_BATCH | COMMAND_ROW)
 #define SIZED (ONE | COMMAND_TUNE)
 #define RUN (SIZED | MANY)
 #define MEASURE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_BATCH)
+#define COMPARE (COMMAND_CHECK | COMMAND_TUNE)
 #define BUILD (RUN | COMMAND_INSPECT)
 #define SOURCE (BUILD & ~COMMAND_ROW)
 #define DEVICE (SOURCE | COMMAND_DEVICE)
+#define NO_EFFECT "accepted, and has no effect"
 #define ALL (DEVICE | COMMAND_MERGE)
 
 const Option option_table[] = {
@@ -71,7 +73,13 @@ const Option option_table[] = {
      "N samples, each with fresh buffer contents; up to a million"},
     {0, "flush-cache", NULL, MEASURE | COMMAND_TUNE, take_switch, AT(job.flush_cache),
      SETTING_FLUSH_CACHE, "empty the device's caches before each timed launch"},
-    {'x', "timeout", "SECONDS", DEVICE & ~(MANY | COMMAND_TUNE), take_seconds, 0,
+    {'i', "inst-counts", NULL, COMMAND_CHECK, take_switch, AT(ignored), SETTING_NONE, NO_EFFECT},
+    {'t', "time-it", NULL, COMMAND_CHECK, take_switch, AT(ignored), SETTING_NONE, NO_EFFECT},
+    {'s', "samples", "N", COMMAND_CHECK, take_samples, 0, SETTING_SAMPLES, NO_EFFECT},
+    {0, "flush-cache", NULL, COMMAND_CHECK, take_switch, AT(ignored), SETTING_NONE, NO_EFFECT},
+    {'x', "timeout", "SECONDS", COMMAND_CHECK, take_seconds, 0, SETTING_TIME_LIMIT,
+     "limit on each kernel (default 30; 0 for none)"},
+    {'x', "timeout", "SECONDS", DEVICE & ~(MANY | COMMAND_TUNE | COMMAND_CHECK), take_seconds, 0,
      SETTING_TIME_LIMIT, "limit on all the work (default 30; 0 for none)"},
     {'x', "timeout", "SECONDS", MANY, take_seconds, 0, SETTING_TIME_LIMIT,
      "limit on each row (default 30; 0 for none)"},
@@ -130,13 +138,15 @@ const Option option_table[] = {
     AXES("grid-div", divisors, "what one work-group covers of -g; by default its block size"),
     AXES("local", local, "the local size, in place of a block size"),
     AXES("global", global, "the global size, in place of -g and a divisor"),
-    {0, "expect", "NAME=FILE.npy", COMMAND_TUNE, take_setting, AT(tune.expected),
-     SETTING_OF_COMMAND, "what a buffer must hold afterwards; or one number"},
+    {0, "strict", NULL, COMMAND_CHECK, take_switch, AT(strict), SETTING_NONE,
+     "benign and possible races fail too"},
+    {0, "expect", "NAME=FILE.npy", COMPARE, take_setting, AT(tune.expected), SETTING_OF_COMMAND,
+     "what a buffer must hold afterwards; or one number"},
     {0, "reference", "EXPRESSION", COMMAND_TUNE, take_text, AT(tune.reference), SETTING_OF_COMMAND,
      "which configuration is right (default: the first that runs)"},
-    {0, "atol", "X", COMMAND_TUNE, take_amount, AT(tune.atol), SETTING_OF_COMMAND,
+    {0, "atol", "X", COMPARE, take_amount, AT(tune.atol), SETTING_OF_COMMAND,
      "absolute tolerance (default 1e-6)"},
-    {0, "rtol", "X", COMMAND_TUNE, take_amount, AT(tune.rtol), SETTING_OF_COMMAND,
+    {0, "rtol", "X", COMPARE, take_amount, AT(tune.rtol), SETTING_OF_COMMAND,
      "relative tolerance (default 1e-5)"},
     {0, "strategy", "exhaustive|random|ils", COMMAND_TUNE, take_strategy, 0, SETTING_NONE,
      "the default is exhaustive, or with a budget ils, a local search"},
@@ -158,8 +168,11 @@ const Option option_table[] = {
      "json is a device profile"},
     {0, "format", "text|json|csv", COMMAND_BATCH, take_format, 0, SETTING_NONE,
      "of the summary; without -o the rows go to stdout, as JSON lines unless this is csv"},
-    {0, "format", "text|json", ALL & ~(COMMAND_KERNEL | COMMAND_DEVICE | COMMAND_BATCH),
-     take_format, 0, SETTING_NONE, "what goes to stdout"},
+    {0, "format", "text|json|csv", COMMAND_CHECK, take_format, 0, SETTING_NONE,
+     "what goes to stdout"},
+    {0, "format", "text|json",
+     ALL & ~(COMMAND_KERNEL | COMMAND_CHECK | COMMAND_DEVICE | COMMAND_BATCH), take_format, 0,
+     SETTING_NONE, "what goes to stdout"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), SETTING_CLANG,
      "the clang that writes the bitcode"},
     {0, "clear-cache", NULL, SOURCE, take_switch, AT(clear_cache), SETTING_NONE,

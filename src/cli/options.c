@@ -106,7 +106,11 @@ static void apply_defaults(Options *options)
 {
     Job *job = &options->job;
     apply_batch_defaults(options);
-    if (options->command == COMMAND_TRACE) {
+    job->skips_checks =
+        options->command & (COMMAND_CHECK | COMMAND_TRACE | COMMAND_EXPORT | COMMAND_TUNE);
+    if (options->command == COMMAND_CHECK) {
+        job->samples = 0;
+    } else if (options->command == COMMAND_TRACE) {
         job->level = options->level_given ? job->level : 0;
         job->with_variables = true;
     } else if (!options->classic) {

@@ -17,6 +17,7 @@ typedef enum {
     COMMAND_EXPORT = 128,
     COMMAND_TUNE = 256,
     COMMAND_ROW = 512, /* of a manifest */
+    COMMAND_CHECK = 1024,
 } Command;
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
 
@@ -53,6 +54,7 @@ typedef struct {
     bool to_oclgrind;
     bool fix_local_size;
     bool force;
+    bool strict;
     const char *emit;
     bool list;
     bool transfers;

@@ -134,8 +134,9 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
                        const Deadline *deadline, GError **error)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
-    *compiler =
-        (Compiler){toolchain, job, device, deadline, .source = source_read(job->files, error)};
+    *compiler = (Compiler){toolchain, job, device, deadline,
+                           .source = job->source ? g_bytes_ref(job->source)
+                                                 : source_read(job->files, error)};
     return compiler->source && compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 

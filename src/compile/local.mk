@@ -2,5 +2,6 @@ oclude_SOURCES += \
 	%D%/cache.c %D%/cache.h \
 	%D%/command.c %D%/command.h \
 	%D%/compiler.c %D%/compiler.h \
+	%D%/listing.c %D%/listing.h \
 	%D%/source.c %D%/source.h \
 	%D%/toolchain.c %D%/toolchain.h

@@ -12,6 +12,7 @@
 typedef struct {
     /* What to compile. The arrays hold strings and end in NULL. */
     GPtrArray *files;
+    GBytes *source; /* of those files, if they were read already */
     GPtrArray *definitions;
     GPtrArray *include_folders;
     GPtrArray *cl_options; /* -cl-*, but for -cl-std */
@@ -40,6 +41,7 @@ typedef struct {
     /* What to measure and keep. */
     bool counts;
     bool times;
+    bool skips_checks; /* profiling looks for no races or uninitialised values */
     uint64_t samples;
     bool flush_cache;
     bool spares_builds; /* one of many jobs: a slower count is better than another build */

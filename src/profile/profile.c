@@ -3,11 +3,14 @@
 #include "base/files.h"
 #include "check/check.h"
 #include "profile/describe.h"
+#include "profile/findings.h"
 #include "search/search.h"
 #include "session/count.h"
 #include "session/timing.h"
 
 #define SMALL_GROUP 16
+/* Of the time limit: what the checks may add to it, when a stage follows them. */
+#define CHECK_SHARE 0.5
 
 typedef struct {
     Helpers *helpers;
@@ -23,10 +26,12 @@ typedef struct {
     Counts *counts;
     Timing *timing; /* NULL when there are no times */
     char *no_times;
+    CheckReport *checks;
 } Profile;
 
 static void profile_clear(Profile *profile)
 {
+    check_report_free(profile->checks);
     timing_free(profile->timing);
     counts_free(profile->counts);
     g_free(profile->no_times);
@@ -177,10 +182,6 @@ static void warn_about_launch(Profile *profile)
         result_warn(profile->result,
                     "the search stopped early to keep to the time limit; with a larger -x it may "
                     "choose otherwise");
-    if (outcome->read_unwritten_local)
-        result_warn(profile->result,
-                    "the kernel reads local memory that no work-item has written; its -l may "
-                    "have to be another");
     if (outcome->busy_items == 0)
         result_warn(profile->result,
                     "no work-item wrote to global memory or an image, so these figures say "
@@ -330,21 +331,32 @@ static bool measure(Profile *profile, GError **error)
     return true;
 }
 
-/* Last, since it overwrites the outputs, and a failure of its own may cost the runner. */
-static bool check(Profile *profile)
+/* After the measurements, since it overwrites the outputs, and a failure of its own may cost the
+ * runner. The clock of a stage that follows stands still meanwhile. */
+static void check_sample(Profile *profile, bool is_last)
 {
-    if (profile->job->unchecked)
-        return true;
     announce(profile, "checking for races");
-    g_autoptr(CheckReport) report = check_launch(
-        &profile->session, profile->trial,
-        (CheckOptions){.whole = g_getenv("WHOLE"), .strict_guards = g_getenv("WHOLE")});
-    check_report_describe(report, profile->trial->launch->geometry.dims, profile->result);
-    if (report->shortfall)
+    Session *session = &profile->session;
+    Deadline whole = session->deadline;
+    double left_s = deadline_left_s(&whole);
+    bool pauses = !is_last && whole.seconds > 0 && left_s > 0;
+    if (pauses)
+        session->deadline.at = deadline_in(MIN(left_s, whole.seconds * CHECK_SHARE)).at;
+    profile->checks = check_launch(session, profile->trial, (CheckOptions){0});
+    if (pauses)
+        session->deadline.at = deadline_in(left_s).at;
+    findings_describe(profile->result, session, profile->checks,
+                      profile->trial->launch->geometry.dims);
+    findings_warn(profile->result, profile->checks);
+}
+
+static void warn_about_local_memory(Profile *profile)
+{
+    if (profile->trial->outcome->read_unwritten_local &&
+        !(profile->checks && findings_blame_local_memory(profile->checks)))
         result_warn(profile->result,
-                    "the launch was not checked for races and uninitialised values: %s",
-                    report->shortfall);
-    return true;
+                    "the kernel reads local memory that no work-item has written; its -l may "
+                    "have to be another");
 }
 
 static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
@@ -353,9 +365,17 @@ static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **err
     announce(profile, extra->stage);
     describe_launch(profile->result, profile->job, profile->session.program,
                     profile->faulty->launch);
-    if (!extra->run(extra->state, &(Profiled){&profile->session, profile->faulty}, profile->result,
-                    &failure))
+    if (extra->run(extra->state, &(Profiled){&profile->session, profile->faulty}, profile->result,
+                   &failure))
+        return;
+    if (!extra->judges_faults) {
         error_append(error, "\nThere are no steps to show: %s", failure->message);
+        return;
+    }
+    if (profile->found.hint && status_of(failure) == status_of(*error))
+        error_append(&failure, "\n%s", profile->found.hint);
+    g_clear_error(error);
+    fail_with(error, &failure);
 }
 
 static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer,
@@ -367,11 +387,15 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
                 instrument(&profile, &error) && build_instrumented(&profile, &error) &&
                 find_launch(&profile, &error) && build_original(&profile, &error) &&
-                measure(&profile, &error) && check(&profile);
+                measure(&profile, &error);
+    if (done && !job->unchecked && !job->skips_checks)
+        check_sample(&profile, !extra);
+    if (profile.trial && !(extra && extra->judges_faults))
+        warn_about_local_memory(&profile);
     if (extra && done) {
         announce(&profile, extra->stage);
         Profiled profiled = {&profile.session, profile.trial, job->counts ? profile.counts : NULL,
-                             profile.no_times};
+                             profile.no_times, profile.checks};
         extra->run(extra->state, &profiled, profile.result, &error);
     } else if (extra && extra->takes_faults && profile.faulty) {
         run_on_fault(&profile, extra, &error);
@@ -382,13 +406,19 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
     return profile.result;
 }
 
+json_t *profile_run_with(Helpers *helpers, const Job *job, const Observer *observer,
+                         const ExtraStage *extra, Status *status)
+{
+    json_t *result = run_in(helpers, job, observer, extra, status);
+    *status = result_excuse(result, *status, result_lacks_device(result));
+    return result;
+}
+
 json_t *profile_run(const Job *job, const Observer *observer, const ExtraStage *extra,
                     Status *status)
 {
     g_autoptr(Helpers) helpers = helpers_new();
-    json_t *result = run_in(helpers, job, observer, extra, status);
-    *status = result_excuse(result, *status, result_lacks_device(result));
-    return result;
+    return profile_run_with(helpers, job, observer, extra, status);
 }
 
 typedef struct {

@@ -48,6 +48,13 @@ bool result_lacks_device(const json_t *result)
     return !json_object_get(result, "device");
 }
 
+void result_error(const json_t *result, GError **error)
+{
+    const json_t *json = json_object_get(result, "error");
+    if (json)
+        error_from_json(error, result_status(result), json);
+}
+
 bool result_check_room(const json_t *result, GError **error)
 {
     return helpers_check_room(

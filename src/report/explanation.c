@@ -268,6 +268,7 @@ void report_explanation(GString *out, const json_t *result, Style style)
             print_figures(out, result, style);
         print_estimate(out, json_object_get(sides[i], "estimate"), style);
         print_findings(out, sides[i], style);
+        report_problems(out, sides[i], style);
     }
     if (other)
         print_comparison(g_string_append(out, "\n==== side by side ====\n\n"), result, other,

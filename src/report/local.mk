@@ -1,4 +1,5 @@
 oclude_SOURCES += \
+	%D%/checks.c \
 	%D%/classic.c \
 	%D%/csv.c %D%/csv.h \
 	%D%/device.c \

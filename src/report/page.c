@@ -19,6 +19,7 @@ static json_t *side_of(const json_t *result, const json_t *other)
     json_object_del(side, "compared");
     json_object_update_new(side, json_pack("{sssoss}", "title", title, "figures",
                                            report_figures(result), "sampling", sampling));
+    json_put_text(side, "races", report_race_verdict(result));
     return side;
 }
 

@@ -45,6 +45,8 @@ function summary(side) {
     data.sides.length > 1 ? el("h2", {}, side.title) : null,
     note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
       `in groups of ${launch.local.join("\u00d7")}${offset}${pointers.join("")}. Model: ${warp.model}; ${side.sampling}.`),
+    side.races ? note(`The checks found ${side.races}.`) : null,
+    (launch.doubts ?? []).map((doubt) => note(`Doubt: ${doubt}`)),
     el("div", { class: "tiles" },
       tile(time(estimate.device_ms), `bound by ${term(estimate.bound)}`, "modelled"),
       side.time_ms && tile(time(side.time_ms.device.median),
@@ -63,6 +65,14 @@ function findings(side, view) {
   });
   const none = el("p", { class: "clean" }, "None: the model sees no waste worth mending.");
   return card("Findings", "modelled", entries.length ? entries : none);
+}
+
+function problems(side) {
+  const entries = (side.problems ?? []).map((problem) =>
+    el("div", { class: "finding" }, el("p", {}, problem.message),
+      el("table", {}, problem.lines.map((line, i) => el("tr", {}, cell("number", `${line}`), cell("code", problem.source[i])))),
+      problem.remedy ? note(problem.remedy) : null));
+  return card("Problems", null, entries.length ? entries : note(side.checks ? "None was found." : "It was not checked."));
 }
 
 function laneRow(active) {
@@ -284,6 +294,7 @@ function draw() {
     el("header", {}, el("h1", {}, title), themeSwitch()),
     el("main", { class: isSingle ? "single" : "" },
       sides.map((side) => wide(summary(side), isSingle)),
+      sides.some((side) => side.problems) ? sides.map((side) => wide(problems(side), isSingle)) : null,
       sides.map((side, i) => wide(findings(side, views[i]), isSingle)),
       views.map((view) => view.source), views.map((view) => view.warp),
       [breakdown, roofline, histogram, samples].map((part) => sides.map(part)), wide(figures())));

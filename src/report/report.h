@@ -11,9 +11,14 @@ typedef struct {
 } Style;
 
 void report_text(GString *out, const json_t *result, Style style);
-/* Its first two parts. */
+/* Its parts. */
 void report_heading(GString *out, const json_t *result, Style style);
 void report_arguments(GString *out, const json_t *result, Style style);
+void report_repeat(GString *out, const json_t *result, Style style);
+void report_problems(GString *out, const json_t *result, Style style);
+/* Such as "no data race"; NULL when nothing is known. */
+const char *report_race_verdict(const json_t *result);
+void report_check(GString *out, const json_t *result, Style style);
 void report_explanation(GString *out, const json_t *result, Style style);
 void report_page(GString *out, const json_t *result);
 void report_steps(GString *out, const json_t *result, Style style);

@@ -29,7 +29,14 @@ void report_heading(GString *out, const json_t *result, Style style)
     g_string_append(out, json_object_get(result, "error")   ? ""
                          : json_get_bool(result, "checked") ? ", every access in bounds"
                                                             : ", unchecked");
+    const char *races = json_object_get(result, "error") ? NULL : report_race_verdict(result);
+    if (races)
+        g_string_append_printf(out, ", %s", races);
     print_end(out, style, TITLE_WIDTH);
+    size_t i = 0;
+    json_t *doubt = NULL;
+    json_array_foreach (json_find(result, "launch.doubts"), i, doubt)
+        print_entry(out, style, "doubt", "%s", json_string_value(doubt));
 }
 
 static void append_value(GString *out, const json_t *value)
@@ -225,7 +232,7 @@ static void print_times(GString *out, const json_t *result, Style style)
     table_finish(table, out, style);
 }
 
-static void print_repeat(GString *out, const json_t *result, Style style)
+void report_repeat(GString *out, const json_t *result, Style style)
 {
     const json_t *repeat = json_object_get(result, "repeat");
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
@@ -249,5 +256,6 @@ void report_text(GString *out, const json_t *result, Style style)
         print_counts(out, result, style);
     if (json_object_get(result, "time_ms"))
         print_times(out, result, style);
-    print_repeat(out, result, style);
+    report_problems(out, result, style);
+    report_repeat(out, result, style);
 }

@@ -1,7 +1,7 @@
 /* Follows one work-item of a launch through the source. */
 #pragma once
+#include "compile/listing.h"
 #include "profile/profile.h"
-#include "trace/listing.h"
 #include "trace/steps.h"
 
 typedef struct {

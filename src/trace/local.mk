@@ -3,7 +3,6 @@ oclude_SOURCES += \
 	%D%/capture.c %D%/capture.h \
 	%D%/describe.c %D%/describe.h \
 	%D%/follow.c %D%/follow.h \
-	%D%/listing.c %D%/listing.h \
 	%D%/naming.c %D%/naming.h \
 	%D%/sampling.c %D%/sampling.h \
 	%D%/steps.c %D%/steps.h

@@ -1,6 +1,6 @@
 #include "trace/steps.h"
 
-#include "trace/listing.h"
+#include "compile/listing.h"
 #include "trace/naming.h"
 
 typedef struct {

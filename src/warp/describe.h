@@ -1,6 +1,6 @@
 /* An explanation as results have it; see "JSON" in docs/explain.md. Both add its warnings too. */
 #pragma once
-#include "trace/listing.h"
+#include "compile/listing.h"
 #include "warp/explain.h"
 
 void describe_explanation(const Explanation *explanation, const Listing *listing, json_t *result);

@@ -1,7 +1,7 @@
 #include "warp/findings.h"
 
 #include "base/units.h"
-#include "trace/listing.h"
+#include "compile/listing.h"
 #include "warp/workload.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "warp/summary.h"
 
-#include "trace/listing.h"
+#include "compile/listing.h"
 #include "warp/workload.h"
 
 #include <math.h>

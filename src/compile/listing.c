@@ -1,4 +1,4 @@
-#include "trace/listing.h"
+#include "compile/listing.h"
 
 #include "compile/source.h"
 

@@ -1,0 +1,12 @@
+/* What the checks found, in a result. */
+#pragma once
+
+#include "check/problem.h"
+#include "session/session.h"
+
+/* Adds "checks" and "problems", with the lines of source that those name. */
+void findings_describe(json_t *result, const Session *session, CheckReport *report, unsigned dims);
+/* For a command whose status they do not decide. */
+void findings_warn(json_t *result, const CheckReport *report);
+/* Whether a problem tells of local memory that nobody had written, or that races. */
+bool findings_blame_local_memory(const CheckReport *report);
