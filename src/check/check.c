@@ -17,6 +17,9 @@
 /* At -O0 no loop is unrolled or summed up. */
 #define FUEL_FACTOR 256
 #define LEAST_FUEL (1 << 22)
+/* Where a loop may rest on an uninitialised value, its fuel starts here, and grows. */
+#define WARY_FUEL (1 << 14)
+#define FUEL_GROWTH 16
 #define MOST_GROWTH_ROUNDS 8
 #define MOST_RACES 8
 
@@ -28,6 +31,7 @@ typedef struct {
     Facts *proofs;
     Build *build;
     ShadowOptions shadow;
+    uint64_t most_fuel;
     bool *races_in;  /* the shadow's */
     bool *has_raced; /* per object: it has had a harmful race */
     GError *error;   /* why the checks could not go on */
@@ -106,6 +110,10 @@ static void choose_sample(Checker *checker, const Trial *valid)
         .most_cells = SAMPLE_CELLS};
     if (checker->options.last_fuel)
         shadow->fuel = checker->options.last_fuel;
+    checker->most_fuel = shadow->fuel;
+    if (checker->proofs->may_use_unset)
+        shadow->fuel =
+            (uint64_t)fmin(fmax(FUEL_GROWTH * per_item, WARY_FUEL), (double)shadow->fuel);
     /* A work-group that waits for one that sits out would never end. */
     while (groups > 2 * wanted && groups >> shadow->probe_shift > wanted / 2 &&
            !(checker->proofs->polls && valid->probe_shift == 0 && groups <= 4096))
@@ -113,13 +121,20 @@ static void choose_sample(Checker *checker, const Trial *valid)
 }
 
 /* NULL, with the checker's error, unless it ran to its end. */
-static Trial *run(Checker *checker, const ShadowOptions *shadow)
+static Trial *run(Checker *checker, ShadowOptions *shadow)
 {
     uint64_t bytes = 0;
     for (int round = 0;; round++) {
         g_autoptr(Trial) trial =
             shadow_run(checker->session, checker->build, checker->launch, shadow, &bytes);
         checker->report->shadow_bytes = MAX(checker->report->shadow_bytes, bytes);
+        if (!trial->error && trial->outcome->out_of_fuel &&
+            !fault_blame_endless_loop(trial, checker->report) &&
+            shadow->fuel < checker->most_fuel) {
+            shadow->fuel = MIN(shadow->fuel, checker->most_fuel / FUEL_GROWTH + 1) * FUEL_GROWTH;
+            round--;
+            continue;
+        }
         if (trial->error || (trial->outcome->out_of_fuel && !checker->options.last_fuel))
             fail_trial(checker->session, trial, &checker->error);
         else if (shadow_finding(trial, FINDING_NO_SLOT))

@@ -70,6 +70,24 @@ static Problem unset_problem(const Trial *trial, const Fault *fault)
     return problem;
 }
 
+bool fault_blame_endless_loop(const Trial *trial, CheckReport *report)
+{
+    const Site *sites = trial->build->program->facts->sites;
+    const Outcome *outcome = trial->outcome;
+    for (size_t i = 1; i < outcome->faults->len; i++) {
+        SourceLine loop = sites[outcome_fault(outcome, 0)->site].place;
+        const Fault *fault = outcome_fault(outcome, i);
+        SourceLine use = sites[fault->site].place;
+        if (fault->kind == SITE_UNSET && use.line == loop.line &&
+            g_strcmp0(use.file, loop.file) == 0) {
+            report->uninitialised = VERDICT_FOUND;
+            check_report_add(report, unset_problem(trial, fault));
+            return true;
+        }
+    }
+    return false;
+}
+
 void fault_problems_add(const Session *session, const Trial *trial, bool all, bool has_local_race,
                         CheckReport *report)
 {

@@ -56,7 +56,9 @@ int main(int argc, char **argv)
     } else if (options.version) {
         g_string_append(out, PACKAGE_STRING " (LLVM " LLVM_VERSION ")\n");
     } else {
-        progress_start(options.job.time_limit);
+        /* Each of several kernels has a limit of its own. */
+        bool has_one_limit = options.command != COMMAND_CHECK || options.job.kernel;
+        progress_start(has_one_limit ? options.job.time_limit : 0);
         result = run_command(&options, out, &status);
         progress_stop();
     }

@@ -32,8 +32,8 @@ void findings_warn(json_t *result, const CheckReport *report)
                     worst->kind == STATUS_DATA_RACE ? "a data race" : "an uninitialised value",
                     worst->message);
     if (report->shortfall)
-        result_warn(result, "the launch was not checked for races and uninitialised values: %s",
-                    report->shortfall);
+        result_warn(result, "the launch was not %schecked for races and uninitialised values: %s",
+                    worst ? "fully " : "", report->shortfall);
 }
 
 bool findings_blame_local_memory(const CheckReport *report)

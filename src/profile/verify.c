@@ -42,7 +42,8 @@ static bool judge(const void *state, const Profiled *profiled, json_t *result, G
     }
     const Problem *failure = check_report_failure(report, options->strict);
     if (failure && report->shortfall)
-        result_warn(result, "the checks did not come to their end: %s", report->shortfall);
+        result_warn(result, "there may be more problems, since the checks stopped: %s",
+                    report->shortfall);
     if (failure)
         return fail_problem(failure, error);
     if (report->shortfall)

@@ -31,6 +31,22 @@ __kernel void endless(__global volatile int *out)
     out[get_global_id(0)] = last;
 }
 
+__kernel void spin(__global volatile int *flag)
+{
+    if (get_global_id(0) == 1)
+        flag[0] = 1;
+    while (flag[0] != 2) {}
+}
+
+__kernel void long_loop(__global int *out)
+{
+    int sums[2];
+    sums[get_global_id(0) % 2] = 0;
+    for (int i = 0; i < (get_global_id(0) ? 1 : 100000); i++)
+        sums[get_global_id(0) % 2] += 3;
+    out[get_global_id(0)] = sums[get_global_id(0) % 2];
+}
+
 __kernel void shifted(__global int *a)
 {
     a[get_global_id(0)] = a[get_global_id(0) + 1];
