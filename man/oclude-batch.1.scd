@@ -11,7 +11,9 @@ oclude-batch - make a dataset of features and times from many OpenCL kernels
 # DESCRIPTION
 
 Profiles many kernels, and writes one row for each kernel, size and device. A kernel
-that fails, crashes or hangs gets a row with its status and no figures.
+that fails, crashes or hangs gets a row with its status and no figures. A launch
+with a data race or an uninitialised value keeps its status and figures. Its row has
+the verdicts and the first problem, and the summary counts such rows.
 
 A _path_ is a kernel file, a folder to search for .cl files, or a manifest. A
 manifest is a .csv, .tsv or .txt file that lists kernels. It must have the column
@@ -67,7 +69,8 @@ row. *-k* takes only that kernel from each file. *-v* names each row on stderr.
 	merges them.
 
 *--shards* _n_
-	The number of tasks in the job array. The default is 8.
+	The number of tasks in the job array. The default is 8. Slurm takes no more than
+	its MaxArraySize, which is 1001 by default.
 
 *--sbatch* _options_
 	Options for *sbatch*(1), in quotes. May be repeated.

@@ -13,7 +13,8 @@ oclude-merge - check the shards of a dataset, and join them
 Joins the files that *oclude batch --shard* wrote, called shards, into one dataset.
 It sorts the rows in the order of the batch's inputs. If _path_ is a folder, all
 .jsonl and .csv files below it are read. The shards and the output must all have
-the same format.
+the same format. They may be of different versions of it: older CSV rows then get
+empty cells in the columns that they lack.
 
 It writes nothing if the rows were made with different options, files or devices,
 if a row appears twice, or if rows are missing. If rows are missing, it names the

@@ -83,6 +83,38 @@ shards_merge() {
     each_release shards_merge
 }
 
+verdicts_stay_unknown() {
+    oclude "${SHARDED_BATCH[@]}" --shard 1/2 -o new.csv
+    oclude merge shards/0.csv new.csv -o mixed.csv
+    oclude merge mixed.csv | cmp - mixed.csv
+    PYTHONPATH=$ROOT/python python - <<'END'
+import csv
+from oclude._batch import read_rows
+old, new, mixed = (list(csv.DictReader(open(name))) for name in ("shards/0.csv", "new.csv", "mixed.csv"))
+assert old and new and mixed == [dict.fromkeys(new[0], "") | row for row in old] + new
+assert {row["races"] for row in new if row["status"] == "ok"} == {"none"}
+stored = read_rows("shards/0.csv")
+assert stored.races.isna().all() and stored.checks_whole.isna().all()
+assert list(stored.dtypes.index) == list(new[0]) and stored.checks_whole.dtype == "boolean"
+END
+    run -0 oclude "${MANIFEST_BATCH[@]}" -o rows.csv
+    contains "$output" "rows.csv is of version 1" "1 row not checked for races"
+}
+
+@test "stored CSV rows keep their cells beside new ones, and get no verdict" {
+    each_release verdicts_stay_unknown
+}
+
+first_row_is_redone() {
+    head -c 200 "$stored/rows.jsonl" >rows.jsonl
+    run -0 oclude "${FOLDER_BATCH[@]}" -o rows.jsonl
+    contains "$output" "4 rows in rows.jsonl"
+}
+
+@test "a JSONL dataset that was cut short in its first row starts again" {
+    each_release first_row_is_redone
+}
+
 tuning_goes_on() {
     local earlier file
     for file in tuning.jsonl tuning.t4.json; do

@@ -1,6 +1,7 @@
 """Many launches, as a DataFrame."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, Unpack
 
@@ -17,20 +18,31 @@ TEXT_COLUMNS = (
     *("repeat", "hash", "size", "platform", "compiler", "oclude", "warnings", "aiwc_sampled"),
     *("warp_model", "batch_id", "batch_options", "batch_device", "batch_source"),
 )
+# A file of version 1 lacks these.
+CHECK_COLUMNS = {
+    "races": "object",
+    "uninitialised": "object",
+    "checks_whole": "boolean",
+    "problem": "object",
+    "doubts": "object",
+    "offset": "object",
+}
 
 
 def read_rows(path: FilePath) -> "pandas.DataFrame":
     import pandas  # here, since it takes longer to load than most kernels take to profile
 
+    types = dict.fromkeys(TEXT_COLUMNS, "object") | CHECK_COLUMNS
     rows = pandas.read_csv(
         path,
-        dtype=dict.fromkeys(TEXT_COLUMNS, object),
+        dtype=types,
         keep_default_na=False,
         na_values=[""],
         float_precision="round_trip",
         low_memory=False,
     )
-    for column in TEXT_COLUMNS:
+    rows = rows.reindex(columns=list(dict.fromkeys([*rows, *CHECK_COLUMNS]))).astype(CHECK_COLUMNS)
+    for column in (name for name, kind in types.items() if kind == "object"):
         rows[column] = rows[column].str.replace(r"^'(?=[-=+@\t\r])", "", regex=True)
     return rows.sort_values(["batch_input", "batch_part"], ignore_index=True)
 
@@ -78,5 +90,6 @@ def batch(
         command.add_settings(settings)
         path = command.folder / "rows.csv" if output is None else output
         command.add("-o", path)
-        command.run(show_log=progress)
+        for warning in command.run(show_log=progress).get("warnings", ()):
+            warnings.warn(warning, stacklevel=2)
         return read_rows(path)

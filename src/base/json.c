@@ -168,12 +168,10 @@ int64_t json_at_int(const json_t *array, size_t index)
 json_t *json_find(const json_t *object, const char *path)
 {
     const char *dot = strchr(path, '.');
-    if (!dot && json_is_array(object))
-        return g_ascii_isdigit(*path) ? json_array_get(object, g_ascii_strtoull(path, NULL, 10))
-                                      : NULL;
-    if (!dot)
-        return json_object_get(object, path);
-    return json_find(json_object_getn(object, path, (size_t)(dot - path)), dot + 1);
+    json_t *child = json_object_getn(object, path, strcspn(path, "."));
+    if (json_is_array(object) && g_ascii_isdigit(*path))
+        child = json_array_get(object, g_ascii_strtoull(path, NULL, 10));
+    return dot ? json_find(child, dot + 1) : child;
 }
 
 long double json_count_value(const json_t *count)

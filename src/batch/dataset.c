@@ -2,7 +2,6 @@
 
 #include "base/cells.h"
 #include "base/files.h"
-#include "report/csv.h"
 
 #define MAX_PARTS (1 << 24)
 
@@ -10,6 +9,7 @@ struct Dataset {
     Journal *journal;
     DatasetFormat format;
     RowIndex *index;
+    CsvKind columns;
 };
 
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     RowIndex *index;
     GArray *found;
     bool has_header;
+    CsvKind columns;
+    json_t *row; /* that was last parsed from cells */
 } Reader;
 
 DatasetFormat dataset_format(const char *path)
@@ -28,19 +30,19 @@ DatasetFormat dataset_format(const char *path)
                : DATASET_NONE;
 }
 
-static bool take_cells(char **cells, void *row)
+static bool take_cells(char **cells, void *state)
 {
-    *(json_t **)row = csv_recover(CSV_DATASET, cells);
+    Reader *reader = state;
+    reader->row = csv_recover(reader->columns, cells);
     return false;
 }
 
-static json_t *parse_row(DatasetFormat format, const JournalLine *line)
+static json_t *parse_row(Reader *reader, const JournalLine *line)
 {
-    if (format == DATASET_JSON)
+    if (reader->format == DATASET_JSON)
         return json_loadb(line->text, line->size, 0, NULL);
-    json_t *row = NULL;
-    cells_parse(line->text, line->size, ',', take_cells, (void *)&row);
-    return row;
+    cells_parse(line->text, line->size, ',', take_cells, reader);
+    return g_steal_pointer(&reader->row);
 }
 
 static bool read_below(const json_t *place, const char *key, int64_t end, uint32_t *number)
@@ -66,20 +68,24 @@ static bool place_from_json(const json_t *json, RowPlace *place)
            read_below(json, "shards", MAX_SHARDS + 1, &place->shards);
 }
 
-static json_t *place_to_json(const RowPlace *place)
+static json_t *place_to_json(const RowPlace *place, int version)
 {
-    return json_pack("{sisssssisisisisisissso*ss*}", "version", DATASET_VERSION, "id", place->id,
-                     "options", place->options, "input", (int)place->input, "inputs",
-                     (int)place->inputs, "part", (int)place->part, "parts", (int)place->parts,
-                     "sizes", (int)place->sizes, "shards", (int)place->shards, "size", place->size,
-                     "device", json_text(place->device), "source", place->source);
+    return json_pack("{sisssssisisisisisissso*ss*}", "version", version, "id", place->id, "options",
+                     place->options, "input", (int)place->input, "inputs", (int)place->inputs,
+                     "part", (int)place->part, "parts", (int)place->parts, "sizes",
+                     (int)place->sizes, "shards", (int)place->shards, "size", place->size, "device",
+                     json_text(place->device), "source", place->source);
 }
 
 DatasetRow dataset_row(const RowPlace *place, const json_t *result)
 {
-    return (DatasetRow){*place, json_get_text(result, "status"), json_get_text(result, "file"),
+    return (DatasetRow){*place,
+                        json_get_text(result, "status"),
+                        json_get_text(result, "file"),
                         json_get_text(result, "kernel"),
-                        json_string_value(json_find(result, "device.name"))};
+                        json_string_value(json_find(result, "device.name")),
+                        json_string_value(json_find(result, "checks.races")),
+                        json_string_value(json_find(result, "checks.uninitialised"))};
 }
 
 static bool row_from_json(const json_t *json, DatasetRow *row, GError **error)
@@ -94,12 +100,17 @@ static bool row_from_json(const json_t *json, DatasetRow *row, GError **error)
            fail(error, STATUS_INPUT_ERROR, "this is no row of oclude batch");
 }
 
-static bool check_header(const JournalLine *line, GError **error)
+static bool read_header(Reader *reader, const JournalLine *line, GError **error)
 {
-    g_autoptr(GString) header = g_string_new(NULL);
-    csv_append_header(header, CSV_DATASET);
-    return (line->size == header->len && memcmp(line->text, header->str, line->size) == 0) ||
-           fail(error, STATUS_INPUT_ERROR,
+    for (CsvKind columns = CSV_DATASET_1; columns <= CSV_DATASET; columns++) {
+        g_autoptr(GString) header = g_string_new(NULL);
+        csv_append_header(header, columns);
+        if (line->size == header->len && memcmp(line->text, header->str, line->size) == 0) {
+            reader->columns = columns;
+            return true;
+        }
+    }
+    return fail(error, STATUS_INPUT_ERROR,
                 "this is not the header that oclude batch writes, or a spreadsheet has changed it");
 }
 
@@ -107,12 +118,13 @@ static bool read_line(const JournalLine *line, void *state, GError **error)
 {
     Reader *reader = state;
     if (reader->format == DATASET_CSV && !reader->has_header)
-        return reader->has_header = check_header(line, error);
-    g_autoptr(json_t) json = parse_row(reader->format, line);
+        return reader->has_header = read_header(reader, line, error);
+    g_autoptr(json_t) json = parse_row(reader, line);
     DatasetRow row;
     if (!row_from_json(json, &row, error) || !row_index_add(reader->index, &row, error))
         return false;
-    RowLocation found = {row.place.input, row.place.part, reader->path, line->offset, line->size};
+    RowLocation found = {row.place.input, row.place.part, reader->path,
+                         line->offset,    line->size,     reader->columns};
     if (reader->found)
         g_array_append_val(reader->found, found);
     return true;
@@ -124,20 +136,41 @@ bool dataset_read(const char *path, RowIndex *index, GArray *found, GError **err
                         error);
 }
 
+/* A file of any version may have been cut off in its first row. */
+static Journal *open_rows(Reader *reader, GError **error)
+{
+    Journal *journal = NULL;
+    for (int version = DATASET_VERSION; !journal && version > 0 && !reader->index->rows;
+         version--) {
+        g_autofree char *start = g_strdup_printf("{\"batch\": {\"version\": %d, \"id\": \"%s\"",
+                                                 version, reader->index->id);
+        g_clear_error(error);
+        journal = journal_open(reader->path, start, read_line, reader, error);
+    }
+    return journal;
+}
+
+static Journal *open_table(Reader *reader, GError **error)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+    csv_append_header(header, CSV_DATASET);
+    g_autoptr(Journal) journal = journal_open(reader->path, header->str, read_line, reader, error);
+    return journal && (!journal_is_empty(journal) || journal_append(journal, header->str, error))
+               ? g_steal_pointer(&journal)
+               : NULL;
+}
+
 Dataset *dataset_open(const char *path, DatasetFormat format, RowIndex *index, GError **error)
 {
-    g_autoptr(GString) start = g_string_new(NULL);
-    if (format == DATASET_CSV)
-        csv_append_header(start, CSV_DATASET);
-    else
-        g_string_printf(start, "{\"batch\": {\"version\": %d, \"id\": \"%s\"", DATASET_VERSION,
-                        index->id);
-    g_autoptr(Journal) journal =
-        journal_open(path, start->str, read_line, &(Reader){path, format, index}, error);
-    if (!journal || (format == DATASET_CSV && journal_is_empty(journal) &&
-                     !journal_append(journal, start->str, error)))
-        return NULL;
-    return g_memdup2(&(Dataset){g_steal_pointer(&journal), format, index}, sizeof(Dataset));
+    Reader reader = {path, format, index, .columns = CSV_DATASET};
+    Journal *journal = (format == DATASET_CSV ? open_table : open_rows)(&reader, error);
+    return journal ? g_memdup2(&(Dataset){journal, format, index, reader.columns}, sizeof(Dataset))
+                   : NULL;
+}
+
+bool dataset_lacks_checks(const Dataset *dataset)
+{
+    return dataset->columns == CSV_DATASET_1;
 }
 
 void dataset_close(Dataset *dataset)
@@ -149,12 +182,13 @@ void dataset_close(Dataset *dataset)
 
 bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GError **error)
 {
-    g_autoptr(json_t) json = json_pack("{so}", "batch", place_to_json(place));
+    int version = dataset_lacks_checks(dataset) ? 1 : DATASET_VERSION;
+    g_autoptr(json_t) json = json_pack("{so}", "batch", place_to_json(place, version));
     json_object_update(json, result);
     DatasetRow row = dataset_row(place, result);
     g_autoptr(GString) line = g_string_new(NULL);
     if (dataset->format == DATASET_CSV)
-        csv_append_row(line, CSV_DATASET, json);
+        csv_append_row(line, dataset->columns, json);
     else
         json_append_text(line, json);
     return journal_append(dataset->journal, line->str, error) &&

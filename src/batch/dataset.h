@@ -3,6 +3,7 @@
 
 #include "base/journal.h"
 #include "batch/row_index.h"
+#include "report/csv.h"
 
 typedef enum { DATASET_NONE, DATASET_JSON, DATASET_CSV } DatasetFormat;
 
@@ -17,6 +18,9 @@ Dataset *dataset_open(const char *path, DatasetFormat format, RowIndex *index, G
 void dataset_close(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_close)
 
+/* A CSV file keeps the columns that it has, so that none of its rows changes. */
+bool dataset_lacks_checks(const Dataset *dataset);
+
 /* A row is its place and the result of profiling. */
 bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GError **error);
 /* Borrows from both. */
@@ -29,6 +33,7 @@ typedef struct {
     const char *path;
     int64_t offset;
     size_t size;
+    CsvKind columns; /* of a CSV file */
 } RowLocation;
 
 /* Only reads. `found` gets a RowLocation per row, unless it is NULL; they borrow the path. */

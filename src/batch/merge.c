@@ -1,7 +1,6 @@
 #include "batch/merge.h"
 
 #include "base/files.h"
-#include "report/csv.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,9 +77,10 @@ static int by_place(const void *first, const void *second)
                                 : (a->part > b->part) - (a->part < b->part);
 }
 
-static bool copy_row(const RowLocation *row, Journal *journal, GError **error)
+static bool copy_row(const RowLocation *row, size_t empty_cells, Journal *journal, GError **error)
 {
-    g_autofree char *line = g_malloc0(row->size + 1);
+    g_autofree char *line = g_malloc0(row->size + empty_cells + 1);
+    memset(line + row->size, ',', empty_cells);
     int fd = open(row->path, O_RDONLY | O_CLOEXEC);
     bool is_read = (fd >= 0 && pread(fd, line, row->size, row->offset) == (ssize_t)row->size) ||
                    fail_file(error, "read", row->path);
@@ -89,14 +89,23 @@ static bool copy_row(const RowLocation *row, Journal *journal, GError **error)
     return is_read && journal_append(journal, line, error);
 }
 
-static bool write_rows(const GArray *rows, const char *path, bool with_header, GError **error)
+/* A CSV file gets the columns of its newest row, and older rows get empty cells in those. */
+static bool write_rows(const GArray *rows, const char *path, bool is_csv, GError **error)
 {
+    CsvKind columns = CSV_DATASET_1;
+    for (size_t i = 0; i < rows->len; i++)
+        columns = MAX(columns, g_array_index(rows, RowLocation, i).columns);
     g_autoptr(Journal) journal = journal_open(path, "", NULL, NULL, error);
     g_autoptr(GString) header = g_string_new(NULL);
-    csv_append_header(header, CSV_DATASET);
-    bool is_written = journal && (!with_header || journal_append(journal, header->str, error));
-    for (size_t i = 0; is_written && i < rows->len; i++)
-        is_written = copy_row(&g_array_index(rows, RowLocation, i), journal, error);
+    csv_append_header(header, columns);
+    bool is_written = journal && (!is_csv || journal_append(journal, header->str, error));
+    for (size_t i = 0; is_written && i < rows->len; i++) {
+        const RowLocation *row = &g_array_index(rows, RowLocation, i);
+        size_t lacking = is_csv && row->columns != columns
+                             ? csv_count_columns(columns) - csv_count_columns(row->columns)
+                             : 0;
+        is_written = copy_row(row, lacking, journal, error);
+    }
     return is_written;
 }
 

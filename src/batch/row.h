@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define DATASET_VERSION 1
+#define DATASET_VERSION 2
 
 /* Which row of which batch it is; worklist.h explains inputs and parts. */
 typedef struct {
@@ -27,4 +27,6 @@ typedef struct {
     const char *file;
     const char *kernel;
     const char *device_name;
+    const char *races; /* a verdict's name, like the next */
+    const char *uninitialised;
 } DatasetRow;

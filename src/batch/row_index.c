@@ -1,6 +1,7 @@
 #include "batch/row_index.h"
 
 #include "batch/digest.h"
+#include "check/problem.h"
 
 #include <inttypes.h>
 
@@ -108,6 +109,10 @@ bool row_index_add(RowIndex *index, const DatasetRow *row, GError **error)
         rows->source = g_strdup(place->source);
     }
     index->rows++;
+    const char *found = verdict_name(VERDICT_FOUND);
+    index->racing_rows += g_strcmp0(row->races, found) == 0;
+    index->uninitialised_rows += g_strcmp0(row->uninitialised, found) == 0;
+    index->unchecked_rows += !row->races && status_exit_code(status_named(row->status)) == 0;
     index->shards = MAX(index->shards, place->shards);
     count_of(index, row->status)->rows++;
     return true;

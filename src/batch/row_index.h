@@ -25,6 +25,9 @@ typedef struct {
     size_t n_statuses;
     uint64_t shards;
     size_t rows;
+    size_t racing_rows;
+    size_t uninitialised_rows;
+    size_t unchecked_rows;    /* that ran, and have no verdict on races */
     const Worklist *worklist; /* that the rows must be of; may be NULL */
 } RowIndex;
 

@@ -2,8 +2,12 @@
 
 #include "base/files.h"
 #include "batch/merge.h"
+#include "profile/result.h"
 
 #include <inttypes.h>
+
+/* The default in slurm.conf(5), which a site may raise. Indices must stay below it. */
+#define USUAL_MAX_ARRAY_SIZE 1001
 
 static char *run_tool(char **argv, GError **error)
 {
@@ -138,6 +142,11 @@ bool slurm_advance(const Submission *submission, RowIndex *index, json_t *result
     }
     if (tasks->len == 0)
         return true;
+    if (submission->shards > USUAL_MAX_ARRAY_SIZE)
+        result_warn(result,
+                    "%" PRIu64 " shards need a MaxArraySize of as many, and Slurm's default is %d; "
+                    "`scontrol show config` gives your site's",
+                    submission->shards, USUAL_MAX_ARRAY_SIZE);
     g_autofree char *list = merge_list_shards(tasks);
     g_autofree char *job =
         file_make_folder(folder, error) ? submit(submission, folder, name, list, error) : NULL;

@@ -78,6 +78,9 @@ static void describe_rows(const RowIndex *index, json_t *result)
     json_t *statuses = json_put_object(result, "statuses");
     FOR_EACH (count, index, statuses)
         json_put_int(statuses, count->name, (int64_t)count->rows);
+    json_put_int(result, "racing_rows", (int64_t)index->racing_rows);
+    json_put_int(result, "uninitialised_rows", (int64_t)index->uninitialised_rows);
+    json_put_int(result, "unchecked_rows", (int64_t)index->unchecked_rows);
 }
 
 static void show_row(const DatasetRow *row, double left, void *state)
@@ -129,6 +132,11 @@ static bool run_here(const Options *options, const Gpu *gpu, RowIndex *index, js
     interrupt_forget();
     describe_rows(index, result);
     json_put_int(result, "earlier_rows", (int64_t)progress.earlier);
+    if (dataset_lacks_checks(dataset) && index->rows > progress.earlier)
+        result_warn(result,
+                    "%s is of version 1 and keeps its columns, so its new rows tell of races "
+                    "only in 'warnings'; a new file gets the columns of the checks",
+                    options->output);
     if (!done && options->output)
         error_append(error, "\nNo row is lost; the same command goes on from here.");
     return done;

@@ -9,6 +9,7 @@ typedef struct {
     const char *within; /* where an absent value is known, provided that this part is there */
     char otherwise;     /* that value, a digit; 0 for zero */
     enum { DROPPED, AS_TEXT, AS_NUMBER } recovered;
+    const char *between; /* the sentences of a list; NULL for a list of words or numbers */
 } Column;
 
 // clang-format off
@@ -68,7 +69,7 @@ static const Column dataset_columns[] = {
     {"platform", "device.platform"},
     {"compiler", "compiler"},
     {"oclude", "oclude"},
-    {"warnings", "warnings"},
+    {"warnings", "warnings", .between = " "},
     {"arithmetic_intensity", "features.arithmetic_intensity"},
     {"static_total", "static_total"},
     ACCESSES(STATIC), STATIC("load generic"), STATIC("store generic"),
@@ -108,6 +109,16 @@ static const Column dataset_columns[] = {
     PLACE("inputs", AS_NUMBER), PLACE("part", AS_NUMBER), PLACE("parts", AS_NUMBER),
     PLACE("sizes", AS_NUMBER), PLACE("shards", AS_NUMBER),
 };
+
+/* The last in a result, and in a dataset from version 2 on. */
+static const Column check_columns[] = {
+    {"races", "checks.races", .recovered = AS_TEXT},
+    {"uninitialised", "checks.uninitialised", .recovered = AS_TEXT},
+    {"checks_whole", "checks.whole"},
+    {"problem", "problems.0.message"},
+    {"doubts", "launch.doubts", .between = " | "},
+    {"offset", "launch.offset", "launch"},
+};
 // clang-format on
 
 /* A spreadsheet would run a cell that starts so as a formula. */
@@ -125,8 +136,15 @@ static GPtrArray *columns_of(CsvKind kind)
 {
     GPtrArray *shown = g_ptr_array_new();
     add_columns(shown, result_columns, G_N_ELEMENTS(result_columns));
-    add_columns(shown, dataset_columns, kind == CSV_DATASET ? G_N_ELEMENTS(dataset_columns) : 0);
+    add_columns(shown, dataset_columns, kind == CSV_RESULT ? 0 : G_N_ELEMENTS(dataset_columns));
+    add_columns(shown, check_columns, kind == CSV_DATASET_1 ? 0 : G_N_ELEMENTS(check_columns));
     return shown;
+}
+
+size_t csv_count_columns(CsvKind kind)
+{
+    g_autoptr(GPtrArray) columns = columns_of(kind);
+    return columns->len;
 }
 
 void csv_append_header(GString *out, CsvKind kind)
@@ -141,7 +159,7 @@ static void append_text(GString *out, GString *cell, CsvKind kind)
 {
     if (cell->len > 0 && strchr(formula_starts, *cell->str))
         g_string_prepend_c(cell, '\'');
-    g_strdelimit(cell->str, kind == CSV_DATASET ? "\r\n" : "", ' ');
+    g_strdelimit(cell->str, kind == CSV_RESULT ? "" : "\r\n", ' ');
     bool quote = strpbrk(cell->str, ",;\t\"\n\r");
     g_string_replace(cell, "\"", "\"\"", 0);
     g_string_append_printf(out, quote ? "\"%s\"" : "%s", cell->str);
@@ -150,9 +168,10 @@ static void append_text(GString *out, GString *cell, CsvKind kind)
 static void append_cell(GString *out, const Column *column, const json_t *value, CsvKind kind)
 {
     g_autoptr(GString) cell = g_string_new(json_string_value(value));
-    if (json_is_array(value))
-        report_join(cell, value, json_is_string(json_array_get(value, 0)) ? " " : "x",
-                    !g_str_equal(column->name, "warnings"));
+    if (column->between)
+        report_join(cell, value, column->between, false);
+    else if (json_is_array(value))
+        report_join(cell, value, json_is_string(json_array_get(value, 0)) ? " " : "x", true);
     if (json_is_array(value) || json_is_string(value))
         append_text(out, cell, kind);
     else

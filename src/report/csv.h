@@ -6,9 +6,13 @@
 
 typedef enum {
     CSV_RESULT,
-    CSV_DATASET, /* more columns, and line breaks in a cell become spaces */
+    /* More columns, and line breaks in a cell become spaces. Each version of a dataset adds its
+     * columns after those of the one before. */
+    CSV_DATASET_1,
+    CSV_DATASET,
 } CsvKind;
 
+size_t csv_count_columns(CsvKind kind);
 void csv_append_header(GString *out, CsvKind kind);
 void csv_append_row(GString *out, CsvKind kind, const json_t *result);
 /* What says which row of which batch it is, in the shape of a result; NULL for too few or too many

@@ -20,6 +20,19 @@ static void print_statuses(GString *out, const json_t *result)
     table_finish(table, out, (Style){0});
 }
 
+static void print_checks(GString *out, const json_t *result)
+{
+    static const char *const kinds[][2] = {{"racing_rows", "with a data race"},
+                                           {"uninitialised_rows", "with an uninitialised value"},
+                                           {"unchecked_rows", "not checked for races"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        double rows = json_get_number(result, kinds[i][0]);
+        if (rows > 0)
+            g_string_append_printf(out, "%s row%s %s\n", grouped(rows).text, rows == 1 ? "" : "s",
+                                   kinds[i][1]);
+    }
+}
+
 static void print_submission(GString *out, const json_t *result)
 {
     if (json_get_text(result, "job"))
@@ -46,6 +59,7 @@ void report_rows(GString *out, const json_t *result)
                                grouped(json_get_number(result, "earlier_rows")).text);
     g_string_append_c(out, '\n');
     print_statuses(out, result);
+    print_checks(out, result);
     json_t *statuses = json_object_get(result, "statuses");
     if (!is_pending && json_get_number(statuses, "ok") + json_get_number(statuses, "idle") < rows)
         g_string_append(out, "A row that failed says why in its message.\n");
