@@ -23,7 +23,31 @@ static bool is_compared_by_swap(LLVMValueRef value, int depth)
     return false;
 }
 
-unsigned sharing_touch(LLVMValueRef instruction, const Access *access)
+static bool decides_exit(const Cfg *cfg, const Loop *loop, LLVMValueRef value, int depth)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use && depth < MOST_COPIES;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        size_t node = cfg_index_of(cfg, user);
+        if (bits_has(loop->body, node) &&
+            (LLVMIsATerminatorInst(user) ? cfg_leaves_loop(cfg, loop, node)
+                                         : decides_exit(cfg, loop, user, depth + 1)))
+            return true;
+    }
+    return false;
+}
+
+/* Pointers are often volatile only because the atomic functions declare theirs so. */
+static bool is_polled(const Cfg *cfg, LLVMValueRef load)
+{
+    for (size_t i = 0; LLVMGetVolatile(load) && i < cfg->loops->len; i++)
+        if (bits_has(cfg_loop(cfg, i)->body, cfg_index_of(cfg, load)) &&
+            decides_exit(cfg, cfg_loop(cfg, i), load, 0))
+            return true;
+    return false;
+}
+
+unsigned sharing_touch(const Cfg *cfg, LLVMValueRef instruction, const Access *access)
 {
     BuiltinKind kind = builtin_kind(instruction);
     if (access->operand == 0 && kind == BUILTIN_ATOMIC_LOAD)
@@ -32,7 +56,7 @@ unsigned sharing_touch(LLVMValueRef instruction, const Access *access)
         !g_str_equal(builtin_of(instruction)->call.name, "atomic_init"))
         return TOUCH_ATOMIC;
     if (LLVMIsALoadInst(instruction) &&
-        (LLVMGetVolatile(instruction) || is_compared_by_swap(instruction, 0)))
+        (is_polled(cfg, instruction) || is_compared_by_swap(instruction, 0)))
         return TOUCH_PEEK;
     return (access->writes ? TOUCH_WRITE : TOUCH_READ) |
            (kind == BUILTIN_ASYNC_COPY ? TOUCH_BY_COPY : 0);
@@ -46,14 +70,14 @@ typedef struct {
     bool varies;    /* from one work-group to the next */
 } Uses;
 
-static void note_access(Uses *uses, LLVMValueRef instruction, const Access *access,
+static void note_access(Uses *uses, LLVMValueRef instruction, const Access *access, const Cfg *cfg,
                         const Variation *variation)
 {
     int64_t count = 1;
     if (access->count && builtin_kind(instruction) != BUILTIN_ASYNC_COPY &&
         !ir_constant(access->count, &count))
         count = 1;
-    unsigned touch = sharing_touch(instruction, access);
+    unsigned touch = sharing_touch(cfg, instruction, access);
     /* An atomic load has no quarrel with other atomics. */
     uses->touches |= builtin_kind(instruction) == BUILTIN_ATOMIC_LOAD && touch == TOUCH_PEEK
                          ? TOUCH_ATOMIC
@@ -77,7 +101,7 @@ static Uses find_uses(Kernel *kernel, size_t id, const Cfg *cfg, const Variation
         Accesses accesses = accesses_of(kernel->layout, instruction);
         for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
             if (object_may_share(kernel, access->pointer, id)) {
-                note_access(&uses, instruction, access, variation);
+                note_access(&uses, instruction, access, cfg, variation);
                 touches = true;
             }
         }
@@ -86,6 +110,8 @@ static Uses find_uses(Kernel *kernel, size_t id, const Cfg *cfg, const Variation
         if (touches || builtin_synchronises(instruction))
             uses.varies |= bits_has(variation->blocks, cfg_index_of(cfg, instruction)) ||
                            condition_of(kernel, instruction);
+        if (builtin_kind(instruction) == BUILTIN_BARRIER)
+            uses.varies |= variation_has(variation, LLVMGetOperand(instruction, 0));
     }
     return uses;
 }

@@ -2,7 +2,8 @@
  * and with a specialisation says what that one launch need not have watched. */
 #pragma once
 
+#include "ir/cfg.h"
 #include "ir/kernel.h"
 
 /* As a Touch, without TOUCH_LOCAL. */
-unsigned sharing_touch(LLVMValueRef instruction, const Access *access);
+unsigned sharing_touch(const Cfg *cfg, LLVMValueRef instruction, const Access *access);

@@ -11,13 +11,23 @@
 /* The clocks count barriers: those that order each kind of memory, and all. */
 #define oc_open_shadow() \
     uint oc_who = (uint)(oc_group() << oc_shadow_control[OC_SHADOW_ITEM_BITS] | oc_item()) & OC_WHO_MASK; \
-    uint oc_global_clock = 0, oc_local_clock = 0, oc_image_clock = 0, oc_barriers = 0, oc_waits = 0; \
-    uint oc_open_copy = 0, oc_slot_number = 0; \
+    uint oc_global_clock = 0, oc_local_clock = 0, oc_image_clock = 0, oc_barriers = 0, oc_slot_number = 0; \
+    uint oc_event = 0, oc_events = 0, oc_pending = 0, oc_nameless = 0, oc_copy_of[32]; \
     __global ulong *oc_slot = oc_shadow
 #define oc_pass_barrier(flags) \
     (oc_local_clock += ((flags) & 1) != 0, oc_global_clock += ((flags) & 2) != 0, \
      oc_image_clock += ((flags) & 6) != 0, oc_barriers++)
-#define oc_await() (oc_waits++, oc_open_copy = 0)
+
+/* Events count from 1, and the last 32 have a bit each in oc_pending. A copy that joins an event
+ * which is over gets a new one, and since the kernel may drop that, any wait ends it. */
+#define oc_same_event(event) (event)
+#define oc_event_bit(event) ((uint)(event) ? 1U << ((uint)(event) & 31) : 0)
+#define oc_start_copy(joined) \
+    (oc_event = oc_pending & oc_event_bit(joined) ? (uint)(joined) : ++oc_events, \
+     oc_nameless |= (joined) && oc_event != (uint)(joined) ? oc_event_bit(oc_event) : 0, \
+     oc_pending |= oc_event_bit(oc_event), oc_event)
+#define oc_end_copy(event) (oc_pending &= ~oc_event_bit(event))
+#define oc_await(all) (oc_pending &= (all) ? 0 : ~oc_nameless, oc_nameless = 0)
 
 #define OC_WHO_MASK ((1U << OC_SHADOW_WHO_BITS) - 1)
 #define OC_CLOCK_MASK ((1U << OC_SHADOW_CLOCK_BITS) - 1)
@@ -72,7 +82,8 @@ __attribute__((noinline)) static void oc_leave(__global ulong *shadow, __global 
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     atomic_dec((volatile __global uint *)(shadow + control[OC_SHADOW_LOCKS_AT] + slot));
 }
-#define oc_close_shadow() oc_leave(oc_shadow, oc_shadow_control, oc_slot_number, oc_open_copy)
+#define oc_close_shadow() oc_leave(oc_shadow, oc_shadow_control, oc_slot_number, \
+                                   oc_pending ? oc_copy_of[31 - clz(oc_pending)] : 0)
 
 /* A shadow word has, from its low bits up: the types of access that the cell has ever had; those
  * since the group's last barrier; flags; a hash of the last value; the clock; and who came first. */
@@ -81,7 +92,7 @@ __attribute__((noinline)) static void oc_leave(__global ulong *shadow, __global 
 #define OC_MANY_ITEMS (1U << 9)     /* since the last barrier */
 #define OC_VARIED (1U << 10)        /* different values were written */
 #define OC_VARIED_RECENTLY (1U << 11)
-#define OC_IN_FLIGHT (1U << 12)     /* a copy has it, and the clock counts waits */
+#define OC_IN_FLIGHT (1U << 12)     /* a copy has it, and the clock is its event */
 #define OC_HASH_SHIFT 13
 #define OC_HASH_MASK 1023U
 #define OC_CLOCK_SHIFT 23
@@ -89,8 +100,15 @@ __attribute__((noinline)) static void oc_leave(__global ulong *shadow, __global 
 #define OC_NO_RACE OC_N_RACE_CLASSES
 
 typedef struct {
-    uint access, touch, object, who, clock, waits, barriers, value;
+    uint access, touch, object, who, clock, event, events, pending, barriers, value;
 } oc_visit;
+
+/* A work-item that lags behind has not yet started the copy that another has. */
+static bool oc_is_over(uint event, oc_visit visit)
+{
+    uint age = (visit.events - event) & OC_CLOCK_MASK;
+    return age < OC_CLOCK_MASK - 32 && (age >= 32 || !(visit.pending >> (event & 31) & 1));
+}
 
 static uint oc_harmful_with(uint type)
 {
@@ -116,7 +134,10 @@ static ulong oc_step(ulong word, oc_visit visit, uint item_bits, uint *race)
     if ((first ^ visit.who) >> item_bits)
         flags |= OC_MANY_GROUPS;
     bool across = flags & OC_MANY_GROUPS;
-    if (!across && (!ever || clock != ((flags & OC_IN_FLIGHT ? visit.waits : visit.clock) & OC_CLOCK_MASK))) {
+    /* In a group of one, a copy follows all that came before it. */
+    bool is_past = flags & OC_IN_FLIGHT ? oc_is_over(clock, visit)
+                                        : clock != (visit.clock & OC_CLOCK_MASK) || (by_copy && !item_bits);
+    if (!across && (!ever || is_past)) {
         flags &= ~(OC_MANY_ITEMS | OC_VARIED_RECENTLY | OC_IN_FLIGHT);
         recent = 0;
         first = visit.who;
@@ -140,7 +161,7 @@ static ulong oc_step(ulong word, oc_visit visit, uint item_bits, uint *race)
         *race = !(others & oc_benign_with(type)) ? OC_NO_RACE : across ? OC_RACE_BENIGN_OF_GROUPS : OC_RACE_BENIGN_OF_ITEMS;
     if (by_copy && !across) {
         flags |= OC_IN_FLIGHT;
-        clock = visit.waits & OC_CLOCK_MASK;
+        clock = visit.event & OC_CLOCK_MASK;
     }
     return (ulong)first << OC_WHO_SHIFT | (ulong)clock << OC_CLOCK_SHIFT | hash << OC_HASH_SHIFT | flags |
            (recent | type) << OC_RECENT_SHIFT | ever | type;
@@ -148,7 +169,7 @@ static ulong oc_step(ulong word, oc_visit visit, uint item_bits, uint *race)
 
 static ulong oc_key(uint race, oc_visit visit, uint item_bits, ulong cell)
 {
-    ulong clock = (race == OC_RACE_WITH_COPY ? visit.waits : visit.clock) & OC_CLOCK_MASK;
+    ulong clock = (race == OC_RACE_WITH_COPY ? visit.event : visit.clock) & OC_CLOCK_MASK;
     if (race == OC_RACE_OF_GROUPS || race == OC_RACE_BENIGN_OF_GROUPS)
         return cell;
     if (visit.touch & OC_TOUCH_LOCAL)
@@ -199,8 +220,11 @@ __attribute__((noinline)) static void oc_visit_cells(__global ulong *shadow, __g
                 old = seen;
                 next = oc_step(old, visit, item_bits, &race);
             } while (next != old && (seen = atom_cmpxchg(word, old, next)) != old);
-            if (race != OC_NO_RACE || control[OC_SHADOW_WATCHED_RACE])
-                oc_report(shadow, control, visit, cell, race);
+            if (race != OC_NO_RACE || control[OC_SHADOW_WATCHED_RACE]) {
+                oc_visit blamed = visit;
+                blamed.event = race == OC_RACE_WITH_COPY ? (uint)(old >> OC_CLOCK_SHIFT) : visit.event;
+                oc_report(shadow, control, blamed, cell, race);
+            }
         }
     }
 }
@@ -208,7 +232,7 @@ __attribute__((noinline)) static void oc_visit_cells(__global ulong *shadow, __g
 #define oc_visit_at(clock, access, touch, object, value, offset, bytes, count, step) \
     if (oc_entry(object)[OC_ENTRY_CELLS]) \
         oc_visit_cells(oc_shadow, oc_shadow_control, (touch) & OC_TOUCH_LOCAL ? oc_slot : oc_shadow, \
-                       (oc_visit){access, touch, object, oc_who, clock, oc_waits, oc_barriers, value}, \
+                       (oc_visit){access, touch, object, oc_who, clock, oc_event, oc_events, oc_pending, oc_barriers, value}, \
                        offset, bytes, count, step)
 #define oc_clock_of(touch) ((touch) & OC_TOUCH_LOCAL ? oc_local_clock : oc_global_clock)
 #define oc_touch(access, touch, object, value, offset, bytes) \
@@ -217,7 +241,7 @@ __attribute__((noinline)) static void oc_visit_cells(__global ulong *shadow, __g
     oc_visit_at(oc_image_clock, access, touch, object, value, pixel, 1, 1, 0)
 /* Each work-item stands for the share of the copy that it moves. */
 #define oc_touch_copy(access, touch, object, offset, bytes, count, stride) \
-    oc_open_copy = (access) + 1; \
+    oc_copy_of[oc_event & 31] = (access) + 1; \
     oc_visit_at(oc_clock_of(touch), access, touch, object, 0, (offset) + oc_item() * (stride) * (bytes), bytes, \
                 (sub_sat((ulong)(count), (ulong)oc_item()) + oc_items() - 1) / oc_items(), oc_items() * (stride) * (bytes))
 #define oc_own_value() oc_who

@@ -1,6 +1,7 @@
 /* Makes the kernel one function in which images, samplers and most pointers come straight from
  * arguments. It runs no optimisation that could delete a faulty access. */
 #include "passes.h"
+#include "transform/events.h"
 
 #include <llvm-c/Comdat.h>
 
@@ -49,8 +50,6 @@ static void simplify_builtins(Kernel *kernel)
         if (kind == BUILTIN_VLOAD || kind == BUILTIN_VSTORE)
             fold_vector_offset(kernel, call);
         /* An async copy is printed as a loop in which each work-item moves its share. */
-        if (kind == BUILTIN_WAIT && plan_has(kernel->plan, INSTRUMENT_RACES))
-            kernel_call_with(kernel, "oc_await", NULL, NULL, 0);
         if (kind == BUILTIN_WAIT)
             kernel_build_barrier(kernel);
         if (kind == BUILTIN_WAIT || (kind == BUILTIN_HINT && !LLVMGetFirstUse(call)))
@@ -99,6 +98,8 @@ bool flatten(Kernel *kernel, GError **error)
             kernel, "globaldce,always-inline,function(mem2reg,mergereturn),globaldce", error))
         return false;
     kernel_erase_unreachable(kernel);
+    if (plan_has(kernel->plan, INSTRUMENT_RACES))
+        events_number(kernel);
     simplify_builtins(kernel);
 
     /* Resolving a generic pointer can free a variable that holds the next one. */

@@ -1,6 +1,7 @@
 libpasses_a_SOURCES += \
 	%D%/barriers.c \
 	%D%/counters.c \
+	%D%/events.c %D%/events.h \
 	%D%/feature_trace.c \
 	%D%/flatten.c \
 	%D%/fuel.c \

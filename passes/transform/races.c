@@ -4,15 +4,18 @@
 #include "analysis/sharing.h"
 #include "ir/conditions.h"
 #include "passes.h"
+#include "transform/events.h"
 #include "transform/provenance.h"
 
 #define HASH_FACTOR 0x01000193
 #define MOST_HASHED_BYTES 64
+#define LOCAL_FENCE 1
 
 typedef struct {
     Kernel *kernel;
     Provenances *provenances;
     const Flags *flags;
+    const Cfg *cfg;
 } Watcher;
 
 static bool is_watched(Kernel *kernel, LLVMValueRef pointer)
@@ -127,7 +130,7 @@ static LLVMValueRef build_word(Kernel *kernel, LLVMValueRef number)
 static void watch_access(Watcher *watcher, LLVMValueRef instruction, const Access *access)
 {
     Kernel *kernel = watcher->kernel;
-    unsigned touch = sharing_touch(instruction, access) |
+    unsigned touch = sharing_touch(watcher->cfg, instruction, access) |
                      (ir_space(access->pointer) == SPACE_LOCAL ? TOUCH_LOCAL : 0);
     Provenance place = provenance_of(watcher->provenances, access->pointer);
     LLVMValueRef number = add_access(watcher, instruction, touch);
@@ -185,7 +188,10 @@ static void watch_instruction(Watcher *watcher, LLVMValueRef instruction)
         watch_pixel(watcher, instruction, &pixel);
     if (builtin_kind(instruction) == BUILTIN_BARRIER) {
         LLVMPositionBuilderBefore(kernel->builder, instruction);
-        kernel_call(kernel, "oc_pass_barrier", NULL, LLVMGetOperand(instruction, 0));
+        /* A wait has no fence flags. As under Oclgrind, it orders local memory alone. */
+        kernel_call(kernel, "oc_pass_barrier", NULL,
+                    events_is_wait(instruction) ? kernel_int(kernel, 32, LOCAL_FENCE)
+                                                : LLVMGetOperand(instruction, 0));
     }
     kernel->facts->has_sub_group_barriers |=
         g_str_equal(builtin_of(instruction)->call.name, "sub_group_barrier");
@@ -215,7 +221,8 @@ void races_insert(Kernel *kernel)
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
     g_autoptr(Flags) flags = flags_find(kernel);
     g_autoptr(Provenances) provenances = provenances_new(kernel);
-    Watcher watcher = {kernel, provenances, flags};
+    g_autoptr(Cfg) cfg = cfg_new(kernel->function);
+    Watcher watcher = {kernel, provenances, flags, cfg};
     for (size_t i = 0; i < instructions->len; i++)
         watch_instruction(&watcher, instructions->pdata[i]);
     if (has_local_memory(kernel))

@@ -28,13 +28,20 @@ static void check_index(Kernel *kernel, LLVMValueRef instruction, SiteKind kind,
     build_expectation(kernel, instruction, site, holds, object, wide);
 }
 
+static LLVMTypeRef type_of_variable(LLVMValueRef variable)
+{
+    return LLVMIsAAllocaInst(variable) ? LLVMGetAllocatedType(variable)
+                                       : LLVMGlobalGetValueType(variable);
+}
+
 static void check_gep(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef gep,
                       LLVMValueRef object)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     /* The guards see to the outermost array of a variable. */
-    bool is_whole = object_id(kernel, LLVMGetOperand(gep, 0)) != NO_OBJECT &&
-                    !LLVMIsAArgument(LLVMGetOperand(gep, 0));
+    LLVMValueRef base = LLVMGetOperand(gep, 0);
+    bool is_whole =
+        (LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base)) && type_of_variable(base) == type;
     for (int i = 2; i < LLVMGetNumOperands(gep); i++) {
         LLVMValueRef index = LLVMGetOperand(gep, i);
         if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
@@ -66,8 +73,7 @@ static void check_subscripts(Kernel *kernel, LLVMValueRef instruction, LLVMValue
 static unsigned needed_alignment(const Kernel *kernel, LLVMValueRef instruction,
                                  const Access *access, LLVMValueRef variable)
 {
-    LLVMTypeRef element = LLVMIsAAllocaInst(variable) ? LLVMGetAllocatedType(variable)
-                                                      : LLVMGlobalGetValueType(variable);
+    LLVMTypeRef element = type_of_variable(variable);
     while (LLVMGetTypeKind(element) == LLVMArrayTypeKind)
         element = LLVMGetElementType(element);
     LLVMTypeRef type =

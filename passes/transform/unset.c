@@ -40,6 +40,28 @@ static void use_operands(Tracker *tracker, LLVMValueRef instruction)
     }
 }
 
+static void use_lanes(Tracker *tracker, LLVMValueRef instruction, LLVMValueRef value,
+                      unsigned count)
+{
+    Kernel *kernel = tracker->kernel;
+    Unset unset = unset_of(&tracker->values, value);
+    if (!unset.mask)
+        return;
+    for (unsigned i = count; i < ir_lanes(LLVMTypeOf(value)); i++)
+        unset.mask = LLVMBuildInsertElement(kernel->builder, unset.mask,
+                                            LLVMConstNull(ir_scalar(LLVMTypeOf(unset.mask))),
+                                            kernel_int(kernel, 32, i), "");
+    report_if(tracker, instruction, unset_build_any(kernel, unset.mask), unset.origin);
+}
+
+/* Three coordinates come in four lanes, and an image may have only one channel. */
+static void use_pixel(Tracker *tracker, LLVMValueRef call, const ImageAccess *pixel)
+{
+    use_lanes(tracker, call, pixel->coordinates, 3);
+    if (pixel->writes)
+        use_lanes(tracker, call, LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1), 1);
+}
+
 /* The masks of `bytes` of tracked memory: a byte pointer, which is null if they are outside their
  * object or not watched. */
 static LLVMValueRef build_masks_at(Tracker *tracker, LLVMValueRef instruction, LLVMValueRef pointer,
@@ -231,7 +253,8 @@ static bool uses_its_operands(LLVMValueRef instruction)
     BuiltinKind kind = builtin_kind(instruction);
     return LLVMIsATerminatorInst(instruction) || ir_is_pointer(instruction) ||
            kernel_is_call(instruction, "oc_use") || kind == BUILTIN_PRINTF ||
-           kind == BUILTIN_ASYNC_COPY || (kind >= BUILTIN_ATOMIC && kind <= BUILTIN_MEMSET) ||
+           kind == BUILTIN_ASYNC_COPY || (kind >= BUILTIN_ATOMIC && kind <= BUILTIN_ATOMIC_STORE) ||
+           kind == BUILTIN_MEMCPY || kind == BUILTIN_MEMSET ||
            ((opcode == LLVMStore || kind == BUILTIN_VSTORE) &&
             ir_space(LLVMGetOperand(instruction, opcode == LLVMStore ? 1 : 2)) == SPACE_GLOBAL);
 }
@@ -245,6 +268,9 @@ static void track_instruction(Tracker *tracker, LLVMValueRef instruction)
     bool is_use = uses_its_operands(instruction);
     if (is_use)
         use_operands(tracker, instruction);
+    ImageAccess pixel;
+    if (image_access_of(instruction, &pixel))
+        use_pixel(tracker, instruction, &pixel);
     if (LLVMIsALoadInst(instruction) || kind == BUILTIN_VLOAD) {
         unset_remember(&tracker->values, instruction,
                        build_load(tracker, instruction, accesses.at));

@@ -2,6 +2,7 @@
  * by whatever suits them. A small variable gets a store of oc_unset(variable) into each of its
  * numbers, and may then live in registers. A large one gets oc_unset_memory(slot), and stays in
  * memory. unset.c follows both. */
+#include "ir/cfg.h"
 #include "passes.h"
 
 #define MOST_PARTS 16
@@ -70,15 +71,27 @@ static void unset_pointer(Kernel *kernel, LLVMValueRef slot, LLVMValueRef variab
     }
 }
 
-/* Whether its declaration copies or clears all of it, as `= {...}` does. */
-static bool has_initialiser(const Kernel *kernel, LLVMValueRef slot, GHashTable *first_users)
+static bool precedes_all_uses(const Cfg *cfg, LLVMValueRef first, LLVMValueRef slot)
 {
-    LLVMValueRef first = g_hash_table_lookup(first_users, slot);
+    for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (g_hash_table_contains(cfg->indices, LLVMGetInstructionParent(user)) &&
+            !cfg_dominates(cfg, cfg_index_of(cfg, first), cfg_index_of(cfg, user)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether all of it is copied or cleared before any use, as by `= {...}`. */
+static bool has_initialiser(const Kernel *kernel, const Cfg *cfg, LLVMValueRef slot,
+                            LLVMValueRef first)
+{
     int64_t bytes = 0;
     return first &&
            (builtin_kind(first) == BUILTIN_MEMCPY || builtin_kind(first) == BUILTIN_MEMSET) &&
            LLVMGetOperand(first, 0) == slot && ir_constant(LLVMGetOperand(first, 2), &bytes) &&
-           (uint64_t)bytes == LLVMABISizeOfType(kernel->layout, LLVMGetAllocatedType(slot));
+           (uint64_t)bytes == LLVMABISizeOfType(kernel->layout, LLVMGetAllocatedType(slot)) &&
+           precedes_all_uses(cfg, first, slot);
 }
 
 static LLVMValueRef add_variable(Kernel *kernel, LLVMValueRef function, LLVMValueRef slot)
@@ -92,12 +105,15 @@ static LLVMValueRef add_variable(Kernel *kernel, LLVMValueRef function, LLVMValu
 
 static void mark_function(Kernel *kernel, LLVMValueRef function)
 {
+    g_autoptr(Cfg) cfg = cfg_new(function);
     g_autoptr(GHashTable) first_users = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
     FOR_ALL_INSTRUCTIONS (instruction, function) {
         if (LLVMIsAAllocaInst(instruction) && !g_str_has_suffix(ir_name(instruction), ".addr"))
             g_ptr_array_add(slots, instruction);
-        for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        bool is_reached =
+            g_hash_table_contains(cfg->indices, LLVMGetInstructionParent(instruction));
+        for (int i = 0; is_reached && i < LLVMGetNumOperands(instruction); i++)
             if (LLVMIsAAllocaInst(LLVMGetOperand(instruction, i)) &&
                 !g_hash_table_contains(first_users, LLVMGetOperand(instruction, i)))
                 g_hash_table_insert(first_users, LLVMGetOperand(instruction, i), instruction);
@@ -107,7 +123,7 @@ static void mark_function(Kernel *kernel, LLVMValueRef function)
         LLVMTypeRef type = LLVMGetAllocatedType(slot);
         bool has_pointer = false;
         uint64_t parts = count_parts(type, &has_pointer);
-        if (has_initialiser(kernel, slot, first_users))
+        if (has_initialiser(kernel, cfg, slot, g_hash_table_lookup(first_users, slot)))
             continue;
         LLVMPositionBuilderBefore(kernel->builder, LLVMGetNextInstruction(slot));
         if (ir_is_pointer_type(type))

@@ -119,19 +119,43 @@ static LLVMValueRef build_shuffle(const UnsetValues *values, LLVMValueRef shuffl
     return mask;
 }
 
+/* Of bitselect, or of select: a scalar chooses by being other than zero, and a lane by its sign. */
+static LLVMValueRef build_choice(const UnsetValues *values, LLVMValueRef call, LLVMTypeRef type,
+                                 bool by_bits)
+{
+    LLVMBuilderRef builder = values->kernel->builder;
+    LLVMValueRef second = LLVMBuildBitCast(builder, LLVMGetOperand(call, 2), type, "");
+    if (!by_bits)
+        second = LLVMBuildSExt(builder,
+                               LLVMBuildICmp(builder, ir_is_vector(type) ? LLVMIntSLT : LLVMIntNE,
+                                             second, LLVMConstNull(type), ""),
+                               type, "");
+    LLVMValueRef mask = LLVMBuildOr(
+        builder,
+        LLVMBuildAnd(builder, operand_mask(values, call, 0), LLVMBuildNot(builder, second, ""), ""),
+        LLVMBuildAnd(builder, operand_mask(values, call, 1), second, ""), "");
+    return by_bits ? LLVMBuildOr(builder, mask, operand_mask(values, call, 2), "")
+                   : build_spoilt(values, call, 2, 3, mask);
+}
+
 static LLVMValueRef build_call(const UnsetValues *values, LLVMValueRef call, LLVMTypeRef type)
 {
     const Builtin *builtin = builtin_of(call);
     const char *name = builtin->call.name;
     if (builtin->kind == BUILTIN_NONE || builtin->kind == BUILTIN_COLLECTIVE ||
-        builtin->kind == BUILTIN_SUB_GROUP || g_str_has_prefix(name, "shuffle"))
+        builtin->kind == BUILTIN_SUB_GROUP || builtin->kind == BUILTIN_IMAGE_READ ||
+        g_str_has_prefix(name, "shuffle"))
         return NULL;
-    int count = (int)LLVMGetNumArgOperands(call);
-    if (!g_str_has_suffix(name, "select"))
-        return build_spoilt(values, call, 0, count, LLVMConstNull(type));
-    return build_spoilt(values, call, 2, count,
-                        LLVMBuildAnd(values->kernel->builder, operand_mask(values, call, 0),
-                                     operand_mask(values, call, 1), ""));
+    if (g_str_equal(name, "select") || g_str_equal(name, "bitselect"))
+        return build_choice(values, call, type, *name == 'b');
+    Kernel *kernel = values->kernel;
+    LLVMValueRef mask =
+        build_spoilt(values, call, 0, (int)LLVMGetNumArgOperands(call), LLVMConstNull(type));
+    /* The fourth lane of a cross product is zero, whatever those of its factors hold. */
+    return g_str_equal(name, "cross") && ir_lanes(type) == 4
+               ? LLVMBuildInsertElement(kernel->builder, mask, LLVMConstNull(ir_scalar(type)),
+                                        kernel_int(kernel, 32, 3), "")
+               : mask;
 }
 
 static LLVMValueRef build_mask(const UnsetValues *values, LLVMValueRef instruction,

@@ -198,24 +198,35 @@ static void find_witnesses(Checker *checker, const Trial *first, Race *race)
                   program_object_name(first->build->program, race->owner));
 }
 
-static void examine_object(Checker *checker, const Trial *trial, size_t owner)
+static Verdict examine_class(Checker *checker, const Trial *trial, size_t owner, RaceClass class)
 {
     CheckReport *report = checker->report;
-    Race race = {.owner = owner};
-    while (race.race < N_RACE_CLASSES && !shadow_race_key(trial, owner, race.race, &race.key))
-        race.race++;
-    if (race.race == N_RACE_CLASSES)
-        return;
+    Race race = {class, owner};
+    if (!shadow_race_key(trial, owner, class, &race.key))
+        return VERDICT_NONE;
     race.verdict = is_benign(race.race) ? VERDICT_BENIGN : VERDICT_FOUND;
     bool is_listed = !checker->options.verdicts_only && report->n_problems < MOST_RACES;
     if (is_listed || may_be_mistaken(trial) || may_be_ordered(trial->build->program->facts))
         find_witnesses(checker, trial, &race);
     if (checker->error || race.verdict == VERDICT_NONE)
-        return;
+        return VERDICT_NONE;
     report->races = MAX(report->races, race.verdict);
     checker->has_raced[owner] = race.verdict == VERDICT_FOUND;
     if (is_listed)
         check_report_add(report, race_problem(trial, &race));
+    return race.verdict;
+}
+
+/* A flag that may order the work-groups says nothing about the work-items of one. */
+static void examine_object(Checker *checker, const Trial *trial, size_t owner)
+{
+    Verdict worst = VERDICT_NONE;
+    for (RaceClass class = 0; class < N_RACE_CLASSES && !checker->error; class ++) {
+        if (worst >= (is_benign(class) ? VERDICT_BENIGN : VERDICT_FOUND))
+            return;
+        Verdict verdict = examine_class(checker, trial, owner, class);
+        worst = MAX(worst, verdict);
+    }
 }
 
 static bool run_and_examine(Checker *checker)

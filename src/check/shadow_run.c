@@ -97,6 +97,11 @@ static uint64_t place_objects(uint64_t *control, const Program *program, const L
         uint64_t *entry = entry_of(control, id);
         entry[ENTRY_CELLS] = (cells_of(program, launch, options, id) + windows - 1) / windows;
         entry[ENTRY_FIRST_CELL] = local ? 0 : options->window * entry[ENTRY_CELLS];
+        if (options->watched_race && !local) {
+            entry[ENTRY_CELLS] = MIN(entry[ENTRY_CELLS], 1);
+            entry[ENTRY_FIRST_CELL] =
+                options->watched_key & ((UINT64_C(1) << KEY_GLOBAL_CELL_BITS) - 1);
+        }
         entry[ENTRY_CELL_SHIFT] = g_bit_storage(shadow_cell_bytes(program, launch, id)) - 1;
         entry[ENTRY_START] = next;
         entry[ENTRY_FINDINGS] = findings_of(id);

@@ -53,8 +53,8 @@ enum {
     FINDING_RACES,     /* then per object and RaceClass, the complement of the least key */
 };
 
-/* A key is a cell. Within a group it is also the number of barriers, or of waits for a copy, that
- * came before; and in local memory the group. */
+/* A key is a cell. Within a group it is also the number of barriers that came before, or the event
+ * of a copy; and in local memory the group. */
 #define KEY_GLOBAL_CELL_BITS 40
 #define KEY_LOCAL_CELL_BITS 22
 #define SHADOW_CLOCK_BITS 13
