@@ -106,8 +106,9 @@ helpers_user = src/base/child.$(OBJEXT)
 $(helpers_user): helpers.inc
 
 man1_MANS = \
-	man/oclude-batch.1 man/oclude-device.1 man/oclude-explain.1 man/oclude-export.1 \
-	man/oclude-inspect.1 man/oclude-merge.1 man/oclude-trace.1 man/oclude-tune.1 man/oclude.1
+	man/oclude-batch.1 man/oclude-check.1 man/oclude-device.1 man/oclude-explain.1 \
+	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-trace.1 \
+	man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
@@ -120,7 +121,8 @@ dist_samples_DATA = \
 	samples/vecadd.cl
 lessonsdir = $(samplesdir)/lessons
 dist_lessons_DATA = \
-	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl
+	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl \
+	samples/lessons/races.cl
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl

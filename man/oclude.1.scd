@@ -36,6 +36,9 @@ Without a command, oclude profiles the kernel. Each command has a page that
 describes its own options. A command also takes some of the options on this page,
 and *oclude* _command_ *--help* lists which.
 
+*oclude-check*(1)
+	Find data races, uninitialised values and bad accesses in a whole launch.
+
 *oclude-explain*(1)
 	Show why a kernel costs what it does on a GPU.
 
@@ -209,12 +212,14 @@ figure comes from a run that failed a check.
 *Guards catch mistakes, but they are not a sandbox.* Do not run a kernel that you
 would not run as a program.
 
-*Guards do not detect data races.* A kernel with a race may give different counts
-from run to run.
+After it has measured, oclude also looks for data races and uninitialised values, in
+some work-groups if the launch is large. What it finds is listed, with a warning, and
+does not change the status. A kernel with a race may give different counts from run to
+run.
 
 The optimiser removes some faults before the guards can see them, so *-O0* checks
-the most. An index that overruns one field of a struct is not reported if it stays
-within the object.
+the most. An index that overruns one field of a struct, but stays within the object,
+is only reported by *oclude-check*(1).
 
 # LIMITS
 

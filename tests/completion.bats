@@ -21,6 +21,8 @@ offered_by_zsh() {
     for shell in bash zsh; do
         [ "$(offered_by_$shell oclude ex)" = "explain export" ]
         [ "$(offered_by_$shell oclude tune --str)" = --strategy ]
+        [ "$(offered_by_$shell oclude ch)" = check ]
+        [ "$(offered_by_$shell oclude check k.cl --str)" = --strict ]
         [ -z "$(offered_by_$shell oclude k.cl --str)" ]
         [ "$(offered_by_$shell oclude export k.cl --off)" = --offset ]
         [ "$(offered_by_$shell oclude k.cl --format c)" = "classic csv" ]

@@ -36,7 +36,7 @@ tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
-	tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
+	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
@@ -48,7 +48,7 @@ QUICK_TESTS = \
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
-	tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
+	tests/check.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)

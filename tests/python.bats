@@ -169,3 +169,26 @@ assert oclude.batch(**call).equals(rows)
 assert "other options" in raised(oclude.Error, oclude.batch, **call, seed=1).message
 EOF
 }
+
+@test "check returns a verdict, and raises only when there is none" {
+    check <<'EOF'
+source = f"{SAMPLES}/lessons/races.cl"
+launch = {"global_size": 256, "local_size": 64, "device": "cpu"}
+racy = oclude.check(source, **launch)
+assert not racy and racy.status == "data-race" and racy.checks["races"] == "found"
+assert [problem["lines"] for problem in racy.problems] == [[6, 10]] and "barrier" in racy.message
+data = np.arange(256, dtype=np.float32)
+mended = {"defines": {"BARRIER": None}, "args": {"in": data}, **launch}
+good = oclude.check(source, expect={"out": data.reshape(4, 64)[:, ::-1].ravel()}, **mended)
+assert good and (good.status, good.problems, good.doubts, good.results) == ("ok", [], [], [])
+assert oclude.check(source, expect={"out": data}, **mended).status == "wrong-output"
+both = oclude.check(open(source).read() + "__kernel void nothing(int n) {}", **launch)
+assert [(one.kernel, bool(one)) for one in both.results] == [("reverse", False), ("nothing", True)]
+assert len(both.problems) == 1
+assert raised(oclude.Error, oclude.check, "__kernel void k() { x; }").status == "compile-error"
+with warnings.catch_warnings(record=True) as caught:
+    run = oclude.profile(source, times=False, **launch)
+assert (run.status, run.checks["races"], run.problems[0]["object"]) == ("ok", "found", "tile")
+assert run.doubts == [] and "a data race" in str(caught[0].message)
+EOF
+}

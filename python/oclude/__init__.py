@@ -2,6 +2,7 @@
 
 from . import utils
 from ._batch import batch
+from ._check import Check, check
 from ._classic import (
     get_opencl_kernel_static_instcounts,
     profile_opencl_device,
@@ -12,11 +13,13 @@ from ._profile import Profile, profile
 from ._tune import Tuning, tune
 
 __all__ = [
+    "Check",
     "Error",
     "Profile",
     "Timeout",
     "Tuning",
     "batch",
+    "check",
     "get_opencl_kernel_static_instcounts",
     "profile",
     "profile_opencl_device",

@@ -24,6 +24,9 @@ class Profile:
     device_ms: float | None
     outputs: dict[str, NDArray[Any]] = field(repr=False)
     log: str = field(repr=False)
+    checks: dict[str, Any] = field(default_factory=dict)
+    problems: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    doubts: list[str] = field(default_factory=list, repr=False)
 
     def __getitem__(self, key: str) -> Any:
         return self.result[key]
@@ -125,4 +128,7 @@ def profile(
         result.get("time_ms", {}).get("device", {}).get("median"),
         arrays,
         command.log,
+        result.get("checks", {}),
+        result.get("problems", []),
+        result["launch"].get("doubts", []),
     )

@@ -12,7 +12,7 @@ const CommandRow command_table[] = {
      "races, uninitialised values and bad accesses",
      "Runs a whole launch on the device, and fails on a data race, a use of an uninitialised value "
      "or an access out of bounds. It times nothing. Without -k it checks each kernel of the file.",
-     "samples/reduce.cl -g 1024 -l 64"},
+     "samples/lessons/races.cl -g 256 -l 64 -DBARRIER"},
     {"explain", COMMAND_EXPLAIN, command_explain, "FILE... [--html PAGE] [--compare OTHER]",
      "why a kernel costs what it does on a GPU",
      "Runs a kernel on any device, and replays it in the warps of a modelled GPU. Shows "

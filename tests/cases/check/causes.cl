@@ -31,13 +31,6 @@ __kernel void endless(__global volatile int *out)
     out[get_global_id(0)] = last;
 }
 
-__kernel void spin(__global volatile int *flag)
-{
-    if (get_global_id(0) == 1)
-        flag[0] = 1;
-    while (flag[0] != 2) {}
-}
-
 __kernel void long_loop(__global int *out)
 {
     int sums[2];
