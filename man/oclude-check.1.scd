@@ -25,9 +25,7 @@ an argument, and *--save* and *--keep* write a folder for each kernel.
 
 # OPTIONS
 
-*oclude*(1) describes the options for the source, the launch and the arguments. *-x*
-limits each kernel. *-i*, *-t*, *-s* and *--flush-cache* are accepted, and have no
-effect. With *--format csv* there is a row for each kernel.
+*oclude*(1) describes the options for the source, the launch and the arguments.
 
 *--strict*
 	Also fail on a benign race, such as two writes of the same value, and on a
@@ -40,6 +38,15 @@ effect. With *--format csv* there is a row for each kernel.
 
 *--atol* _x_, *--rtol* _x_
 	The absolute and relative tolerances for outputs. The defaults are 1e-6 and 1e-5.
+
+*-x*, *--timeout* _seconds_
+	The time limit for each kernel. The default is 30, and 0 means none.
+
+*--format* text|json|csv
+	The form of the result. CSV has a row for each kernel.
+
+*-i*, *--inst-counts*, *-t*, *--time-it*, *-s*, *--samples* _n_, *--flush-cache*
+	Accepted, so that a command line for profiling works here too. They have no effect.
 
 # EXIT STATUS
 

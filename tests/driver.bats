@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A driver that fails, or has other limits than PoCL's.
+# shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
 setup_file() {
@@ -37,8 +38,10 @@ END
     while with_fault $((++place)) "${arguments[@]}" && [ -L failed ]; do
         echo "$place: $(readlink failed)"
         if [ "$status" -eq 0 ]; then
-            # A log is a luxury, and a buffer is made again without its padding.
-            contains "clGetProgramBuildInfo clCreateBuffer" "$(readlink failed | cut -d' ' -f1)"
+            # A log is a luxury, a buffer is made again without its padding, and a check for races
+            # that fails costs no figure.
+            [[ $stderr == *"not checked for races"* ]] ||
+                contains "clGetProgramBuildInfo clCreateBuffer" "$(readlink failed | cut -d' ' -f1)"
             expect_ok ".counts.instructions == $counted, .time_ms.device.median > 0"
         else
             expect_exit 1

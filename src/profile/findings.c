@@ -24,13 +24,19 @@ void findings_describe(json_t *result, const Session *session, CheckReport *repo
     check_report_describe(report, dims, result);
 }
 
+static const char *headline_of(const Problem *problem)
+{
+    return problem->kind == STATUS_DATA_RACE         ? "a data race"
+           : g_strcmp0(problem->space, "local") == 0 ? UNWRITTEN_LOCAL_WARNING
+                                                     : "an uninitialised value";
+}
+
 void findings_warn(json_t *result, const CheckReport *report)
 {
     const Problem *worst = check_report_failure(report, false);
     if (worst)
         result_warn(result, "%s: %s\nThe figures may mislead; oclude check says more.",
-                    worst->kind == STATUS_DATA_RACE ? "a data race" : "an uninitialised value",
-                    worst->message);
+                    headline_of(worst), worst->message);
     if (report->shortfall)
         result_warn(result, "the launch was not %schecked for races and uninitialised values: %s",
                     worst ? "fully " : "", report->shortfall);

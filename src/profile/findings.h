@@ -4,6 +4,9 @@
 #include "check/problem.h"
 #include "session/session.h"
 
+#define UNWRITTEN_LOCAL_WARNING                                                                    \
+    "the kernel reads local memory that no work-item has written; its -l may have to be another"
+
 /* Adds "checks" and "problems", with the lines of source that those name. */
 void findings_describe(json_t *result, const Session *session, CheckReport *report, unsigned dims);
 /* For a command whose status they do not decide. */

@@ -354,9 +354,7 @@ static void warn_about_local_memory(Profile *profile)
 {
     if (profile->trial->outcome->read_unwritten_local &&
         !(profile->checks && findings_blame_local_memory(profile->checks)))
-        result_warn(profile->result,
-                    "the kernel reads local memory that no work-item has written; its -l may "
-                    "have to be another");
+        result_warn(profile->result, UNWRITTEN_LOCAL_WARNING);
 }
 
 static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
