@@ -4,7 +4,7 @@
 load helpers
 
 RACES=$CASES/races
-CAUSES=$CASES/check/causes.cl
+FAULTY=$CASES/check/causes.cl
 
 check() {
     profile check "$@" -g 256 -l 64
@@ -98,26 +98,26 @@ np.save("right.npy", right), np.save("short.npy", right[:255]), np.save("near.np
 }
 
 @test "the cause of a fault comes before the fault" {
-    check "$CAUSES" -k unset_index --size out=256
+    check "$FAULTY" -k unset_index --size out=256
     expect_failure uninitialised "'table'"
-    check "$CAUSES" -k racy_index --size out=256
+    check "$FAULTY" -k racy_index --size out=256
     expect_failure data-race "from["
     expect '[.problems[].kind] == ["data-race", "out-of-bounds"]'
-    check "$CAUSES" -k unset_step --size out=256 --arg n=5
+    check "$FAULTY" -k unset_step --size out=256 --arg n=5
     expect_failure uninitialised "'step'"
 }
 
 @test "a fault of the search is a problem, before a race that did not cause it" {
-    check "$CAUSES" -k shifted --size a=256
+    check "$FAULTY" -k shifted --size a=256
     expect_failure out-of-bounds "a[256]"
     expect '[.problems[].kind] == ["out-of-bounds", "data-race"], .problems[0].index == 256,
         .launch.local == [64], arg("a").elements == 256'
 }
 
 @test "a loop that is only long passes, and one that never ends is the only problem" {
-    check "$CAUSES" -k long_loop
+    check "$FAULTY" -k long_loop
     expect_ok '.checks.uninitialised == "none"'
-    profile check "$CAUSES" -k endless -g 256
+    profile check "$FAULTY" -k endless -g 256
     expect_failure timeout "had not ended"
     expect '[.problems[] | [.kind, .lines]] == [["timeout", [29]]], (has("checks") | not)'
 }

@@ -347,7 +347,6 @@ static void check_sample(Profile *profile, bool is_last)
         session->deadline.at = deadline_in(left_s).at;
     findings_describe(profile->result, session, profile->checks,
                       profile->trial->launch->geometry.dims);
-    findings_warn(profile->result, profile->checks);
 }
 
 static void warn_about_local_memory(Profile *profile)
@@ -388,8 +387,6 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
                 measure(&profile, &error);
     if (done && !job->unchecked && !job->skips_checks)
         check_sample(&profile, !extra);
-    if (profile.trial && !(extra && extra->judges_faults))
-        warn_about_local_memory(&profile);
     if (extra && done) {
         announce(&profile, extra->stage);
         Profiled profiled = {&profile.session, profile.trial, job->counts ? profile.counts : NULL,
@@ -398,6 +395,10 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
     } else if (extra && extra->takes_faults && profile.faulty) {
         run_on_fault(&profile, extra, &error);
     }
+    if (profile.checks)
+        findings_warn(profile.result, profile.checks);
+    if (profile.trial && !(extra && extra->judges_faults))
+        warn_about_local_memory(&profile);
     *status =
         result_finish(profile.result,
                       done && profile.trial->outcome->busy_items ? STATUS_OK : STATUS_IDLE, error);
