@@ -19,6 +19,15 @@ each macro. oclude builds the kernel in each configuration, checks that it stays
 bounds and gives the right outputs, and times it. A configuration that fails is
 listed with the reason, and never wins.
 
+The reference and the fastest configurations are also checked for data races and
+uninitialised values, in all work-groups. One that has such a problem fails, unless
+the reference has that kind of problem too. oclude warns of that, and of a check
+that it could not make.
+
+Kernel Tuner's macros *block_size_x*, *grid_size_x* and so on, and *kernel_tuner*,
+are defined where the source mentions them. A parameter *loop_unroll_factor_*_name_
+with the value 0 removes its *#pragma unroll*.
+
 After an interruption, run the same command again to continue.
 
 _problem.json_ describes the tuning problem in T1, a format that tuners share.
@@ -54,7 +63,7 @@ Expressions in the options are written in a subset of Python.
 
 *--expect* _name_=_file.npy_
 	What a buffer or image must hold after the launch. Instead of a file, you can
-	give one number for all elements.
+	give one number for all elements, which their type must be able to hold.
 
 *--reference* _expression_
 	Choose the reference configuration. oclude finds the inputs for this one.
@@ -63,6 +72,7 @@ Expressions in the options are written in a subset of Python.
 
 *--atol* _x_, *--rtol* _x_
 	The absolute and relative tolerances for outputs. The defaults are 1e-6 and 1e-5.
+	They take the place of a T1 file's ValidationMethod.
 
 *--strategy* exhaustive|random|ils
 	How to choose the configurations to measure: all of them, a random sample, or
@@ -81,7 +91,8 @@ Expressions in the options are written in a subset of Python.
 	Also write the results to this file in T4, a format that tuners share.
 
 *--log* _file_
-	Record each measurement in this file, and do not repeat one that it already has.
+	Record each measurement in this file, and do not repeat one that it already has,
+	unless a header of that configuration has changed.
 
 *--replay* _file_
 	Run the strategy on the times in a log or a T4 file. This needs no device.

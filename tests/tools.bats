@@ -79,3 +79,160 @@ PYTHON
     PATH=$PWD/mock:$PATH profile batch one.cl -o many.csv --slurm --shards 1002
     expect_ok '.submitted == "0-1001", (.warnings[0] | contains("MaxArraySize"))'
 }
+
+# The status of each configuration, in their order.
+statuses() {
+    jq -r '.results | sort_by(.index) | map(.status) | join(" ")' <<<"$output"
+}
+
+# as_of_old LOG [FILTER]: prints it without what the oldest logs do not say.
+as_of_old() {
+    head -n 1 "$1"
+    tail -n +2 "$1" | jq -c "del(.basis, .checks, .problems, .macros) | ${2:-.}"
+}
+
+MIRROR=(tune mirror.cl -g 256 -l 64 --arg zero=0)
+
+@test "the fastest configurations lose for a race and for an uninitialised value" {
+    take_case races
+    profile "${MIRROR[@]}" --param FLAW=0,1,2 --log log.jsonl -o t4.json --html page.html
+    expect_ok '.best.configuration.FLAW == 0, .best.checks == {races: "none", uninitialised: "none", whole: true}'
+    [ "$(statuses)" = "ok data-race uninitialised" ]
+    expect '.results[1] | .time_ms == null, .problems[0].object == "tile", (.error.message | contains("tile["))'
+    contains "$(cat page.html)" "<td>data-race</td><td>mirror.cl:" "data races: none"
+    output=$(cat t4.json)
+    expect '[.results[].invalidity] == ["correct", "correctness", "correctness"]'
+    for file in log.jsonl t4.json; do
+        run -0 oclude tune --replay $file
+        contains "$output" "FLAW=1: data-race" "FLAW=2: uninitialised" "data races: none"
+    done
+}
+
+@test "a log's winner that was never checked loses for its race" {
+    take_case races
+    profile "${MIRROR[@]}" --param FLAW=0,1 --log log.jsonl
+    as_of_old log.jsonl 'select(.status == "ok") | .final = true' >won.jsonl
+    run -0 oclude tune --replay won.jsonl
+    contains "$output" "-DFLAW=1" "data races: not checked"
+    profile "${MIRROR[@]}" --param FLAW=0,1 --log won.jsonl
+    expect_ok '.earlier_results == 2, .best.configuration.FLAW == 0, .best.checks.races == "none"'
+    [ "$(statuses)" = "ok data-race" ]
+}
+
+@test "a reference that races is named, and so is a winner" {
+    take_case races
+    profile "${MIRROR[@]}" --param FLAW=1,0
+    expect_ok '.best.configuration.FLAW == 1, .best.checks.races == "found", .reference.checks.races == "found",
+        (.warnings | any(startswith("the reference itself has a data race")), any(startswith("the winner has")))'
+}
+
+@test "a log's result is measured again when a header of its own has changed" {
+    take_case resume
+    local command=(tune pick.cl -g 1024 -l 64 --param "variant=0,1")
+    profile "${command[@]}" --log log.jsonl
+    profile "${command[@]}" --log log.jsonl
+    expect_ok '.earlier_results == 2, .warnings == null'
+    as_of_old log.jsonl >old.jsonl
+    echo '#define ROUNDS 1 +' >rounds.h
+    for log in log.jsonl old.jsonl; do
+        cp $log broken.jsonl
+        profile "${command[@]}" --log broken.jsonl
+        expect_ok '.earlier_results == 1'
+        [ "$(statuses)" = "ok compile-error" ]
+    done
+    echo '#define ROUNDS 20000' >rounds.h
+    for log in log.jsonl old.jsonl broken.jsonl; do
+        profile "${command[@]}" --log $log
+        expect_ok '.earlier_results == 1, .best.configuration.variant == 0, (.warnings[0] | endswith("set aside: 1"))'
+        [ "$(statuses)" = "ok ok" ]
+    done
+}
+
+# edited FILE FILTER [OPTION...]: tunes a T1 file whose KernelSpecification jq has changed.
+edited() {
+    jq ".KernelSpecification |= ($2)" "$1" >edited.json
+    profile tune edited.json "${@:3}"
+}
+
+@test "a T1 file's ValidationMethod is followed" {
+    take_case t1
+    profile tune sum.json
+    expect_failure wrong-output "add up to 16,"
+    edited sum.json '.ReferenceArguments[0].ValidationThreshold = 16'
+    expect_ok
+    profile tune sum.json --atol 0.3
+    expect_ok
+    profile tune integers.json
+    expect_failure wrong-output "is 2, not 1"
+    profile tune relative.json
+    expect_failure wrong-output "not 1000004"
+    edited relative.json '.ReferenceArguments[0].ValidationMethod = "SideBySideRelativeComparison"'
+    expect_ok
+    edited relative.json '.ReferenceArguments[0] += {ValidationMethod: "SideBySideRelativeComparison", ValidationThreshold: 3e-6}'
+    expect_failure wrong-output
+}
+
+@test "a log's results do not outlive their ValidationMethod" {
+    take_case t1
+    edited sum.json '.ReferenceArguments[0].ValidationMethod = "SideBySideComparison"' --log log.jsonl
+    expect_ok
+    as_of_old log.jsonl >old.jsonl
+    for log in log.jsonl old.jsonl; do
+        profile tune edited.json --log $log --evaluations 1
+        expect_ok '.earlier_results == 1'
+        profile tune sum.json --log $log
+        expect_failure wrong-output "add up to 16,"
+    done
+}
+
+@test "a T1 file's Size counts elements of its Type, and another Type is reported" {
+    take_case t1
+    profile tune size_narrow.json
+    expect_failure out-of-bounds
+    profile tune size_narrow.json --size out=64
+    expect_ok
+    profile tune size_wide.json
+    expect_ok 'arg("out").elements == 64, .warnings == null'
+    edited size_wide.json '.Arguments[0] += {Type: "custom", TypeSize: 32}'
+    expect_ok 'arg("out").elements == 128'
+    profile tune type.json
+    expect_ok '.warnings | length == 2, (.[0] | contains("Type double")), (.[1] | contains("Type int32"))'
+}
+
+@test "a T1 file's arguments go by position unless they have the kernel's names" {
+    take_case t1
+    profile tune unnamed.json
+    expect_ok 'arg("out").elements == 64, arg("by").value == 1'
+    edited sum.json '.Arguments[0].Name = "result" | .ReferenceArguments[0].TargetName = "result"'
+    expect_failure wrong-output "add up to 16,"
+    edited size_wide.json '.Arguments |= reverse'
+    expect_ok 'arg("by").value == 1, (.warnings[0] | contains("goes by its name"))'
+    edited unnamed.json '.Arguments |= reverse'
+    expect_failure input-error "argument 1 of the T1 file is a Scalar"
+    edited unnamed.json '.Arguments |= .[:1]'
+    expect_failure input-error "has 1 Arguments"
+}
+
+@test "Kernel Tuner's macros reach the source and its headers, but not its variables" {
+    take_case macros
+    echo '#include "sizes.cl"' >outer.cl
+    for file in sizes.cl outer.cl; do
+        profile tune $file -g 64 --param block_size_x=16 --expect out=20
+        expect_ok '.best.options | sort == ["-Dblock_size_x=16", "-Dblock_size_y=1", "-Dblock_size_z=1",
+            "-Dgrid_size_x=4", "-Dgrid_size_y=1", "-Dgrid_size_z=1"]'
+    done
+    echo '__kernel void k(__global int *out, int grid_size_x) { out[get_global_id(0)] = grid_size_x; }' >own.cl
+    profile tune own.cl -g 64 --param block_size_x=16 --arg grid_size_x=9 --expect out=9
+    expect_ok '.best.options == ["-Dblock_size_x=16"]'
+}
+
+@test "an unroll factor of 0 builds without its pragma" {
+    take_case macros
+    profile tune unroll.cl -g 64 -l 64 --param loop_unroll_factor_i=0,2 --expect out=28 --keep kept
+    [ "$(statuses)" = "ok ok" ]
+    run -1 grep pragma kept/0/kernel.cl
+    grep -q pragma kept/1/kernel.cl
+    sed -i 's/#pragma.*/__attribute__((opencl_unroll_hint(loop_unroll_factor_i)))/' unroll.cl
+    profile tune unroll.cl -g 64 -l 64 --param loop_unroll_factor_i=0 --expect out=28
+    expect_ok '.warnings[0] | contains("unroll factor of 0")'
+}

@@ -1,49 +1,9 @@
 #include "batch/digest.h"
 
 #include "base/files.h"
+#include "compile/headers.h"
 
 #include <stdlib.h>
-
-#define MAX_HEADER_BYTES (64 << 20)
-
-typedef struct {
-    const GPtrArray *folders; /* -I */
-    const char *own_folder;
-    GRegex *directive;
-    GHashTable *seen; /* real paths */
-    GString *digests;
-} Walk;
-
-static char *find_header(const Walk *walk, const char *beside, const char *name)
-{
-    const char *first[] = {g_path_is_absolute(name) ? "" : beside, walk->own_folder};
-    for (size_t i = 0; i < G_N_ELEMENTS(first) + walk->folders->len; i++) {
-        const char *folder =
-            i < G_N_ELEMENTS(first) ? first[i] : walk->folders->pdata[i - G_N_ELEMENTS(first)];
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
-
-static void add_headers(const Walk *walk, const char *path)
-{
-    g_autoptr(GString) text = file_read_text(path, MAX_HEADER_BYTES, NULL);
-    g_autofree char *beside = g_path_get_dirname(path);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(walk->directive, text ? text->str : "", 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_autofree char *header = find_header(walk, beside, name);
-        g_autofree char *digest = header ? file_digest(header) : NULL;
-        char *real = digest ? realpath(header, NULL) : NULL;
-        if (real && g_hash_table_add(walk->seen, real)) {
-            g_string_append(walk->digests, digest);
-            add_headers(walk, header);
-        }
-    }
-}
 
 static GHashTable *path_set_new(void)
 {
@@ -56,12 +16,15 @@ static char *hash_of_spelt_out(const Entry *entry, GHashTable *seen)
     g_autofree char *own = file_digest(entry->file);
     if (!own)
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(entry->file);
-    g_autoptr(GRegex) directive =
-        g_regex_new("#[ \\t]*include[ \\t]*[\"<]([^\">\\r\\n]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) headers =
+        headers_spelt_out(entry->file, entry->option_set->job->include_folders);
     g_autoptr(GString) digests = g_string_new(own);
-    add_headers(&(Walk){entry->option_set->job->include_folders, folder, directive, seen, digests},
-                entry->file);
+    for (size_t i = 0; i < headers->len; i++) {
+        g_autofree char *digest = file_digest(headers->pdata[i]);
+        char *real = digest ? realpath(headers->pdata[i], NULL) : NULL;
+        if (real && g_hash_table_add(seen, real))
+            g_string_append(digests, digest);
+    }
     return g_hash_table_size(seen) ? text_digest(digests->str, digests->len)
                                    : g_steal_pointer(&own);
 }

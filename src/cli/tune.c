@@ -66,11 +66,12 @@ json_t *command_tune(const Options *options, GString *out, Status *status)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) warnings = json_array();
     const char *first = options->job.files->pdata[0];
-    g_auto(GStrv) words =
+    g_autoptr(T1) t1 =
         first && file_has_extension(first, ".json") ? t1_read(first, warnings, &error) : NULL;
     g_auto(Options) described = {0};
-    if (words && options_parse_after(&described, options, words, &error))
+    if (t1 && options_parse_after(&described, options, t1->words, &error))
         options = &described;
+    described.tune.t1 = t1;
     json_t *result = result_new(&options->job);
     json_object_set(result, "warnings", warnings);
     if (!error)

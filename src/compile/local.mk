@@ -2,6 +2,7 @@ oclude_SOURCES += \
 	%D%/cache.c %D%/cache.h \
 	%D%/command.c %D%/command.h \
 	%D%/compiler.c %D%/compiler.h \
+	%D%/headers.c %D%/headers.h \
 	%D%/listing.c %D%/listing.h \
 	%D%/source.c %D%/source.h \
 	%D%/toolchain.c %D%/toolchain.h

@@ -53,4 +53,6 @@ void report_best(GString *out, const json_t *result);
 char *report_configuration(const json_t *record);
 /* What the winner gains and why, in words; NULL when it is the first configuration. */
 char *report_gain(const json_t *result);
+/* What is known of the winner's races and uninitialised values. */
+char *report_best_checks(const json_t *result);
 Quantity report_figure_value(double value);

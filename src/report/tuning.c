@@ -151,6 +151,17 @@ static void print_why(GString *out, const json_t *result, Style style)
                                json_string_value(json_find(result, "why.model")));
 }
 
+char *report_best_checks(const json_t *result)
+{
+    const json_t *checks = json_find(result, "best.checks");
+    const char *races = json_get_text(checks, "races");
+    const char *uninitialised = json_get_text(checks, "uninitialised");
+    return g_strdup_printf(
+        "data races: %s; uninitialised values: %s%s", races ? races : "not checked",
+        uninitialised ? uninitialised : "not checked",
+        checks && !json_get_bool(checks, "whole") ? "; in some work-groups only" : "");
+}
+
 void report_tuning(GString *out, const json_t *result, Style style)
 {
     const json_t *best = json_object_get(result, "best");
@@ -161,7 +172,9 @@ void report_tuning(GString *out, const json_t *result, Style style)
     if (!best)
         return;
     print_why(out, result, style);
-    print_title(g_string_append_c(out, '\n'), style, "best");
+    g_autofree char *checks = report_best_checks(result);
+    print_entry(g_string_append_c(out, '\n'), style, "winner", "%s", checks);
+    print_title(out, style, "best");
     report_best(out, result);
     g_string_append_c(out, '\n');
 }

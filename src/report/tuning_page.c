@@ -111,9 +111,10 @@ static void append_winner(GString *out, const json_t *result)
 {
     g_autoptr(GString) options = g_string_new(NULL);
     g_autofree char *gain = report_gain(result);
+    g_autofree char *checks = report_best_checks(result);
     report_best(options, result);
-    append(out, "<h2>The best</h2>\n<p><code>%s</code></p>\n<p>%s</p>\n<table>\n", options->str,
-           gain ? gain : "");
+    append(out, "<h2>The best</h2>\n<p><code>%s</code></p>\n<p>%s</p>\n<p>Its %s.</p>\n<table>\n",
+           options->str, gain ? gain : "", checks);
     size_t i = 0;
     json_t *figure = NULL;
     json_array_foreach (json_find(result, "why.figures"), i, figure) {

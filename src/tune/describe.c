@@ -13,6 +13,9 @@ void describe_reference(json_t *result, const TuningProblem *problem, const Refe
                         json_pack("{sosO}", "configuration",
                                   space_configuration(problem->space, reference->index), "repeat",
                                   json_object_get(found, "repeat")));
+    if (reference->checks)
+        check_report_describe(reference->checks, reference->launch->geometry.dims,
+                              json_object_get(result, "reference"));
     json_put_text(result, "checked_against", reference->is_from_user ? "expect" : "reference");
 }
 
@@ -38,7 +41,29 @@ void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *win
         g_autofree char *text = space_value_text(value);
         json_array_append_new(json_put_array(best, "options"), json_sprintf("-D%s=%s", name, text));
     }
+    size_t i = 0;
+    json_array_foreach (json_object_get(record, "macros"), i, value)
+        if (json_is_string(value))
+            json_array_append_new(json_put_array(best, "options"),
+                                  json_sprintf("-D%s", json_string_value(value)));
     json_object_set_new(result, "best", best);
+}
+
+void describe_doubtful_checks(json_t *result, const Record *winner)
+{
+    g_autoptr(json_t) record = record_to_json(winner);
+    const char *shortfall = json_get_text(record, "not_checked");
+    const char *problem = json_string_value(json_find(record, "problems.0.message"));
+    if (shortfall)
+        result_warn(result, "the winner was not checked for races and uninitialised values: %s",
+                    shortfall);
+    else if (!json_is_true(json_find(record, "checks.whole")))
+        result_warn(result, "only some of the winner's work-groups were checked for races");
+    if (problem && !json_is_true(json_find(record, "problems.0.benign")))
+        result_warn(result, "the winner %s: %s",
+                    json_find(record, "problems.0.possible") ? "may have a data race"
+                                                             : "has a problem too",
+                    problem);
 }
 
 void describe_first(json_t *result, const Record *first)

@@ -11,6 +11,8 @@ void describe_reference(json_t *result, const TuningProblem *problem, const Refe
 void describe_search(json_t *result, const SearchSpace *space, Strategy strategy);
 /* Adds "results", and "best" unless `winner` is NULL. */
 void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *winner);
+/* Warns unless the checks have cleared the whole launch of the winner. */
+void describe_doubtful_checks(json_t *result, const Record *winner);
 /* Adds "first", which the winner is held against. */
 void describe_first(json_t *result, const Record *first);
 /* Adds "why". */

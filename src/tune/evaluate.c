@@ -2,14 +2,14 @@
 
 #include "base/files.h"
 #include "base/turns.h"
-#include "compile/source.h"
 #include "run/limits.h"
 #include "search/fixed.h"
 #include "search/geometry.h"
 #include "session/counts.h"
 #include "session/crosscheck.h"
 #include "session/faults.h"
-#include "tune/level.h"
+#include "tune/basis.h"
+#include "tune/verdicts.h"
 
 #include <math.h>
 
@@ -26,8 +26,7 @@ typedef struct {
     const TuningProblem *problem;
     const Reference *reference;
     Record *record;
-    ConfiguredJob job;
-    Session session;
+    Variant variant;
     Launch *launch;
     Trial *trial; /* of the last guarded run */
 } Evaluation;
@@ -36,15 +35,14 @@ static void evaluation_clear(Evaluation *evaluation)
 {
     trial_free(evaluation->trial);
     launch_free(evaluation->launch);
-    session_clear(&evaluation->session);
-    configured_job_clear(&evaluation->job);
+    variant_clear(&evaluation->variant);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
 
 /* Only local memory may grow: all else is as large as the reference had it. */
 static bool prepare_launch(Evaluation *evaluation, GError **error)
 {
-    Session *session = &evaluation->session;
+    Session *session = &evaluation->variant.session;
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     Job sizes_only = *session->job;
     sizes_only.values = none;
@@ -65,7 +63,7 @@ static bool prepare_launch(Evaluation *evaluation, GError **error)
 
 static bool guard(Evaluation *evaluation, bool all, GError **error)
 {
-    Session *session = &evaluation->session;
+    Session *session = &evaluation->variant.session;
     evaluation->record->guarded = GUARDED_NONE;
     if (session->job->unchecked)
         return true;
@@ -87,7 +85,7 @@ static bool guard(Evaluation *evaluation, bool all, GError **error)
 static bool check_outputs(Evaluation *evaluation, GError **error)
 {
     const Reference *reference = evaluation->reference;
-    Session *session = &evaluation->session;
+    Session *session = &evaluation->variant.session;
     g_autoptr(OutputCheck) check = codec_copy(&output_check_codec, &reference->expected);
     for (size_t i = 0; !reference->is_from_user && i < check->n_outputs; i++)
         if (!reference->is_written[i] && !session->program->args[i].is_output)
@@ -110,7 +108,7 @@ static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError 
     double least_ms = INFINITY;
     double spent_ms = 0;
     bool is_dropped = false;
-    Session *session = &evaluation->session;
+    Session *session = &evaluation->variant.session;
     TimeOptions options = {session->job->flush_cache, .kernel_only = true};
     runner_begin_timing(session->runner);
     for (Times times = {0}; !is_dropped && samples->len < limits.launches && spent_ms < ENOUGH_MS &&
@@ -131,9 +129,47 @@ static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError 
     return true;
 }
 
+static bool check_races(Evaluation *evaluation, GError **error)
+{
+    Record *record = evaluation->record;
+    const Reference *reference = evaluation->reference;
+    if (!reference->checks)
+        return true;
+    bool is_known = record->index == reference->index && !reference->checks->shortfall &&
+                    memcmp(record->geometry.local, reference->launch->geometry.local,
+                           sizeof record->geometry.local) == 0;
+    int64_t start_us = turns_clock_us();
+    record->checks = is_known ? codec_copy(&check_report_codec, reference->checks)
+                              : verdicts_find(&evaluation->variant.session, evaluation->trial);
+    record->check_ms += (double)(turns_clock_us() - start_us) / 1000;
+    if (verdicts_allow(record->checks, reference->checks, error))
+        return true;
+    g_array_set_size(record->samples_ms, 0);
+    return false;
+}
+
+static bool build(Evaluation *evaluation, Helpers *helpers, GError **error)
+{
+    Record *record = evaluation->record;
+    Variant *variant = &evaluation->variant;
+    bool compiles = variant_configure(evaluation->problem, record->index, variant, error) &&
+                    variant_compile(evaluation->problem, helpers, variant, error);
+    record->basis = compiles ? basis_of(evaluation->reference, variant) : g_strdup(NO_BASIS);
+    if (!compiles)
+        return false;
+    g_autoptr(GStrvBuilder) macros = g_strv_builder_new();
+    if (evaluation->problem->wants_marker)
+        g_strv_builder_add(macros, "kernel_tuner=1");
+    for (size_t i = 0; i < variant->macros->len; i++)
+        g_strv_builder_add(macros, variant->macros->pdata[i]);
+    record->macros = g_strv_builder_end(macros);
+    return variant_instrument(variant, error) && prepare_launch(evaluation, error) &&
+           session_load(&variant->session, session_original(&variant->session), error);
+}
+
 static bool keep(const Evaluation *evaluation, const GError *failure, GError **error)
 {
-    const Job *job = &evaluation->job;
+    const Job *job = &evaluation->variant.job;
     g_autofree char *folder =
         g_strdup_printf("%s/%zu", evaluation->problem->job->keep_folder, evaluation->record->index);
     g_autofree char *source_path = g_build_filename(folder, "kernel.cl", NULL);
@@ -143,11 +179,9 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
         g_auto(GStrv) halves = g_strsplit(job->definitions->pdata[i], "=", 2);
         g_string_append_printf(source, "#define %s %s\n", halves[0], halves[1] ? halves[1] : "1");
     }
-    g_autoptr(GBytes) text = source_read(job->files, error);
-    if (!text)
-        return false;
+    GBytes *text = job->source ? job->source : evaluation->problem->source;
     g_string_append_len(source, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
-    const Build *original = evaluation->session.original;
+    const Build *original = evaluation->variant.session.original;
     const char *built = original ? original->reply.log : NULL;
     g_autofree char *log =
         g_strjoin("\n", built ? built : "", failure ? failure->message : "", "", NULL);
@@ -175,17 +209,15 @@ static Status evaluate_once(Helpers *helpers, void *state)
     g_auto(Evaluation) evaluation = {problem, attempt->reference, record};
     GError **error = &record->error;
     int64_t start_us = turns_clock_us();
-    bool is_built = problem_configure(problem, record->configuration, &evaluation.job, error) &&
-                    level_prepare(helpers, &evaluation.job, &evaluation.session, error) &&
-                    prepare_launch(&evaluation, error) &&
-                    session_load(&evaluation.session, session_original(&evaluation.session), error);
+    bool is_built = build(&evaluation, helpers, error);
     int64_t built_us = turns_clock_us();
-    bool is_right = is_built && guard(&evaluation, attempt->options.guards_all, error) &&
+    bool is_right = is_built && guard(&evaluation, attempt->options.is_thorough, error) &&
                     check_outputs(&evaluation, error);
     record->compile_ms = (double)(built_us - start_us) / 1000;
     record->check_ms = (double)(turns_clock_us() - built_us) / 1000;
-    if (is_right)
-        take_times(&evaluation, attempt->options, error);
+    if (is_right && take_times(&evaluation, attempt->options, error) &&
+        attempt->options.is_thorough)
+        check_races(&evaluation, error);
     g_autoptr(GError) not_kept = NULL;
     if (problem->job->keep_folder && !keep(&evaluation, record->error, &not_kept))
         record->warning = g_strdup(not_kept->message);
@@ -206,7 +238,7 @@ Record *evaluate(const TuningProblem *problem, const Reference *reference, Helpe
 static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *measured,
                             GError **error)
 {
-    Session *session = &evaluation->session;
+    Session *session = &evaluation->variant.session;
     g_autoptr(Trial) probe =
         session_is_in_doubt(session)
             ? trial_run(session, launch_copy(evaluation->launch),
@@ -227,13 +259,14 @@ bool evaluate_why(const TuningProblem *problem, const Reference *reference, Help
 {
     g_autoptr(Record) record = record_new(index, space_configuration(problem->space, index));
     g_auto(Evaluation) evaluation = {problem, reference, record};
-    if (!problem_configure(problem, record->configuration, &evaluation.job, error))
+    if (!variant_configure(problem, index, &evaluation.variant, error))
         return false;
-    evaluation.job.unchecked = false;
-    evaluation.job.level = measured->level;
-    bool done = level_prepare(helpers, &evaluation.job, &evaluation.session, error) &&
+    evaluation.variant.job.unchecked = false;
+    evaluation.variant.job.level = measured->level;
+    bool done = variant_compile(problem, helpers, &evaluation.variant, error) &&
+                variant_instrument(&evaluation.variant, error) &&
                 prepare_launch(&evaluation, error) && guard(&evaluation, true, error) &&
                 count_and_model(&evaluation, gpu, measured, error);
-    measured->level = evaluation.job.level;
+    measured->level = evaluation.variant.job.level;
     return done;
 }

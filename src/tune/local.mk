@@ -1,10 +1,12 @@
 oclude_SOURCES += \
 	%D%/arithmetic.c %D%/arithmetic.h \
+	%D%/basis.c %D%/basis.h \
+	%D%/declared.c %D%/declared.h \
 	%D%/describe.c %D%/describe.h \
 	%D%/evaluate.c %D%/evaluate.h \
 	%D%/expression.c %D%/expression.h \
-	%D%/level.c %D%/level.h \
 	%D%/log.c %D%/log.h \
+	%D%/macros.c %D%/macros.h \
 	%D%/problem.c %D%/problem.h \
 	%D%/ranking.c %D%/ranking.h \
 	%D%/record.c %D%/record.h \
@@ -17,4 +19,6 @@ oclude_SOURCES += \
 	%D%/t1.c %D%/t1.h \
 	%D%/t4.c %D%/t4.h \
 	%D%/tune.c %D%/tune.h \
+	%D%/variant.c %D%/variant.h \
+	%D%/verdicts.c %D%/verdicts.h \
 	%D%/why.c %D%/why.h

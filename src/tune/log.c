@@ -106,6 +106,23 @@ static bool append_line(Journal *log, json_t *json, GError **error)
     return journal_append(log, line->str, error);
 }
 
+static bool keep_first_line(const JournalLine *line, void *state, GError **error G_GNUC_UNUSED)
+{
+    json_t **first = state;
+    if (!*first)
+        *first = json_loadb(line->text, line->size, 0, NULL);
+    return true;
+}
+
+bool log_has_other_id(const char *path, const LogHeader *header)
+{
+    g_autoptr(json_t) first = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        journal_read(path, keep_first_line, (void *)&first, NULL);
+    return g_strcmp0(json_get_text(first, "options"), header->options) == 0 &&
+           g_strcmp0(json_get_text(first, "id"), header->id) != 0;
+}
+
 Journal *log_open(const char *path, const LogHeader *header, GPtrArray *records, GError **error)
 {
     g_autoptr(Journal) log =

@@ -17,6 +17,8 @@ LogHeader log_header_of(const TuningProblem *problem, const Reference *reference
 void log_header_clear(LogHeader *header);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogHeader, log_header_clear)
 
+/* Whether the file is a log that was made with the header's options, but has another id. */
+bool log_has_other_id(const char *path, const LogHeader *header);
 /* Puts the records that the log has into `records`, which has a place for each configuration. In
  * the cache, a damaged record counts as absent. */
 Journal *log_open(const char *path, const LogHeader *header, GPtrArray *records, GError **error);

@@ -1,5 +1,8 @@
 #include "tune/problem.h"
 
+#include "base/files.h"
+#include "compile/command.h"
+#include "compile/headers.h"
 #include "compile/source.h"
 
 #include <inttypes.h>
@@ -64,6 +67,25 @@ static bool shape_launch(TuningProblem *problem, GError **error)
     return problem_configure(problem, first, &trial, error);
 }
 
+static char *gather_text(const TuningProblem *problem)
+{
+    const Job *job = problem->job;
+    GString *text = g_string_new_len(g_bytes_get_data(problem->source, NULL),
+                                     (gssize)g_bytes_get_size(problem->source));
+    g_auto(GStrv) folders = command_include_folders(job);
+    g_autoptr(GPtrArray) searched = g_ptr_array_new();
+    for (char **folder = folders; *folder; folder++)
+        g_ptr_array_add(searched, *folder);
+    for (size_t i = 0; i < job->files->len; i++) {
+        g_autoptr(GPtrArray) headers = headers_spelt_out(job->files->pdata[i], searched);
+        for (size_t k = 0; k < headers->len; k++) {
+            g_autoptr(GString) header = file_read_text(headers->pdata[k], MAX_HEADER_BYTES, NULL);
+            g_string_append_printf(text, "%s\n", header ? header->str : "");
+        }
+    }
+    return g_string_free(text, false);
+}
+
 TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **error)
 {
     g_autoptr(json_t) parameters = json_object();
@@ -76,6 +98,10 @@ TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **
                                source ? space_new(parameters, options->restrictions, error) : NULL};
     if (!problem->space)
         return NULL;
+    problem->source = g_bytes_ref(source);
+    problem->text = gather_text(problem);
+    problem->hides_headers = g_regex_match_simple("^\\h*#\\h*include\\h+\\w", problem->text,
+                                                  G_REGEX_RAW | G_REGEX_MULTILINE, 0);
     problem->wants_marker = g_strstr_len(g_bytes_get_data(source, NULL),
                                          (gssize)g_bytes_get_size(source), "kernel_tuner");
     return shape_launch(problem, error) ? g_steal_pointer(&problem) : NULL;
@@ -89,6 +115,8 @@ void problem_free(TuningProblem *problem)
         g_free(problem->local[axis]);
         g_free(problem->global[axis]);
     }
+    g_clear_pointer(&problem->source, g_bytes_unref);
+    g_free(problem->text);
     space_free(problem->space);
     g_free(problem);
 }
@@ -142,7 +170,11 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     *job = *problem->job;
     job->definitions = g_ptr_array_new_null_terminated(4, g_free, true);
     job->sizes = g_ptr_array_new_null_terminated(4, g_free, true);
-    job->counts = job->tight_buffers = true;
+    job->values = g_ptr_array_new_null_terminated(4, g_free, true);
+    for (size_t i = 0; i < problem->job->values->len; i++)
+        g_ptr_array_add(job->values, g_strdup(problem->job->values->pdata[i]));
+    job->source = NULL;
+    job->counts = job->skips_checks = job->tight_buffers = true;
     job->times = false;
     job->keep_folder = NULL;
     job->items = problem->dims ? 0 : job->items;
@@ -162,8 +194,18 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     return add_sizes(problem->job->sizes, configuration, job->sizes, error);
 }
 
+char *sizes_text(const ConfiguredJob *job)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < job->sizes->len; i++)
+        g_string_append_printf(text, " %s", (char *)job->sizes->pdata[i]);
+    return g_string_free(text, false);
+}
+
 void configured_job_clear(ConfiguredJob *job)
 {
+    g_clear_pointer(&job->source, g_bytes_unref);
+    g_clear_pointer(&job->values, g_ptr_array_unref);
     g_clear_pointer(&job->definitions, g_ptr_array_unref);
     g_clear_pointer(&job->sizes, g_ptr_array_unref);
 }

@@ -6,6 +6,7 @@
 #include "session/expect.h"
 #include "tune/space.h"
 #include "tune/strategy.h"
+#include "tune/t1.h"
 
 /* As the command line has it. The arrays hold strings. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     double seconds;
     const char *log;
     const char *replay;
+    const T1 *t1; /* whose words come first in all the lists; NULL without one */
 } TuneOptions;
 
 typedef struct {
@@ -33,18 +35,24 @@ typedef struct {
     unsigned dims;  /* 0 leaves the launch's shape to the search */
     char *local[3]; /* expressions; all NULL leave the local size to the search */
     char *global[3];
-    bool wants_marker; /* the source tests for the macro that Kernel Tuner defines */
+    GBytes *source;
+    char *text;         /* the source, and the headers that it spells out */
+    bool hides_headers; /* behind a macro */
+    bool is_plain;      /* it gets nothing from macros.h, as in the oldest logs */
+    bool wants_marker;  /* the source tests for the macro that Kernel Tuner defines */
 } TuningProblem;
 
 TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **error);
 void problem_free(TuningProblem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TuningProblem, problem_free)
 
-/* A job that owns its definitions and sizes. */
+/* A job that owns its source, definitions, values and sizes. */
 typedef Job ConfiguredJob;
 
 /* Sets `job` even when it fails. */
 bool problem_configure(const TuningProblem *problem, const json_t *configuration,
                        ConfiguredJob *job, GError **error);
+/* All its --size options. */
+char *sizes_text(const ConfiguredJob *job);
 void configured_job_clear(ConfiguredJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfiguredJob, configured_job_clear)

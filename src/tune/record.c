@@ -16,6 +16,9 @@ void record_free(Record *record)
     json_decref(record->configuration);
     g_clear_error(&record->error);
     g_array_unref(record->samples_ms);
+    g_free(record->basis);
+    g_strfreev(record->macros);
+    check_report_free(record->checks);
     g_free(record->kept_folder);
     g_free(record->warning);
     json_decref(record->stored);

@@ -3,6 +3,7 @@
 
 #include "base/statistics.h"
 #include "base/status.h"
+#include "check/problem.h"
 #include "model/launch.h"
 
 /* Which work-groups ran with guards. */
@@ -14,6 +15,9 @@ typedef struct {
     Status status;
     GError *error; /* may be NULL in a stored record that failed */
 
+    char *basis;  /* see basis.h; NULL in a record of the oldest logs */
+    GStrv macros; /* NAME=VALUE, that it was built with beside its parameters and -D */
+
     Geometry geometry; /* without dimensions if no launch was made */
     Guarded guarded;
     double compile_ms;
@@ -23,6 +27,9 @@ typedef struct {
     Summary time_ms;    /* of those */
     bool is_dropped;    /* its timing ended early, since it is far slower than the best */
     bool is_final;      /* it was measured again, as one of the fastest */
+
+    CheckReport *checks; /* of races and uninitialised values, which only the fastest get */
+    bool is_checked;     /* this run has tried the checks, or the log has their verdicts */
 
     char *kept_folder;
     char *warning;

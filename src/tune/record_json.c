@@ -36,6 +36,13 @@ json_t *record_to_json(const Record *record)
         json_object_set_new(json, "time_ms", timing_summary(record->samples_ms));
     if (record->is_dropped)
         json_object_set_new(json, "dropped", json_true());
+    if (record->checks) {
+        check_report_describe(record->checks, record->geometry.dims, json);
+        json_put_text(json, "not_checked", record->checks->shortfall);
+    }
+    for (char **macro = record->macros; macro && *macro; macro++)
+        json_array_append_new(json_put_array(json, "macros"), json_text(*macro));
+    json_put_text(json, "basis", record->basis);
     json_put_text(json, "kept", record->kept_folder);
     if (record->warning)
         result_warn(json, "%s", record->warning);
@@ -57,6 +64,8 @@ Record *record_from_json(json_t *json)
     record->compile_ms = json_get_number(json, "compile_ms");
     record->check_ms = json_get_number(json, "check_ms");
     record->is_final = json_get_bool(json, "final");
+    record->is_checked = json_is_object(json_object_get(json, "checks"));
+    record->basis = g_strdup(json_get_text(json, "basis"));
 
     const json_t *times = json_object_get(json, "time_ms");
     if (json_is_time(json_object_get(times, "median")))

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/memory_file.h"
+#include "tune/declared.h"
 #include "tune/describe.h"
-#include "tune/level.h"
+#include "tune/variant.h"
+#include "tune/verdicts.h"
 
 #include <unistd.h>
 
@@ -12,6 +14,7 @@
 
 typedef struct {
     const TuningProblem *problem;
+    const Variant *variant;
     Reference *reference;
 } ReferenceAttempt;
 
@@ -29,6 +32,8 @@ void reference_free(Reference *reference)
     g_free(reference->is_written);
     g_free(reference->device_name);
     g_free(reference->program);
+    g_ptr_array_unref(reference->headers);
+    check_report_free(reference->checks);
     g_free(reference);
 }
 
@@ -62,6 +67,7 @@ static void warn_of_unused(const TuningProblem *problem, const Compiler *compile
                                         g_bytes_get_size(compiler->unit.original));
     /* The definitions end where the first file starts. */
     g_autoptr(GString) uses = g_string_new(strstr(source, "#line 1 \""));
+    g_string_append(uses, problem->text);
     for (unsigned axis = 0; axis < problem->dims; axis++)
         g_string_append_printf(uses, " %s", problem->global[axis]);
     for (size_t i = 0; i < problem->job->sizes->len; i++)
@@ -93,6 +99,8 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
                         ? "; it uses more dimensions than the launch has, so give -g XxY"
                         : "");
     warn_of_unused(attempt->problem, session->compiler, result);
+    for (size_t i = 0; i < attempt->variant->warnings->len; i++)
+        result_warn(result, "%s", (char *)attempt->variant->warnings->pdata[i]);
     /* Stored logs are known by a digest of this encoding. */
     GBytes *source = session->compiler->unit.original;
     g_autofree char *original =
@@ -111,26 +119,30 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     reference->is_from_user = options->expected->len > 0;
     for (size_t i = 0; i < reference->signature->n_args; i++)
         reference->is_written[i] = session->program->args[i].is_output;
-    if (!expect_read(&(Expected){options->expected, options->atol, options->rtol},
-                     reference->launch, &reference->expected, error))
+    g_ptr_array_set_size(reference->headers, 0);
+    FOR_EACH (include, &session->compiler->unit, includes)
+        g_ptr_array_add(reference->headers, g_strdup(include->path));
+    if (!declared_expect(options, reference->launch, &reference->expected, error) ||
+        !(reference->is_from_user || take_outputs(reference, session, error)))
         return false;
-    return reference->is_from_user || take_outputs(reference, session, error);
+    check_report_free(reference->checks);
+    reference->checks = verdicts_find(session, trial);
+    return true;
 }
 
 static Reference *try_configuration(const TuningProblem *problem, Helpers *helpers, size_t index,
                                     GError **error)
 {
-    g_autoptr(json_t) configuration = space_configuration(problem->space, index);
-    g_auto(ConfiguredJob) configured = {0};
-    if (!problem_configure(problem, configuration, &configured, error))
-        return NULL;
-    g_auto(Session) session = {0};
-    if (!level_prepare(helpers, &configured, &session, error))
+    g_auto(Variant) variant = {0};
+    if (!variant_configure(problem, index, &variant, error) ||
+        !variant_compile(problem, helpers, &variant, error) || !variant_instrument(&variant, error))
         return NULL;
     g_autoptr(Reference) reference = g_new0(Reference, 1);
-    *reference = (Reference){index, .files = g_array_new(false, false, sizeof(int))};
+    *reference = (Reference){index, .files = g_array_new(false, false, sizeof(int)),
+                             .headers = g_ptr_array_new_with_free_func(g_free)};
     reference->result = profile_run_among_many(
-        helpers, &configured, &(ExtraStage){"", take, &(ReferenceAttempt){problem, reference}});
+        helpers, &variant.job,
+        &(ExtraStage){"", take, &(ReferenceAttempt){problem, &variant, reference}});
     return profile_succeeded(reference->result, error) ? g_steal_pointer(&reference) : NULL;
 }
 

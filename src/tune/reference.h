@@ -13,9 +13,11 @@ typedef struct {
     Launch *launch;
     bool *is_written; /* per argument */
     OutputCheck expected;
-    GArray *files;     /* descriptors behind those paths */
-    bool is_from_user; /* by --expect, and then all of it is compared */
-    char *program;     /* a digest of the source with its headers */
+    GArray *files;       /* descriptors behind those paths */
+    bool is_from_user;   /* by --expect, and then all of it is compared */
+    char *program;       /* a digest of the source with its headers */
+    GPtrArray *headers;  /* their paths */
+    CheckReport *checks; /* of its whole launch; NULL when the job is unchecked */
 } Reference;
 
 Reference *reference_new(const TuningProblem *problem, Helpers *helpers, GError **error);

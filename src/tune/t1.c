@@ -1,7 +1,11 @@
 #include "tune/t1.h"
 
 #include "base/files.h"
+#include "session/expect.h"
 #include "tune/space.h"
+
+/* KTT's default, and the difference that it always allows in a relative comparison. */
+#define USUAL_THRESHOLD 1e-4
 
 typedef struct {
     const char *folder;
@@ -9,6 +13,7 @@ typedef struct {
     json_t *names; /* for sizes: ProblemSize, and each parameter as the list of its values */
     GPtrArray *words;
     json_t *warnings;
+    T1 *t1;
 } Reader;
 
 #define add(reader, ...) g_ptr_array_add((reader)->words, g_strdup_printf(__VA_ARGS__))
@@ -108,15 +113,23 @@ static char *contents_of(const Reader *reader, const json_t *argument, GError **
     return is_whole ? g_strdup_printf("%.0f", number) : space_value_text(value);
 }
 
+/* Where an argument has no name that an option can hold, declared.h puts the kernel's there. */
+static const char *word_for(const char *name)
+{
+    return name && *name && !strchr(name, '=') ? name : "unnamed";
+}
+
 static bool read_argument(const Reader *reader, const json_t *argument, GError **error)
 {
     const char *name = json_get_text(argument, "Name");
     const json_t *size = json_object_get(argument, "Size");
     const char *memory = json_get_text(argument, "MemoryType");
-    if (!name || !memory)
-        return fail(
-            error, STATUS_INPUT_ERROR,
-            "each of the Arguments needs a MemoryType, and the Name that it has in the kernel");
+    if (!memory)
+        return fail(error, STATUS_INPUT_ERROR, "each of the Arguments needs a MemoryType");
+    T1Argument *declared = list_add(reader->t1, arguments);
+    *declared = (T1Argument){g_strdup(name), g_strdup(json_get_text(argument, "Type")),
+                             g_strdup(memory), MAX(json_get_int(argument, "TypeSize"), 0)};
+    name = word_for(name);
     bool is_local = g_str_equal(memory, "Local");
     if (size && !g_str_equal(memory, "Scalar")) {
         g_autoptr(json_t) count =
@@ -127,11 +140,39 @@ static bool read_argument(const Reader *reader, const json_t *argument, GError *
             return false;
         g_autofree char *text = space_value_text(count);
         add(reader, "--size=%s=%s", name, text);
+        declared->has_size = true;
     }
     g_autofree char *contents = is_local ? NULL : contents_of(reader, argument, error);
     if (contents)
         add(reader, "--arg=%s=%s", name, contents);
+    declared->has_value = contents;
     return !*error;
+}
+
+/* The methods are KTT's. A file that names neither one nor a threshold gets our own defaults. */
+static Tolerance read_tolerance(const Reader *reader, const json_t *reference)
+{
+    const char *method = json_get_text(reference, "ValidationMethod");
+    const json_t *given = json_object_get(reference, "ValidationThreshold");
+    double threshold = json_is_number(given) ? json_number_value(given) : USUAL_THRESHOLD;
+    bool is_relative = g_strcmp0(method, "SideBySideRelativeComparison") == 0;
+    if (json_is_number(given)) {
+        reader->t1->atol = is_relative ? 0 : threshold;
+        reader->t1->rtol = is_relative ? threshold : 0;
+        add(reader, "--atol=%.17g", reader->t1->atol);
+        add(reader, "--rtol=%.17g", reader->t1->rtol);
+    } else if (!method) {
+        return (Tolerance){TOLERATE_EACH, DEFAULT_ATOL, DEFAULT_RTOL};
+    }
+    if (is_relative)
+        return (Tolerance){TOLERATE_EITHER, USUAL_THRESHOLD, threshold};
+    if (g_strcmp0(method, "AbsoluteDifference") == 0)
+        return (Tolerance){TOLERATE_SUM, threshold};
+    if (method && !g_str_equal(method, "SideBySideComparison"))
+        json_array_append_new(
+            reader->warnings,
+            json_sprintf("SideBySideComparison stands in for the ValidationMethod %s", method));
+    return (Tolerance){TOLERATE_EITHER, threshold};
 }
 
 static bool read_expected(const Reader *reader, const json_t *reference, GError **error)
@@ -142,14 +183,9 @@ static bool read_expected(const Reader *reader, const json_t *reference, GError 
         return !*error &&
                fail(error, STATUS_UNSUPPORTED,
                     "ReferenceArguments need a TargetName, and a constant or a .npy file");
-    add(reader, "--expect=%s=%s", target, contents);
-    const json_t *threshold = json_object_get(reference, "ValidationThreshold");
-    bool is_relative = g_strcmp0(json_get_text(reference, "ValidationMethod"),
-                                 "SideBySideRelativeComparison") == 0;
-    if (json_is_number(threshold)) {
-        add(reader, "--%s=%.17g", is_relative ? "rtol" : "atol", json_number_value(threshold));
-        add(reader, "--%s=0", is_relative ? "atol" : "rtol");
-    }
+    add(reader, "--expect=%s=%s", word_for(target), contents);
+    Tolerance tolerance = read_tolerance(reader, reference);
+    *list_add(reader->t1, outputs) = (T1Output){g_strdup(target), tolerance};
     return true;
 }
 
@@ -263,17 +299,38 @@ static bool read_all(const Reader *reader, const json_t *t1, GError **error)
            read_options(reader, error);
 }
 
-GStrv t1_read(const char *path, json_t *warnings, GError **error)
+T1 *t1_read(const char *path, json_t *warnings, GError **error)
 {
-    g_autoptr(json_t) t1 = json_read_file(path, MAX_T1_BYTES, error);
-    if (!t1)
+    g_autoptr(json_t) json = json_read_file(path, MAX_T1_BYTES, error);
+    if (!json)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(json_t) names = json_object();
     g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, g_free, true);
-    Reader reader = {folder, json_object_get(t1, "KernelSpecification"), names, words, warnings};
-    if (unquote_numbers(t1, error) && read_all(&reader, t1, error))
-        return (GStrv)g_ptr_array_steal(words, NULL);
-    g_prefix_error(error, "%s: ", path);
-    return NULL;
+    g_autoptr(T1) t1 = g_memdup2(&(T1){.atol = DEFAULT_ATOL, .rtol = DEFAULT_RTOL}, sizeof(T1));
+    Reader reader = {folder, json_object_get(json, "KernelSpecification"), names, words, warnings,
+                     t1};
+    if (!unquote_numbers(json, error) || !read_all(&reader, json, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    t1->words = (GStrv)g_ptr_array_steal(words, NULL);
+    return g_steal_pointer(&t1);
+}
+
+void t1_free(T1 *t1)
+{
+    if (!t1)
+        return;
+    FOR_EACH (argument, t1, arguments) {
+        g_free(argument->name);
+        g_free(argument->type);
+        g_free(argument->memory);
+    }
+    FOR_EACH (output, t1, outputs)
+        g_free(output->target);
+    g_free(t1->arguments);
+    g_free(t1->outputs);
+    g_strfreev(t1->words);
+    g_free(t1);
 }

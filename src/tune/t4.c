@@ -8,8 +8,14 @@
 
 /* Our statuses and T4's invalidities; any other failure is "runtime". */
 static const char *const invalidities[][2] = {
-    {"ok", "correct"},          {"wrong-output", "correctness"}, {"compile-error", "compile"},
-    {"unsupported", "compile"}, {"timeout", "timeout"},          {"crash", "runtime"},
+    {"ok", "correct"},
+    {"wrong-output", "correctness"},
+    {"compile-error", "compile"},
+    {"unsupported", "compile"},
+    {"timeout", "timeout"},
+    {"crash", "runtime"},
+    {"data-race", "correctness"},
+    {"uninitialised", "correctness"},
 };
 
 static double unit_ms(const char *unit, double otherwise)
@@ -51,10 +57,10 @@ static json_t *entry_to_ours(const json_t *entry, double scale)
     bool is_ok = g_str_equal(status, "ok");
     if (names_a_failure(json_get_text(entry, "status")) && !is_ok)
         status = json_get_text(entry, "status");
-    return json_pack("{sO*ssso*sO*}", "configuration", json_object_get(entry, "configuration"),
+    return json_pack("{sO*ssso*sO*sO*}", "configuration", json_object_get(entry, "configuration"),
                      "status", is_ok && samples->len == 0 ? "crash" : status, "time_ms",
                      is_ok && samples->len ? timing_summary(samples) : NULL, "error",
-                     json_object_get(entry, "error"));
+                     json_object_get(entry, "error"), "checks", json_object_get(entry, "checks"));
 }
 
 GPtrArray *t4_parse(const char *text, const char *path, GError **error)
@@ -99,12 +105,12 @@ static json_t *entry_from_ours(json_t *record)
                          : invalidity;
     bool is_ok = isfinite(record_time_ms(parsed));
     json_t *entry = json_pack(
-        "{sO s{sO*sO*sO*} sssi s[s] sOsO*}", "configuration",
+        "{sO s{sO*sO*sO*} sssi s[s] sOsO*sO*}", "configuration",
         json_object_get(record, "configuration"), "times", "compilation_time",
         json_object_get(record, "compile_ms"), "validation", json_object_get(record, "check_ms"),
         "runtimes", json_find(record, "time_ms.samples"), "invalidity", invalidity, "correctness",
         is_ok, "objectives", "time", "status", json_object_get(record, "status"), "error",
-        json_object_get(record, "error"));
+        json_object_get(record, "error"), "checks", json_object_get(record, "checks"));
     if (is_ok)
         json_object_set_new(
             entry, "measurements",

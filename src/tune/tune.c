@@ -3,10 +3,13 @@
 #include "base/turns.h"
 #include "profile/describe.h"
 #include "session/pool.h"
+#include "tune/basis.h"
 #include "tune/describe.h"
 #include "tune/evaluate.h"
 #include "tune/log.h"
+#include "tune/macros.h"
 #include "tune/ranking.h"
+#include "tune/verdicts.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -28,6 +31,7 @@ typedef struct {
     char *own_log;      /* in the cache, until the run has finished */
     GPtrArray *records; /* by index; NULL for those that are not measured */
     size_t earlier;
+    size_t outdated; /* records of the log that were left out */
     size_t done;
     double best_ms;
     double start_ms;
@@ -67,12 +71,51 @@ static void tuning_clear(Tuning *tuning)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuning, tuning_clear)
 
+/* The oldest logs were made on a plain source, and on inputs that the search did not repair. Such
+ * a log goes on with the reference that it had, if that can be found again. */
+static void follow_log(Tuning *tuning, Helpers *helpers)
+{
+    const TuningProblem *problem = tuning->problem;
+    const char *path = problem->options->log;
+    g_auto(LogHeader) header = log_header_of(problem, tuning->reference);
+    if (!path || !log_has_other_id(path, &header))
+        return;
+    TuningProblem plain = *problem;
+    plain.is_plain = true;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Reference) reference = reference_new(&plain, helpers, &failure);
+    g_auto(LogHeader) other = reference ? log_header_of(problem, reference) : (LogHeader){0};
+    if (reference && !log_has_other_id(path, &other) &&
+        basis_is_plain(problem, helpers, reference->index)) {
+        reference_free(tuning->reference);
+        tuning->reference = g_steal_pointer(&reference);
+    }
+}
+
 static void find_reference(Helpers *helpers, size_t item G_GNUC_UNUSED, void *state)
 {
     Tuning *tuning = state;
     turns_join();
     tuning->reference = reference_new(tuning->problem, helpers, &tuning->error);
+    if (tuning->reference)
+        follow_log(tuning, helpers);
     turns_leave();
+}
+
+static void drop_if_outdated(Helpers *helpers, size_t index, void *state)
+{
+    Tuning *tuning = state;
+    Record *record = tuning->records->pdata[index];
+    if (!record)
+        return;
+    turns_join();
+    bool holds = basis_holds(tuning->problem, tuning->reference, helpers, record);
+    turns_leave();
+    if (holds)
+        return;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(tuning->context->lock);
+    record_free(g_steal_pointer(&tuning->records->pdata[index]));
+    tuning->outdated++;
 }
 
 /* Without --log, a cache that cannot be used only costs the chance to continue. */
@@ -89,6 +132,8 @@ static bool resume_log(Tuning *tuning, GError **error)
     if (path || tuning->own_log)
         tuning->log =
             log_open(path ? path : tuning->own_log, &header, tuning->records, path ? error : NULL);
+    if (tuning->log)
+        pool_run(tuning->pool, tuning->records->len, drop_if_outdated, tuning);
     for (size_t i = 0; i < tuning->records->len; i++) {
         tuning->earlier += tuning->records->pdata[i] != NULL;
         tuning->best_ms = fmin(tuning->best_ms, record_time_ms(tuning->records->pdata[i]));
@@ -166,7 +211,7 @@ static void measure_again(Helpers *helpers, size_t item, void *state)
         return;
     g_autoptr(Record) record =
         evaluate(final->tuning->problem, final->tuning->reference, helpers, final->indices[item],
-                 (EvaluationOptions){.guards_all = !*so_far, INFINITY, FINAL_LAUNCHES});
+                 (EvaluationOptions){.is_thorough = !*so_far, INFINITY, FINAL_LAUNCHES});
     if (*so_far && isfinite(record_time_ms(record))) {
         record_add_samples(*so_far, record->samples_ms);
         return;
@@ -175,16 +220,24 @@ static void measure_again(Helpers *helpers, size_t item, void *state)
     *so_far = g_steal_pointer(&record);
 }
 
-/* Those near the top that have not had their final yet; none once the first has. */
+static bool has_had_final(const Tuning *tuning, const Record *record)
+{
+    return record->is_final && (record->is_checked || tuning->problem->job->unchecked);
+}
+
+/* Those near the top that have not had their final yet, until the first has. A log's finalists
+ * have another if they were not checked for races. */
 static size_t choose_finalists(const Tuning *tuning, size_t *finalists)
 {
     g_autoptr(GPtrArray) sorted = ranking_sort(tuning->records);
-    const Record *first = sorted->len ? sorted->pdata[0] : NULL;
     size_t count = 0;
-    for (size_t i = 0; first && !first->is_final && i < MIN(sorted->len, FINALISTS); i++) {
+    for (size_t i = 0; i < sorted->len && count < FINALISTS; i++) {
+        const Record *first = sorted->pdata[0];
         const Record *record = sorted->pdata[i];
         double ms = record_time_ms(record);
-        if (isfinite(ms) && ms <= FINALIST_RATIO * record_time_ms(first) && !record->is_final)
+        bool is_near = i < FINALISTS && !has_had_final(tuning, first) &&
+                       ms <= FINALIST_RATIO * record_time_ms(first);
+        if (isfinite(ms) && (is_near || record->is_final) && !has_had_final(tuning, record))
             finalists[count++] = record->index;
     }
     return count;
@@ -199,7 +252,7 @@ static void hold_finals(Tuning *tuning)
             pool_run(tuning->pool, count, measure_again, &final);
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(tuning->context->lock);
         for (size_t i = 0; i < count; i++) {
-            final.records[i]->is_final = true;
+            final.records[i]->is_final = final.records[i]->is_checked = true;
             store(tuning, g_steal_pointer(&final.records[i]));
         }
     }
@@ -260,6 +313,16 @@ static void warn_about_reference(const Tuning *tuning, json_t *result)
                             "wrong, or round otherwise; see --expect, --reference and --rtol");
 }
 
+static void warn_about_winner(const Tuning *tuning, const Record *winner, json_t *result)
+{
+    if (tuning->reference->checks)
+        describe_doubtful_checks(result, winner);
+    g_autoptr(GBytes) edited = macros_drop_unrolling(tuning->problem, winner->configuration);
+    if (edited)
+        result_warn(result, "the winner has an unroll factor of 0, so it was built without that "
+                            "pragma; leave it out of your source too");
+}
+
 bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *context,
               json_t *result, GError **error)
 {
@@ -274,8 +337,15 @@ bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *con
     if (!tuning.reference)
         return fail_with(error, &tuning.error);
     describe_reference(result, tuning.problem, tuning.reference);
+    if (tuning.reference->checks)
+        verdicts_warn_of_reference(tuning.reference->checks, result);
     if (!resume_log(&tuning, error))
         return false;
+    if (tuning.outdated)
+        result_warn(result,
+                    "results of the log that may rest on other headers, macros or tolerances, "
+                    "and are set aside: %zu",
+                    tuning.outdated);
     json_put_int(result, "earlier_results", (int64_t)tuning.earlier);
     describe_search(result, tuning.problem->space, ranking_strategy(options));
     ranking_search(options, tuning.problem->space, tuning.reference->index, job->seed, measure,
@@ -287,8 +357,10 @@ bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *con
     g_autoptr(GPtrArray) sorted = ranking_sort(tuning.records);
     const Record *winner = ranking_winner(sorted, error);
     describe_ranking(result, sorted, winner);
-    if (winner)
+    if (winner) {
+        warn_about_winner(&tuning, winner, result);
         explain_winner(&tuning, winner, result);
+    }
     if (!context->deliver(result, context->state, winner ? error : NULL))
         return false;
     if (tuning.own_log)

@@ -519,14 +519,14 @@ static bool fuzz_replay(const GString *input, GError **error)
 static bool fuzz_t1(const GString *input, GError **error)
 {
     g_autoptr(json_t) warnings = json_array();
-    g_auto(GStrv) words = t1_read(saved("in.json", input), warnings, error);
-    if (!words)
+    g_autoptr(T1) t1 = t1_read(saved("in.json", input), warnings, error);
+    if (!t1)
         return false;
     char *argv[] = {PACKAGE, "tune", "in.json", NULL};
     g_auto(Options) first;
     g_auto(Options) both;
     g_assert_true(options_parse(&first, 3, argv, NULL));
-    if (!options_parse_after(&both, &first, words, error))
+    if (!options_parse_after(&both, &first, t1->words, error))
         return false;
     g_assert_cmpuint(both.job.files->len, ==, 1);
     g_assert_false(both.job.clang || both.output || both.html || both.tune.log);
