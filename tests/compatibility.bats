@@ -137,6 +137,17 @@ tuning_goes_on() {
     each_release tuning_goes_on
 }
 
+tuning_keeps_reference() {
+    profile "${UNROLLED_TUNING[@]}" --log unrolled.jsonl
+    expect_ok '.earlier_results >= 1, [.results[].status] == ["ok", "ok"]'
+    profile "${SCATTERED_TUNING[@]}" --log scattered.jsonl
+    expect_ok ".earlier_results == 2, .reference.repeat == $(cat scattered.repeat.json)"
+}
+
+@test "a tuning log goes on with its own reference and inputs, where a new run would choose others" {
+    each_release tuning_keeps_reference
+}
+
 # from_saved COMMAND...: with each argument from its saved file.
 from_saved() {
     local file name values=()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What batch and tune make of expected outputs, logs, T1 files, macros and the checks.
-# shellcheck disable=SC2154  # bats sets $stderr
+# shellcheck disable=SC2030,SC2031  # the checks that read $output run within a test
 load helpers
 
 # The tests share one cache, since compiling is most of their time.
@@ -11,7 +11,7 @@ take_case() {
 }
 
 with_oclude() {
-    PYTHONPATH=$ROOT/python python - "$@"
+    PYTHONPATH=$ROOT/python python -
 }
 
 @test "--expect refuses a number that the type cannot hold, and takes 64 bits exactly" {
@@ -124,6 +124,15 @@ MIRROR=(tune mirror.cl -g 256 -l 64 --arg zero=0)
     profile "${MIRROR[@]}" --param FLAW=1,0
     expect_ok '.best.configuration.FLAW == 1, .best.checks.races == "found", .reference.checks.races == "found",
         (.warnings | any(startswith("the reference itself has a data race")), any(startswith("the winner has")))'
+}
+
+@test "a winner that could not be checked is not passed off as free of races" {
+    take_case races
+    export OCLUDE_HIDE_EXTENSIONS=cl_khr_int64_base_atomics
+    profile "${MIRROR[@]}" --param FLAW=1 --html page.html
+    expect_ok '.best.checks == null, (.best.not_checked | contains("cl_khr_int64_base_atomics")),
+        (.warnings | any(startswith("the reference was not checked")), any(startswith("the winner was not checked")))'
+    contains "$(cat page.html)" "data races: not checked"
 }
 
 @test "a log's result is measured again when a header of its own has changed" {

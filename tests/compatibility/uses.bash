@@ -14,6 +14,9 @@ MANIFEST_BATCH=(batch kernels/manifest.csv -Ikernels/include -l 32 -d cpu -j 1 -
 SHARDED_BATCH=(batch kernels/batch -Ikernels/include -n '64,128' -l 32 -d cpu -j 1 -i)
 TUNING=(tune kernels/tuned.cl -g 256 -d cpu -j 1 -x 120 --arg zero=0 --param block_size_x=64
     --param 'ROUNDS=100000,0,1,unknown,7,50000' --where 'ROUNDS != 7' --atol 0.5)
+# Their references depend on Kernel Tuner's macros, and on whether the search avoids a race.
+UNROLLED_TUNING=(tune kernels/unrolled.cl -g 64 -l 64 -d cpu -j 1 -x 120 --param 'loop_unroll_factor_i=0,2')
+SCATTERED_TUNING=(tune kernels/scattered.cl -g 256 --arg zero=0 -d cpu -j 1 -x 120 --param 'block_size_x=32,64')
 
 # preloadable NAME FOLDER: builds NAME.c, and prints the library's path.
 preloadable() {
