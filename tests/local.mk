@@ -18,6 +18,7 @@ tests_passes_passes_SOURCES = \
 	tests/passes/main.c \
 	tests/passes/plain.c tests/passes/plain.h \
 	tests/passes/random_kernels.c \
+	tests/passes/sharing.c \
 	tests/passes/suites.h
 tests_passes_passes_CPPFLAGS = $(libpasses_a_CPPFLAGS)
 tests_passes_passes_LDADD = libpasses.a $(LDADD) $(LLVM_LIBS)
@@ -35,6 +36,7 @@ tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
 # The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
+	tests/races.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
@@ -47,6 +49,7 @@ QUICK_TESTS = \
 	tests/features.bats tests/plugin.bats $(UNIT_TESTS)
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
+	tests/races.bats \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
 	tests/check.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats

@@ -32,6 +32,10 @@ static const GDebugKey instruments[] = {
     {"warp-trace", INSTRUMENT_WARP_TRACE},
     {"step-trace", INSTRUMENT_STEP_TRACE},
     {"feature-trace", INSTRUMENT_FEATURE_TRACE},
+    {"races", INSTRUMENT_RACES},
+    {"unset", INSTRUMENT_UNSET},
+    {"strict", INSTRUMENT_STRICT},
+    {"proofs", INSTRUMENT_PROOFS},
 };
 
 typedef struct {

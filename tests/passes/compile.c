@@ -50,7 +50,12 @@ Unit compile_opencl(const char *text, const char *language, int level)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Job job = {none, none, none, none, .language = language, .level = level};
+    Job job = {none,
+               .definitions = none,
+               .include_folders = none,
+               .cl_options = none,
+               .language = language,
+               .level = level};
     g_auto(GStrv) command = command_for_clang(&job, NULL, ALLOW_ALL, &error);
     g_autoptr(GBytes) source = g_bytes_new(text, strlen(text));
     ClangRun run;

@@ -47,6 +47,32 @@ static void describe_objects(const Kernel *kernel, GString *lines)
     }
 }
 
+static void describe_shadows(const Kernel *kernel, GString *lines)
+{
+    FOR_EACH (object, kernel->facts, objects) {
+        if (!object->cell_bytes)
+            continue;
+        add("shadow: %s cell=%u", object_name(kernel, object), (unsigned)object->cell_bytes);
+        add_flag(lines, object->is_race_free, "race-free");
+        add_flag(lines, object->is_same_in_all_groups, "same-in-all-groups");
+        add("\n");
+    }
+}
+
+static void describe_shared_accesses(const Kernel *kernel, GString *lines)
+{
+    static const char *const types[] = {"reads", "writes", "atomic", "peeks"};
+    FOR_EACH (access, kernel->facts, shared_accesses) {
+        add("shared:");
+        add_line(kernel, lines, access->place);
+        for (size_t bit = 0; bit < G_N_ELEMENTS(types); bit++)
+            add_flag(lines, access->touch >> bit & 1, types[bit]);
+        add_flag(lines, access->releases, "releases");
+        add_flag(lines, access->acquires, "acquires");
+        add("\n");
+    }
+}
+
 static void describe_usage(const Kernel *kernel, GString *lines)
 {
     add("usage: dims=%u", kernel->facts->dims);
@@ -221,6 +247,8 @@ static const struct {
     void (*describe)(const Kernel *kernel, GString *lines);
 } topics[] = {
     {"object", describe_objects},
+    {"shadow", describe_shadows},
+    {"shared", describe_shared_accesses},
     {"usage", describe_usage},
     {"role", describe_roles},
     {"site", describe_sites},

@@ -62,13 +62,21 @@ static Wide ask_geometry(const Item *item, const char *name, size_t d)
     g_error("cannot interpret %s", name);
 }
 
+static void note_deed(const Item *item, size_t arg, Wide offset, uint64_t bytes)
+{
+    Deed deed = {{item->position[0], item->position[1]}, arg, (uint64_t)offset, bytes};
+    g_array_append_val(item->execution->deeds, deed);
+}
+
 static Wide call(const Item *item, const char *name, const Wide *in)
 {
     if (g_str_has_prefix(name, "oc_count.")) {
         g_assert_cmpint(in[0], <, MAX_COUNTERS);
         item->execution->counters[in[0]] += (int64_t)in[1];
     }
-    if (g_str_has_prefix(name, "oc_"))
+    if (strstr(name, "barrier"))
+        note_deed(item, SIZE_MAX, in[0], 0);
+    if (g_str_has_prefix(name, "oc_") || strstr(name, "barrier"))
         return 0;
     if (strstr(name, "get_"))
         return ask_geometry(item, name, in[0]);
@@ -83,11 +91,12 @@ static Wide call(const Item *item, const char *name, const Wide *in)
     return strstr(name, "clamp") && plain_compare(less, in[2], larger, 32) ? in[2] : larger;
 }
 
-static Wide access_memory(const Item *item, LLVMValueRef address, Seen *seen)
+static Wide access_memory(const Item *item, LLVMValueRef address, LLVMValueRef moved, Seen *seen)
 {
     const Geometry *geometry = &item->launch->geometry;
     size_t arg = number_of(item, LLVMGetOperand(address, 0));
     Wide offset = value_of(item, address);
+    note_deed(item, arg, offset, width_of(moved) / 8);
     if (offset < 0 || offset + 4 > item->launch->extents[arg + 1].now) {
         seen->went_outside = true;
         item->execution->first_group_went_outside |=
@@ -109,8 +118,10 @@ static Wide compute(const Item *item, LLVMValueRef instruction, const Wide *in, 
     case LLVMCall:
         return call(item, ir_name(LLVMGetCalledValue(instruction)), in);
     case LLVMLoad:
+        return access_memory(item, LLVMGetOperand(instruction, 0), instruction, seen);
     case LLVMStore:
-        return access_memory(item, LLVMGetOperand(instruction, opcode == LLVMStore), seen);
+        return access_memory(item, LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 0),
+                             seen);
     case LLVMGetElementPtr:
         return 4 * in[1];
     case LLVMICmp:
@@ -201,7 +212,8 @@ static void run_item(const Item *item)
 
 Execution interpret(LLVMValueRef function, const Specialisation *launch)
 {
-    Execution execution = {g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    Execution execution = {g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                           g_array_new(false, false, sizeof(Deed))};
     for (uint64_t y = 0; y < launch->geometry.global[1]; y++)
         for (uint64_t x = 0; x < launch->geometry.global[0]; x++)
             run_item(&(Item){function, launch, &execution, {x, y}});
@@ -211,4 +223,5 @@ Execution interpret(LLVMValueRef function, const Specialisation *launch)
 void execution_clear(Execution *execution)
 {
     g_hash_table_unref(execution->seen);
+    g_array_unref(execution->deeds);
 }

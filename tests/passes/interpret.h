@@ -16,8 +16,17 @@ typedef struct {
     bool went_outside;
 } Seen;
 
+/* An access, whether or not it was outside its buffer, or a barrier. */
+typedef struct {
+    uint64_t position[2]; /* the global id, less the offset */
+    size_t arg;           /* SIZE_MAX for a barrier */
+    uint64_t offset;      /* a barrier's flags */
+    uint64_t bytes;
+} Deed;
+
 typedef struct {
     GHashTable *seen; /* instruction -> Seen, if it ran */
+    GArray *deeds;    /* Deed, in order */
     uint64_t instructions;
     int64_t counters[MAX_COUNTERS]; /* from calls of oc_count */
     bool was_cut_short;             /* some work-item's loop did not end in time */

@@ -10,6 +10,7 @@ int main(int argc, char **argv)
     g_test_set_nonfatal_assertions();
     add_interval_tests();
     add_random_kernel_tests();
+    add_sharing_tests();
     add_case_tests();
     return g_test_run();
 }

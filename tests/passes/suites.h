@@ -3,4 +3,5 @@
 
 void add_interval_tests(void);
 void add_random_kernel_tests(void);
+void add_sharing_tests(void);
 void add_case_tests(void);
