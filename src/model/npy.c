@@ -152,12 +152,23 @@ static const Slot *slot_at(const GArray *slots, size_t index)
     return &g_array_index(slots, Slot, index % slots->len);
 }
 
+/* Whether an item, or the file's last few axes, have just the scalars of one value. */
+static bool rows_are_values(const Npy *npy, const Mapping *mapping)
+{
+    size_t scalars = mapping->from->len;
+    for (size_t axis = npy->shape->len; axis-- > 0 && scalars < mapping->to->len;)
+        scalars *= g_array_index(npy->shape, size_t, axis);
+    return scalars == mapping->to->len;
+}
+
+/* Plain numbers have them if a value is one row, or if it is several rows of four. */
 static void drop_spare_lanes(const Npy *npy, Mapping *mapping)
 {
-    size_t per_row = mapping->from->len;
-    if (!type_is_record(npy->item) && npy->shape->len > 0)
-        per_row *= g_array_index(npy->shape, size_t, npy->shape->len - 1);
-    if (per_row == mapping->to->len)
+    size_t row = mapping->from->len;
+    if (npy->shape->len > 0)
+        row *= g_array_index(npy->shape, size_t, npy->shape->len - 1);
+    if (rows_are_values(npy, mapping) &&
+        (type_is_record(npy->item) || row == mapping->to->len || row == 4))
         return;
     for (size_t i = mapping->to->len; i-- > 0;)
         if (slot_at(mapping->to, i)->spare)
@@ -168,7 +179,8 @@ static bool map_scalars(const Npy *npy, const Type *type, Mapping *mapping)
 {
     size_t n_from = mapping->from->len;
     size_t n_to = mapping->to->len;
-    if (!n_from || !n_to || (type_is_record(npy->item) && n_from != n_to))
+    bool is_whole = type->kind == TYPE_ARRAY ? rows_are_values(npy, mapping) : n_from == n_to;
+    if (!n_from || !n_to || (type_is_record(npy->item) && !is_whole))
         return false;
     mapping->count = npy->n_items * n_from / n_to;
     mapping->verbatim = !npy->fortran_order && npy->item->size * n_to == type->size * n_from;
@@ -188,9 +200,12 @@ static bool mapping_init(Mapping *mapping, const Npy *npy, const Type *type, GEr
 {
     *mapping = (Mapping){.from = g_array_new(false, false, sizeof(Slot)),
                          .to = g_array_new(false, false, sizeof(Slot))};
+    const Type *like = type;
+    while (like->element && type_is_record(npy->item))
+        like = like->element;
     /* More scalars than the kernel's type has bytes cannot match, and might be very many. */
     if (npy->item->size <= 64 * MAX(type->size, 1))
-        list_slots(mapping->from, npy->item, type, 0);
+        list_slots(mapping->from, npy->item, like, 0);
     list_slots(mapping->to, type, NULL, 0);
     drop_spare_lanes(npy, mapping);
 
