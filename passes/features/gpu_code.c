@@ -117,7 +117,7 @@ GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
             MAX(accesses.count, (double)accesses.at[0].size / (double)gpu_code_piece(accesses.at))};
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if (builtin_kind(instruction) == BUILTIN_DOT || builtin_kind(instruction) == BUILTIN_MATH)
-        type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+        type = builtin_working_type(instruction);
     OperationKind kind = kind_of(instruction);
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
     return (GpuOperation){

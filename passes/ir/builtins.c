@@ -97,6 +97,12 @@ const Builtin *builtin_of(LLVMValueRef value)
     return builtin;
 }
 
+LLVMTypeRef builtin_working_type(LLVMValueRef call)
+{
+    LLVMTypeRef result = LLVMTypeOf(call);
+    return ir_is_vector(result) ? result : LLVMTypeOf(LLVMGetOperand(call, 0));
+}
+
 unsigned instruction_flops(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
@@ -108,7 +114,7 @@ unsigned instruction_flops(LLVMValueRef instruction)
     BuiltinKind kind = builtin_kind(instruction);
     if (kind != BUILTIN_MATH && kind != BUILTIN_FUSED && kind != BUILTIN_DOT)
         return 0;
-    unsigned lanes = ir_lanes(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    unsigned lanes = ir_lanes(builtin_working_type(instruction));
     return kind == BUILTIN_MATH ? lanes : 2 * lanes - (kind == BUILTIN_DOT);
 }
 

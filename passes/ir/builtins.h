@@ -65,6 +65,8 @@ static inline bool builtin_waits(LLVMValueRef value)
 
 /* Floating-point operations of one execution of any instruction. */
 unsigned instruction_flops(LLVMValueRef instruction);
+/* What a math function computes on: smoothstep can start with scalars, and dot ends in one. */
+LLVMTypeRef builtin_working_type(LLVMValueRef call);
 
 /* Memory that an instruction touches through one pointer operand: `count` pieces of `size` bytes,
  * `stride` pieces apart. */
