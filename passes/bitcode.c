@@ -53,6 +53,9 @@ static Signature describe_kernel(const Kernel *kernel, LLVMValueRef function)
     g_autoptr(GPtrArray) required = kernel_metadata(kernel, function, "reqd_work_group_size");
     for (size_t d = 0; d < MIN(required->len, 3); d++)
         signature.required_local[d] = LLVMConstIntGetSExtValue(required->pdata[d]);
+    g_autoptr(GPtrArray) width = kernel_metadata(kernel, function, "intel_reqd_sub_group_size");
+    if (width->len)
+        signature.required_sub_group = LLVMConstIntGetZExtValue(width->pdata[0]);
     return signature;
 }
 

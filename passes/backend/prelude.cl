@@ -12,6 +12,11 @@
 #define oc_global_item() oc_linear(oc_global_id, get_global_size)
 #define oc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define oc_pin(x)
+/* Before OpenCL C 2.0 there is one kind of fence. */
+#if __OPENCL_C_VERSION__ < 200
+#undef atomic_work_item_fence
+#define atomic_work_item_fence(flags, order, scope) mem_fence(flags)
+#endif
 
 /* A generic pointer is an address plus the tag of its space; global has none, so null is 0. */
 #define oc_tag(space) ((space) == 1 ? 0UL : (ulong)((space) + 1) << 60)

@@ -60,6 +60,9 @@ static const char *heading_text(Printer *printer)
                                "__attribute__((reqd_work_group_size(%" PRIu64 ", %" PRIu64
                                ", %" PRIu64 ")))\n",
                                required[0], required[1], required[2]);
+    if (signature->required_sub_group)
+        g_string_append_printf(heading, "__attribute__((intel_reqd_sub_group_size(%" PRIu64 ")))\n",
+                               signature->required_sub_group);
     g_string_append_printf(heading, "void %s(", signature->name);
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
@@ -240,7 +243,11 @@ bool print_kernel(Kernel *kernel, GError **error)
     g_string_append_printf(source, "%s\n", prelude);
     if (has_shadow(kernel))
         append_shadow_code(source, kernel);
-    g_string_append_printf(source, "%s%s", globals->str, heading);
+    /* A driver may have a macro of the kernel's name, as PoCL has for `step`. */
+    const char *name = kernel->signature->name;
+    g_string_append_printf(source,
+                           "%s#pragma push_macro(\"%s\")\n#undef %s\n%s#pragma pop_macro(\"%s\")\n",
+                           globals->str, name, name, heading, name);
     append_body(source, &printer);
     kernel->facts->source = g_strdup(source->str);
     kernel->facts->can_be_probed = sits_out(kernel);

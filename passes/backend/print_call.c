@@ -64,12 +64,66 @@ static const char *fence_flags(Printer *printer, LLVMValueRef flags)
     return text(printer, "%s | CLK_IMAGE_MEM_FENCE", names[bits & 3]);
 }
 
+/* clang's numbers for memory_order and memory_scope. */
+enum { ORDER_RELAXED, ORDER_ACQUIRE = 2, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST };
+enum { SCOPE_WORK_GROUP = 1, SCOPE_DEVICE, SCOPE_ALL_DEVICES };
+
+/* The call's first argument of that type: `absent` without one, `unknown` if it is no constant. */
+static int64_t enum_argument(LLVMValueRef call, const char *type, int64_t absent, int64_t unknown)
+{
+    const Demangled *callee = &builtin_of(call)->call;
+    int64_t value = 0;
+    for (unsigned i = 0; i < callee->n_params; i++)
+        if (g_str_equal(callee->params[i].type, type))
+            return ir_constant(LLVMGetOperand(call, i), &value) ? value : unknown;
+    return absent;
+}
+
+/* No memory is shared with another device, so no scope is wider. */
+static bool has_device_scope(LLVMValueRef call, int64_t default_scope)
+{
+    int64_t scope = enum_argument(call, "memory_scope", default_scope, SCOPE_DEVICE);
+    return scope == SCOPE_DEVICE || scope == SCOPE_ALL_DEVICES;
+}
+
+/* mem_fence acquires and releases, within a work-group. */
+static const char *fence_text(Printer *printer, const char *flags, int64_t order, bool device_wide)
+{
+    static const char *const orders[] = {"acquire", "release", "acq_rel", "seq_cst"};
+    if (order < ORDER_ACQUIRE || order > ORDER_SEQ_CST || (!device_wide && order != ORDER_SEQ_CST))
+        return text(printer, "mem_fence(%s)", flags);
+    if (kernel_has_quirk(printer->kernel, QUIRK_TAKES_INLINE_PTX))
+        return text(printer, "asm volatile(\"membar.%s;\" ::: \"memory\")",
+                    device_wide ? "gl" : "cta");
+    printer->needs_newer_language = true;
+    return text(printer, "atomic_work_item_fence(%s, memory_order_%s, memory_scope_%s)", flags,
+                orders[order - ORDER_ACQUIRE], device_wide ? "device" : "work_group");
+}
+
+static int64_t order_of(LLVMValueRef call)
+{
+    return enum_argument(call, "memory_order", ORDER_SEQ_CST, ORDER_SEQ_CST);
+}
+
+static const char *barrier_text(Printer *printer, LLVMValueRef call)
+{
+    const char *flags = fence_flags(printer, LLVMGetOperand(call, 0));
+    if (!has_device_scope(call, SCOPE_WORK_GROUP))
+        return text(printer, "barrier(%s)", flags);
+    return text(printer, "{ %s; barrier(%s); %s; }",
+                fence_text(printer, flags, ORDER_RELEASE, true), flags,
+                fence_text(printer, flags, ORDER_ACQUIRE, true));
+}
+
 static const char *builtin_text(Printer *printer, LLVMValueRef call, const Builtin *builtin)
 {
     const char *name = builtin->call.name;
     if (builtin->kind == BUILTIN_BARRIER)
-        return text(printer, "barrier(%s)", fence_flags(printer, LLVMGetOperand(call, 0)));
-    if (g_str_has_suffix(name, "mem_fence") || g_str_equal(name, "atomic_work_item_fence"))
+        return barrier_text(printer, call);
+    if (g_str_equal(name, "atomic_work_item_fence"))
+        return fence_text(printer, fence_flags(printer, LLVMGetOperand(call, 0)), order_of(call),
+                          has_device_scope(call, SCOPE_DEVICE));
+    if (g_str_has_suffix(name, "mem_fence"))
         return text(printer, "mem_fence(%s)", fence_flags(printer, LLVMGetOperand(call, 0)));
     if (g_str_equal(name, "ctz"))
         return intrinsic_text(printer, call, "cttz");
@@ -90,7 +144,7 @@ static const char *builtin_text(Printer *printer, LLVMValueRef call, const Built
     return text(printer, "%s(%s)", name, args->str);
 }
 
-/* C11's atomics, as 1.2's between fences: at least as strong as any order and scope. */
+/* C11's atomics, as 1.2's between fences of their order and scope. */
 static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, const Builtin *builtin,
                                         const char *result)
 {
@@ -128,8 +182,13 @@ static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, con
         effect = text(printer, "%s_%.*s(%s, as_%s(%s))", prefix, (int)strcspn(operation, "_"),
                       operation, object, type, operand_text(printer, call, 1));
     }
-    const char *fence = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
-    return text(printer, "{ %s %s old = %s; %s %s }", fence, type, effect, fence,
+    /* A compare-exchange has a second order, which is no stronger than acquiring. */
+    int64_t order = g_str_equal(operation, "init") ? ORDER_RELAXED : order_of(call);
+    const char *fence = fence_text(printer, "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE",
+                                   order > ORDER_RELAXED ? MAX(order, ORDER_ACQ_REL) : order,
+                                   ir_space(LLVMGetOperand(call, 0)) == SPACE_GLOBAL &&
+                                       has_device_scope(call, SCOPE_DEVICE));
+    return text(printer, "{ %s; %s old = %s; %s; %s }", fence, type, effect, fence,
                 result ? text(printer, "%s = %s;", result, value) : "");
 }
 

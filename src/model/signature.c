@@ -43,7 +43,8 @@ static const Codec arg_codec = {
 
 const Codec signature_codec = {
     MEMBERS(Signature, MEMBER(Signature, name), MEMBER_AS(Signature, place, source_line_codec),
-            ARRAY(Signature, required_local), LIST_OF(Signature, args, arg_codec))};
+            ARRAY(Signature, required_local), MEMBER(Signature, required_sub_group),
+            LIST_OF(Signature, args, arg_codec))};
 
 Signature *signature_number_inputs(Signature *signature)
 {

@@ -52,7 +52,8 @@ typedef struct {
 typedef struct {
     char *name;
     SourceLine place;
-    uint64_t required_local[3]; /* zeros without reqd_work_group_size */
+    uint64_t required_local[3];  /* zeros without reqd_work_group_size */
+    uint64_t required_sub_group; /* zero without intel_reqd_sub_group_size */
     Arg *args;
     size_t n_args;
     size_t n_inputs; /* from signature_number_inputs */
