@@ -18,7 +18,9 @@ of each line. It also gives an estimate of the time, how that was calculated, an
 what is worth changing. Each figure is labelled as counted, measured or modelled.
 
 In the column for the number of runs, *-* marks a line without code, and *#####* a
-line that never ran. A column that would be empty is left out.
+line that never ran. These are the source's runs, counted once more at *-O0*. For a
+launch that is too long for that, the column is headed _optimised_, and an unrolled
+loop runs less often than the source says. A column that would be empty is left out.
 
 Give the launch size that you really use. The default size is too small to fill a
 GPU, so its estimate is mostly the fixed cost of a launch.

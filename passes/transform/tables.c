@@ -2,6 +2,8 @@
  * model/metrics.h lists what can be added. */
 #include "passes.h"
 
+#include <llvm-c/DebugInfo.h>
+
 static void add_named(Row *row, Metric metric, const char *name, uint64_t count)
 {
     if (count == 0)
@@ -91,7 +93,8 @@ static void tally_access(Kernel *kernel, LLVMValueRef instruction, const Access 
 static unsigned integer_ops(LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    return LLVMIsABinaryOperator(instruction) && !ir_is_float(type) && LLVMGetIntTypeWidth(ir_scalar(type)) > 1
+    return LLVMIsABinaryOperator(instruction) && !ir_is_float(type) &&
+                   LLVMGetIntTypeWidth(ir_scalar(type)) > 1
                ? ir_lanes(type)
                : 0;
 }
@@ -123,8 +126,20 @@ static void add_instruction(Kernel *kernel, Row *row, LLVMValueRef instruction)
     }
 }
 
-static void add_line(Row *row, Place place)
+/* `copies` numbers them as they come. */
+static int copy_of(GHashTable *copies, LLVMValueRef instruction)
 {
+    void *copy = LLVMDILocationGetInlinedAt(LLVMInstructionGetDebugLoc(instruction));
+    if (!copy)
+        copy = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    if (!g_hash_table_contains(copies, copy))
+        g_hash_table_insert(copies, copy, GUINT_TO_POINTER(g_hash_table_size(copies)));
+    return GPOINTER_TO_INT(g_hash_table_lookup(copies, copy));
+}
+
+static void add_line(Row *row, LLVMValueRef instruction, GHashTable *copies)
+{
+    Place place = ir_own_place(instruction);
     if (!place.file)
         return;
     FileLines *file = NULL;
@@ -134,8 +149,11 @@ static void add_line(Row *row, Place place)
         file = list_add(row, files);
         file->file = g_strdup(place.file);
     }
-    if (file->n_lines == 0 || *list_last(file, lines) != place.line)
-        *list_add(file, lines) = place.line;
+    int copy = copy_of(copies, instruction);
+    if (file->n_lines && *list_last(file, lines) == place.line && *list_last(file, copies) == copy)
+        return;
+    *list_add(file, lines) = place.line;
+    *list_add(file, copies) = copy;
 }
 
 /* For AIWC's features. The lanes are those of the result. */
@@ -151,7 +169,8 @@ static void add_traits(Row *row, LLVMValueRef instruction)
     add(row, METRIC_BRANCHES, ir_is_conditional(instruction));
 }
 
-static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef block)
+static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef block,
+                       GHashTable *copies)
 {
     /* Its place comes first, but the rows of its accesses would move it. */
     size_t index = kernel->facts->n_rows;
@@ -162,7 +181,7 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
         if (ir_is_debug(instruction))
             continue;
         row.size++;
-        add_line(&row, ir_own_place(instruction));
+        add_line(&row, instruction, copies);
         add_instruction(kernel, &row, instruction);
         add_traits(&row, instruction);
     }
@@ -174,9 +193,10 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
 void tables_take(Kernel *kernel)
 {
     const GPtrArray *functions = kernel->functions;
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     for (size_t i = functions->len; i-- > 0;)
         FOR_BLOCKS (block, functions->pdata[i])
-            take_block(kernel, functions->pdata[i], block);
+            take_block(kernel, functions->pdata[i], block, copies);
 }
 
 void tables_erase_tallies(Kernel *kernel)

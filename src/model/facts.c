@@ -8,7 +8,7 @@ static const Codec amount_codec = {MEMBERS(Amount, MEMBER(Amount, metric), MEMBE
                                            MEMBER(Amount, arg), MEMBER(Amount, count))};
 
 static const Codec file_lines_codec = {
-    MEMBERS(FileLines, MEMBER(FileLines, file), LIST(FileLines, lines))};
+    MEMBERS(FileLines, MEMBER(FileLines, file), LIST(FileLines, lines), LIST(FileLines, copies))};
 
 static const Codec row_codec = {MEMBERS(Row, LIST_OF(Row, amounts, amount_codec),
                                         MEMBER_AS(Row, runs, sum_codec), MEMBER(Row, function),
@@ -74,6 +74,7 @@ json_t *row_lines_to_json(const Row *row)
     json_t *json = row->n_files ? json_object() : NULL;
     FOR_EACH (file, row, files)
         FOR_EACH (line, file, lines)
-            json_array_append_new(json_put_array(json, file->file), json_integer(*line));
+            if (line == file->lines || line[-1] != *line)
+                json_array_append_new(json_put_array(json, file->file), json_integer(*line));
     return json;
 }

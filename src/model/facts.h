@@ -31,6 +31,8 @@ typedef struct {
     char *file;
     int *lines;
     size_t n_lines;
+    int *copies; /* per line: a number for its function, or for the call that this was inlined at */
+    size_t n_copies;
 } FileLines;
 
 /* What one run of a block, or one piece of an access whose size varies, adds to the counts. */

@@ -101,6 +101,9 @@ static void print_file(GString *out, Style style, const json_t *result, const ch
     size_t count = json_array_size(source);
     g_autofree const json_t **lines = g_new0(const json_t *, count + CONTEXT_LINES + 1);
     size_t widths[N_COLUMNS] = {0};
+    Cells second = headings[1];
+    if (g_strcmp0(json_get_text(result, "runs_of"), "optimised") == 0)
+        widths[RUNS] = g_strlcpy(second.text[RUNS], "optimised", sizeof *second.text);
     size_t i = 0;
     json_t *line = NULL;
     json_array_foreach (json_object_get(result, "lines"), i, line) {
@@ -110,7 +113,7 @@ static void print_file(GString *out, Style style, const json_t *result, const ch
         widen(widths, cells_of(line));
     }
     size_t gutter = print_cells(g_string_append_c(out, '\n'), widths, headings[0]);
-    print_cells(g_string_append_c(out, '\n'), widths, headings[1]);
+    print_cells(g_string_append_c(out, '\n'), widths, second);
     g_string_append_printf(out, "  %s\n", file);
     for (size_t number = 1, last = 0; number <= count; number++) {
         bool is_near = false;

@@ -184,8 +184,9 @@ function sourceView(side) {
     warp.replaceChildren(...warpParts(lines.get(key), side.warp));
     if (reveals) listing.scrollTop += rows.get(key).getBoundingClientRect().top - listing.getBoundingClientRect().top - 300;
   };
+  const runs = side.runs_of === "optimised" ? "runs, optimised" : "runs";
   for (const [file, codes] of Object.entries(side.source)) {
-    const table = el("table", {}, el("tr", {}, ["share", "runs", "lanes", "", file].map((title) => el("th", {}, title))));
+    const table = el("table", {}, el("tr", {}, ["share", runs, "lanes", "", file].map((title) => el("th", {}, title))));
     codes.forEach((code, i) => {
       const key = `${i + 1} ${file}`;
       const row = table.appendChild(sourceRow(i + 1, code, lines.get(key), hottest.share));

@@ -150,6 +150,19 @@ Facts *session_prove(Session *session, unsigned instruments, Specialisation *lau
     return compiler ? compiler_instrument(compiler, session->signature, &plan, error) : NULL;
 }
 
+static Build *instrument_unoptimised(Session *session, Plan plan, GError **error)
+{
+    Compiler *compiler = unoptimised_compiler(session, error);
+    Build *build = compiler ? instrument(session, compiler, plan, error) : NULL;
+    /* It gets no cross-check. */
+    if (build && build->program->facts->has_branchy_barriers &&
+        (plan.quirks & QUIRK_MISCOMPILES_BARRIERS)) {
+        plan.instruments |= INSTRUMENT_STATE_MACHINE;
+        build = instrument(session, compiler, plan, error);
+    }
+    return build;
+}
+
 Build *session_checked_build(Session *session, unsigned instruments, GError **error)
 {
     Unoptimised *unoptimised = &session->unoptimised;
@@ -161,15 +174,14 @@ Build *session_checked_build(Session *session, unsigned instruments, GError **er
                   session->device->name);
         return NULL;
     }
-    Compiler *compiler = unoptimised_compiler(session, error);
-    Build *build = compiler ? instrument(session, compiler, plan, error) : NULL;
-    /* It gets no cross-check. */
-    if (build && build->program->facts->has_branchy_barriers &&
-        (plan.quirks & QUIRK_MISCOMPILES_BARRIERS)) {
-        plan.instruments |= INSTRUMENT_STATE_MACHINE;
-        build = instrument(session, compiler, plan, error);
-    }
+    Build *build = instrument_unoptimised(session, plan, error);
     unoptimised->checked = build && session_load(session, build, error) ? build : NULL;
     unoptimised->instruments = instruments;
     return unoptimised->checked;
+}
+
+Build *session_unoptimised_general(Session *session, GError **error)
+{
+    return instrument_unoptimised(
+        session, plan_for(session, compiler_general_instruments(session->job), NULL), error);
 }

@@ -78,3 +78,5 @@ Build *session_build(Session *session, unsigned instruments, Specialisation *spe
 Facts *session_prove(Session *session, unsigned instruments, Specialisation *launch,
                      GError **error);
 Build *session_checked_build(Session *session, unsigned instruments, GError **error);
+/* The general kernel at -O0. The driver has not built it yet. */
+Build *session_unoptimised_general(Session *session, GError **error);

@@ -299,6 +299,7 @@ void describe_explanation(const Explanation *explanation, const Listing *listing
                                   "modelled, but for runs, which are counted", "estimate",
                                   "modelled", "findings", "modelled"));
     json_object_set_new(result, "warp", warp_to_json(gpu, &explanation->warp));
+    json_put_text(result, "runs_of", explanation->has_source_runs ? "source" : "optimised");
     json_t *lines = json_put_array(result, "lines");
     for (size_t i = 0; i < explanation->lines->len; i++)
         json_array_append_new(

@@ -1,6 +1,7 @@
 #include "warp/explain.h"
 
 #include "warp/describe.h"
+#include "warp/runs.h"
 #include "warp/summary.h"
 #include "warp/workload.h"
 
@@ -38,7 +39,8 @@ static Roofline find_roofline(const Sample *sample, const Counts *counts, const 
                       is_double ? gpu->double_gflops : gpu->float_gflops};
 }
 
-Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **error)
+static Explanation *explain(const Gpu *gpu, const Profiled *profiled, bool may_count_again,
+                            GError **error)
 {
     g_autoptr(Sample) sample = sample_new(gpu, profiled->session, profiled->trial, error);
     if (!sample)
@@ -50,9 +52,19 @@ Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **
     explanation->estimate = estimate_launch(gpu, &workload);
     explanation->transfers = find_transfers(sample);
     explanation->roofline = find_roofline(sample, profiled->counts, &explanation->estimate);
-    explanation->lines = summary_by_line(sample, profiled->session->program, profiled->trial);
+    Session *session = profiled->session;
+    g_autoptr(GArray) runs = may_count_again ? runs_of_source(session, profiled->trial) : NULL;
+    explanation->has_source_runs = runs || session->job->level == 0;
+    if (!runs)
+        runs = runs_of_counted(session, profiled->trial);
+    explanation->lines = summary_by_line(sample, runs);
     explanation->findings = findings_make(sample, &explanation->warp);
     return explanation;
+}
+
+Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **error)
+{
+    return explain(gpu, profiled, false, error);
 }
 
 void explanation_free(Explanation *explanation)
@@ -67,7 +79,7 @@ void explanation_free(Explanation *explanation)
 static bool add_explanation(const void *gpu, const Profiled *profiled, json_t *result,
                             GError **error)
 {
-    g_autoptr(Explanation) explanation = explanation_new(gpu, profiled, error);
+    g_autoptr(Explanation) explanation = explain(gpu, profiled, true, error);
     if (!explanation)
         return false;
     g_auto(Listing) listing = {0};

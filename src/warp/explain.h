@@ -24,8 +24,9 @@ typedef struct {
     Estimate estimate;
     Transfers transfers;
     Roofline roofline;
-    GArray *lines;    /* LineFigures */
-    GArray *findings; /* Finding */
+    GArray *lines;        /* LineFigures */
+    bool has_source_runs; /* else the lines have the runs of the optimised code */
+    GArray *findings;     /* Finding */
 } Explanation;
 
 /* Needs the counts. */

@@ -8,6 +8,7 @@ oclude_SOURCES += \
 	%D%/gpu.c %D%/gpu.h \
 	%D%/replay.c %D%/replay.h \
 	%D%/request.c %D%/request.h \
+	%D%/runs.c %D%/runs.h \
 	%D%/sample.c %D%/sample.h \
 	%D%/summary.c %D%/summary.h \
 	%D%/workload.c %D%/workload.h

@@ -1,6 +1,7 @@
 #include "warp/summary.h"
 
 #include "compile/listing.h"
+#include "warp/runs.h"
 #include "warp/workload.h"
 
 #include <math.h>
@@ -209,17 +210,13 @@ static void add_block(GArray *lines, const Sample *sample, size_t node)
         add_branch(&line_at(lines, block->branch)->sums, replay, flow);
 }
 
-/* As gcov has it: how often the busiest block with code from the line ran. */
-static void add_runs(GArray *lines, const Program *program, const Trial *counted)
+static void add_runs(GArray *lines, const GArray *runs)
 {
-    for (size_t row = 0; row < program->facts->n_rows; row++) {
-        FOR_EACH (file, &program->facts->rows[row], files) {
-            FOR_EACH (number, file, lines) {
-                LineFigures *line = line_at(lines, (SourceLine){file->file, *number});
-                line->has_runs = true;
-                line->runs = MAX(line->runs, counted->outcome->rows[row]);
-            }
-        }
+    for (size_t i = 0; i < runs->len; i++) {
+        const LineRuns *counted = &g_array_index(runs, LineRuns, i);
+        LineFigures *line = line_at(lines, counted->place);
+        line->has_runs = true;
+        line->runs = counted->runs;
     }
 }
 
@@ -228,14 +225,14 @@ static void line_clear(void *line)
     g_free(((LineFigures *)line)->examples);
 }
 
-GArray *summary_by_line(const Sample *sample, const Program *program, const Trial *counted)
+GArray *summary_by_line(const Sample *sample, const GArray *runs)
 {
     GArray *lines = g_array_new(false, false, sizeof(LineFigures));
     g_array_set_clear_func(lines, line_clear);
     for (size_t node = 0; node < sample->replay->script->n_blocks; node++)
         if (sample->replay->flows[node].runs > 0)
             add_block(lines, sample, node);
-    add_runs(lines, program, counted);
+    add_runs(lines, runs);
 
     double total_ms = 0;
     for (size_t i = 0; i < lines->len; i++) {

@@ -5,6 +5,5 @@
 #include "warp/sample.h"
 
 WarpFigures summary_of_launch(const Sample *sample, const Counts *counts);
-/* An array of LineFigures, by file and line. `program` and `counted` give each line's exact runs.
- */
-GArray *summary_by_line(const Sample *sample, const Program *program, const Trial *counted);
+/* An array of LineFigures, by file and line. `runs` holds LineRuns. */
+GArray *summary_by_line(const Sample *sample, const GArray *runs);
