@@ -106,6 +106,9 @@ static void apply_defaults(Options *options)
 {
     Job *job = &options->job;
     apply_batch_defaults(options);
+    if (!options->level_given &&
+        g_ptr_array_find_with_equal_func(job->cl_options, "-cl-opt-disable", g_str_equal, NULL))
+        job->level = 0;
     job->skips_checks =
         options->command & (COMMAND_CHECK | COMMAND_TRACE | COMMAND_EXPORT | COMMAND_TUNE);
     if (options->command == COMMAND_CHECK) {

@@ -3,6 +3,9 @@
 #include "base/status.h"
 #include "model/quirks.h"
 
+#include <elf.h>
+#include <stdlib.h>
+
 #define NVIDIA_REGISTERS 65536 /* per work-group */
 
 static const char *const common_extensions[] = {
@@ -139,7 +142,7 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const Devi
         g_strv_builder_add(builder, "-D__IMAGE_SUPPORT__=1");
 }
 
-GStrv command_include_folders(const Job *job)
+static GStrv given_folders(const Job *job)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (size_t i = 0; i < job->files->len; i++) {
@@ -149,6 +152,47 @@ GStrv command_include_folders(const Job *job)
     for (size_t i = 0; i < job->include_folders->len; i++)
         g_strv_builder_add(builder, job->include_folders->pdata[i]);
     return g_strv_builder_end(builder);
+}
+
+/* clang looks in these after the folders of -I. */
+static const char *const folder_variables[] = {"CPATH", "C_INCLUDE_PATH"};
+
+GStrv command_include_folders(const Job *job)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) given = given_folders(job);
+    g_strv_builder_addv(builder, (const char **)given);
+    for (size_t i = 0; i < G_N_ELEMENTS(folder_variables); i++) {
+        const char *value = g_getenv(folder_variables[i]);
+        g_auto(GStrv) folders = g_strsplit(value ? value : "", ":", -1);
+        for (char **folder = folders; *folder; folder++)
+            g_strv_builder_add(builder, **folder ? *folder : ".");
+    }
+    return g_strv_builder_end(builder);
+}
+
+char *command_environment(void)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(folder_variables); i++) {
+        const char *value = g_getenv(folder_variables[i]);
+        g_autofree char *escaped = g_strescape(value ? value : "", NULL);
+        g_string_append_printf(text, " %s=\"%s\"", folder_variables[i], escaped);
+    }
+    return g_string_free(text, false);
+}
+
+bool command_is_opaque(const Job *job, const char *program)
+{
+    if (g_getenv("CCC_OVERRIDE_OPTIONS"))
+        return true;
+    if (!job->clang)
+        return false;
+    g_autofree char *path = realpath(program, NULL);
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, false, NULL) : NULL;
+    return !file || g_mapped_file_get_length(file) < SELFMAG ||
+           memcmp(g_mapped_file_get_contents(file), ELFMAG, SELFMAG) != 0 ||
+           !g_regex_match_simple("/clang(-[0-9.]+)?$", path, G_REGEX_RAW, 0);
 }
 
 GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
@@ -171,6 +215,8 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
                             NULL);
     add_printf(builder, "-cl-std=%s", job->language);
     add_printf(builder, "-O%d", job->level);
+    /* The checks compile at -O0, and must see the program that is counted. */
+    g_strv_builder_add_many(builder, "-D__OPTIMIZE__=1", "-U__NO_INLINE__", NULL);
     add_device_options(builder, job, device, allowance);
     if (job->with_variables)
         g_strv_builder_add_many(builder, "-Xclang", "-debug-info-kind=limited", NULL);
@@ -182,7 +228,7 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
             g_strv_builder_add(builder, job->cl_options->pdata[i]);
     for (size_t i = 0; i < job->definitions->len; i++)
         add_printf(builder, "-D%s", (char *)job->definitions->pdata[i]);
-    g_auto(GStrv) folders = command_include_folders(job);
+    g_auto(GStrv) folders = given_folders(job);
     for (char **folder = folders; *folder; folder++)
         add_printf(builder, "-I%s", *folder);
     return g_strv_builder_end(builder);
@@ -203,6 +249,7 @@ char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_n
     GString *options = g_string_new("-w -cl-std=");
     g_string_append(options, !needs_newer_language             ? "CL1.2"
                              : job->language[2] < '2'          ? "CL1.2"
+                             : platform_version(device) < 200  ? "CL1.2"
                              : platform_version(device) >= 300 ? "CL3.0"
                                                                : "CL2.0");
     /* Guards and counters take registers, and NVIDIA would rather refuse a large group than spill.

@@ -16,6 +16,10 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
                         GError **error);
 /* Where #include looks, in order. */
 GStrv command_include_folders(const Job *job);
+/* What clang takes from the environment, as text for a cache key. */
+char *command_environment(void);
+/* Whether the program can compile something else than its command says, as a wrapper can. */
+bool command_is_opaque(const Job *job, const char *program);
 
 char *command_for_original(const Job *job);
 char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language);

@@ -29,7 +29,9 @@ static SourceRequest *clang_request(const Compiler *compiler, Allowance allowanc
     GStrv command = command_for_clang(compiler->job, compiler->device, allowance, error);
     if (!command)
         return NULL;
-    SourceRequest request = {command, cache_program_identity(command[0]),
+    g_autofree char *identity = cache_program_identity(command[0]);
+    g_autofree char *environment = command_environment();
+    SourceRequest request = {command, g_strconcat(identity, environment, NULL),
                              g_bytes_ref(compiler->source),
                              g_strdupv((GStrv)compiler->job->definitions->pdata)};
     if (!request.definitions)
@@ -113,7 +115,9 @@ static bool compile(Compiler *compiler, GError **error)
         return false;
     Unit *unit = &compiler->unit;
     const char *key = compiler->key = toolchain_key(&compile_operation, request);
-    compiler->was_cached = toolchain_recall(compiler->toolchain, &compile_operation, key,
+    bool is_opaque = command_is_opaque(compiler->job, request->command[0]);
+    compiler->was_cached = !is_opaque &&
+                           toolchain_recall(compiler->toolchain, &compile_operation, key,
                                             compiler->job->ignore_cache, unit) &&
                            unit_is_current(compiler->job, unit);
     if (compiler->was_cached)
@@ -124,6 +128,7 @@ static bool compile(Compiler *compiler, GError **error)
     if (!ask_helper(compiler, &compile_operation, request, unit, &failure) &&
         !(status_of(failure) == STATUS_COMPILE_ERROR && compile_allowing_more(compiler, &failure)))
         return fail_with(error, &failure);
+    unit->is_volatile |= is_opaque;
     /* A header may have changed while clang was reading it. */
     if (unit_is_current(compiler->job, unit))
         toolchain_store(compiler->toolchain, &compile_operation, key, unit);

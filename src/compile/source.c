@@ -3,16 +3,78 @@
 #include "base/files.h"
 #include "base/quoting.h"
 
+#include <stdlib.h>
+
 const char *source_name(const char *file)
 {
     return g_str_equal(file, "-") ? "<stdin>" : file;
 }
 
-static bool append_file(GString *source, const char *path, GError **error)
+/* The path of a header beside the file with this index, if the folder of an earlier file has
+ * another one of that name; else NULL. */
+static char *hidden_header(const GPtrArray *files, size_t index, const char *name)
 {
+    g_autofree char *own = NULL;
+    for (size_t i = 0; !g_path_is_absolute(name) && i <= index; i++) {
+        g_autofree char *folder = g_path_get_dirname(files->pdata[i ? i - 1 : index]);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *real = realpath(path, NULL);
+        if (i == 0 && !(own = g_steal_pointer(&real)))
+            return NULL;
+        if (real)
+            return g_str_equal(real, own) ? NULL : g_steal_pointer(&own);
+    }
+    return NULL;
+}
+
+static bool is_beside_first(const GPtrArray *files, size_t index)
+{
+    g_autofree char *first = g_path_get_dirname(files->pdata[0]);
+    g_autofree char *own = g_path_get_dirname(files->pdata[index]);
+    return g_str_equal(first, own);
+}
+
+/* clang cannot tell which file a line of the whole text is from, and looks in their folders in
+ * order. So an #include that would find another file's header gets the full path of its own. Where
+ * a macro names the header, the file itself is included. */
+static bool aim_includes(GString *text, const GPtrArray *files, size_t index, GError **error)
+{
+    g_autoptr(GRegex) directive =
+        g_regex_new("^[ \\t]*#[ \\t]*include\\b[ \\t]*(\"[^\"\\n]+\"|<[^>\\n]+>|)",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *before = g_strdup(text->str);
+    g_autoptr(GMatchInfo) match = NULL;
+    size_t length = text->len;
+    for (g_regex_match(directive, before, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start = 0;
+        int end = 0;
+        g_match_info_fetch_pos(match, 1, &start, &end);
+        g_autofree char *name = start < end ? g_strndup(before + start + 1, end - start - 2) : NULL;
+        g_autofree char *path =
+            name ? hidden_header(files, index, name) : realpath(files->pdata[index], NULL);
+        if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        if (strpbrk(path, "\"\n"))
+            return fail(error, STATUS_INPUT_ERROR,
+                        "%s: no #include can name this path; rename its folder", path);
+        if (!name) {
+            g_string_printf(text, "#include \"%s\"", path);
+            return true;
+        }
+        gssize at = (gssize)(start + text->len - length);
+        g_autofree char *quoted = g_strconcat("\"", path, "\"", NULL);
+        g_string_insert(g_string_erase(text, at, end - start), at, quoted);
+    }
+    return true;
+}
+
+static bool append_file(GString *source, const GPtrArray *files, size_t index, GError **error)
+{
+    const char *path = files->pdata[index];
     const char *name = source_name(path);
     g_autoptr(GString) text = file_read_text(path, MAX_SOURCE_BYTES, error);
-    if (!text)
+    if (!text || !(is_beside_first(files, index) || aim_includes(text, files, index, error)))
         return false;
     if (source->len + text->len > MAX_SOURCE_BYTES)
         return fail_at(error, STATUS_INPUT_ERROR, name, 0,
@@ -28,7 +90,7 @@ GBytes *source_read(const GPtrArray *files, GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
     for (size_t i = 0; i < files->len; i++)
-        if (!append_file(source, files->pdata[i], error))
+        if (!append_file(source, files, i, error))
             return NULL;
     return g_string_free_to_bytes(g_steal_pointer(&source));
 }
