@@ -69,15 +69,22 @@ and *oclude* _command_ *--help* lists which.
 
 *-O* _level_
 	The optimisation level at which instructions are counted, 0 to 3. The default
-	is 2.
+	is 2, or 0 with *-cl-opt-disable*.
 
 *-D* _name_[=_value_], *-I* _folder_, *-cl-*_option_
 	Build options, as an OpenCL compiler takes them. The default for *-cl-std=* is
-	CL1.2. Each file's own folder is on the include path.
+	CL1.2. Each file's own folder is on the include path, and comes first for that
+	file.
+
+	clang preprocesses the source for the driver too, so the counted and the timed
+	kernel are one program. Macros that only a driver defines, such as *\_\_x86_64\_\_*,
+	are undefined unless you give them with *-D*. oclude warns if the source depends
+	on one. It also passes on clang's warnings, such as those about uninitialised
+	variables.
 
 *--clang* _program_
 	The clang that compiles the source to LLVM bitcode. It must not be newer than
-	oclude's LLVM.
+	oclude's LLVM. What a wrapper script compiles is not cached.
 
 ## Launch
 
@@ -175,7 +182,7 @@ else. The report ends with the options that repeat the launch.
 	Write the intermediate files and the build logs. counted.bc is the bitcode that
 	is counted, and instrumented.cl is the kernel with counters and guards. lean.cl
 	is the specialised kernel, which counts a large launch. original.cl is the
-	source that is timed.
+	preprocessed source that is timed.
 
 *-v*, *--verbose*
 	Name each stage on stderr.
@@ -252,6 +259,9 @@ and multi-sample images, and any device that is not 64-bit and little-endian.
 *XDG_CACHE_HOME*
 	oclude caches compiled kernels, and the results of its searches, in the folder
 	oclude under this one.
+
+*CPATH*, *C_INCLUDE_PATH*
+	More folders for headers, after those of *-I*.
 
 *OCLUDE_CACHE_MB*
 	The size of that cache. The default is 256.

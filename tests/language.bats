@@ -178,7 +178,7 @@ __kernel void k(__global int *out)
     out[0] = __OPENCL_C_VERSION__ + (__OPENCL_VERSION__ >= 120);
 }
 END
-    expect_ok 'arg("out").elements == 1, (.warnings[0] | contains("__x86_64__"))'
+    expect_ok 'arg("out").elements == 1, any(.warnings[]; contains("__x86_64__"))'
     expect_saved 'out == [121]'
 }
 

@@ -39,7 +39,7 @@ BATS_TESTS = \
 	tests/races.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
-	tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
+	tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
 	tests/launch_models.bats tests/model_fit.bats tests/aliases.bats tests/plugin.bats tests/helpers.bats
@@ -51,7 +51,7 @@ QUICK_TESTS = \
 LLVM_TESTS = \
 	tests/races.bats \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
-	tests/check.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
+	tests/check.bats tests/truth.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
@@ -64,5 +64,5 @@ check-unit: config.h $(BUILT_SOURCES)
 	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) for program in $(UNIT_TESTS); do $$program || exit; done
 
 EXTRA_DIST += $(BATS_TESTS) tests/cases tests/datasets tests/fuzz/seeds tests/helpers.bash \
-	tests/compatibility \
+	tests/census tests/compatibility \
 	tests/kernels tests/leaks.supp tests/oracle tests/passes/cases tests/shown-commands tests/slurm-node

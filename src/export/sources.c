@@ -121,40 +121,24 @@ static bool gather_headers(Sources *sources, const Unit *unit)
     return true;
 }
 
-/* Takes out what clang's -frewrite-includes leaves around the headers that it has inlined. */
-static void tidy_inlined(GString *text)
-{
-    replace_all(text,
-                "^#if 0 (/\\* (?:expanded|disabled) by -frewrite-includes \\*/)\\R"
-                "[\\s\\S]*?^#endif \\1\\R",
-                "");
-    replace_all(text, " /\\* evaluated by -frewrite-includes \\*/", "");
-    replace_all(text, "^#line \\d+ \".*\"\\R", "");
-}
-
 Sources *sources_new(const Compiler *compiler, bool keep_headers)
 {
-    g_autoptr(GString) inlined = text_of(compiler->unit.original);
+    const Unit *unit = &compiler->unit;
     Sources *sources = g_new(Sources, 1);
     *sources = (Sources){text_of(compiler->source), g_ptr_array_new_with_free_func(header_free)};
-    /* Such a kernel's outputs may depend on the #line directives. */
-    bool knows_place = strstr(inlined->str, "__LINE__") || strstr(inlined->str, "__FILE");
-    bool has_includes = compiler->unit.n_includes;
-    if (knows_place || compiler->unit.is_volatile ||
-        (has_includes && !(keep_headers && gather_headers(sources, &compiler->unit)))) {
+    if (!unit->preamble || unit->is_volatile ||
+        (unit->n_includes && !(keep_headers && gather_headers(sources, unit)))) {
         g_ptr_array_set_size(sources->headers, 0);
-        g_string_assign(sources->text, inlined->str);
-        if (!knows_place)
-            tidy_inlined(sources->text);
+        g_string_free(sources->text, true);
+        sources->text = text_of(unit->original);
+        replace_all(sources->text, "^#line \\d+.*\\n", "");
+        replace_all(sources->text, "\\n{3,}", "\n\n");
         return sources;
     }
-    /* The macros end where the first file starts. */
-    g_string_prepend_c(inlined, '\n');
-    size_t macros = strstr(inlined->str, "\n#line 1 \"") - inlined->str;
     replace_all(sources->text, "^#line 1 (\".*\")\\n",
                 compiler->job->files->len > 1 ? "// \\1\n" : "");
-    g_string_prepend(sources->text, macros ? "\n" : "");
-    g_string_prepend_len(sources->text, inlined->str + 1, (gssize)macros);
+    g_string_prepend(sources->text, *unit->preamble ? "\n" : "");
+    g_string_prepend(sources->text, unit->preamble);
     g_string_truncate(sources->text, sources->text->len - strlen("\n\n"));
     return sources;
 }

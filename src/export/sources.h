@@ -1,4 +1,5 @@
-/* The kernel's source for a folder of its own: the user's text, with the -D macros at its top. */
+/* The kernel's source for a folder of its own: the user's text after the unit's preamble, or
+ * where that would not be the program that was counted, the text that is timed. */
 #pragma once
 
 #include "compile/compiler.h"

@@ -51,6 +51,13 @@ GBytes *clang_finish(ClangRun *run, char **warnings, GError **error)
     return status == 0 ? g_steal_pointer(&output) : NULL;
 }
 
+GBytes *clang_run(GStrv command, const char *action, GBytes *source, GError **error)
+{
+    ClangRun run;
+    return clang_start(&run, command, action, source, error) ? clang_finish(&run, NULL, error)
+                                                             : NULL;
+}
+
 GBytes *clang_skip_builtins(GBytes *output)
 {
     size_t size = 0;

@@ -2,64 +2,42 @@
  * in one process. */
 #include "bitcode.h"
 #include "frontend/clang.h"
-#include "frontend/original.h"
 #include "frontend/parse.h"
+#include "frontend/texts.h"
 #include "model/compile_protocol.h"
 #include "pipeline.h"
 
-static GBytes *run_clang(const SourceRequest *request, const char *action, GError **error)
+/* Each run of clang would read the clock for itself. */
+static GStrv with_clock_stopped(GStrv command)
 {
-    ClangRun run;
-    return clang_start(&run, request->command, action, request->source, error)
-               ? clang_finish(&run, NULL, error)
-               : NULL;
+    static const char *const formats[] = {"-D__DATE__=\"%b %e %Y\"", "-D__TIME__=\"%T\"",
+                                          "-D__TIMESTAMP__=\"%a %b %e %T %Y\""};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, command[0], "-Wno-builtin-macro-redefined", NULL);
+    struct tm now;
+    localtime_r(&(time_t){time(NULL)}, &now);
+    for (size_t i = 0; !g_getenv("SOURCE_DATE_EPOCH") && i < G_N_ELEMENTS(formats); i++) {
+        char option[64];
+        if (strftime(option, sizeof option, formats[i], &now))
+            g_strv_builder_add(builder, option);
+    }
+    g_strv_builder_addv(builder, (const char **)command + 1);
+    return g_strv_builder_end(builder);
 }
 
-static void scan_text(Unit *unit, GBytes *text)
-{
-    original_find_vendor_macros(text, unit);
-    /* What the result then depends on is in no file that the cache could check. */
-    static const char *const unrecorded[] = {"__has_include", "__DATE__", "__TIME"};
-    size_t size = 0;
-    const char *data = g_bytes_get_data(text, &size);
-    for (size_t i = 0; size && i < G_N_ELEMENTS(unrecorded); i++)
-        if (g_strstr_len(data, (gssize)size, unrecorded[i]))
-            unit->is_volatile = true;
-}
-
-static void note_include(void *data, const char *name, const char *includer, const char *path,
-                         GBytes *contents)
-{
-    Unit *unit = data;
-    *list_add(unit, includes) =
-        (Include){g_strdup(name), g_strdup(includer), g_strdup(path),
-                  g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents)};
-    scan_text(unit, contents);
-}
-
-static bool add_original(const Parse *parse, const SourceRequest *request, Unit *unit,
-                         GError **error)
-{
-    scan_text(unit, request->source);
-    parse_visit_includes(parse, note_include, unit);
-    g_autoptr(GBytes) expanded =
-        unit->n_includes
-            ? run_clang(request, "-E -w -frewrite-includes -fuse-line-directives", error)
-            : g_bytes_ref(request->source);
-    unit->original = expanded ? original_assemble(expanded, request->definitions, unit) : NULL;
-    return unit->original;
-}
-
-/* clang and libclang work side by side. */
+/* libclang and the preprocessor work while clang makes the bitcode. */
 static bool handle_compile(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
 {
-    const SourceRequest *request = asked;
+    SourceRequest request = *(SourceRequest *)asked;
+    g_auto(GStrv) command = with_clock_stopped(request.command);
+    request.command = command;
     Unit *unit = reply;
     ClangRun run;
-    if (!clang_start(&run, request->command, BITCODE_ACTION, request->source, error))
+    if (!clang_start(&run, command, BITCODE_ACTION, request.source, error))
         return false;
-    g_autoptr(GError) parse_error = NULL;
-    g_autoptr(Parse) parse = parse_new(request->command + 1, request->source, &parse_error);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Parse) parse = parse_new(command + 1, request.source, &failure);
+    bool has_texts = parse && texts_describe(parse, &request, unit, &failure);
     g_autofree char *warnings = NULL;
     unit->bitcode = clang_finish(&run, &warnings, error);
     if (!unit->bitcode) {
@@ -67,11 +45,11 @@ static bool handle_compile(void *state G_GNUC_UNUSED, void *asked, void *reply, 
             parse_explain(parse, error);
         return false;
     }
-    if (!parse)
-        return fail_with(error, &parse_error);
+    if (!has_texts)
+        return fail_with(error, &failure);
     unit->warnings = *warnings ? g_steal_pointer(&warnings) : NULL;
     return bitcode_describe(unit->bitcode, unit, error) &&
-           parse_describe_kernels(parse, unit, error) && add_original(parse, request, unit, error);
+           parse_describe_kernels(parse, unit, error);
 }
 
 /* Takes the text, which may be NULL. */
@@ -81,9 +59,10 @@ static bool reply_with(TextReply *reply, char *text)
     return text;
 }
 
-static bool handle_preprocess(void *state G_GNUC_UNUSED, void *request, void *reply, GError **error)
+static bool handle_preprocess(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
 {
-    g_autoptr(GBytes) output = run_clang(request, "-E -w", error);
+    const SourceRequest *request = asked;
+    g_autoptr(GBytes) output = clang_run(request->command, "-E -w", request->source, error);
     ((TextReply *)reply)->text = output ? clang_skip_builtins(output) : NULL;
     return output;
 }

@@ -163,11 +163,6 @@ void parse_visit_includes(const Parse *parse, IncludeVisitor visitor, void *data
                         &(IncludeVisit){parse->unit, visitor, data});
 }
 
-typedef struct {
-    GString *text;
-    int depth;
-} DumpVisit;
-
 static bool is_the_users(CXCursor cursor)
 {
     CXSourceLocation location = clang_getCursorLocation(cursor);
@@ -176,6 +171,87 @@ static bool is_the_users(CXCursor cursor)
     return line > 0 && !clang_Location_isInSystemHeader(location) &&
            !clang_isPreprocessing(cursor.kind);
 }
+
+typedef struct {
+    SourceNames names;
+    GHashTable *declared; /* borrows from names.own */
+    GHashTable *built_in;
+} NameVisit;
+
+static bool is_users_definition(CXCursor cursor)
+{
+    CXCursor definition = clang_getCursorDefinition(cursor);
+    return !clang_Cursor_isNull(definition) &&
+           !clang_Location_isInSystemHeader(clang_getCursorLocation(definition));
+}
+
+static char *macro_value(CXCursor macro)
+{
+    if (clang_Cursor_isMacroFunctionLike(macro))
+        return NULL;
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(macro);
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(unit, clang_getCursorExtent(macro), &tokens, &count);
+    GString *value = g_string_new(NULL);
+    for (unsigned i = 1; i < count; i++) {
+        g_autofree char *token = take_string(clang_getTokenSpelling(unit, tokens[i]));
+        g_string_append_printf(value, " %s", token);
+    }
+    clang_disposeTokens(unit, tokens, count);
+    return g_string_free(value, false);
+}
+
+static enum CXChildVisitResult visit_name(CXCursor cursor, CXCursor parent, void *data)
+{
+    NameVisit *visit = data;
+    if (cursor.kind == CXCursor_MacroDefinition &&
+        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        g_hash_table_insert(visit->names.header_macros,
+                            take_string(clang_getCursorSpelling(cursor)), macro_value(cursor));
+    if (parent.kind == CXCursor_TranslationUnit && !is_the_users(cursor))
+        return CXChildVisit_Continue;
+
+    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_TypeRef) {
+        CXCursor meant = clang_getCursorReferenced(cursor);
+        if (!is_users_definition(meant))
+            g_hash_table_add(visit->built_in, take_string(clang_getCursorSpelling(meant)));
+    } else if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt) {
+        g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
+        /* A struct without a name is spelt with its place. */
+        if (*name && !strchr(name, ' ') && !g_hash_table_contains(visit->declared, name)) {
+            g_hash_table_add(visit->declared, name);
+            g_ptr_array_add(visit->names.own, g_steal_pointer(&name));
+        }
+    }
+    return CXChildVisit_Recurse;
+}
+
+SourceNames parse_list_names(const Parse *parse)
+{
+    g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    NameVisit visit = {{g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                        g_ptr_array_new_with_free_func(g_free)},
+                       declared,
+                       built_in};
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_name, &visit);
+    for (size_t i = visit.names.own->len; i-- > 0;)
+        if (g_hash_table_contains(built_in, visit.names.own->pdata[i]))
+            g_ptr_array_remove_index(visit.names.own, i);
+    return visit.names;
+}
+
+void source_names_clear(SourceNames *names)
+{
+    g_hash_table_unref(names->header_macros);
+    g_ptr_array_unref(names->own);
+}
+
+typedef struct {
+    GString *text;
+    int depth;
+} DumpVisit;
 
 static enum CXChildVisitResult visit_node(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
                                           void *data)

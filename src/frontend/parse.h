@@ -18,6 +18,15 @@ void parse_explain(const Parse *parse, GError **error);
 /* Gives each kernel its place and its arguments' types, and sorts them as the source has them. */
 bool parse_describe_kernels(const Parse *parse, Unit *unit, GError **error);
 
+typedef struct {
+    GHashTable *header_macros; /* of clang's own header: name -> value, or NULL with parameters */
+    GPtrArray *own;            /* names that the source declares, and nowhere uses for a built-in */
+} SourceNames;
+
+SourceNames parse_list_names(const Parse *parse);
+void source_names_clear(SourceNames *names);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceNames, source_names_clear)
+
 /* The syntax tree of the source and its headers, a line per node. */
 char *parse_dump(const Parse *parse);
 

@@ -88,11 +88,13 @@ static bool compile(Profile *profile, GError **error)
     if (unit->warnings)
         result_warn(profile->result, "from clang:\n%s", unit->warnings);
     FOR_EACH (macro, unit, vendor_macros)
-        result_warn(
-            profile->result,
-            "the source tests %s, which only some drivers define; oclude counts and times it "
-            "as undefined, unless you pass -D%s",
-            *macro, *macro);
+        result_warn(profile->result,
+                    macro->is_defined
+                        ? "the source depends on %s, on which drivers differ; oclude counts and "
+                          "times it with the %s of its own clang"
+                        : "the source tests %s, which a driver may define; oclude counts and times "
+                          "it as undefined, unless you pass -D%s",
+                    macro->name, macro->name);
     return keep_bytes(profile, "counted.bc", unit->bitcode, error) &&
            keep_bytes(profile, "original.cl", unit->original, error) &&
            keep_text(profile, "clang.log", unit->warnings, error);
@@ -119,6 +121,9 @@ static bool instrument(Profile *profile, GError **error)
         return false;
     }
     json_put_text(profile->result, "kernel", signature->name);
+    if (g_ptr_array_find_with_equal_func(profile->job->files, signature->place.file, g_str_equal,
+                                         NULL))
+        json_put_text(profile->result, "file", signature->place.file);
     bool fits = session_choose_kernel(session, signature, error) &&
                 (profile->fixed = fixed_args_new(profile->job, session->program, error)) &&
                 session_accept(session, profile->fixed->launch, error);

@@ -63,8 +63,8 @@ static bool take_outputs(Reference *reference, Session *session, GError **error)
 /* Mostly a slip of the pen, after which the winner would be noise. */
 static void warn_of_unused(const TuningProblem *problem, const Compiler *compiler, json_t *result)
 {
-    g_autofree char *source = g_strndup(g_bytes_get_data(compiler->unit.original, NULL),
-                                        g_bytes_get_size(compiler->unit.original));
+    g_autofree char *source = g_strndup(g_bytes_get_data(compiler->unit.inlined, NULL),
+                                        g_bytes_get_size(compiler->unit.inlined));
     /* The definitions end where the first file starts. */
     g_autoptr(GString) uses = g_string_new(strstr(source, "#line 1 \""));
     g_string_append(uses, problem->text);
@@ -102,7 +102,7 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     for (size_t i = 0; i < attempt->variant->warnings->len; i++)
         result_warn(result, "%s", (char *)attempt->variant->warnings->pdata[i]);
     /* Stored logs are known by a digest of this encoding. */
-    GBytes *source = session->compiler->unit.original;
+    GBytes *source = session->compiler->unit.inlined;
     g_autofree char *original =
         g_base64_encode(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     /* This may be the second try, after a crash. */
