@@ -106,7 +106,7 @@ static void add_line(Mentions *mentions, const char *line)
     line = after_blanks(line);
     bool is_directive = *line == '#' || g_str_has_prefix(line, "%:");
     g_autofree char *directive = is_directive ? name_next(&line) : NULL;
-    if (!directive)
+    if (!directive || (g_str_equal(directive, "pragma") && !strstr(line, "OPENCL")))
         add_uses(mentions, line);
     else if (g_str_equal(directive, "define"))
         add_macro(mentions, line, MENTION_DEFINED);
@@ -114,8 +114,6 @@ static void add_line(Mentions *mentions, const char *line)
         g_string_append_printf(mentions->conditions, "%s\n", line);
     else if (g_str_equal(directive, "embed"))
         mentions->embeds = true;
-    else if (g_str_equal(directive, "pragma") && !strstr(line, "OPENCL"))
-        add_uses(mentions, line);
 }
 
 static char *with_lines_joined(GBytes *bytes)
