@@ -22,9 +22,9 @@ expect_words() {
     contains "$(jq -r ".problems[] | select(.object == \"$1\") | .message, .remedy" <<<"$output")" "$2"
 }
 
-@test "vectors, fields, bytes, vload, vstore, memcpy and memset race only where they overlap" {
+@test "vectors, lanes, fields, bytes, vload, vstore, memcpy and memset race only where they overlap" {
     check races widths --arg mend=0
-    expect_problems data-race vectors fields bytes stored loaded copied cleared
+    expect_problems data-race vectors fields bytes stored loaded copied cleared lanes
     expect 'all(.problems[]; .work_items[0] != .work_items[1] and .space == "global")'
     check races widths --arg mend=1
     expect_clean
@@ -127,7 +127,7 @@ expect_words() {
 
 @test "private scalars, arrays, lanes, members, pointers and results are not used unset" {
     check unset private_values --arg mend=0
-    expect_problems uninitialised no_{sum,branch,small,large,lane,half,member,copy,chosen,pointer} 'forgetful()' tmp
+    expect_problems uninitialised no_{sum,branch,small,large,lane,half,member,copy,chosen,length,pointer} 'forgetful()' tmp
     check unset private_values --arg mend=1
     expect_clean
 }

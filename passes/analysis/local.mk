@@ -5,6 +5,7 @@ libpasses_a_SOURCES += \
 	%D%/flags.c %D%/flags.h \
 	%D%/interval.c %D%/interval.h \
 	%D%/known.c %D%/known.h \
+	%D%/lanes.c %D%/lanes.h \
 	%D%/objects.c \
 	%D%/ownership.c %D%/ownership.h \
 	%D%/proofs.c %D%/proofs.h \

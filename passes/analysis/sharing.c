@@ -1,5 +1,6 @@
 #include "analysis/sharing.h"
 
+#include "analysis/lanes.h"
 #include "analysis/ownership.h"
 #include "analysis/uniform.h"
 #include "ir/conditions.h"
@@ -102,6 +103,8 @@ static Uses find_uses(Kernel *kernel, size_t id, const Cfg *cfg, const Variation
         for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
             if (object_may_share(kernel, access->pointer, id)) {
                 note_access(&uses, instruction, access, cfg, variation);
+                if (lanes_touched(instruction) != WHOLE_ACCESS)
+                    uses.sizes |= lanes_bytes_each(kernel->layout, instruction);
                 touches = true;
             }
         }

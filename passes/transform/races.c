@@ -1,6 +1,7 @@
 /* Has each access to memory that work-items share update its shadow, and each barrier advance the
  * work-item's clocks. passes/backend/shadow.cl does the rest. */
 #include "analysis/flags.h"
+#include "analysis/lanes.h"
 #include "analysis/sharing.h"
 #include "ir/conditions.h"
 #include "passes.h"
@@ -127,6 +128,28 @@ static LLVMValueRef build_word(Kernel *kernel, LLVMValueRef number)
                   : kernel_int(kernel, 64, 1);
 }
 
+static void watch_lanes(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef number,
+                        unsigned touch, Provenance place)
+{
+    LLVMBuilderRef builder = kernel->builder;
+    uint64_t bytes = lanes_bytes_each(kernel->layout, instruction);
+    for (uint64_t left = lanes_touched(instruction), lane = 0; left; left >>= 1, lane++) {
+        if (!(left & 1))
+            continue;
+        LLVMValueRef value =
+            touch & TOUCH_WRITE
+                ? build_value_hash(kernel,
+                                   LLVMBuildExtractElement(builder, LLVMGetOperand(instruction, 0),
+                                                           kernel_int(kernel, 32, lane), ""))
+                : kernel_int(kernel, 32, 0);
+        LLVMValueRef offset =
+            LLVMBuildAdd(builder, place.offset, kernel_int(kernel, 64, lane * bytes), "");
+        condition_share(kernel, instruction,
+                        kernel_call(kernel, "oc_touch", NULL, number, kernel_int(kernel, 32, touch),
+                                    place.object, value, offset, kernel_int(kernel, 64, bytes)));
+    }
+}
+
 static void watch_access(Watcher *watcher, LLVMValueRef instruction, const Access *access)
 {
     Kernel *kernel = watcher->kernel;
@@ -136,6 +159,10 @@ static void watch_access(Watcher *watcher, LLVMValueRef instruction, const Acces
     LLVMValueRef number = add_access(watcher, instruction, touch);
     LLVMValueRef size = kernel_int(kernel, 64, access->size);
     LLVMPositionBuilderBefore(kernel->builder, instruction);
+    if (lanes_touched(instruction) != WHOLE_ACCESS) {
+        watch_lanes(kernel, instruction, number, touch, place);
+        return;
+    }
     LLVMValueRef note = NULL;
     if (touch & TOUCH_BY_COPY) {
         note = kernel_call(kernel, "oc_touch_copy", NULL, number, kernel_int(kernel, 32, touch),

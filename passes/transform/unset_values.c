@@ -151,6 +151,9 @@ static LLVMValueRef build_call(const UnsetValues *values, LLVMValueRef call, LLV
     Kernel *kernel = values->kernel;
     LLVMValueRef mask =
         build_spoilt(values, call, 0, (int)LLVMGetNumArgOperands(call), LLVMConstNull(type));
+    if (g_str_has_suffix(name, "normalize"))
+        return LLVMBuildSelect(kernel->builder, unset_build_any(kernel, mask),
+                               LLVMConstAllOnes(type), LLVMConstNull(type), "");
     /* The fourth lane of a cross product is zero, whatever those of its factors hold. */
     return g_str_equal(name, "cross") && ir_lanes(type) == 4
                ? LLVMBuildInsertElement(kernel->builder, mask, LLVMConstNull(ir_scalar(type)),

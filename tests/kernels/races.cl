@@ -10,7 +10,7 @@ typedef struct {
 
 kernel void widths(global int4 *vectors, global Record *fields, global uchar *bytes,
                    global int *stored, global int *loaded, global Record *copied,
-                   global int *cleared, global int *out, int mend)
+                   global int *cleared, global int4 *lanes, global int *out, int mend)
 {
     IDS;
     vectors[i] = (int4)(i);
@@ -19,6 +19,10 @@ kernel void widths(global int4 *vectors, global Record *fields, global uchar *by
         fields[i / 2].low = i;
     else
         fields[i / 2].high = i;
+    if (i % 2)
+        lanes[i / 2].xy = mend ? lanes[0].w : lanes[0].zw.x;
+    else
+        lanes[i / 2].z = i;
     bytes[mend ? i : i / 2] = i;
     vstore3((int3)(i), 0, stored + (mend ? 3 : 2) * i);
     loaded[2 * i] = vload2(0, loaded + 2 * i + !mend).y;

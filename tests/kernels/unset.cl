@@ -37,15 +37,17 @@ kernel void private_values(global int *out, global const Padded *in, int mend)
 {
     int i = get_global_id(0), no_sum, no_branch, no_small[4], no_large[40], no_chosen;
     int4 no_lane;
+    float4 no_length;
     Word no_half;
     Padded no_member, no_copy;
     global int *no_pointer;
+    no_length.xyz = 1;
     no_lane.xy = no_member.tag = no_half.halves[0] = 1;
     for (int k = 0; k < 39 + mend; k++)
         no_large[k] = no_small[k % (3 + mend)] = k;
     if (mend) {
         no_copy = in[i];
-        no_sum = no_branch = no_chosen = no_lane.z = no_member.value = no_half.halves[1] = 1;
+        no_length.w = no_sum = no_branch = no_chosen = no_lane.z = no_member.value = no_half.halves[1] = 1;
     }
     if (mend || i % 2)
         no_pointer = out;
@@ -62,6 +64,7 @@ kernel void private_values(global int *out, global const Padded *in, int mend)
     out[8] = select(1, no_chosen, i);
     out[9] = forgetful(mend);
     out[10] = filled(i, mend).value;
+    out[12] = normalize(no_length).x;
     no_pointer[16 * i + 11] = 1;
 }
 
