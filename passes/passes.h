@@ -51,6 +51,8 @@ bool objects_share_buffer(const Kernel *kernel, size_t first, size_t second);
 
 /* Tells the host what the kernel does with its arguments and ids, and tallies pixels. */
 bool usage_describe(Kernel *kernel, GError **error);
+/* Drops the branches that always go one way in the plan's launch. */
+bool specialise_branches(Kernel *kernel, GError **error);
 /* For a specialised kernel; fails for the few that cannot be one. */
 bool specialise(Kernel *kernel, GError **error);
 /* Tells the search what each input is used for. */

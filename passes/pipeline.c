@@ -74,6 +74,8 @@ static const Pass passes[] = {
      .gives = OBJECT_FACTS},
     {"erase-tallies", tables_erase_tallies, .wanted_by = PRINTED, .unless = INSTRUMENT_COUNTERS,
      .needs = OBJECT_FACTS, .spoils = TALLIES},
+    {"branches", .try_run = specialise_branches, .wanted_by = INSTRUMENT_PROOFS,
+     .only = SPECIALISED, .needs = OWN_CODE | OWN_BLOCKS | OBJECTS, .spoils = DEPENDENCES},
     {"sharing", sharing_describe, .wanted_by = INSTRUMENT_RACES, .needs = OWN_CODE | OBJECT_FACTS,
      .gives = SHARING},
     {"specialise", .try_run = specialise, .wanted_by = INSTRUMENTED, .unless = INSTRUMENT_PROOFS,

@@ -102,7 +102,8 @@ uint64_t known_group_size(const Kernel *kernel)
 BlockExits *known_exits(const Kernel *kernel, LLVMBasicBlockRef block)
 {
     void *number = NULL;
-    if (!g_hash_table_lookup_extended(kernel->block_numbers, block, NULL, &number))
+    if (!kernel->specialisation->n_exits ||
+        !g_hash_table_lookup_extended(kernel->block_numbers, block, NULL, &number))
         return NULL;
     return &kernel->specialisation->exits[GPOINTER_TO_SIZE(number)];
 }

@@ -54,7 +54,7 @@
         return 0; \
     }
 OC_MASKS(private, __private, 0UL)
-OC_MASKS(local, __global, ~0UL)
+OC_MASKS(slot, __global, ~0UL)
 
 #define OC_COPY_MASKS(name, from_space, to_space, flip, set) \
     __attribute__((noinline)) static void oc_copy_masks_##name(to_space uchar *to, from_space uchar *from, ulong bytes) \
@@ -63,9 +63,25 @@ OC_MASKS(local, __global, ~0UL)
             to[i] = from == oc_no_masks(from_space) ? set : from[i] ^ flip; \
     }
 OC_COPY_MASKS(private_private, __private, __private, 0, 0)
-OC_COPY_MASKS(private_local, __private, __global, 255, 255)
-OC_COPY_MASKS(local_private, __global, __private, 255, 0)
-OC_COPY_MASKS(local_local, __global, __global, 0, 255)
+OC_COPY_MASKS(private_slot, __private, __global, 255, 255)
+OC_COPY_MASKS(slot_private, __global, __private, 255, 0)
+OC_COPY_MASKS(slot_slot, __global, __global, 0, 255)
+
+/* Whether or not local memory is watched, the host learns if it has to be. */
+static ulong oc_note_unset(volatile __global ulong *shadow, ulong mask)
+{
+    if (__builtin_expect(mask != 0, 0) && !shadow[OC_FINDING_UNSET_LOCAL])
+        shadow[OC_FINDING_UNSET_LOCAL] = 1;
+    return mask;
+}
+#define oc_noted(mask) oc_note_unset(oc_shadow, mask)
+#define oc_get_mask_local(masks, lane, bytes, is_aligned) \
+    oc_noted(oc_get_mask_slot(masks, lane, bytes, is_aligned) & ~0UL >> (64 - 8 * (bytes)))
+#define oc_set_mask_local(masks, lane, bytes, is_aligned, mask) oc_set_mask_slot(masks, lane, bytes, is_aligned, oc_noted(mask))
+#define oc_fill_masks_local(masks, bytes, mask) oc_fill_masks_slot(masks, bytes, oc_noted(mask))
+#define oc_copy_masks_private_local(to, from, bytes) (oc_noted(1), oc_copy_masks_private_slot(to, from, bytes))
+#define oc_copy_masks_local_private(to, from, bytes) (oc_noted(1), oc_copy_masks_slot_private(to, from, bytes))
+#define oc_copy_masks_local_local(to, from, bytes) (oc_noted(1), oc_copy_masks_slot_slot(to, from, bytes))
 
 __attribute__((noinline)) static void oc_set_every(__global uchar *masks, ulong bytes, uint item, uint items)
 {
@@ -74,11 +90,11 @@ __attribute__((noinline)) static void oc_set_every(__global uchar *masks, ulong 
 }
 
 #define oc_is_all_unset_private(masks, bytes, piece) oc_find_unset_private(masks, bytes, bytes, 0, bytes)
-#define oc_is_all_unset_local(masks, bytes, piece) oc_find_unset_local(masks, bytes, bytes, 0, bytes)
+#define oc_is_all_unset_local(masks, bytes, piece) oc_noted(oc_find_unset_slot(masks, bytes, bytes, 0, bytes))
 /* The work-items share an async copy out. */
 #define oc_set_share_local(masks, bytes) oc_set_every(masks, bytes, oc_item(), oc_items())
 #define oc_has_unset_share_local(masks, bytes, piece) \
-    oc_find_unset_local(masks, bytes, piece, oc_item() * (piece), oc_items() * (piece))
+    oc_noted(oc_find_unset_slot(masks, bytes, piece, oc_item() * (piece), oc_items() * (piece)))
 
 /* The greatest offset wins, so that of the first work-item is made so. */
 #define oc_report_unset(site, is_unset, origin) \

@@ -23,7 +23,7 @@ static bool keep_one_way(Kernel *kernel, LLVMValueRef branch, unsigned way, GErr
     return true;
 }
 
-static bool drop_decided_branches(Kernel *kernel, GError **error)
+bool specialise_branches(Kernel *kernel, GError **error)
 {
     g_autoptr(Ranges) ranges = ranges_new(kernel);
     g_autoptr(GPtrArray) decided = g_ptr_array_new();
@@ -111,7 +111,7 @@ static void mark_seldom_blocks(Kernel *kernel, const Cfg *cfg, const Ranges *ran
 
 bool specialise(Kernel *kernel, GError **error)
 {
-    if (!drop_decided_branches(kernel, error))
+    if (!specialise_branches(kernel, error))
         return false;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     bool has_dead_ends = cfg->has_dead_ends;

@@ -34,7 +34,8 @@ typedef struct {
     uint64_t most_fuel;
     bool *races_in;  /* the shadow's */
     bool *has_raced; /* per object: it has had a harmful race */
-    GError *error;   /* why the checks could not go on */
+    bool met_unset_local;
+    GError *error; /* why the checks could not go on */
 } Checker;
 
 static void checker_clear(Checker *checker)
@@ -236,6 +237,7 @@ static bool run_and_examine(Checker *checker)
     if (!trial)
         return false;
     report->device_ms += trial->device_ms;
+    checker->met_unset_local |= shadow_finding(trial, FINDING_UNSET_LOCAL);
     const Facts *facts = trial->build->program->facts;
     for (size_t id = 1; id < facts->n_objects && !checker->error; id++)
         if (checker->races_in[id] && !checker->has_raced[id])
@@ -256,6 +258,15 @@ static bool run_and_examine(Checker *checker)
     return !checker->error;
 }
 
+/* If the sample read only what it had set, so do all work-groups that make the same accesses. */
+static bool must_watch_unset_local(const Checker *checker)
+{
+    bool varies = false;
+    FOR_EACH (object, checker->proofs, objects)
+        varies |= object->space == SPACE_LOCAL && object->read && !object->is_same_in_all_groups;
+    return checker->proofs->may_use_unset && (varies || checker->met_unset_local);
+}
+
 /* The shadow takes at most twice the buffers' memory, if need be in several launches. */
 static bool run_whole(Checker *checker)
 {
@@ -267,10 +278,12 @@ static bool run_whole(Checker *checker)
     shadow->probe_shift = 0;
     shadow->most_cells = MAX(room / sizeof(uint64_t), SAMPLE_CELLS);
     uint64_t windows = shadow_windows(checker->build->program, checker->launch, shadow);
+    shadow->unset_local = must_watch_unset_local(checker);
     for (shadow->window = 0; shadow->window < windows; shadow->window++)
         if (!run_and_examine(checker))
             return false;
-    return true;
+    /* Unless one of them stored a variable there that had no value. */
+    return shadow->unset_local || !must_watch_unset_local(checker) || run_whole(checker);
 }
 
 static bool look(Checker *checker, const Trial *valid)

@@ -47,10 +47,11 @@ typedef enum {
 
 /* Findings and witnesses only ever rise, so a minimum is kept as the complement. */
 enum {
-    FINDING_WRAPPED,   /* a conflict came after more barriers than a shadow word counts */
-    FINDING_NO_SLOT,   /* a work-group gave up waiting for one */
-    FINDING_UNAWAITED, /* one more than an async copy that a work-item never waited for */
-    FINDING_RACES,     /* then per object and RaceClass, the complement of the least key */
+    FINDING_WRAPPED,     /* a conflict came after more barriers than a shadow word counts */
+    FINDING_NO_SLOT,     /* a work-group gave up waiting for one */
+    FINDING_UNAWAITED,   /* one more than an async copy that a work-item never waited for */
+    FINDING_UNSET_LOCAL, /* bits without a value were, or may have been, in or from local memory */
+    FINDING_RACES,       /* then per object and RaceClass, the complement of the least key */
 };
 
 /* A key is a cell. Within a group it is also the number of barriers that came before, or the event
