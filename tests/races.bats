@@ -155,3 +155,17 @@ expect_words() {
 @test "random kernels with a barrier or a flag left out get Oclgrind's verdict" {
     oracle random_races 1 2 3
 }
+
+@test "the whole check follows local memory in a work-group that the sample leaves out" {
+    large=("$KERNELS/far_groups.cl" -g 1048576 -l 16)
+    profile check "${large[@]}" -k ragged --arg n=1048576 --arg reader=60001
+    expect_clean
+    profile check "${large[@]}" -k ragged --arg n=960000 --arg reader=60001
+    expect_problems uninitialised tile
+    profile check "${large[@]}" -k passed_on --arg guilty=-1
+    expect_clean
+    profile "${large[@]}" -k passed_on --arg guilty=60001 -i
+    expect_ok '.checks.uninitialised == "none", (.checks.whole | not)'
+    profile check "${large[@]}" -k passed_on --arg guilty=60001
+    expect_problems uninitialised tile
+}
