@@ -136,10 +136,11 @@ EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini p
 include tests/local.mk
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
 
-# A folder in EXTRA_DIST is copied whole, with whatever Python and editors left in it.
+# A folder in EXTRA_DIST is copied whole, with whatever the build, Python and editors left in it.
 dist-hook:
 	cd "$(distdir)" && rm -rf python/build && find . \( -name __pycache__ -o -name '*.egg-info' \
-		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' \) -prune -exec rm -rf {} +
+		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' -o -name '*.$(OBJEXT)' \
+		-o -name $(DEPDIR) -o -name $(am__dirstamp) \) -prune -exec rm -rf {} +
 
 uninstall-hook:
 	for folder in "$(pkglibexecdir)" "$(pkglibdir)" "$(pkgdatadir)" "$(docdir)/docs"; do \
