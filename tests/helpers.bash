@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034,SC2154  # bats sets $output, $stderr and $status; the tests use the paths
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=${OCLUDE_BUILD:-$ROOT/build}
 SAMPLES=$ROOT/samples
 CASES=$ROOT/tests/cases

@@ -41,12 +41,7 @@ def blocks_of(page):
     """Each block of code as (language, text). One that names no language holds commands."""
     for match in BLOCK.finditer(page.read_text()):
         text = match["fenced"] or textwrap.dedent(match["indented"])
-        is_diagram = re.match(r".*[^\\\n]\n *\|", text)
-        if not is_diagram:
-            yield (
-                match["language"] or "sh",
-                text.replace("\\\\", "\\") if page in MAN_PAGES else text,
-            )
+        yield match["language"] or "sh", text.replace("\\\\", "\\") if page in MAN_PAGES else text
 
 
 def check_parses(command):
@@ -114,7 +109,7 @@ def run_examples(page, folder):
         elif language == "python":
             python += text
         else:
-            assert language in ("c", "llvm"), f"nothing runs a block of {language}"
+            assert language in ("c", "llvm", "diagram"), f"nothing runs a block of {language}"
     if python:
         run([sys.executable, "-c", python], folder)
 
