@@ -33,7 +33,8 @@ static SourceRequest *clang_request(const Compiler *compiler, Allowance allowanc
     g_autofree char *environment = command_environment();
     SourceRequest request = {command, g_strconcat(identity, environment, NULL),
                              g_bytes_ref(compiler->source),
-                             g_strdupv((GStrv)compiler->job->definitions->pdata)};
+                             g_strdupv((GStrv)compiler->job->definitions->pdata),
+                             compiler->job->only_bitcode || !compiler->device};
     if (!request.definitions)
         request.definitions = g_new0(char *, 1);
     return g_memdup2(&request, sizeof request);

@@ -67,6 +67,8 @@ bool texts_describe(const Parse *parse, const SourceRequest *request, Unit *unit
     parse_visit_includes(parse, note_include, &scan);
     mentions_finish(mentions);
     unit->is_volatile = mentions->embeds || mentions_have(mentions, ~0U, unrecorded);
+    if (request->only_bitcode)
+        return true;
 
     g_autoptr(GBytes) own =
         unit->n_includes ? rewrite(request, error) : g_bytes_ref(request->source);

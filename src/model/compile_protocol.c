@@ -1,9 +1,9 @@
 #include "model/compile_protocol.h"
 
-const Codec source_request_codec = {
-    MEMBERS(SourceRequest, MEMBER_AS(SourceRequest, command, raw_strv_codec),
-            MEMBER(SourceRequest, clang_identity), MEMBER(SourceRequest, source),
-            MEMBER_AS(SourceRequest, definitions, raw_strv_codec))};
+const Codec source_request_codec = {MEMBERS(
+    SourceRequest, MEMBER_AS(SourceRequest, command, raw_strv_codec),
+    MEMBER(SourceRequest, clang_identity), MEMBER(SourceRequest, source),
+    MEMBER_AS(SourceRequest, definitions, raw_strv_codec), MEMBER(SourceRequest, only_bitcode))};
 
 static const Codec bitcode_request_codec = {
     MEMBERS(BitcodeRequest, MEMBER(BitcodeRequest, bitcode),

@@ -10,6 +10,7 @@ typedef struct {
     char *clang_identity; /* for the cache key alone */
     GBytes *source;
     GStrv definitions;
+    bool only_bitcode; /* the unit needs none of its forms as text, which take more runs of clang */
 } SourceRequest;
 DECLARE_CODEC(SourceRequest, source_request)
 

@@ -21,6 +21,7 @@ typedef struct {
     const char *clang;
     int level;
     bool with_variables; /* full debug information */
+    bool only_bitcode;   /* no driver will get the source */
     bool ignore_cache;
 
     /* Where and how to launch it. */

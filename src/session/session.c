@@ -138,6 +138,7 @@ static Compiler *unoptimised_compiler(Session *session, GError **error)
     if (!unoptimised->compiler) {
         unoptimised->job = *session->job;
         unoptimised->job.level = 0;
+        unoptimised->job.only_bitcode = true;
         unoptimised->compiler = compiler_new_like(session->compiler, &unoptimised->job, error);
     }
     return unoptimised->compiler;
