@@ -124,6 +124,7 @@ else. The report ends with the options that repeat the launch.
 	- a list such as *1,2,3,4*, for a vector or a struct
 	- *zeros* or *ones*
 	- *iota* or *iota:*_step_, which counts up from 0
+	- *permutation* or *permutation:*_n_, each number below _n_ once, in a random order
 	- *random:*_lo_*:*_hi_, from _lo_ up to but not including _hi_
 	- a *.npy* file, which also sets the size
 	- for a sampler, names such as *CLK_ADDRESS_CLAMP,CLK_FILTER_LINEAR*

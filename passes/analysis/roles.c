@@ -12,6 +12,8 @@ typedef struct {
     InputUse *uses;
     Bits *bounded_loops; /* loops whose trip count an input decides */
     Bits *sweeping_loops;
+    Bits *in_addresses;     /* per object: what any of its addresses is made of */
+    Bits *not_in_addresses; /* likewise, what any is made without */
 } Roles;
 
 static const Bits *set_of(const Roles *roles, LLVMValueRef value)
@@ -88,6 +90,7 @@ static void note_outcomes(Roles *roles, LLVMValueRef comparison)
 static void note_comparison(Roles *roles, const Bits *bound, LLVMValueRef other)
 {
     unsigned ids = dependences_ids(set_of(roles, other));
+    roles->kernel->facts->tested_ids |= ids;
     /* A loop that starts at the local id walks through all of the data, not through the group. */
     bool walks = !(ids >> 3) && dependences_any_loop(roles->dependences, set_of(roles, other));
     if (!ids || walks || !is_plain(roles, bound) || ir_is_float(LLVMTypeOf(other)))
@@ -127,6 +130,7 @@ static void note_address(Roles *roles, const Bits *address, bool in_buffer)
     const Dependences *dependences = roles->dependences;
     give(roles, address,
          ROLE_ADDRESS | (dependences_any_loop(dependences, address) ? ROLE_ROW_PITCH : 0));
+    roles->kernel->facts->address_ids |= dependences_ids(address);
     /* `in[id + k]` is a window around the work-item, not a sweep through the buffer. */
     bool window = dependences_ids(address) && !dependences_any_input(dependences, address);
     for (size_t loop = 0; in_buffer && loop < dependences->cfg->loops->len; loop++)
@@ -141,6 +145,28 @@ static bool is_integer_product(LLVMValueRef instruction)
            g_str_equal(name, "mad24");
 }
 
+static void note_object(Roles *roles, size_t id, const Bits *address)
+{
+    size_t words = roles->dependences->words;
+    for (size_t word = 0; word < words; word++) {
+        roles->in_addresses[id * words + word] |= address[word];
+        roles->not_in_addresses[id * words + word] |= ~address[word];
+    }
+}
+
+static bool is_raising_counter(Kernel *kernel, LLVMValueRef instruction)
+{
+    if (!LLVMIsAStoreInst(instruction))
+        return false;
+    LLVMValueRef sum = LLVMGetOperand(instruction, 0);
+    if (ir_opcode(sum) != LLVMAdd && ir_opcode(sum) != LLVMFAdd)
+        return false;
+    LLVMValueRef old = LLVMGetOperand(sum, 0);
+    return LLVMIsALoadInst(old) && LLVMIsAConstant(LLVMGetOperand(sum, 1)) &&
+           object_sole(kernel, LLVMGetOperand(old, 0)) ==
+               object_sole(kernel, LLVMGetOperand(instruction, 1));
+}
+
 static void note_memory(Roles *roles, LLVMValueRef instruction)
 {
     Accesses accesses = accesses_of(roles->kernel->layout, instruction);
@@ -148,19 +174,38 @@ static void note_memory(Roles *roles, LLVMValueRef instruction)
         Space space = ir_space(access->pointer);
         note_address(roles, set_of(roles, access->pointer),
                      space == SPACE_GLOBAL || space == SPACE_CONSTANT);
+        for (size_t id = 1; id < roles->kernel->objects->len; id++)
+            if (space != SPACE_PRIVATE && object_may_share(roles->kernel, access->pointer, id))
+                note_object(roles, id, set_of(roles, access->pointer));
+        if (space != SPACE_PRIVATE && is_raising_counter(roles->kernel, instruction))
+            give(roles, set_of(roles, access->pointer), ROLE_BIN);
         if (access->count)
             give(roles, set_of(roles, access->count), ROLE_LOOP_BOUND);
         if (access->stride)
             give(roles, set_of(roles, access->stride), ROLE_LOOP_STEP);
     }
     ImageAccess pixel;
-    if (image_access_of(instruction, &pixel))
+    if (image_access_of(instruction, &pixel)) {
         note_address(roles, set_of(roles, pixel.coordinates), false);
+        note_object(roles, object_id(roles->kernel, pixel.image), set_of(roles, pixel.coordinates));
+    }
+}
+
+/* An id whose dimension is not known may be any. */
+static unsigned ids_asked_for(const Roles *roles, LLVMValueRef instruction)
+{
+    BuiltinKind kind = builtin_kind(instruction);
+    bool is_id = kind == BUILTIN_GLOBAL_ID || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID;
+    int64_t dimension = 0;
+    if (is_id && ir_constant(LLVMGetOperand(instruction, 0), &dimension))
+        return dependences_ids(set_of(roles, instruction));
+    return is_id || kind == BUILTIN_SUB_GROUP_ID ? (1U << IDS_BITS) - 1 : 0;
 }
 
 static void note_instruction(Roles *roles, LLVMValueRef instruction)
 {
     note_memory(roles, instruction);
+    roles->kernel->facts->used_ids |= ids_asked_for(roles, instruction);
     LLVMOpcode opcode = ir_opcode(instruction);
     int n_operands = LLVMGetNumOperands(instruction);
     if (n_operands < 2)
@@ -277,6 +322,20 @@ static void note_loops(Roles *roles)
             roles->uses[input].roles &= ~ROLE_SWEEP;
 }
 
+static void note_objects(Roles *roles)
+{
+    size_t words = roles->dependences->words;
+    for (size_t id = 1; id < roles->kernel->objects->len; id++) {
+        const Bits *in_some = roles->in_addresses + id * words;
+        if (roles->kernel->facts->objects[id].written)
+            give(roles, in_some, ROLE_SHARED_ADDRESS);
+        for (size_t input = 0; input < roles->dependences->n_inputs; input++)
+            if (has_input(roles, in_some, input) &&
+                has_input(roles, roles->not_in_addresses + id * words, input))
+                roles->uses[input].roles |= ROLE_DISTANCE;
+    }
+}
+
 void roles_describe(Kernel *kernel)
 {
     const Dependences *dependences = dependences_new(kernel);
@@ -284,10 +343,14 @@ void roles_describe(Kernel *kernel)
     list_resize(kernel->facts, inputs, dependences->n_inputs);
     g_autofree Bits *bounded_loops = g_new0(Bits, bits_words(n_loops));
     g_autofree Bits *sweeping_loops = g_new0(Bits, bits_words(2 * n_loops));
-    Roles roles = {kernel, dependences, kernel->facts->inputs, bounded_loops, sweeping_loops};
+    g_autofree Bits *in_addresses = g_new0(Bits, dependences->words * kernel->objects->len);
+    g_autofree Bits *not_in_addresses = g_new0(Bits, dependences->words * kernel->objects->len);
+    Roles roles = {kernel,         dependences,  kernel->facts->inputs, bounded_loops,
+                   sweeping_loops, in_addresses, not_in_addresses};
 
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
         note_instruction(&roles, instruction);
     note_loops(&roles);
+    note_objects(&roles);
     give(&roles, dependences->indexed, ROLE_INDEXED);
 }

@@ -173,6 +173,7 @@ LLVMValueRef kernel_add_site(Kernel *kernel, SiteKind kind, Place place, LLVMVal
     for (size_t input = 0; cause && input < dependences->n_inputs; input++)
         if (dependences_on_input(dependences, dependences_of(dependences, cause), input))
             *list_add(site, inputs) = input;
+    site->ids = cause ? dependences_ids(dependences_of(dependences, cause)) : 0;
     return kernel_int(kernel, 32, kernel->facts->n_sites - 1);
 }
 

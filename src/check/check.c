@@ -342,9 +342,14 @@ static char *key_of(const Session *session, const Trial *valid, CheckOptions opt
     g_autofree char *build = g_strconcat(session->compiler->key, session->signature->name, NULL);
     g_autofree char *source =
         g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, session->compiler->unit.original);
+    /* The search asks before the buffers have their final sizes, which change no verdict. */
+    g_autoptr(Launch) launch = launch_copy(valid->launch);
+    for (size_t i = 0; i < launch->n_bindings; i++)
+        if (launch_may_resize(launch, i))
+            launch->bindings[i].extent[0] = launch->bindings[i].capacity = 0;
     g_autoptr(json_t) ingredients =
         json_pack("[sssoob]", identity, build, source, codec_encode(&device_info_codec, &device),
-                  codec_encode(&launch_codec, valid->launch), options.verdicts_only);
+                  codec_encode(&launch_codec, launch), options.verdicts_only);
     return cache_key(ingredients);
 }
 

@@ -60,7 +60,8 @@ const Option option_table[] = {
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0, SETTING_CL_OPTIONS,
      "a build option; -cl-std= takes CL1.0 to CL3.0 (default CL1.2)"},
     {0, "arg", "NAME=VALUE", RUN, take_setting, AT(job.values), SETTING_VALUES,
-     "a number, 1,2,3,4, FILE.npy, zeros, ones, iota, random:LO:HI, NULL or @OTHER[+N]"},
+     "a number, 1,2,3,4, FILE.npy, zeros, ones, iota, permutation, random:LO:HI, NULL or "
+     "@OTHER[+N]"},
     {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes), SETTING_SIZES,
      "elements of a buffer, or WxH[xD] of an image"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), SETTING_SEED,

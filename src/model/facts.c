@@ -30,9 +30,10 @@ static const Codec object_codec = {MEMBERS(
     MEMBER(MemoryObject, cell_bytes), MEMBER(MemoryObject, is_race_free),
     MEMBER(MemoryObject, is_same_in_all_groups))};
 
-static const Codec site_codec = {MEMBERS(
-    Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
-    MEMBER_AS(Site, outer_loop, source_line_codec), LIST(Site, inputs), MEMBER(Site, length))};
+static const Codec site_codec = {
+    MEMBERS(Site, MEMBER(Site, kind), MEMBER_AS(Site, place, source_line_codec),
+            MEMBER_AS(Site, outer_loop, source_line_codec), LIST(Site, inputs), MEMBER(Site, ids),
+            MEMBER(Site, length))};
 
 static const Codec input_use_codec = {
     MEMBERS(InputUse, MEMBER(InputUse, roles), MEMBER(InputUse, bound_ids),
@@ -51,7 +52,8 @@ const Codec facts_codec = {MEMBERS(
     Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
     MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
     MEMBER(Facts, variables), LIST_OF(Facts, inputs, input_use_codec),
-    LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, knows_groups),
+    LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, used_ids),
+    MEMBER(Facts, address_ids), MEMBER(Facts, tested_ids), MEMBER(Facts, knows_groups),
     MEMBER(Facts, polls), MEMBER(Facts, has_barriers), MEMBER(Facts, has_branchy_barriers),
     MEMBER(Facts, is_state_machine), MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
     LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),

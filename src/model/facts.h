@@ -100,6 +100,7 @@ typedef struct {
     SourceLine outer_loop; /* of a loop that lies in another */
     size_t *inputs;        /* that decide whether it fails */
     size_t n_inputs;
+    unsigned ids;    /* likewise */
     uint64_t length; /* of the array or vector that a subscript must stay in */
 } Site;
 
@@ -121,6 +122,9 @@ typedef enum {
     ROLE_LOOP_STEP = 1 << 12,
     ROLE_INDEXED = 1 << 13,   /* is read at a varying index, unlike a parameter kept in a buffer */
     ROLE_ROW_PITCH = 1 << 14, /* is a stride in an address that a loop moves along */
+    ROLE_SHARED_ADDRESS = 1 << 15, /* is part of an address in shared memory that is written */
+    ROLE_DISTANCE = 1 << 16,       /* is part of some addresses in a buffer, and not of others */
+    ROLE_BIN = 1 << 17,            /* picks the counter that is raised, as in `bins[x]++` */
 } Role;
 
 /* Sets of ids: a global id has both bits of its dimension. */
@@ -162,8 +166,11 @@ typedef struct {
 
     /* What it asks of a launch: */
     unsigned dims;
-    bool knows_groups; /* it can tell the local size */
-    bool polls;        /* a work-group may wait for what another one writes */
+    unsigned used_ids;
+    unsigned address_ids; /* those that are part of an address */
+    unsigned tested_ids;  /* those that are compared with something */
+    bool knows_groups;    /* it can tell the local size */
+    bool polls;           /* a work-group may wait for what another one writes */
     bool has_barriers;
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;

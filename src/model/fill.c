@@ -1,9 +1,11 @@
 #include "model/fill.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* Large inputs are made this many numbers at a time. */
 #define RUN 256
+#define SHUFFLE_ROUNDS 4
 #ifdef __x86_64__
 #define WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "default")))
 #else
@@ -41,6 +43,15 @@ static bool parse_range(const Type *scalar, char **parts, Fill *fill, GError **e
     return ordered || fail(error, STATUS_INPUT_ERROR, "random:LO:HI needs finite LO <= HI");
 }
 
+static bool parse_permutation(const char *text, Fill *fill, GError **error)
+{
+    Number length = {0};
+    if (text && (!number_parse(&widest_signed, text, false, &length) || length.whole < 1))
+        return fail(error, STATUS_INPUT_ERROR, "permutation:N needs a whole N of at least 1");
+    *fill = fill_permutation(length.whole);
+    return true;
+}
+
 bool fill_parse(const Type *scalar, const char *text, Fill *fill, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
@@ -50,6 +61,8 @@ bool fill_parse(const Type *scalar, const char *text, Fill *fill, GError **error
 
     if (g_str_equal(word, "random") && n_parts == 3)
         return parse_range(scalar, parts + 1, fill, error);
+    if (g_str_equal(word, "permutation") && n_parts <= 2)
+        return parse_permutation(parts[1], fill, error);
     bool iota = g_str_equal(word, "iota") && n_parts <= 2;
     *fill = (Fill){iota ? FILL_IOTA : FILL_VALUES, 1, {{0}}};
     if (iota)
@@ -60,13 +73,17 @@ bool fill_parse(const Type *scalar, const char *text, Fill *fill, GError **error
         text = "1";
     if (parse_number(scalar, text, false, fill->values, error))
         return true;
-    error_append(error, "; give a number, a list such as 1,2,3,4, FILE.npy, zeros, ones, iota or "
-                        "random:LO:HI");
+    error_append(error, "; give a number, a list such as 1,2,3,4, FILE.npy, zeros, ones, iota, "
+                        "permutation or random:LO:HI");
     return false;
 }
 
 void fill_append(GString *text, const Type *scalar, const Fill *fill)
 {
+    if (fill->kind == FILL_PERMUTATION) {
+        g_string_append_printf(text, "permutation:%" PRId64, fill->values[0].whole);
+        return;
+    }
     g_string_append(text, fill->kind == FILL_IOTA     ? "iota:"
                           : fill->kind == FILL_RANDOM ? "random:"
                                                       : "");
@@ -103,6 +120,24 @@ static Number random_real(const Fill *fill, const Type *scalar, uint64_t bits)
     return number.real < high ? number : fill->values[0];
 }
 
+/* Each round is one-to-one on the numbers of so many bits. One that lands past the length goes
+ * round again, which is one-to-one on those below it. */
+static uint64_t shuffled(uint64_t key, uint64_t length, uint64_t position)
+{
+    unsigned bits = g_bit_storage(length - 1);
+    uint64_t mask = UINT64_MAX >> (64 - bits);
+    uint64_t place = position % length;
+    uint64_t start = position - place;
+    do {
+        for (unsigned round = 0; round < SHUFFLE_ROUNDS; round++) {
+            uint64_t random = fill_mix(key + SHUFFLE_ROUNDS * start + round);
+            place = (place * (random | 1) + (random >> 32)) & mask;
+            place ^= place >> (bits + 1) / 2;
+        }
+    } while (place >= length);
+    return start + place;
+}
+
 static Number value_at(const Fill *fill, const Type *scalar, uint64_t key, uint64_t position)
 {
     const Number *values = fill->values;
@@ -112,6 +147,10 @@ static Number value_at(const Fill *fill, const Type *scalar, uint64_t key, uint6
     if (fill->kind == FILL_IOTA)
         return real ? (Number){.real = (double)position * values[0].real}
                     : (Number){.whole = (int64_t)(position * values[0].whole)};
+    if (fill->kind == FILL_PERMUTATION) {
+        uint64_t place = shuffled(key, MAX(values[0].whole, 1), position);
+        return real ? (Number){.real = (double)place} : (Number){.whole = (int64_t)place};
+    }
     uint64_t bits = fill_mix(key + position);
     if (real)
         return random_real(fill, scalar, bits);

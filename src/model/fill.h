@@ -12,6 +12,9 @@ typedef enum {
     FILL_VALUES, /* `values`, over and over */
     FILL_IOTA,   /* position times values[0] */
     FILL_RANDOM, /* from values[0] up to, but without, values[1] */
+    /* Each run of values[0] positions holds those positions, shuffled. Its length is a whole number
+     * in any type; 0 leaves it to the search. */
+    FILL_PERMUTATION,
 } FillKind;
 
 typedef struct {
@@ -28,6 +31,11 @@ static inline Fill fill_constant(Number value)
 static inline Fill fill_random(Number low, Number high)
 {
     return (Fill){FILL_RANDOM, 2, {low, high}};
+}
+
+static inline Fill fill_permutation(uint64_t length)
+{
+    return (Fill){FILL_PERMUTATION, 1, {{.whole = (int64_t)length}}};
 }
 
 static inline bool fill_is_zeros(const Fill *fill)

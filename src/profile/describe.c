@@ -196,11 +196,16 @@ json_t *describe_geometry(const Geometry *geometry)
                      offset ? json_ints(geometry->offset, geometry->dims) : NULL);
 }
 
-void describe_launch(json_t *result, const Job *job, const Program *program, const Launch *launch)
+void describe_launch(json_t *result, const Job *job, const Program *program, const Launch *launch,
+                     const Doubts *doubts)
 {
     const Geometry *geometry = &launch->geometry;
     json_t *json = describe_geometry(geometry);
     json_put_text(json, "source", job->geometry.dims && job->local_dims ? "user" : "search");
+    if (doubts->avoided_race)
+        json_object_set_new(json, "avoided_race", json_true());
+    FOR_EACH (sentence, doubts, sentences)
+        json_array_append_new(json_put_array(json, "doubts"), json_text(*sentence));
     json_object_set_new(result, "launch", json);
     g_autofree char *global = size_text(geometry->global, geometry->dims);
     g_autofree char *local = size_text(geometry->local, geometry->dims);

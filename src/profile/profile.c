@@ -320,7 +320,8 @@ static bool measure(Profile *profile, GError **error)
     const Job *job = profile->job;
     Session *session = &profile->session;
     profile->counts = counts_new(session->program->facts);
-    describe_launch(profile->result, job, session->program, profile->trial->launch);
+    describe_launch(profile->result, job, session->program, profile->trial->launch,
+                    &profile->found.doubts);
     if (!take_sample(profile, profile->trial, error) || (job->save_folder && !save(profile, error)))
         return false;
     for (uint64_t sample = 1; sample < job->samples; sample++) {
@@ -366,7 +367,7 @@ static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **err
     g_autoptr(GError) failure = NULL;
     announce(profile, extra->stage);
     describe_launch(profile->result, profile->job, profile->session.program,
-                    profile->faulty->launch);
+                    profile->faulty->launch, &(Doubts){0});
     if (extra->run(extra->state, &(Profiled){&profile->session, profile->faulty}, profile->result,
                    &failure))
         return;

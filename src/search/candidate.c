@@ -1,5 +1,8 @@
 #include "search/candidate.h"
 
+/* Twice the time or memory, where that was unreasonable already. */
+#define COST_SLACK 0.5
+
 static void candidate_clear(void *candidate)
 {
     g_free(((Candidate *)candidate)->rules);
@@ -51,6 +54,17 @@ Candidate *candidate_guess(const Search *search, const Geometries *geometries, G
     return candidate;
 }
 
+/* Of a buffer's elements, or of the work-items if its size is open. */
+static Fill whole_permutation(const Search *search, const Launch *launch, size_t input)
+{
+    const Input *at = &search->program->inputs[input];
+    const Binding *binding = &launch->bindings[at->arg];
+    Geometry whole = geometry_from_origin(&launch->geometry);
+    bool is_open = launch->signature->args[at->arg].kind != ARG_VALUE && !binding->is_sized;
+    return fill_permutation(volume(is_open ? whole.global : binding->extent) *
+                            at->leaf->offsets->len);
+}
+
 Launch *candidate_launch(const Search *search, const Candidate *candidate, Geometry geometry)
 {
     Launch *launch = launch_copy(search->fixed->launch);
@@ -60,6 +74,9 @@ Launch *candidate_launch(const Search *search, const Candidate *candidate, Geome
         if (!search->fixed->inputs[input])
             launch->fills[input] = rule_fill(&candidate->rules[input],
                                              candidate_scalar(search, input, &owner), &geometry);
+        else if (launch->fills[input].kind == FILL_PERMUTATION &&
+                 !launch->fills[input].values[0].whole)
+            launch->fills[input] = whole_permutation(search, launch, input);
     }
     trial_start_sizes(search->session, launch);
     return launch;
@@ -68,6 +85,20 @@ Launch *candidate_launch(const Search *search, const Candidate *candidate, Geome
 double candidate_score(const Candidate *candidate)
 {
     return quality_score(&candidate->quality) - candidate->cost;
+}
+
+bool candidate_same_rules(const Search *search, const Candidate *a, const Candidate *b)
+{
+    for (size_t input = 0; input < search->program->signature->n_inputs; input++)
+        if (!rule_equal(&a->rules[input], &b->rules[input]))
+            return false;
+    return true;
+}
+
+bool candidate_does_as_much(const Search *search, const Candidate *next, const Candidate *before)
+{
+    return trial_is_valid(next->trial) && next->cost <= before->cost + COST_SLACK &&
+           quality_is_kept(search->program, before->trial->outcome, next->trial->outcome);
 }
 
 bool candidate_varies_input(const Search *search, size_t input)

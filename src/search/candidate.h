@@ -8,13 +8,13 @@
 #include "session/trial.h"
 
 /* Reference-counted: see g_rc_box_acquire. */
-typedef struct {
+struct Candidate {
     Rule *rules; /* per input */
     uint64_t local[3];
     Trial *trial; /* NULL until tried */
     Quality quality;
     double cost; /* 0 unless it takes unreasonable time or memory */
-} Candidate;
+};
 
 /* `rules` are copied, and may be NULL. */
 Candidate *candidate_new(const Search *search, const Rule *rules, const uint64_t local[3]);
@@ -27,6 +27,9 @@ void candidate_keep(Candidate **place, Candidate *candidate);
 /* With sizes to start from. */
 Launch *candidate_launch(const Search *search, const Candidate *candidate, Geometry geometry);
 double candidate_score(const Candidate *candidate);
+bool candidate_same_rules(const Search *search, const Candidate *a, const Candidate *b);
+/* Whether `next` is valid, and no less a picture of the kernel than the valid `before`. */
+bool candidate_does_as_much(const Search *search, const Candidate *next, const Candidate *before);
 /* The type of an input. An image's comes with its format, and `owner` then holds it. */
 const Type *candidate_scalar(const Search *search, size_t input, Type **owner);
 

@@ -4,10 +4,14 @@
 #include "search/fixed.h"
 #include "session/session.h"
 
+typedef struct Candidate Candidate;
+
 typedef struct {
     Session *session;
     const Program *program; /* the session's general kernel */
     const FixedArgs *fixed;
     double work;            /* spent so far, in instructions; bounds the search without a clock */
     bool ran_short_of_time; /* the clock has cut it short all the same */
+    /* The first that was valid but read unwritten local memory, as after a missing barrier. */
+    Candidate *read_too_early;
 } Search;

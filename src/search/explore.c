@@ -47,67 +47,70 @@ static bool is_good(const Candidate *candidate)
     return candidate && candidate->cost == 0 && quality_is_good(&candidate->quality);
 }
 
+bool explore_is_late(Search *search, const Stage *stage)
+{
+    const Deadline *deadline = &search->session->deadline;
+    bool is_late = deadline_left_s(deadline) <
+                   deadline->seconds * (stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
+    search->ran_short_of_time |= is_late;
+    return is_late;
+}
+
 static bool must_stop(const Climber *climber)
 {
     double budget = climber->stage->budget * (is_good(climber->best) ? POLISH_SHARE : 1);
     if (climber->fatal || is_perfect(climber->best) ||
         climber->search->work - climber->work_before > budget)
         return true;
-    const Deadline *deadline = &climber->search->session->deadline;
-    bool is_late =
-        deadline_left_s(deadline) <
-        deadline->seconds * (climber->stage->reference ? REFERENCE_RESERVE : TIME_RESERVE);
-    climber->search->ran_short_of_time |= is_late;
-    return is_late;
+    return explore_is_late(climber->search, climber->stage);
 }
 
-static bool lacks_only_resources(const Trial *trial)
-{
-    if (trial->error)
-        return false;
-    for (size_t i = 0; i < trial->outcome->faults->len; i++) {
-        const Fault *fault = outcome_fault(trial->outcome, i);
-        /* A work-item that runs dry leaves the others alone at the next barrier. */
-        bool from_fuel = trial->outcome->out_of_fuel &&
-                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER);
-        bool from_memory = trial->oversize && fault->offset > 0 && fault->kind <= SITE_WRITE;
-        if (!from_fuel && !from_memory)
-            return false;
-    }
-    return true;
-}
-
-static void judge(const Climber *climber, Candidate *candidate)
+static void judge(const Program *program, const Stage *stage, Candidate *candidate)
 {
     const Trial *trial = candidate->trial;
     if (!trial->outcome)
         return;
-    const Program *program = climber->search->program;
     candidate->quality = quality_of(program, trial->outcome);
     if (trial->outcome->out_of_fuel)
         return;
     double instructions = trial->outcome->instructions / (double)trial->outcome->items;
     double bytes =
         (double)limits_global_bytes(trial->launch) / (double)volume(trial->launch->geometry.global);
-    candidate->cost = 0.5 * (log2(fmax(instructions / climber->stage->reasonable_instructions, 1)) +
-                             log2(fmax(bytes / climber->stage->reasonable_bytes, 1)));
+    candidate->cost = 0.5 * (log2(fmax(instructions / stage->reasonable_instructions, 1)) +
+                             log2(fmax(bytes / stage->reasonable_bytes, 1)));
+}
+
+static void run(Search *search, const Geometries *geometries, const Stage *stage,
+                Candidate *candidate, Allowances allowances)
+{
+    Geometry geometry = stage->reference ? geometries_reference(geometries, candidate->local)
+                                         : geometries_real(geometries, candidate->local);
+    candidate->trial =
+        trial_run(search->session, candidate_launch(search, candidate, geometry), allowances);
+    search->work += candidate->trial->work;
+    judge(search->program, stage, candidate);
+}
+
+void explore_try_beside(Search *search, const Geometries *geometries, const Stage *stage,
+                        const Candidate *valid, Candidate *candidate)
+{
+    Allowances allowances = stage->usual;
+    allowances.fuel = MAX(allowances.fuel, valid->trial->fuel);
+    allowances.memory = MAX(allowances.memory, 2 * limits_global_bytes(valid->trial->launch));
+    run(search, geometries, stage, candidate, allowances);
 }
 
 static void try_with(Climber *climber, Candidate *candidate, Allowances allowances)
 {
-    Geometry geometry = climber->stage->reference
-                            ? geometries_reference(climber->geometries, candidate->local)
-                            : geometries_real(climber->geometries, candidate->local);
-    candidate->trial =
-        trial_run(climber->search->session, candidate_launch(climber->search, candidate, geometry),
-                  allowances);
-    climber->search->work += candidate->trial->work;
-    judge(climber, candidate);
+    run(climber->search, climber->geometries, climber->stage, candidate, allowances);
     const Trial *trial = candidate->trial;
     if (trial->error && status_of(trial->error) != STATUS_DEVICE_LIMIT)
         candidate_keep(&climber->fatal, candidate);
-    else if (!is_valid(candidate) && !climber->starved && lacks_only_resources(trial))
+    else if (!is_valid(candidate) && !climber->starved && trial_lacks_only_resources(trial))
         candidate_keep(&climber->starved, candidate);
+    if (is_valid(candidate) && candidate->quality.read_unwritten_local &&
+        !climber->search->read_too_early)
+        candidate_keep(&climber->search->read_too_early, candidate);
 }
 
 static double penalty(const Candidate *candidate, Severity severity)
@@ -343,10 +346,7 @@ static Candidate *feed(Climber *climber, const Candidate *starved)
 static void try_first_guess(Climber *climber, const Candidate *start)
 {
     g_autoptr(Candidate) guess = candidate_guess(climber->search, climber->geometries, GUESS_BEST);
-    bool differs = false;
-    for (size_t input = 0; input < climber->search->program->signature->n_inputs; input++)
-        differs = differs || !rule_equal(&guess->rules[input], &start->rules[input]);
-    if (differs && !climber->fatal)
+    if (!candidate_same_rules(climber->search, guess, start) && !climber->fatal)
         try(climber, guess);
 }
 

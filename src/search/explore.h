@@ -19,3 +19,9 @@ typedef struct {
 /* The best valid candidate; without one, the one whose failure says most. */
 Candidate *explore(Search *search, const Geometries *geometries, const Stage *stage,
                    const Candidate *start);
+/* Tries one candidate, with as much fuel and memory as a valid one has needed. */
+void explore_try_beside(Search *search, const Geometries *geometries, const Stage *stage,
+                        const Candidate *valid, Candidate *candidate);
+/* Whether the time that is left is needed for what follows the stage. The search remembers a yes.
+ */
+bool explore_is_late(Search *search, const Stage *stage);

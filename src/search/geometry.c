@@ -22,14 +22,35 @@ static uint64_t round_up(uint64_t value, uint64_t step)
     return (value + step - 1) / step * step;
 }
 
-/* About `items` work-items, as near to a square or cube as the local size allows. */
-static Geometry spread(unsigned dims, uint64_t items, const uint64_t local[3])
+static bool has_one_group(const Geometries *geometries, unsigned dimension)
 {
+    return geometries->dropped_ids & IDS_GROUP(dimension);
+}
+
+/* The dimensions from `first` on that can have many work-groups. */
+static unsigned count_spanned(const Geometries *geometries, unsigned first)
+{
+    unsigned count = 0;
+    for (unsigned d = first; d < geometries->dims; d++)
+        count += !has_one_group(geometries, d);
+    return count;
+}
+
+/* About as many work-items as are wanted, as near to a square or cube as the local size allows. */
+static Geometry spread(const Geometries *geometries, const uint64_t local[3])
+{
+    unsigned dims = geometries->dims;
     Geometry geometry = {dims, {1, 1, 1}, {local[0], local[1], local[2]}};
     g_assert(dims <= 3);
-    double left = (double)items;
+    double left = (double)wanted_items(geometries);
     for (unsigned d = 0; d < dims; d++) {
-        double groups = round(pow(left, 1.0 / (dims - d)) / (double)local[d]);
+        geometry.global[d] = local[d];
+        left /= has_one_group(geometries, d) ? (double)local[d] : 1;
+    }
+    for (unsigned d = 0; d < dims; d++) {
+        if (has_one_group(geometries, d))
+            continue;
+        double groups = round(pow(left, 1.0 / count_spanned(geometries, d)) / (double)local[d]);
         geometry.global[d] = local[d] * (uint64_t)fmax(groups, 1);
         left /= (double)geometry.global[d];
     }
@@ -44,7 +65,7 @@ Geometry geometries_real(const Geometries *geometries, const uint64_t local[3])
         geometry.global[d] = round_up(geometries->job->geometry.global[d], local[d]);
     }
     if (!global_is_given(geometries))
-        geometry = spread(geometries->dims, wanted_items(geometries), local);
+        geometry = spread(geometries, local);
     memcpy(geometry.offset, geometries->job->geometry.offset, sizeof geometry.offset);
     return geometry;
 }
@@ -54,7 +75,7 @@ Geometry geometries_reference(const Geometries *geometries, const uint64_t local
     static const uint64_t edges[] = {1, 1024, 64, 16};
     Geometry geometry = geometries_real(geometries, local);
     const uint64_t *given = geometries->job->geometry.global;
-    unsigned spanned = geometries->dims;
+    unsigned spanned = count_spanned(geometries, 0);
     if (global_is_given(geometries))
         spanned = (given[0] > 1) + (given[1] > 1) + (given[2] > 1);
     uint64_t longest = MAX(given[0], MAX(given[1], given[2]));
@@ -62,8 +83,8 @@ Geometry geometries_reference(const Geometries *geometries, const uint64_t local
         /* Unequal edges stay unequal, so that a width is not taken for a height. */
         uint64_t edge =
             edges[spanned] / (global_is_given(geometries) && given[d] < longest ? 2 : 1);
-        geometry.global[d] =
-            global_is_given(geometries) && given[d] == 1 ? local[d] : round_up(edge, local[d]);
+        bool is_flat = global_is_given(geometries) ? given[d] == 1 : has_one_group(geometries, d);
+        geometry.global[d] = is_flat ? local[d] : round_up(edge, local[d]);
     }
     return geometry;
 }
@@ -71,7 +92,8 @@ Geometry geometries_reference(const Geometries *geometries, const uint64_t local
 static bool fits(const Geometries *geometries, const uint64_t local[3])
 {
     for (unsigned d = 0; d < 3; d++)
-        if (local[d] == 0 || (d >= geometries->dims && local[d] > 1))
+        if (local[d] == 0 ||
+            ((d >= geometries->dims || (geometries->dropped_ids & IDS_LOCAL(d))) && local[d] > 1))
             return false;
     if (!limits_check_group(geometries->program, geometries->device, local, NULL))
         return false;
@@ -193,6 +215,13 @@ static void offer_for_array(const Geometries *geometries, GArray *sizes, const M
         offer(geometries, sizes, x - 2, y - 2, 1);
 }
 
+static void offer_for_arrays(const Geometries *geometries, GArray *sizes)
+{
+    FOR_EACH (object, geometries->program->facts, objects)
+        if (object->space == SPACE_LOCAL && object->n_axes)
+            offer_for_array(geometries, sizes, object);
+}
+
 GArray *geometries_alternatives(const Geometries *geometries)
 {
     static const uint64_t edges[] = {256, 128, 64, 32, 16, 512, 1024, 8, 4, 2, 1};
@@ -200,9 +229,7 @@ GArray *geometries_alternatives(const Geometries *geometries)
     if (geometries->local_is_fixed)
         return sizes;
     offer(geometries, sizes, geometries->local[0], geometries->local[1], geometries->local[2]);
-    FOR_EACH (object, geometries->program->facts, objects)
-        if (object->space == SPACE_LOCAL && object->n_axes)
-            offer_for_array(geometries, sizes, object);
+    offer_for_arrays(geometries, sizes);
     for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
         offer(geometries, sizes, edges[i], edges[i], 1);
         offer(geometries, sizes, edges[i], edges[i], edges[i]);
@@ -212,4 +239,56 @@ GArray *geometries_alternatives(const Geometries *geometries)
             offer(geometries, sizes, 1, edges[i], 1);
     }
     return sizes;
+}
+
+/* Groups overlap when the kernel takes them for smaller than they are. */
+GArray *geometries_against_races(const Geometries *geometries, const uint64_t local[3],
+                                 uint64_t least)
+{
+    static const uint64_t usual[][3] = {{16, 16, 1}, {8, 8, 1}, {4, 4, 4}, {64, 1, 1},
+                                        {32, 1, 1},  {4, 4, 1}, {16, 1, 1}};
+    GArray *sizes = g_array_new(false, false, sizeof geometries->local);
+    offer_for_arrays(geometries, sizes);
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+        offer(geometries, sizes, usual[i][0], usual[i][1], usual[i][2]);
+    for (size_t i = sizes->len; i-- > 0;) {
+        const uint64_t *size = (const uint64_t *)sizes->data + 3 * i;
+        if (volume(size) < least ||
+            (size[0] >= local[0] && size[1] >= local[1] && size[2] >= local[2]))
+            g_array_remove_index(sizes, i);
+    }
+    return sizes;
+}
+
+/* A dimension that is in no address can go if others take its work-items over. The launch shrinks
+ * only for ids that the kernel never asks for, and only from the default size. */
+static unsigned unused_ids(const Geometries *geometries)
+{
+    const Facts *facts = geometries->program->facts;
+    unsigned all = (IDS_LOCAL(geometries->dims) - 1) * (IDS_LOCAL(0) | IDS_GROUP(0));
+    unsigned groups = all & ~(IDS_GROUP(0) - 1);
+    unsigned unused = all & ~facts->used_ids;
+    for (unsigned d = 0; (facts->address_ids & groups) && d < geometries->dims; d++)
+        if (!(IDS_DIMENSIONS(facts->address_ids) >> d & 1))
+            unused |= IDS_LOCAL(d) | IDS_GROUP(d);
+    if (global_is_given(geometries) || (geometries->job->items && (unused & groups) == groups))
+        unused &= ~groups;
+    /* A barrier says that work-items are meant to work together. */
+    if (geometries->local_is_fixed || (facts->has_barriers && !(all & ~unused & ~groups)))
+        unused &= groups;
+    return unused;
+}
+
+bool geometries_drop_unused_ids(Geometries *geometries, const uint64_t local[3])
+{
+    Geometry before = geometries_real(geometries, local);
+    geometries->dropped_ids = unused_ids(geometries);
+    for (unsigned d = 0; d < 3; d++)
+        geometries->local[d] = geometries->dropped_ids & IDS_LOCAL(d) ? 1 : local[d];
+    if (!geometries->local_is_fixed && !geometries->program->facts->knows_groups &&
+        geometries->dropped_ids)
+        choose_local(geometries, volume(local));
+    Geometry after = geometries_real(geometries, geometries->local);
+    return memcmp(before.global, after.global, sizeof before.global) != 0 ||
+           memcmp(before.local, after.local, sizeof before.local) != 0;
 }

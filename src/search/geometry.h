@@ -14,6 +14,7 @@ typedef struct {
     unsigned dims;
     uint64_t local[3]; /* the first choice */
     bool local_is_fixed;
+    unsigned dropped_ids; /* that are 0 in all work-items; see IDS_LOCAL and IDS_GROUP */
 } Geometries;
 
 /* `kernel_limit` is the largest group that the driver promises for this kernel. */
@@ -26,3 +27,9 @@ Geometry geometries_real(const Geometries *geometries, const uint64_t local[3]);
 Geometry geometries_reference(const Geometries *geometries, const uint64_t local[3]);
 /* Other local sizes that fit, likeliest first: uint64_t[3] each. */
 GArray *geometries_alternatives(const Geometries *geometries);
+/* Likewise, for a launch that races with `local`. None has fewer than `least` work-items. */
+GArray *geometries_against_races(const Geometries *geometries, const uint64_t local[3],
+                                 uint64_t least);
+/* Changes a launch with `local` so that no work-items differ only in ids that the kernel ignores,
+ * as far as the user's sizes allow. Returns whether that is another launch. */
+bool geometries_drop_unused_ids(Geometries *geometries, const uint64_t local[3]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/context.h"
+#include "search/doubts.h"
 
 typedef struct {
     Launch *launch;
@@ -9,10 +10,12 @@ typedef struct {
     bool needs_state_machine;
     bool is_crosschecked;
     char *warning; /* may be NULL */
+    Doubts doubts;
 } Memo;
 DECLARE_CODEC(Memo, memo)
 
 /* NULL on a miss. */
 Memo *memo_recall(const Search *search);
 /* With what the session knows of the launch's cross-check. */
-void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning);
+void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning,
+                const Doubts *doubts);

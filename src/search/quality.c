@@ -6,6 +6,11 @@
 #define ENOUGH_BUSY 0.75
 #define ENOUGH_SPREAD 0.25
 #define ENOUGH_TRIPS 4.0
+/* What another launch must keep. A race between the rounds of a loop needs two of them. */
+#define KEPT_COVERAGE 0.9
+#define KEPT_BUSY 0.5
+#define KEPT_WRITERS 0.25
+#define KEPT_TRIPS 2.0
 
 static double loop_richness(const Program *program, const Outcome *outcome)
 {
@@ -64,4 +69,42 @@ bool quality_is_perfect(const Quality *quality)
 bool quality_is_good(const Quality *quality)
 {
     return quality->wrote && quality->coverage >= 0.9 && !quality->read_unwritten_local;
+}
+
+static double share_of_items(const Outcome *outcome, size_t row)
+{
+    return fmin(1, (double)outcome->rows[row] / (double)outcome->items);
+}
+
+static bool keeps_accesses(const Facts *facts, const Outcome *before, const Outcome *after)
+{
+    for (size_t i = 0; i < facts->n_rows; i++) {
+        const Row *row = &facts->rows[i];
+        bool writes = row_amount(row, METRIC_GLOBAL_BYTES_WRITTEN) ||
+                      row_amount(row, METRIC_LOCAL_BYTES_WRITTEN) ||
+                      row_amount(row, METRIC_PIXELS_WRITTEN);
+        bool reads =
+            row_amount(row, METRIC_GLOBAL_BYTES_READ) || row_amount(row, METRIC_LOCAL_BYTES_READ);
+        if (writes ? share_of_items(after, i) < KEPT_WRITERS * share_of_items(before, i)
+                   : reads && before->rows[i] && !after->rows[i])
+            return false;
+    }
+    return true;
+}
+
+static double trips_of(const LoopCounts *loop, const Outcome *outcome)
+{
+    return (double)outcome->values[loop->trips] / fmax((double)outcome->values[loop->starts], 1);
+}
+
+bool quality_is_kept(const Program *program, const Outcome *before, const Outcome *after)
+{
+    FOR_EACH (loop, program->facts, loops)
+        if (trips_of(loop, before) >= KEPT_TRIPS && trips_of(loop, after) < KEPT_TRIPS)
+            return false;
+    Quality old = quality_of(program, before);
+    Quality new = quality_of(program, after);
+    return new.coverage >= KEPT_COVERAGE *old.coverage &&new.busy >=
+           KEPT_BUSY *old.busy &&new.read_unwritten_local <=
+           old.read_unwritten_local &&keeps_accesses(program->facts, before, after);
 }

@@ -22,3 +22,5 @@ double quality_score(const Quality *quality);
 bool quality_is_perfect(const Quality *quality);
 /* Not perfect, but no reason to start over from other guesses. */
 bool quality_is_good(const Quality *quality);
+/* Whether nothing that could race has stopped running, or runs for far fewer of the work-items. */
+bool quality_is_kept(const Program *program, const Outcome *before, const Outcome *after);

@@ -26,6 +26,7 @@ static uint64_t base_value(Base base, const Geometry *geometry)
         [BASE_ONE] = 1,
         [BASE_ITEMS] = volume(global),
         [BASE_LONGEST_EDGE] = MAX(global[0], MAX(global[1], global[2])),
+        [BASE_PLANE] = global[0] * global[1],
         [BASE_SQUARE_ROOT] = (uint64_t)ceil(sqrt((double)volume(global))),
         [BASE_CUBE_ROOT] = (uint64_t)ceil(cbrt((double)volume(global)) - 1e-9),
         [BASE_GROUP_SIZE] = volume(geometry->local),
@@ -41,9 +42,16 @@ static Number nearest(const Type *scalar, double value)
     return number_from_double(value < 0 && scalar->kind == TYPE_UINT ? &as_signed : scalar, value);
 }
 
+double rule_quantity(const Rule *rule, const Geometry *geometry)
+{
+    return (double)base_value(rule->base, geometry) * rule->factor + rule->offset;
+}
+
 Fill rule_fill(const Rule *rule, const Type *scalar, const Geometry *geometry)
 {
-    double quantity = (double)base_value(rule->base, geometry) * rule->factor + rule->offset;
+    double quantity = rule_quantity(rule, geometry);
+    if (rule->kind == FILL_PERMUTATION)
+        return fill_permutation((uint64_t)quantity);
     if (rule->kind != FILL_RANDOM)
         return (Fill){rule->kind,
                       rule->kind != FILL_NONE,
@@ -61,11 +69,6 @@ static Rule tied(Base base, double factor, double offset)
     return (Rule){FILL_VALUES, base, factor, offset, 0};
 }
 
-static Rule constant(double value)
-{
-    return tied(BASE_ONE, value, 0);
-}
-
 static Rule range(double low, double high)
 {
     return (Rule){FILL_RANDOM, BASE_ONE, high, 0, low};
@@ -81,8 +84,7 @@ static Rule ascending(double step)
     return (Rule){FILL_IOTA, BASE_ONE, step, 0, 0};
 }
 
-/* Whether an input is one number, even if it arrives in a buffer. */
-static bool is_one_number(const Program *program, size_t input)
+bool rules_is_one_number(const Program *program, size_t input)
 {
     const Input *at = &program->inputs[input];
     if (program->signature->args[at->arg].kind == ARG_VALUE)
@@ -120,7 +122,7 @@ static Rule guess_bound(const Input *input, unsigned dims)
     bool linear = roles & ROLE_LINEAR_BOUND;
     /* A margin, as in `x >= border && x < width - border`. */
     if ((roles & ROLE_SUBTRACTED) && !(roles & (ROLE_STRIDE | ROLE_FACTOR | ROLE_DIVISOR)))
-        return constant(roles & ROLE_LOOP_BOUND ? 2 : 1);
+        return rule_constant(roles & ROLE_LOOP_BOUND ? 2 : 1);
     if (roles & (ROLE_FACTOR | ROLE_DIVISOR) && dims == 1)
         return tied(BASE_SQUARE_ROOT, 1, 0);
     if (linear && (roles & (ROLE_FACTOR | ROLE_STRIDE)))
@@ -136,9 +138,9 @@ static Rule guess_stride(const Input *input, unsigned dims)
     if (dimensions == 1 && of_groups_only)
         return tied(BASE_LOCAL, 1, 0);
     if (of_locals_only)
-        return dimensions == 1 ? constant(1) : tied(BASE_LOCAL, 1, 0);
+        return dimensions == 1 ? rule_constant(1) : tied(BASE_LOCAL, 1, 0);
     if (dimensions == 1 && dims == 1)
-        return input->roles & ROLE_ROW_PITCH ? constant(SMALL_TRIPS) : constant(1);
+        return input->roles & ROLE_ROW_PITCH ? rule_constant(SMALL_TRIPS) : rule_constant(1);
     if (dimensions == 4 && !(input->roles & ROLE_FACTOR))
         return tied(BASE_ITEMS, 1, 0);
     return tied(dimensions == 2 ? BASE_GLOBAL : BASE_LONGEST_EDGE, 1, 0);
@@ -148,23 +150,23 @@ static Rule guess_integer(const Input *input, unsigned dims)
 {
     unsigned roles = input->roles;
     if ((roles & ROLE_SHIFT) && !(roles & ROLE_STRIDE))
-        return constant(2);
+        return rule_constant(2);
     if ((roles & ROLE_LOOP_STEP) && !(roles & (ROLE_LOOP_BOUND | ROLE_ID_BOUND | ROLE_STRIDE)))
-        return constant(1);
+        return rule_constant(1);
     if (roles & ROLE_ID_BOUND)
         return guess_bound(input, dims);
     if (roles & ROLE_SWEEP)
         return tied(BASE_LONGEST_EDGE, 1, 0);
     if (roles & ROLE_LOOP_BOUND)
-        return constant(roles & ROLE_SUBTRACTED ? 4 : SMALL_TRIPS);
+        return rule_constant(roles & ROLE_SUBTRACTED ? 4 : SMALL_TRIPS);
     if (roles & ROLE_DIVISOR)
-        return dims == 1 ? tied(BASE_SQUARE_ROOT, 1, 0) : constant(4);
+        return dims == 1 ? tied(BASE_SQUARE_ROOT, 1, 0) : rule_constant(4);
     if (roles & ROLE_STRIDE && roles & ROLE_ADDRESS)
         return guess_stride(input, dims);
     if (roles & ROLE_ADDRESS)
-        return constant(roles & ROLE_FACTOR ? 1 : 0);
+        return rule_constant(roles & ROLE_FACTOR ? 1 : 0);
     if (roles & ROLE_BRANCH || input->leaf->scalar->size == 1)
-        return constant(1);
+        return rule_constant(1);
     return tied(BASE_LONGEST_EDGE, 1, 0);
 }
 
@@ -198,21 +200,21 @@ static Rule guess_real(const Input *input, const Arg *arg, uint64_t key)
     if (arg->kind != ARG_VALUE)
         return range(0.01, 1);
     return input->leaf->offsets->len > 1 ? range(0.5, 1)
-                                         : constant(0.5 + (double)(fill_mix(key) % 50) / 100);
+                                         : rule_constant(0.5 + (double)(fill_mix(key) % 50) / 100);
 }
 
 static Rule plainer_guess(const Input *input, bool is_parameter, Rule best, Guess guess)
 {
     if (!is_parameter)
-        return guess == GUESS_ZEROS  ? constant((input->roles & ROLE_DIVISOR) != 0)
-               : guess == GUESS_ONES ? constant(1)
+        return guess == GUESS_ZEROS  ? rule_constant((input->roles & ROLE_DIVISOR) != 0)
+               : guess == GUESS_ONES ? rule_constant(1)
                                      : range(1, guess == GUESS_SMALL ? 4 : SMALL_TRIPS);
     if (guess == GUESS_ROOTS)
         return best.factor == 0 ? best : tied(BASE_SQUARE_ROOT, 1, 0);
     if (input->roles & ROLE_ID_BOUND && best.base != BASE_ONE)
         return best;
     bool must_move = input->roles & (ROLE_DIVISOR | ROLE_LOOP_STEP | ROLE_LOOP_BOUND);
-    return constant(guess == GUESS_SMALL ? 4 : guess == GUESS_ONES || must_move);
+    return rule_constant(guess == GUESS_SMALL ? 4 : guess == GUESS_ONES || must_move);
 }
 
 Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsigned dims,
@@ -220,28 +222,28 @@ Rule rules_guess(const Program *program, size_t input, const Type *scalar, unsig
 {
     const Input *at = &program->inputs[input];
     const Arg *arg = &program->signature->args[at->arg];
-    bool is_parameter = is_one_number(program, input);
+    bool is_parameter = rules_is_one_number(program, input);
     if (at->leaf->overlaid)
         return (Rule){FILL_NONE};
     if (scalar->kind == TYPE_POINTER ||
         (arg->kind != ARG_VALUE && !program->args[at->arg].is_input))
-        return constant(0);
+        return rule_constant(0);
     if (guess >= GUESS_ALL_TRUE) {
         size_t decisive = guess - GUESS_ALL_TRUE;
         if (decisive < at->n_constants && is_parameter && at->roles == ROLE_BRANCH)
-            return constant(at->constants[decisive]);
+            return rule_constant(at->constants[decisive]);
         guess = GUESS_BEST;
     }
     if (scalar->kind == TYPE_FLOAT)
         return guess_real(at, arg, fill_mix(seed + 1) + input);
     if (scalar->kind == TYPE_BOOL)
-        return is_parameter ? constant(1) : range(0, 2);
+        return is_parameter ? rule_constant(1) : range(0, 2);
     if (scalar->enumerators->len) {
         double first = (double)g_array_index(scalar->enumerators, int64_t, 0);
         double last =
             (double)g_array_index(scalar->enumerators, int64_t, scalar->enumerators->len - 1);
         return is_parameter || last - first + 1 != scalar->enumerators->len
-                   ? constant(first)
+                   ? rule_constant(first)
                    : range(first, last + 1);
     }
     Rule best = is_parameter ? guess_integer(at, dims) : guess_integers(at);
@@ -261,7 +263,7 @@ static void offer(GArray *rules, Rule rule)
 static void offer_constants(GArray *rules, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        offer(rules, constant(values[i]));
+        offer(rules, rule_constant(values[i]));
 }
 
 static void offer_tied(GArray *rules, unsigned dims)
@@ -290,7 +292,7 @@ static void offer_for_integer(GArray *rules, const Input *input, unsigned dims)
         offer_tied(rules, dims);
     offer_constants(rules, small, G_N_ELEMENTS(small));
     for (size_t i = 0; i < input->n_constants; i++)
-        offer(rules, constant(input->constants[i]));
+        offer(rules, rule_constant(input->constants[i]));
     if (input->roles & ~(ROLE_BRANCH | ROLE_SHIFT))
         offer_tied(rules, dims);
 }
@@ -313,9 +315,9 @@ static void offer_for_integers(GArray *rules, const Input *input)
         ascending(DATA_RANGE),
         range(DATA_RANGE, 4 * DATA_RANGE),
         range(0, 0x1p31),
-        constant(SMALL_TRIPS),
-        constant(1),
-        constant(0),
+        rule_constant(SMALL_TRIPS),
+        rule_constant(1),
+        rule_constant(0),
         tied(BASE_ITEMS, 1, 0),
     };
     /* Ascending numbers make offsets and indices, but as lengths they start at a useless zero. */
@@ -335,12 +337,12 @@ static void offer_for_reals(GArray *rules, const Input *input, bool is_parameter
     if (is_parameter) {
         offer_constants(rules, usual, G_N_ELEMENTS(usual));
         for (size_t i = 0; i < input->n_constants; i++)
-            offer(rules, constant(input->constants[i]));
+            offer(rules, rule_constant(input->constants[i]));
         return;
     }
-    const Rule spreads[] = {range(0.01, 1),   range(-1, 1),  range(0, 2),
-                            range(1, 2),      range(0, 100), range(-100, 100),
-                            ascending(0.001), constant(1),   constant(0)};
+    const Rule spreads[] = {range(0.01, 1),   range(-1, 1),     range(0, 2),
+                            range(1, 2),      range(0, 100),    range(-100, 100),
+                            ascending(0.001), rule_constant(1), rule_constant(0)};
     for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++)
         offer(rules, spreads[i]);
 }
@@ -348,7 +350,7 @@ static void offer_for_reals(GArray *rules, const Input *input, bool is_parameter
 GArray *rules_alternatives(const Program *program, size_t input, const Type *scalar, unsigned dims)
 {
     const Input *at = &program->inputs[input];
-    bool is_parameter = is_one_number(program, input);
+    bool is_parameter = rules_is_one_number(program, input);
     GArray *rules = g_array_new(false, false, sizeof(Rule));
     if (scalar->kind == TYPE_FLOAT) {
         offer_for_reals(rules, at, is_parameter);
@@ -356,11 +358,28 @@ GArray *rules_alternatives(const Program *program, size_t input, const Type *sca
         offer_constants(rules, (double[]){1, 0}, 2);
     } else if (scalar->enumerators->len) {
         for (size_t i = 0; i < scalar->enumerators->len; i++)
-            offer(rules, constant((double)g_array_index(scalar->enumerators, int64_t, i)));
+            offer(rules, rule_constant((double)g_array_index(scalar->enumerators, int64_t, i)));
     } else if (is_parameter) {
         offer_for_integer(rules, at, dims);
     } else {
         offer_for_integers(rules, at);
     }
+    return rules;
+}
+
+GArray *rules_above(const Program *program, size_t input, unsigned dims, int value)
+{
+    const Input *at = &program->inputs[input];
+    GArray *rules = g_array_new(false, false, sizeof(Rule));
+    bool is_parameter = rules_is_one_number(program, input);
+    Rule guess = is_parameter ? guess_integer(at, dims) : range(value + 1, ROW_LENGTH);
+    if (at->leaf->scalar->kind != TYPE_BOOL) {
+        if (guess.base != BASE_ONE || guess.factor > value + 1)
+            offer(rules, guess);
+        if (is_parameter && dims > 1 && (at->roles & ROLE_DISTANCE))
+            offer(rules, rule_tied(BASE_GLOBAL, 1));
+        offer_constants(rules, (double[]){SMALL_TRIPS, 4}, 2);
+    }
+    offer(rules, rule_constant(value + 1));
     return rules;
 }

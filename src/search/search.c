@@ -1,11 +1,16 @@
 /* The search runs first at a small reference size, so that it is quick and picks the same rules
- * whatever -g is. It runs again at the real size only where those rules fail there. */
+ * whatever -g is. It runs again at the real size only where those rules fail there. What it
+ * finds is then mended, if it has a zero for a width or a race. */
 #include "search/search.h"
 
 #include "search/explore.h"
 #include "search/memo.h"
 #include "search/offset.h"
+#include "search/overreach.h"
+#include "search/repair.h"
+#include "search/zeros.h"
 #include "session/count.h"
+#include "session/faults.h"
 
 #include <math.h>
 
@@ -119,51 +124,115 @@ static Trial *take_trial(Search *search, Candidate *candidate)
                                             : g_steal_pointer(&candidate->trial);
 }
 
+/* The choices of one search, at both sizes. */
+typedef struct {
+    Choice reference; /* without a candidate if none is valid, or none was sought */
+    Doubts reference_doubts;
+    Choice real;
+} Choices;
+
+static void choices_clear(Choices *choices)
+{
+    g_clear_pointer(&choices->reference.candidate, candidate_unref);
+    g_clear_pointer(&choices->real.candidate, candidate_unref);
+    doubts_clear(&choices->reference_doubts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choices, choices_clear)
+
+/* Counts the real choice, without its zeros and races if that is valid in all work-groups. */
+static Trial *mend_and_take(Search *search, const Geometries *geometries, Choices *choices,
+                            Doubts *doubts)
+{
+    Choice *real = &choices->real;
+    const Candidate *small = choices->reference.candidate;
+    g_autoptr(Candidate) first = g_rc_box_acquire(real->candidate);
+    doubts_clear(doubts);
+    if (!trial_is_valid(first->trial))
+        return take_trial(search, first);
+    if (small && candidate_same_rules(search, small, first))
+        doubts_add_all(doubts, &choices->reference_doubts);
+    else
+        zeros_replace(search, geometries, real->stage, &real->candidate, doubts);
+    repair_races(search, geometries, &choices->reference, real, doubts);
+    g_autoptr(Trial) trial = take_trial(search, real->candidate);
+    if (real->candidate == first || trial_is_valid(trial) || session_is_void(search->session))
+        return g_steal_pointer(&trial);
+    doubts_clear(doubts);
+    if (!trial->error)
+        doubts_add(doubts, fault_place(trial, outcome_fault(trial->outcome, 0)),
+                   "the search found no launch without a race or a width of zero that passes this "
+                   "line in all work-groups");
+    candidate_keep(&real->candidate, first);
+    return take_trial(search, first);
+}
+
+/* What the real size is held to follows from the reference size. */
+static void expect_as_much(const Geometries *geometries, const Candidate *small, Stage *stage)
+{
+    /* A tiny launch covers less whatever the rules, which is no reason to change them. */
+    bool is_tiny = volume(geometries_real(geometries, small->local).global) <
+                   volume(small->trial->launch->geometry.global);
+    stage->good_enough = is_tiny ? -INFINITY : quality_score(&small->quality) - PROBE_SLACK;
+    stage->must_write = small->quality.wrote;
+    stage->usual.fuel = MAX(stage->usual.fuel, small->trial->fuel);
+}
+
+static void conclude(Search *search, const Choices *choices, Found *found)
+{
+    const Candidate *small = choices->reference.candidate;
+    const Candidate *real = choices->real.candidate;
+    found->ran_short_of_time = search->ran_short_of_time;
+    if (!trial_is_valid(found->trial)) {
+        found->hint = offset_hint(search, real, found->trial);
+        return;
+    }
+    found->warning = small ? describe_changed_rules(search, small, real) : NULL;
+    if (!session_is_void(search->session) &&
+        overreach_doubt(search, found->trial, &found->doubts)) {
+        g_autoptr(Trial) overwritten = found->trial;
+        found->trial = count_sample(search->session, overwritten, 0);
+    }
+    if (!search->ran_short_of_time)
+        memo_store(search, real->trial->launch, real->trial->fuel, found->warning, &found->doubts);
+}
+
 static Found search_afresh(Search *search, const Geometries *geometries)
 {
+    Stage reference = reference_stage();
     Stage stage = real_stage(search, geometries);
+    g_auto(Choices) choices = {{&reference}, .real = {&stage}};
+    Candidate **small = &choices.reference.candidate;
+    Candidate **real = &choices.real.candidate;
     g_autoptr(Candidate) guess = candidate_guess(search, geometries, GUESS_BEST);
-    g_autoptr(Candidate) small = NULL;
     bool has_choices = candidate_has_choices(search, geometries);
     if (has_choices && !is_tied_to_real_size(search)) {
-        Stage reference = reference_stage();
-        small = explore(search, geometries, &reference, guess);
-        if (small->trial->error && status_of(small->trial->error) != STATUS_DEVICE_LIMIT)
-            return (Found){g_steal_pointer(&small->trial)};
-        if (trial_is_valid(small->trial)) {
-            /* A tiny launch covers less whatever the rules, which is no reason to change them. */
-            bool is_tiny = volume(geometries_real(geometries, small->local).global) <
-                           volume(small->trial->launch->geometry.global);
-            stage.good_enough = is_tiny ? -INFINITY : quality_score(&small->quality) - PROBE_SLACK;
-            stage.must_write = small->quality.wrote;
-            stage.usual.fuel = MAX(stage.usual.fuel, small->trial->fuel);
+        *small = explore(search, geometries, &reference, guess);
+        const GError *error = (*small)->trial->error;
+        if (error && status_of(error) != STATUS_DEVICE_LIMIT)
+            return (Found){g_steal_pointer(&(*small)->trial)};
+        if (trial_is_valid((*small)->trial)) {
+            zeros_replace(search, geometries, &reference, small, &choices.reference_doubts);
+            expect_as_much(geometries, *small, &stage);
         } else {
-            g_clear_pointer(&small, candidate_unref);
+            g_clear_pointer(small, candidate_unref);
         }
         stage.budget /= 2;
     }
 
-    g_autoptr(Candidate) real = explore(search, geometries, &stage, small ? small : guess);
-    bool probed = trial_is_valid(real->trial) &&
-                  real->trial->outcome->items < volume(real->trial->launch->geometry.global);
-    g_autoptr(Trial) trial = take_trial(search, real);
+    *real = explore(search, geometries, &stage, *small ? *small : guess);
+    bool probed = trial_is_valid((*real)->trial) &&
+                  (*real)->trial->outcome->items < volume((*real)->trial->launch->geometry.global);
+    Found found = {0};
+    found.trial = mend_and_take(search, geometries, &choices, &found.doubts);
     /* A work-group that the probes left out has a fault. */
-    if (probed && has_choices && !trial->error && !trial_is_valid(trial)) {
+    if (probed && has_choices && !found.trial->error && !trial_is_valid(found.trial)) {
         stage.usual.whole = stage.generous.whole = true;
-        Candidate *again = explore(search, geometries, &stage, real);
-        candidate_unref(real);
-        real = again;
-        trial_free(trial);
-        trial = take_trial(search, real);
+        g_autoptr(Candidate) again = explore(search, geometries, &stage, *real);
+        candidate_keep(real, again);
+        trial_free(found.trial);
+        found.trial = mend_and_take(search, geometries, &choices, &found.doubts);
     }
-    Found found = {g_steal_pointer(&trial), .ran_short_of_time = search->ran_short_of_time};
-    if (!trial_is_valid(found.trial)) {
-        found.hint = offset_hint(search, real, found.trial);
-        return found;
-    }
-    found.warning = small ? describe_changed_rules(search, small, real) : NULL;
-    if (!search->ran_short_of_time)
-        memo_store(search, real->trial->launch, real->trial->fuel, found.warning);
+    conclude(search, &choices, &found);
     return found;
 }
 
@@ -178,16 +247,21 @@ static Found recall_or_search(Search *search, const Geometries *geometries)
     session->needs_state_machine |= memo->needs_state_machine;
     g_autoptr(Trial) trial = count_launch(session, memo->launch, memo->fuel);
     if (trial_is_valid(trial) && session->is_crosschecked && !memo->is_crosschecked)
-        memo_store(search, memo->launch, memo->fuel, memo->warning);
+        memo_store(search, memo->launch, memo->fuel, memo->warning, &memo->doubts);
     if (!trial->error && !trial_is_valid(trial))
         return search_afresh(search, geometries);
-    return (Found){g_steal_pointer(&trial), g_steal_pointer(&memo->warning)};
+    Found found = {g_steal_pointer(&trial), g_steal_pointer(&memo->warning)};
+    doubts_add_all(&found.doubts, &memo->doubts);
+    return found;
 }
 
 Found search_launch(Session *session, const FixedArgs *fixed, const Geometries *geometries)
 {
     Search search = {session, session->program, fixed};
-    return (session->job->unchecked ? guess_unchecked : recall_or_search)(&search, geometries);
+    Found found =
+        (session->job->unchecked ? guess_unchecked : recall_or_search)(&search, geometries);
+    g_clear_pointer(&search.read_too_early, candidate_unref);
+    return found;
 }
 
 void found_clear(Found *found)
@@ -195,5 +269,6 @@ void found_clear(Found *found)
     trial_free(found->trial);
     g_free(found->warning);
     g_free(found->hint);
+    doubts_clear(&found->doubts);
     *found = (Found){0};
 }

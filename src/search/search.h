@@ -1,6 +1,7 @@
 /* Finds a valid launch for a kernel, and has the session count it on all work-groups. */
 #pragma once
 
+#include "search/doubts.h"
 #include "search/fixed.h"
 #include "search/geometry.h"
 #include "session/trial.h"
@@ -10,6 +11,7 @@ typedef struct {
     char *warning; /* NULL without one, like the next */
     char *hint;    /* at what would make a faulty launch valid */
     bool ran_short_of_time;
+    Doubts doubts;
 } Found;
 
 /* If the session is void afterwards, so is what was found. */

@@ -166,10 +166,24 @@ static void append_causes(GString *text, const Trial *trial, const Site *site)
         g_string_append(text, "; set other values with --arg.");
 }
 
+SourceLine fault_place(const Trial *trial, const Fault *fault)
+{
+    const Program *program = trial->build->program;
+    SourceLine place = program->facts->sites[fault->site].place;
+    return place.file ? place : program->signature->place;
+}
+
+char *fault_words(const Session *session, const Trial *trial, const Fault *fault)
+{
+    GString *text = g_string_new(NULL);
+    describe(session, trial, fault, &trial->build->program->facts->sites[fault->site], text);
+    return g_string_free(text, false);
+}
+
 bool fail_fault(const Session *session, const Trial *trial, const Fault *fault, GError **error)
 {
     const Site *site = &trial->build->program->facts->sites[fault->site];
-    SourceLine place = site->place.file ? site->place : session->signature->place;
+    SourceLine place = fault_place(trial, fault);
     g_autoptr(GString) text = g_string_new(NULL);
     Status status = describe(session, trial, fault, site, text);
     append_geometry(text, &trial->launch->geometry);

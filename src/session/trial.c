@@ -235,6 +235,22 @@ Trial *trial_run_once(Session *session, Build *build, const Launch *launch, Coun
     return trial;
 }
 
+bool trial_lacks_only_resources(const Trial *trial)
+{
+    if (trial->error)
+        return false;
+    for (size_t i = 0; i < trial->outcome->faults->len; i++) {
+        const Fault *fault = outcome_fault(trial->outcome, i);
+        /* A work-item that runs dry leaves the others alone at the next barrier. */
+        bool from_fuel = trial->outcome->out_of_fuel &&
+                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER);
+        bool from_memory = trial->oversize && fault->offset > 0 && fault->kind <= SITE_WRITE;
+        if (!from_fuel && !from_memory)
+            return false;
+    }
+    return true;
+}
+
 void trial_free(Trial *trial)
 {
     if (!trial)

@@ -43,5 +43,8 @@ static inline bool trial_is_valid(const Trial *trial)
     return !trial->error && trial->outcome->faults->len == 0;
 }
 
+/* Whether more fuel or memory might mend all its faults. True without any. */
+bool trial_lacks_only_resources(const Trial *trial);
+
 /* How long fuel may go on growing. */
 double trial_patience_s(const Job *job);
