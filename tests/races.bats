@@ -85,6 +85,13 @@ expect_words() {
     expect '.problems | map(.benign) == [false, false]'
 }
 
+@test "a work-item may read back the value that all write" {
+    check races own_write --arg mend=0
+    expect '[.problems[] | select(.benign | not).object] == ["later"]'
+    check races own_write --arg mend=1
+    expect_ok '(.problems | map(.object) | sort) == ["kept", "same"], all(.problems[]; .benign)'
+}
+
 @test "rows that overlap race in buffers and images, in two and three dimensions" {
     for size in 8,8,1 8,4,2; do
         check races grid -g $size -l 4,4,1 --arg pitch=7
@@ -150,6 +157,12 @@ expect_words() {
     expect '.status == "out-of-bounds", (.problems | map(.lines[0]) | unique | length == 4)'
     check unset subscripts --arg last=3
     expect_clean
+}
+
+@test "an array that fits the device only when it is optimised away is past its limit" {
+    echo 'kernel void k(void) { local int huge[1 << 26]; int unused = huge[5]; }' >k.cl
+    profile check k.cl -g 64 -l 16
+    expect_failure device-limit "local memory"
 }
 
 @test "random kernels with a barrier or a flag left out get Oclgrind's verdict" {

@@ -14,6 +14,7 @@
     uint oc_global_clock = 0, oc_local_clock = 0, oc_image_clock = 0, oc_barriers = 0, oc_slot_number = 0; \
     uint oc_event = 0, oc_events = 0, oc_pending = 0, oc_nameless = 0, oc_copy_of[32]; \
     __global ulong *oc_slot = oc_shadow
+#define oc_barriers_passed() oc_barriers
 #define oc_pass_barrier(flags) \
     (oc_local_clock += ((flags) & 1) != 0, oc_global_clock += ((flags) & 2) != 0, \
      oc_image_clock += ((flags) & 6) != 0, oc_barriers++)

@@ -128,6 +128,71 @@ static LLVMValueRef build_word(Kernel *kernel, LLVMValueRef number)
                   : kernel_int(kernel, 64, 1);
 }
 
+static bool is_like_store(Kernel *kernel, LLVMValueRef store, LLVMValueRef load)
+{
+    size_t object = object_sole(kernel, LLVMGetOperand(load, 0));
+    return LLVMIsAStoreInst(store) && !condition_of(kernel, store) && object != NO_OBJECT &&
+           object_sole(kernel, LLVMGetOperand(store, 1)) == object &&
+           LLVMTypeOf(LLVMGetOperand(store, 0)) == LLVMTypeOf(load) &&
+           lanes_touched(store) == WHOLE_ACCESS;
+}
+
+/* The last such store that comes on every way to the load, or NULL. */
+static LLVMValueRef find_earlier_store(const Watcher *watcher, LLVMValueRef load)
+{
+    const Node *nodes = watcher->cfg->nodes;
+    size_t node = cfg_index_of(watcher->cfg, load);
+    for (LLVMValueRef at = load;
+         !builtin_synchronises(at) && builtin_kind(at) != BUILTIN_ASYNC_COPY;) {
+        if (is_like_store(watcher->kernel, at, load))
+            return at;
+        at = LLVMGetPreviousInstruction(at);
+        if (!at && node == 0)
+            break;
+        if (!at) {
+            node = nodes[node].dominator;
+            at = LLVMGetLastInstruction(nodes[node].block);
+        }
+    }
+    return NULL;
+}
+
+static LLVMValueRef build_barriers_before(Kernel *kernel, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(kernel->builder, instruction);
+    return kernel_call_with(kernel, "oc_barriers_passed", kernel_int_type(kernel, 32), NULL, 0);
+}
+
+/* Whatever races with a read of the work-item's own write also races with that write, and is benign
+ * if it stores the same value. So such a read is not noted. NULL if it cannot be one. */
+static LLVMValueRef build_is_foreign(Watcher *watcher, LLVMValueRef load, Provenance place)
+{
+    Kernel *kernel = watcher->kernel;
+    LLVMValueRef store = find_earlier_store(watcher, load);
+    if (!store)
+        return NULL;
+    LLVMValueRef offset = provenance_of(watcher->provenances, LLVMGetOperand(store, 1)).offset;
+    LLVMValueRef then = build_barriers_before(kernel, store);
+    LLVMValueRef now = build_barriers_before(kernel, load);
+    LLVMValueRef is_later = LLVMBuildICmp(kernel->builder, LLVMIntNE, then, now, "");
+    return LLVMBuildOr(kernel->builder, is_later,
+                       LLVMBuildICmp(kernel->builder, LLVMIntNE, offset, place.offset, ""), "");
+}
+
+/* In `*p = *p` the write stands for the read in the same way. */
+static bool is_only_written_back(Watcher *watcher, LLVMValueRef load, Provenance place)
+{
+    LLVMUseRef use = LLVMGetFirstUse(load);
+    LLVMValueRef store = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+    if (!store || !is_like_store(watcher->kernel, store, load))
+        return false;
+    LLVMValueRef at = load;
+    while (at && at != store && !builtin_synchronises(at))
+        at = LLVMGetNextInstruction(at);
+    return at == store &&
+           provenance_of(watcher->provenances, LLVMGetOperand(store, 1)).offset == place.offset;
+}
+
 static void watch_lanes(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef number,
                         unsigned touch, Provenance place)
 {
@@ -156,6 +221,10 @@ static void watch_access(Watcher *watcher, LLVMValueRef instruction, const Acces
     unsigned touch = sharing_touch(watcher->cfg, instruction, access) |
                      (ir_space(access->pointer) == SPACE_LOCAL ? TOUCH_LOCAL : 0);
     Provenance place = provenance_of(watcher->provenances, access->pointer);
+    bool is_load = LLVMIsALoadInst(instruction);
+    if (is_load && is_only_written_back(watcher, instruction, place))
+        return;
+    LLVMValueRef is_foreign = is_load ? build_is_foreign(watcher, instruction, place) : NULL;
     LLVMValueRef number = add_access(watcher, instruction, touch);
     LLVMValueRef size = kernel_int(kernel, 64, access->size);
     LLVMPositionBuilderBefore(kernel->builder, instruction);
@@ -175,6 +244,7 @@ static void watch_access(Watcher *watcher, LLVMValueRef instruction, const Acces
                            place.object, value, place.offset,
                            access->count ? build_word(kernel, access->count) : size);
     }
+    condition_add(kernel, note, is_foreign);
     condition_share(kernel, instruction, note);
 }
 

@@ -124,6 +124,10 @@ static void choose_sample(Checker *checker, const Trial *valid)
 /* NULL, with the checker's error, unless it ran to its end. */
 static Trial *run(Checker *checker, ShadowOptions *shadow)
 {
+    /* At -O0 a kernel keeps arrays that the optimiser would drop. */
+    if (!limits_check_memory(checker->build->program, checker->session->device, checker->launch,
+                             &checker->error))
+        return NULL;
     uint64_t bytes = 0;
     for (int round = 0;; round++) {
         g_autoptr(Trial) trial =

@@ -133,6 +133,23 @@ kernel void hand_over(global int *parts, global int *done, global int *flag, int
             parts[get_num_groups(0)] += parts[k];
 }
 
+/* A write covers a later read of the same element, until the next barrier. */
+kernel void own_write(global int *out, int mend)
+{
+    IDS;
+    local int later[N], same, kept;
+    later[l] = same = 1;
+    out[i] = same;
+    if (l == 0)
+        kept = 1;
+    if (mend < 2)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] += later[l];
+    if (!mend)
+        later[l ^ 1] = 1;
+    kept = kept;
+}
+
 kernel void grid(global int *cells, write_only image2d_t image, int pitch)
 {
     int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
