@@ -95,7 +95,7 @@ WEAKER_PROOFS = {
     "--only-divergence": "races are left out",
     "--only-log": "races are left out",
     "--only-requires": "races are left out",
-    "--check-array": "other arrays are left out",
+    "/checkArrays": "other arrays are left out",
     "--loop-unwind": "only a loop's first trips are proved",
     "--kernel-args": "it is proved for given arguments",
 }
@@ -154,6 +154,13 @@ def scalars_for(code: str) -> list[str] | None:
     return options
 
 
+def excuse_for_either(code: str, launch: list[str]) -> str:
+    variables = re.findall(r"\bbarrier\s*\((\w+)\)", code)
+    if any(re.search(rf"\b{name} =.*get_(local|global)_id", code) for name in variables):
+        return "its work-items give one barrier different flags, which OpenCL does not allow"
+    return "" if launch else "its sizes are open"
+
+
 def excuse_for_pass(flags: str, code: str) -> str:
     for flag, excuse in WEAKER_PROOFS.items():
         if re.search(rf"{flag}(?![-\w])", flags):
@@ -170,6 +177,8 @@ def excuse_for_failure(answer: str, flags: str, messages: str, code: str) -> str
         return "GPUVerify refuses the input"
     if "--no-benign" in flags:
         return "--no-benign-tolerance: writes of one value count as a race"
+    if "__spec_" in code:
+        return "its race is in the specification of a function, and in no code"
     names_race = re.search(r"\brace\b|(Write|Read) by work item", messages)
     if not names_race and re.search(f"{NO_RACE}|ensures|global_requires|NULL", messages + code):
         return "its failure is no race"
@@ -188,7 +197,7 @@ def gpuverify_case(path: Path, name: str) -> Case:
         excuse_for_pass(flags, code)
         if passes
         else excuse_for_failure(answer, flags, messages, code)
-    ) or ("" if launch else "its sizes are open")
+    ) or excuse_for_either(code, launch)
     annotations = sorted(set(re.findall(ANNOTATION, code)))
     macros = "".join(f"#define {annotation}(...) ((void)0)\n" for annotation in annotations)
     case.files[path.name] = f"{macros}#line 1\n{text}".encode()
