@@ -140,6 +140,8 @@ tuning_goes_on() {
 tuning_keeps_reference() {
     profile "${UNROLLED_TUNING[@]}" --log unrolled.jsonl
     expect_ok '.earlier_results >= 1, [.results[].status] == ["ok", "ok"]'
+    profile "${SCATTERED_TUNING[@]}" --evaluations 1
+    expect_ok ".reference.repeat | length > 0, . != $(cat scattered.repeat.json)"
     profile "${SCATTERED_TUNING[@]}" --log scattered.jsonl
     expect_ok ".earlier_results == 2, .reference.repeat == $(cat scattered.repeat.json)"
 }

@@ -52,6 +52,16 @@ assert list(rows.offset) == ["2"] * 3 and list(rows.batch_version) == [2] * 3
 PYTHON
 }
 
+@test "a row has the doubts about its launch" {
+    take_case batch
+    oclude batch "$CASES/doubts/one_too_many.cl" -g 1000 -l 64 --pad --arg n=1000 -i -d cpu -o rows.csv
+    with_oclude <<'PYTHON'
+from oclude._batch import read_rows
+(doubts,) = read_rows("rows.csv").doubts
+assert "one_too_many.cl:" in doubts and doubts[0] != "'", doubts
+PYTHON
+}
+
 @test "a row that was not checked has no verdict" {
     take_case batch
     run -0 oclude batch one.cl -g 64 -l 64 --size out=64 --unchecked -i -d cpu -o rows.csv

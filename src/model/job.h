@@ -36,6 +36,7 @@ typedef struct {
     GPtrArray *sizes;  /* NAME=COUNT */
     uint64_t seed;
     bool unchecked;
+    bool skips_repairs; /* the search keeps zero widths and races, as the oldest tuning logs need */
     bool tight_buffers; /* no larger than what the kernel touches, so that another one overruns them
                          */
 

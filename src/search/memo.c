@@ -7,9 +7,11 @@ const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), 
                                   MEMBER(Memo, needs_state_machine), MEMBER(Memo, is_crosschecked),
                                   MEMBER(Memo, warning), MEMBER_AS(Memo, doubts, doubts_codec))};
 
-/* NULL when an argument comes from a file, which may have changed. */
+/* NULL when an argument comes from a file, which may have changed, and for an unrepaired launch. */
 static char *key_of(const Search *search)
 {
+    if (search->session->job->skips_repairs)
+        return NULL;
     for (size_t i = 0; i < search->program->signature->n_args; i++)
         if (search->fixed->launch->bindings[i].file)
             return NULL;

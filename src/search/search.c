@@ -147,7 +147,7 @@ static Trial *mend_and_take(Search *search, const Geometries *geometries, Choice
     const Candidate *small = choices->reference.candidate;
     g_autoptr(Candidate) first = g_rc_box_acquire(real->candidate);
     doubts_clear(doubts);
-    if (!trial_is_valid(first->trial))
+    if (!trial_is_valid(first->trial) || search->session->job->skips_repairs)
         return take_trial(search, first);
     if (small && candidate_same_rules(search, small, first))
         doubts_add_all(doubts, &choices->reference_doubts);
@@ -211,7 +211,8 @@ static Found search_afresh(Search *search, const Geometries *geometries)
         if (error && status_of(error) != STATUS_DEVICE_LIMIT)
             return (Found){g_steal_pointer(&(*small)->trial)};
         if (trial_is_valid((*small)->trial)) {
-            zeros_replace(search, geometries, &reference, small, &choices.reference_doubts);
+            if (!search->session->job->skips_repairs)
+                zeros_replace(search, geometries, &reference, small, &choices.reference_doubts);
             expect_as_much(geometries, *small, &stage);
         } else {
             g_clear_pointer(small, candidate_unref);

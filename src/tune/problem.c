@@ -174,6 +174,7 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     for (size_t i = 0; i < problem->job->values->len; i++)
         g_ptr_array_add(job->values, g_strdup(problem->job->values->pdata[i]));
     job->source = NULL;
+    job->skips_repairs = problem->is_plain;
     job->counts = job->skips_checks = job->tight_buffers = true;
     job->times = false;
     job->keep_folder = NULL;

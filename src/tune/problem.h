@@ -38,7 +38,7 @@ typedef struct {
     GBytes *source;
     char *text;         /* the source, and the headers that it spells out */
     bool hides_headers; /* behind a macro */
-    bool is_plain;      /* it gets nothing from macros.h, as in the oldest logs */
+    bool is_plain;      /* as in the oldest logs: nothing from macros.h, and no repairs */
     bool wants_marker;  /* the source tests for the macro that Kernel Tuner defines */
 } TuningProblem;
 
