@@ -201,7 +201,7 @@ static FixedArgs *apply_words(const json_t *words, json_t *result, GError **erro
     for (size_t i = 0; i < kernel()->signature->n_inputs; i++)
         if (!fixed->inputs[i] && !kernel()->inputs[i].leaf->overlaid)
             fixed->launch->fills[i] = fill_constant((Number){0});
-    describe_launch(result, &job, kernel(), fixed->launch);
+    describe_launch(result, &job, kernel(), fixed->launch, &(Doubts){0});
     return fixed;
 }
 
