@@ -61,7 +61,7 @@ END
 }
 
 @test "a long but finite loop gets the fuel that it needs" {
-    profile_source -g 2 -i <<'END'
+    profile_source -g 2 -i -x 120 <<'END'
 __kernel void k(volatile __global uint *out)
 {
     for (uint i = 0; i < 30000000; i++)

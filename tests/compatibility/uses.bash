@@ -111,7 +111,9 @@ list_columns() {
 }
 
 list_tune_keys() {
-    keys_of tune "${TUNING[@]}" --log keys.log -o keys.t4.json
+    # On a busy machine the slow first configuration gets one launch. `results` has the same keys.
+    keys_of tune "${TUNING[@]}" --log keys.log -o keys.t4.json |
+        grep -vE '[.]first[.]time_ms[.](outliers|spread)'
     key_paths log <keys.log
     key_paths t4 <keys.t4.json
     keys_of replay tune --replay keys.log
