@@ -2,11 +2,11 @@
 # The cache: whatever state it is in, it costs time and changes no result.
 load helpers
 
-# Its search has choices to make, so all three kinds of entry matter.
+# Its search has choices to make, so every kind of entry matters.
 SPMV=("$SAMPLES/spmv.cl" -i)
 
 figures() {
-    jq -c '[.status, (.counts | del(.device_ms)), .args, .repeat, .warnings]' "$@"
+    jq -c '[.status, (.counts | del(.device_ms)), .args, .repeat, .checks, .warnings]' "$@"
 }
 
 # Fills the cache, and notes the right result.
@@ -82,8 +82,9 @@ END
 @test "damaged entries are made again" {
     run_alone
     local entries=(cache/oclude/v1/*) entry
-    [ ${#entries[@]} -eq 3 ]
-    flip() { sed -i 's/"n_counters":./&1/; s/"float\*"/"short*"/; s/"fuel":./&1/' "$1"; }
+    # The source, the kernel and the search; and for the checks the source, the proofs and the verdicts.
+    [ ${#entries[@]} -eq 6 ]
+    flip() { sed -i 's/"n_counters":./&1/; s/"float\*"/"short*"/; s/"fuel":./&1/; s/"races":./&1/; s/"cell_bytes":./&1/' "$1"; }
     cut_short() { truncate -s -1 "$1"; }
     empty() { : >"$1"; }
     garble() { head -c 999 "$BUILD/oclude" >"$1"; }
@@ -227,7 +228,7 @@ END
                .results[1].status == "wrong-output"'
 }
 
-@test "a remembered search gets its second opinion once" {
+@test "a remembered search gets its cross-check once" {
     local command=("$KERNELS/barriers.cl" -k open_join -g 64 -l 64 --arg n=3 -i) memo text
     machines() { grep -l '"is_state_machine":true' cache/oclude/v1/*; }
     profile "${command[@]}" -x 600
