@@ -12,7 +12,7 @@ load helpers
     done
 }
 
-@test "when PoCL does go wrong, a second opinion gets the counts right" {
+@test "when PoCL does go wrong, a cross-check gets the counts right" {
     POCL_EXTRA_BUILD_FLAGS=-DOC_NO_ANCHORS \
         profile "$KERNELS/barriers.cl" -k shared_arm -g 64 -l 64 --arg n=3 --size out=64 -i -x 120 --keep kept
     expect_ok 'count("store global") == 16'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Large launches: the lean kernel, long counts, and buffers that go in pieces.
+# Large launches: the specialised kernel, long counts, and buffers that go in pieces.
 # shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
@@ -7,7 +7,7 @@ figures() {
     jq -c '[.args, (.counts | del(.device_ms, .lean))]' <<<"$output"
 }
 
-@test "the lean kernel gives the general one's counts, sizes and outputs" {
+@test "the specialised kernel gives the general one's counts, sizes and outputs" {
     local name general
     for name in vecadd stencil transpose reduce histogram spmv mandelbrot matmul_tiled; do
         OCLUDE_LEAN_FROM=inf profile "$SAMPLES/$name.cl" -n 16384 -i --save general

@@ -1,4 +1,4 @@
-"""A property test: the lean kernel of a launch gives what the general one does.
+"""A property test: the specialised kernel of a launch gives what the general one does.
 
     lean_kernels.py SEED...
 
@@ -154,7 +154,7 @@ def main():
     endings = Counter(check(int(seed)) for seed in sys.argv[1:])
     print(dict(endings))
     if endings["lean"] < endings.total() / 2:
-        sys.exit("too few launches had a lean kernel")
+        sys.exit("too few launches had a specialised kernel")
 
 
 if __name__ == "__main__":

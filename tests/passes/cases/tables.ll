@@ -29,7 +29,7 @@ define i32 @twice(i32 %x) {
 ; A function has its rows once, however often it is inlined.
 ; RUN calls tables
 ; CHECK row: calls bytes.global_written=4 calls.twice=2 call=2 ret=1 store global=1
-; CHECK row: twice add=1 ret=1
+; CHECK row: twice add=1 ret=1 integer_ops=1
 define spir_kernel void @calls(ptr addrspace(1) %a, i32 %n) {
   %double = call i32 @twice(i32 %n)
   %fourfold = call i32 @twice(i32 %double)
