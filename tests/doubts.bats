@@ -171,6 +171,8 @@ END
     out[min(i, n - 1)] = i < n ? x : 0;
 END
     expect_ok 'any(.launch.doubts[]; startswith("k.cl:3: the launch is valid only because"))'
+    profile_body 'global int *out, int w' -g 100x100 -l 16x16 --pad --arg w=100 <<<'out[get_global_id(1) * w + i] = 1;'
+    expect_doubt "k.cl:3: the launch is valid only because 'out' grew" "out[11211]"
 }
 
 @test "a buffer that grew for <= is doubted, and its outputs are whole" {
@@ -185,5 +187,7 @@ END
 @test "a halo, a stride and row offsets are not doubted" {
     profile_body 'global const int *in, global const int *wide, global const int *rows, global int *out, int n' \
         -g 1000 -l 64 --pad --arg n=1000 <<<'if (i < n) out[i] = in[i + 1] + wide[2 * i + 1] + rows[i + 1] - rows[i];'
+    expect_no_doubts
+    profile k.cl -i -g 1023 -l 64 --pad --arg n=1023
     expect_no_doubts
 }

@@ -8,6 +8,7 @@
 /* Small counts divide too many others by chance, and are mostly a radius or a degree. */
 #define LEAST_COUNT 8
 #define MOST_CHANNELS 4
+#define MOST_HALO 4
 
 /* One reason to think that buffers should be smaller. */
 typedef struct {
@@ -101,29 +102,6 @@ static uint64_t meant_items(const Suspicion *suspicion, unsigned dimension)
     return MIN(meant ? meant : job->geometry.dims ? job->geometry.global[dimension] : all, all);
 }
 
-static void doubt_padding(Suspicion *suspicion, unsigned dimension, Doubts *doubts)
-{
-    const Launch *launch = suspicion->whole->launch;
-    uint64_t all = launch->geometry.global[dimension];
-    uint64_t meant = meant_items(suspicion, dimension);
-    bool is_tested = suspicion->search->program->facts->tested_ids & IDS_GROUP(dimension);
-    for (size_t arg = 0; meant < all && arg < launch->n_bindings; arg++) {
-        uint64_t extent = grown_extent(launch, arg);
-        /* Past a test, only a buffer with room for exactly all work-items is suspect. */
-        if (extent <= meant || (is_tested && extent % all != 0))
-            continue;
-        uint64_t share = (extent + all - 1) / all;
-        suspicion->suggested[arg] = extent - MIN(share * (all - meant), extent);
-        suspicion->least[arg] = extent - share + 1;
-        suspicion->most[arg] = extent;
-    }
-    suspicion->ids = IDS_GROUP(dimension);
-    g_autofree char *reason =
-        g_strdup_printf("and no test keeps the ids from %" PRIu64 " on in dimension %u from that",
-                        meant, dimension);
-    confirm(suspicion, reason, doubts);
-}
-
 /* Whether some access runs `count` times, for each of whatever else there is. */
 static bool runs_so_often(const Trial *whole, uint64_t count)
 {
@@ -138,6 +116,31 @@ static bool runs_so_often(const Trial *whole, uint64_t count)
             return true;
     }
     return false;
+}
+
+static void doubt_padding(Suspicion *suspicion, unsigned dimension, Doubts *doubts)
+{
+    const Launch *launch = suspicion->whole->launch;
+    uint64_t all = launch->geometry.global[dimension];
+    uint64_t meant = meant_items(suspicion, dimension);
+    bool is_tested = suspicion->search->program->facts->tested_ids & IDS_GROUP(dimension);
+    /* A test that works, and a halo, reach as far as a little padding does. */
+    if (is_tested && all - meant <= MOST_HALO && runs_so_often(suspicion->whole, meant))
+        return;
+    for (size_t arg = 0; meant < all && arg < launch->n_bindings; arg++) {
+        uint64_t extent = grown_extent(launch, arg);
+        /* Past a test, only a buffer with room for exactly all work-items is suspect. */
+        if (extent <= meant || (is_tested && extent % all != 0))
+            continue;
+        uint64_t share = (extent + all - 1) / all;
+        suspicion->suggested[arg] = extent - MIN(share * (all - meant), extent);
+        suspicion->least[arg] = is_tested ? extent - share + 1 : 0;
+        suspicion->most[arg] = extent;
+    }
+    suspicion->ids = IDS_GROUP(dimension);
+    g_autofree char *reason = g_strdup_printf(
+        "since no test stops the global ids from %" PRIu64 " on in dimension %u", meant, dimension);
+    confirm(suspicion, reason, doubts);
 }
 
 /* For buffers that end just past `rows` rows of `count` elements, or were rounded up from there. */
