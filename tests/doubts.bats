@@ -113,6 +113,12 @@ assert (longer[:300] == whole).all() and abs(numpy.corrcoef(whole, range(300))[0
     profile_body 'global int *out' -g 1024 <<<'out[get_group_id(0) * 64 + get_local_id(0)] = i;'
     expect_repaired '.launch.local == [64], .launch.global == [1024]'
     expect_doubt "k.cl:3: work-items race on 'out' with the first choice, -g 1024 -l 256"
+    profile_body 'global int *out, local int *column' -g 64x64 <<'END'
+    column[get_local_id(1)] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(1) * 64 + i] = column[0];
+END
+    expect_repaired '.launch.local == [1, 64]'
 }
 
 @test "a race is not avoided by doing less" {

@@ -179,6 +179,9 @@ static void note_memory(Roles *roles, LLVMValueRef instruction)
                 note_object(roles, id, set_of(roles, access->pointer));
         if (space != SPACE_PRIVATE && is_raising_counter(roles->kernel, instruction))
             give(roles, set_of(roles, access->pointer), ROLE_BIN);
+        if (space == SPACE_LOCAL)
+            roles->kernel->facts->local_address_ids |=
+                dependences_ids(set_of(roles, access->pointer));
         if (access->count)
             give(roles, set_of(roles, access->count), ROLE_LOOP_BOUND);
         if (access->stride)

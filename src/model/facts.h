@@ -167,10 +167,11 @@ typedef struct {
     /* What it asks of a launch: */
     unsigned dims;
     unsigned used_ids;
-    unsigned address_ids; /* those that are part of an address */
-    unsigned tested_ids;  /* those that are compared with something */
-    bool knows_groups;    /* it can tell the local size */
-    bool polls;           /* a work-group may wait for what another one writes */
+    unsigned address_ids;       /* those that are part of an address */
+    unsigned local_address_ids; /* ...in local memory */
+    unsigned tested_ids;        /* those that are compared with something */
+    bool knows_groups;          /* it can tell the local size */
+    bool polls;                 /* a work-group may wait for what another one writes */
     bool has_barriers;
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;

@@ -241,6 +241,17 @@ GArray *geometries_alternatives(const Geometries *geometries)
     return sizes;
 }
 
+/* Local memory that is indexed along one dimension serves one row or one column of work-items. */
+static void offer_lines(const Geometries *geometries, GArray *sizes)
+{
+    unsigned along = IDS_DIMENSIONS(geometries->program->facts->local_address_ids);
+    if (geometries->dims == 1 || __builtin_popcount(along) != 1)
+        return;
+    for (uint64_t edge = 2 * WARP; edge > 1 && sizes->len == 0; edge /= 2)
+        offer(geometries, sizes, along == 1 ? edge : 1, along == 2 ? edge : 1,
+              along == 4 ? edge : 1);
+}
+
 /* Groups overlap when the kernel takes them for smaller than they are. */
 GArray *geometries_against_races(const Geometries *geometries, const uint64_t local[3],
                                  uint64_t least)
@@ -248,6 +259,7 @@ GArray *geometries_against_races(const Geometries *geometries, const uint64_t lo
     static const uint64_t usual[][3] = {{16, 16, 1}, {8, 8, 1}, {4, 4, 4}, {64, 1, 1},
                                         {32, 1, 1},  {4, 4, 1}, {16, 1, 1}};
     GArray *sizes = g_array_new(false, false, sizeof geometries->local);
+    offer_lines(geometries, sizes);
     offer_for_arrays(geometries, sizes);
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
         offer(geometries, sizes, usual[i][0], usual[i][1], usual[i][2]);
