@@ -23,9 +23,12 @@ static Use use_of(const Search *search, size_t input)
     if (!candidate_varies_input(search, input) || scalar->kind == TYPE_BOOL ||
         scalar->enumerators->len || search->program->signature->args[at->arg].image)
         return USE_NONE;
-    if (!(at->roles & ROLE_SHARED_ADDRESS))
-        return is_number && (at->roles & ROLE_LOOP_BOUND) && scalar->kind != TYPE_FLOAT ? USE_COUNT
-                                                                                        : USE_NONE;
+    bool is_shared = at->roles & ROLE_SHARED_ADDRESS;
+    bool multiplies = at->roles & (ROLE_STRIDE | ROLE_FACTOR | ROLE_DIVISOR | ROLE_LOOP_STEP);
+    if (is_number && (at->roles & ROLE_LOOP_BOUND) && !(is_shared && multiplies))
+        return scalar->kind == TYPE_FLOAT ? USE_NONE : USE_COUNT;
+    if (!is_shared)
+        return USE_NONE;
     /* Values that each occur once are no input for a histogram, whose race is its own. */
     if (!is_number)
         return at->roles & ROLE_BIN ? USE_NONE : USE_INDICES;
