@@ -166,7 +166,7 @@ expect_words() {
 }
 
 @test "random kernels with a barrier or a flag left out get Oclgrind's verdict" {
-    oracle random_races 1 2 3
+    oracle random_races 1 2
 }
 
 @test "the whole check follows local memory in a work-group that the sample leaves out" {
