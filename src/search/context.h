@@ -12,6 +12,7 @@ typedef struct {
     const FixedArgs *fixed;
     double work;            /* spent so far, in instructions; bounds the search without a clock */
     bool ran_short_of_time; /* the clock has cut it short all the same */
+    bool missed_check;      /* for a reason that may be gone the next time */
     /* The first that was valid but read unwritten local memory, as after a missing barrier. */
     Candidate *read_too_early;
 } Search;

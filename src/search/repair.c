@@ -55,6 +55,7 @@ static CheckReport *check(Search *search, const Candidate *candidate, bool verdi
                                        (CheckOptions){.verdicts_only = verdicts_only});
     g_debug("check: races %d", report->races);
     is_out_of_time(search);
+    search->missed_check |= report->shortfall && report->shortfall_status != STATUS_UNSUPPORTED;
     return report;
 }
 

@@ -192,7 +192,7 @@ static void conclude(Search *search, const Choices *choices, Found *found)
         g_autoptr(Trial) overwritten = found->trial;
         found->trial = count_sample(search->session, overwritten, 0);
     }
-    if (!search->ran_short_of_time)
+    if (!search->ran_short_of_time && !search->missed_check)
         memo_store(search, real->trial->launch, real->trial->fuel, found->warning, &found->doubts);
 }
 
