@@ -134,7 +134,7 @@ expect_words() {
 
 @test "private scalars, arrays, lanes, members, pointers and results are not used unset" {
     check unset private_values --arg mend=0
-    expect_problems uninitialised no_{sum,branch,small,large,lane,half,member,copy,chosen,length,pointer} 'forgetful()' tmp
+    expect_problems uninitialised no_{sum,branch,small,large,lane,half,member,copy,chosen,length,pointer} 'forgetful()' 'filled()'
     check unset private_values --arg mend=1
     expect_clean
 }

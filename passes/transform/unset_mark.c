@@ -94,12 +94,27 @@ static bool has_initialiser(const Kernel *kernel, const Cfg *cfg, LLVMValueRef s
            precedes_all_uses(cfg, first, slot);
 }
 
+/* The function whose result the slot holds, if it is one of clang's own; else NULL. */
+static LLVMValueRef returner_of(LLVMValueRef function, LLVMValueRef slot)
+{
+    const char *name = ir_name(slot);
+    bool is_temporary = g_regex_match_simple("(^|[.])tmp[0-9]*$", name, 0, 0);
+    for (LLVMUseRef use = LLVMGetFirstUse(slot); is_temporary && use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMGetUser(use);
+        if (ir_defined_callee(call) && LLVMGetOperand(call, 0) == slot &&
+            g_str_equal(ir_name(LLVMGetParam(ir_defined_callee(call), 0)), "agg.result"))
+            return ir_defined_callee(call);
+    }
+    return g_str_equal(name, "retval") ? function : NULL;
+}
+
 static LLVMValueRef add_variable(Kernel *kernel, LLVMValueRef function, LLVMValueRef slot)
 {
     const char *name = ir_name(slot);
+    LLVMValueRef returner = returner_of(function, slot);
     *list_add(kernel->facts, unset_variables) =
-        g_str_equal(name, "retval") ? g_strconcat(demangle(ir_name(function)).name, "()", NULL)
-                                    : g_strndup(name, strcspn(name, "."));
+        returner ? g_strconcat(demangle(ir_name(returner)).name, "()", NULL)
+                 : g_strndup(name, strcspn(name, "."));
     return kernel_int(kernel, 32, kernel->facts->n_unset_variables - 1);
 }
 
