@@ -18,6 +18,7 @@ with_plugin() {
         llvm-dis counting.bc -o - | sed -E 's/ spir_(func|kernel)//; s/ addrspace\([0-9]\)//g;
             s/= addrspacecast (ptr [^ ]+) to ptr/= freeze \1/; /^target /d' >host.ll
         clang -w host.ll "$KERNELS/plugin_host.c" -o host
+        # shellcheck disable=SC2016  # the variables are jq's
         run -0 jq --slurpfile oclude oclude.json '$oclude[0].counts as $wanted | .counts as $counts |
             reduce (.table.rows | to_entries[] | $counts[.key] as $runs | .value.amounts | to_entries[] |
                     select($runs > 0) | .value *= $runs) as $amount ({};
