@@ -175,7 +175,7 @@ static void append_opening(GString *source, const Printer *printer)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
     if (has_shadow(kernel))
-        append_shadow_opening(source, kernel);
+        append_shadow_opening(source);
     else if (sits_out(kernel))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
     if (kernel->is_traced)

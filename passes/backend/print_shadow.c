@@ -40,10 +40,8 @@ void append_shadow_code(GString *source, const Kernel *kernel)
                            CONTROL_OBJECTS + OBJECT_WORDS * kernel->facts->n_objects, shadow_code);
 }
 
-void append_shadow_opening(GString *source, const Kernel *kernel)
+void append_shadow_opening(GString *source)
 {
-    if (kernel->facts->takes_slot)
-        g_string_append(source, "    __local uint oc_group_slot;\n");
     g_string_append(
         source,
         "    if (oc_sits_out() && !oc_is_neighbour())\n        return;\n    oc_open_shadow();\n");

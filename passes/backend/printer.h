@@ -80,7 +80,7 @@ void append_flush(GString *source, const Kernel *kernel);
 
 /* print_shadow.c */
 void append_shadow_code(GString *source, const Kernel *kernel);
-void append_shadow_opening(GString *source, const Kernel *kernel);
+void append_shadow_opening(GString *source);
 
 /* print_memory.c */
 void declare_objects(Printer *printer);

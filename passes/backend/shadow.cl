@@ -42,19 +42,29 @@ static void oc_raise(volatile __global ulong *word, ulong value)
     while (old < value && (seen = atom_cmpxchg(word, old, value)) != old);
 }
 
-__attribute__((noinline)) static uint oc_find_slot(__global ulong *shadow, __global const ulong *control,
+__attribute__((noinline)) static void oc_lock_slot(__global ulong *shadow, __global const ulong *control,
                                                    uint group, uint items)
 {
     uint slots = control[OC_SHADOW_SLOTS];
     if (!control[OC_SHADOW_SLOT_WORDS])
-        return 0;
+        return;
     for (uint tries = 0; tries < OC_SLOT_TRIES; tries++) {
-        uint slot = (group + tries) % slots;
-        volatile __global uint *lock = (volatile __global uint *)(shadow + control[OC_SHADOW_LOCKS_AT] + slot);
-        if (!*lock && !atomic_cmpxchg(lock, 0, items))
-            return slot;
+        volatile __global ulong *lock = shadow + control[OC_SHADOW_LOCKS_AT] + (group + tries) % slots;
+        ulong seen = *lock;
+        if (!(uint)seen && atom_cmpxchg(lock, seen, upsample(group + 1, items)) == seen)
+            return;
     }
     oc_raise(shadow + OC_FINDING_NO_SLOT, 1);
+}
+
+/* Not through local memory, of which the kernel may need every byte. */
+__attribute__((noinline)) static uint oc_find_slot(volatile __global ulong *shadow, __global const ulong *control,
+                                                   uint group)
+{
+    uint slots = control[OC_SHADOW_SLOT_WORDS] ? control[OC_SHADOW_SLOTS] : 0;
+    for (uint tries = 0; tries < slots; tries++)
+        if (shadow[control[OC_SHADOW_LOCKS_AT] + (group + tries) % slots] >> 32 == group + 1)
+            return (group + tries) % slots;
     return 0;
 }
 
@@ -67,9 +77,9 @@ __attribute__((noinline)) static void oc_wipe(__global ulong *words, uint count,
 /* A barrier follows each of these two. */
 #define oc_take_slot() \
     if (oc_item() == 0) \
-        oc_group_slot = oc_find_slot(oc_shadow, oc_shadow_control, oc_group(), oc_items())
+        oc_lock_slot(oc_shadow, oc_shadow_control, oc_group(), oc_items())
 #define oc_clear_slot() \
-    (oc_slot_number = oc_group_slot, \
+    (oc_slot_number = oc_find_slot(oc_shadow, oc_shadow_control, oc_group()), \
      oc_slot += oc_shadow_control[OC_SHADOW_SLOTS_AT] + oc_slot_number * oc_shadow_control[OC_SHADOW_SLOT_WORDS], \
      oc_wipe(oc_slot, oc_shadow_control[OC_SHADOW_SLOT_WORDS], oc_item(), oc_items()))
 
@@ -81,7 +91,7 @@ __attribute__((noinline)) static void oc_leave(__global ulong *shadow, __global 
     if (!control[OC_SHADOW_SLOT_WORDS])
         return;
     mem_fence(CLK_GLOBAL_MEM_FENCE);
-    atomic_dec((volatile __global uint *)(shadow + control[OC_SHADOW_LOCKS_AT] + slot));
+    atom_dec((volatile __global ulong *)shadow + control[OC_SHADOW_LOCKS_AT] + slot);
 }
 #define oc_close_shadow() oc_leave(oc_shadow, oc_shadow_control, oc_slot_number, \
                                    oc_pending ? oc_copy_of[31 - clz(oc_pending)] : 0)

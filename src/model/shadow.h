@@ -14,7 +14,7 @@ enum {
     SHADOW_ITEM_BITS,      /* a work-item is its group, above this many bits of its local id */
     SHADOW_SLOTS,
     SHADOW_SLOT_WORDS, /* 0 when no local memory is watched */
-    SHADOW_LOCKS_AT,   /* a word per slot: the work-items that still use it */
+    SHADOW_LOCKS_AT,   /* per slot: one more than its group, above 32 bits of its users */
     SHADOW_SLOTS_AT,
     SHADOW_WITNESSES_AT,
     SHADOW_WATCHED_RACE, /* one more than the RaceClass whose accesses are witnessed; 0 for none */
