@@ -247,7 +247,7 @@ static void offer_lines(const Geometries *geometries, GArray *sizes)
     unsigned along = IDS_DIMENSIONS(geometries->program->facts->local_address_ids);
     if (geometries->dims == 1 || __builtin_popcount(along) != 1)
         return;
-    for (uint64_t edge = 2 * WARP; edge > 1 && sizes->len == 0; edge /= 2)
+    for (uint64_t edge = UINT64_C(2) * WARP; edge > 1 && sizes->len == 0; edge /= 2)
         offer(geometries, sizes, along == 1 ? edge : 1, along == 2 ? edge : 1,
               along == 4 ? edge : 1);
 }
