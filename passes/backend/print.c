@@ -202,7 +202,7 @@ static void append_body(GString *source, const Printer *printer)
     if (printer->kernel->is_traced)
         g_string_append(source, "    oc_close_trace();\n");
     if (has_shadow(printer->kernel))
-        g_string_append(source, "    oc_close_shadow();\n");
+        append_shadow_closing(source, printer->kernel);
     if ((printer->kernel->n_counters || printer->kernel->is_traced ||
          has_shadow(printer->kernel)) &&
         printer->kernel->barriers != BARRIERS_NONE &&

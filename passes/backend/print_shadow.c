@@ -46,3 +46,12 @@ void append_shadow_opening(GString *source)
         source,
         "    if (oc_sits_out() && !oc_is_neighbour())\n        return;\n    oc_open_shadow();\n");
 }
+
+void append_shadow_closing(GString *source, const Kernel *kernel)
+{
+    bool has_copies = false;
+    FOR_EACH (access, kernel->facts, shared_accesses)
+        has_copies |= (access->touch & TOUCH_BY_COPY) != 0;
+    if (has_copies || kernel->facts->takes_slot)
+        g_string_append(source, "    oc_close_shadow();\n");
+}

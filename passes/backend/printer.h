@@ -81,6 +81,7 @@ void append_flush(GString *source, const Kernel *kernel);
 /* print_shadow.c */
 void append_shadow_code(GString *source, const Kernel *kernel);
 void append_shadow_opening(GString *source);
+void append_shadow_closing(GString *source, const Kernel *kernel);
 
 /* print_memory.c */
 void declare_objects(Printer *printer);

@@ -297,13 +297,17 @@ static bool look(Checker *checker, const Trial *valid)
     report->races = report->uninitialised = VERDICT_NONE;
     report->is_whole = true;
     bool looks_everywhere = proofs->may_use_unset || checker->options.strict_guards;
-    if (!choose_watched(checker, false) && !looks_everywhere)
+    bool may_race = choose_watched(checker, false);
+    if (!may_race && !looks_everywhere)
         return true;
     checker->build =
         session_checked_build(checker->session, instruments_for(checker->options), &checker->error);
     choose_sample(checker, valid);
     if (!checker->build)
         return false;
+    /* Without shadows, a sample has nothing to settle. */
+    if (checker->options.whole && !may_race && !checker->build->program->facts->takes_slot)
+        checker->shadow.probe_shift = 0;
     bool is_sample = checker->shadow.probe_shift ||
                      shadow_windows(checker->build->program, checker->launch, &checker->shadow) > 1;
     if (!run_and_examine(checker))
