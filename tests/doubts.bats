@@ -107,6 +107,8 @@ assert (longer[:300] == whole).all() and abs(numpy.corrcoef(whole, range(300))[0
     profile_source -i <<<'kernel void k(global int *a, int n) { for (int k = 1; k < n; k++) a[0] += a[k]; }'
     expect_repaired '.launch.global == [1], arg("n").value == 1024'
     expect_doubt "so the search took -g 1 -l 1"
+    profile_source -i <<<'kernel void k(global int *a, local int *own) { *own = 1; *a = atomic_inc(own); }'
+    expect_repaired '.launch.global == [1]'
 }
 
 @test "a group fits the tile that the kernel has in mind" {

@@ -208,6 +208,7 @@ static unsigned ids_asked_for(const Roles *roles, LLVMValueRef instruction)
 static void note_instruction(Roles *roles, LLVMValueRef instruction)
 {
     note_memory(roles, instruction);
+    roles->kernel->facts->has_own_barriers |= builtin_synchronises(instruction);
     roles->kernel->facts->used_ids |= ids_asked_for(roles, instruction);
     LLVMOpcode opcode = ir_opcode(instruction);
     int n_operands = LLVMGetNumOperands(instruction);

@@ -301,7 +301,8 @@ static bool look(Checker *checker, const Trial *valid)
     if (!may_race && !looks_everywhere)
         return true;
     checker->build =
-        session_checked_build(checker->session, instruments_for(checker->options), &checker->error);
+        session_checked_build(checker->session, instruments_for(checker->options),
+                              volume(checker->launch->geometry.local), &checker->error);
     choose_sample(checker, valid);
     if (!checker->build)
         return false;

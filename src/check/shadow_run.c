@@ -5,6 +5,7 @@
 /* More work-groups than a compute unit runs at once. Fewer slots only make groups wait. */
 #define CPU_SLOTS_PER_UNIT 4
 #define GPU_SLOTS_PER_UNIT 40
+#define GPU_ITEMS_PER_UNIT 3072
 #define MOST_SLOT_WORDS (32 << 20)
 
 size_t shadow_owner(const Program *program, const Launch *launch, size_t object)
@@ -128,8 +129,9 @@ static void place_aliases(uint64_t *control, const Program *program, const Launc
 
 static uint64_t slot_count(const DeviceInfo *device, const Geometry *geometry, uint64_t slot_words)
 {
-    uint64_t running = (uint64_t)device->compute_units *
-                       (device_is_cpu(device) ? CPU_SLOTS_PER_UNIT : GPU_SLOTS_PER_UNIT);
+    uint64_t on_gpu = CLAMP(GPU_ITEMS_PER_UNIT / volume(geometry->local), 1, GPU_SLOTS_PER_UNIT);
+    uint64_t running =
+        device->compute_units * (device_is_cpu(device) ? CPU_SLOTS_PER_UNIT : on_gpu);
     uint64_t groups = volume(geometry->global) / volume(geometry->local);
     return MAX(MIN(MIN(running, groups), MOST_SLOT_WORDS / MAX(slot_words, 1)), 1);
 }

@@ -243,8 +243,17 @@ char *command_for_original(const Job *job)
     return g_string_free(options, false);
 }
 
+/* Guards and counters take registers, and NVIDIA would rather refuse a large group than spill. */
+unsigned command_register_limit(const DeviceInfo *device, uint64_t group_size)
+{
+    if (group_size <= NVIDIA_REGISTERS / 256 || !device_has_quirk(device, QUIRK_REFUSES_TO_SPILL))
+        return 0;
+    return group_size > NVIDIA_REGISTERS / 128 ? 64 : 128;
+}
+
 /* Only options that change what arithmetic gives still matter to the printed form. */
-char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language)
+char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language,
+                          unsigned registers)
 {
     GString *options = g_string_new("-w -cl-std=");
     g_string_append(options, !needs_newer_language             ? "CL1.2"
@@ -252,12 +261,8 @@ char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_n
                              : platform_version(device) < 200  ? "CL1.2"
                              : platform_version(device) >= 300 ? "CL3.0"
                                                                : "CL2.0");
-    /* Guards and counters take registers, and NVIDIA would rather refuse a large group than spill.
-     */
-    uint64_t group = job->local_dims ? volume(job->geometry.local) : 1;
-    if (group > NVIDIA_REGISTERS / 256 && device_has_quirk(device, QUIRK_REFUSES_TO_SPILL))
-        g_string_append_printf(options, " -cl-nv-maxrregcount=%d",
-                               group > NVIDIA_REGISTERS / 128 ? 64 : 128);
+    if (registers)
+        g_string_append_printf(options, " -cl-nv-maxrregcount=%u", registers);
     for (size_t i = 0; i < job->cl_options->len; i++) {
         const char *option = job->cl_options->pdata[i];
         if (strstr(option, "math") || strstr(option, "denorms") || strstr(option, "rounded"))

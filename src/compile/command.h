@@ -22,7 +22,10 @@ char *command_environment(void);
 bool command_is_opaque(const Job *job, const char *program);
 
 char *command_for_original(const Job *job);
-char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language);
+/* Per work-item; 0 for no limit. */
+unsigned command_register_limit(const DeviceInfo *device, uint64_t group_size);
+char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language,
+                          unsigned registers);
 
 bool device_has(const DeviceInfo *device, const char *extension);
 /* What ALLOW_ALL adds, as a list for a message. */

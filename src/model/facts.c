@@ -48,21 +48,21 @@ static const Codec shared_access_codec = {
             MEMBER(SharedAccess, touch), MEMBER(SharedAccess, is_atomic_load),
             MEMBER(SharedAccess, releases), MEMBER(SharedAccess, acquires))};
 
-const Codec facts_codec = {
-    MEMBERS(Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
-            MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
-            MEMBER(Facts, variables), LIST_OF(Facts, inputs, input_use_codec),
-            LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, used_ids),
-            MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids), MEMBER(Facts, tested_ids),
-            MEMBER(Facts, knows_groups), MEMBER(Facts, polls), MEMBER(Facts, has_barriers),
-            MEMBER(Facts, has_branchy_barriers), MEMBER(Facts, is_state_machine),
-            MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
-            LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),
-            LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
-            MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
-            LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
-            MEMBER(Facts, has_sub_group_barriers), LIST(Facts, unset_variables),
-            MEMBER(Facts, may_use_unset), MEMBER_AS(Facts, script, script_codec))};
+const Codec facts_codec = {MEMBERS(
+    Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
+    MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
+    MEMBER(Facts, variables), LIST_OF(Facts, inputs, input_use_codec),
+    LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, used_ids),
+    MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids), MEMBER(Facts, tested_ids),
+    MEMBER(Facts, knows_groups), MEMBER(Facts, polls), MEMBER(Facts, has_own_barriers),
+    MEMBER(Facts, has_barriers), MEMBER(Facts, has_branchy_barriers),
+    MEMBER(Facts, is_state_machine), MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
+    LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),
+    LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
+    MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
+    LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
+    MEMBER(Facts, has_sub_group_barriers), LIST(Facts, unset_variables),
+    MEMBER(Facts, may_use_unset), MEMBER_AS(Facts, script, script_codec))};
 
 uint64_t row_amount(const Row *row, Metric metric)
 {

@@ -172,7 +172,8 @@ typedef struct {
     unsigned tested_ids;        /* those that are compared with something */
     bool knows_groups;          /* it can tell the local size */
     bool polls;                 /* a work-group may wait for what another one writes */
-    bool has_barriers;
+    bool has_own_barriers;
+    bool has_barriers;         /* also those that the passes have added */
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;
 

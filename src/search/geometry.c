@@ -286,7 +286,7 @@ static unsigned unused_ids(const Geometries *geometries)
     if (global_is_given(geometries) || (geometries->job->items && (unused & groups) == groups))
         unused &= ~groups;
     /* A barrier says that work-items are meant to work together. */
-    if (geometries->local_is_fixed || (facts->has_barriers && !(all & ~unused & ~groups)))
+    if (geometries->local_is_fixed || (facts->has_own_barriers && !(all & ~unused & ~groups)))
         unused &= groups;
     return unused;
 }

@@ -55,7 +55,15 @@ static Plan plan_for(const Session *session, unsigned instruments, Specialisatio
     return plan;
 }
 
-static Build *instrument(Session *session, Compiler *compiler, Plan plan, GError **error)
+static unsigned registers_for_job(const Session *session)
+{
+    const Job *job = session->job;
+    return command_register_limit(session->device,
+                                  job->local_dims ? volume(job->geometry.local) : 1);
+}
+
+static Build *instrument(Session *session, Compiler *compiler, Plan plan, unsigned registers,
+                         GError **error)
 {
     Facts *facts = compiler_instrument(compiler, session->signature, &plan, error);
     if (!facts)
@@ -63,15 +71,15 @@ static Build *instrument(Session *session, Compiler *compiler, Plan plan, GError
     return add_build(
         session, program_new(session->signature, &plan, facts),
         g_bytes_new_static(facts->source, strlen(facts->source)),
-        command_for_printed(session->job, session->device, facts->needs_newer_language));
+        command_for_printed(session->job, session->device, facts->needs_newer_language, registers));
 }
 
 bool session_choose_kernel(Session *session, Signature *signature, GError **error)
 {
     session->signature = signature;
-    Build *general =
-        instrument(session, session->compiler,
-                   plan_for(session, compiler_general_instruments(session->job), NULL), error);
+    Build *general = instrument(session, session->compiler,
+                                plan_for(session, compiler_general_instruments(session->job), NULL),
+                                registers_for_job(session), error);
     if (!general)
         return false;
     session->general = general;
@@ -125,8 +133,9 @@ Build *session_build(Session *session, unsigned instruments, Specialisation *spe
     /* A trace gets no cross-check, and its few work-groups can afford the form that needs none. */
     if ((instruments & INSTRUMENTS_TRACING) && session_is_in_doubt(session))
         instruments |= INSTRUMENT_STATE_MACHINE;
-    Build *build = instrument(session, session->compiler,
-                              plan_for(session, instruments, specialisation), error);
+    Build *build =
+        instrument(session, session->compiler, plan_for(session, instruments, specialisation),
+                   registers_for_job(session), error);
     return build && session_load(session, build, error) ? build : NULL;
 }
 
@@ -151,23 +160,27 @@ Facts *session_prove(Session *session, unsigned instruments, Specialisation *lau
     return compiler ? compiler_instrument(compiler, session->signature, &plan, error) : NULL;
 }
 
-static Build *instrument_unoptimised(Session *session, Plan plan, GError **error)
+static Build *instrument_unoptimised(Session *session, Plan plan, unsigned registers,
+                                     GError **error)
 {
     Compiler *compiler = unoptimised_compiler(session, error);
-    Build *build = compiler ? instrument(session, compiler, plan, error) : NULL;
+    Build *build = compiler ? instrument(session, compiler, plan, registers, error) : NULL;
     /* It gets no cross-check. */
     if (build && build->program->facts->has_branchy_barriers &&
         (plan.quirks & QUIRK_MISCOMPILES_BARRIERS)) {
         plan.instruments |= INSTRUMENT_STATE_MACHINE;
-        build = instrument(session, compiler, plan, error);
+        build = instrument(session, compiler, plan, registers, error);
     }
     return build;
 }
 
-Build *session_checked_build(Session *session, unsigned instruments, GError **error)
+Build *session_checked_build(Session *session, unsigned instruments, uint64_t group_size,
+                             GError **error)
 {
     Unoptimised *unoptimised = &session->unoptimised;
-    if (unoptimised->checked && unoptimised->instruments == instruments)
+    unsigned registers = command_register_limit(session->device, group_size);
+    if (unoptimised->checked && unoptimised->instruments == instruments &&
+        unoptimised->registers == registers)
         return unoptimised->checked;
     Plan plan = plan_for(session, instruments, NULL);
     if (!plan.has_int64_atomics) {
@@ -175,14 +188,16 @@ Build *session_checked_build(Session *session, unsigned instruments, GError **er
                   session->device->name);
         return NULL;
     }
-    Build *build = instrument_unoptimised(session, plan, error);
+    Build *build = instrument_unoptimised(session, plan, registers, error);
     unoptimised->checked = build && session_load(session, build, error) ? build : NULL;
     unoptimised->instruments = instruments;
+    unoptimised->registers = registers;
     return unoptimised->checked;
 }
 
 Build *session_unoptimised_general(Session *session, GError **error)
 {
     return instrument_unoptimised(
-        session, plan_for(session, compiler_general_instruments(session->job), NULL), error);
+        session, plan_for(session, compiler_general_instruments(session->job), NULL),
+        registers_for_job(session), error);
 }

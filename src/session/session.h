@@ -19,6 +19,7 @@ typedef struct {
     Compiler *compiler; /* NULL also when the session's own is at -O0 */
     Build *checked;
     unsigned instruments; /* of that build */
+    unsigned registers;
 } Unoptimised;
 
 typedef struct {
@@ -77,6 +78,7 @@ Build *session_build(Session *session, unsigned instruments, Specialisation *spe
  * for the next call. */
 Facts *session_prove(Session *session, unsigned instruments, Specialisation *launch,
                      GError **error);
-Build *session_checked_build(Session *session, unsigned instruments, GError **error);
+Build *session_checked_build(Session *session, unsigned instruments, uint64_t group_size,
+                             GError **error);
 /* The general kernel at -O0. The driver has not built it yet. */
 Build *session_unoptimised_general(Session *session, GError **error);
