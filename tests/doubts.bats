@@ -44,6 +44,13 @@ expect_still_racing() {
     expect_ok '.checks.races == "found", arg("dst_pitch").value == 64'
 }
 
+@test "check says when it has stepped around a race" {
+    profile check "$CASES/doubts/narrow_pitch.cl" -g 64x64 -l 8x8
+    expect_repaired 'any(.warnings[]; contains("had a data race, so it checked others"))'
+    profile check "$CASES/doubts/narrow_pitch.cl" -g 64x64 -l 8x8 --arg dst_pitch=256
+    expect_ok 'has("warnings") | not'
+}
+
 @test "the pitches of rows and of slices widen together" {
     profile_body 'global int *out, int slice, int row' -g 16x16x16 -l 4x4x4 <<'END'
     int at = get_global_id(2) * slice + get_global_id(1) * row + 32 * i;

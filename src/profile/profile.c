@@ -395,8 +395,8 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
         check_sample(&profile, !extra);
     if (extra && done) {
         announce(&profile, extra->stage);
-        Profiled profiled = {&profile.session, profile.trial, job->counts ? profile.counts : NULL,
-                             profile.no_times, profile.checks};
+        Profiled profiled = {&profile.session, profile.trial,  job->counts ? profile.counts : NULL,
+                             profile.no_times, profile.checks, profile.found.doubts.avoided_race};
         extra->run(extra->state, &profiled, profile.result, &error);
     } else if (extra && extra->takes_faults && profile.faulty) {
         run_on_fault(&profile, extra, &error);

@@ -18,6 +18,7 @@ typedef struct {
     const Counts *counts;      /* NULL when none were asked for, or the launch faults */
     const char *no_times;      /* why times that were asked for are missing, or NULL */
     const CheckReport *checks; /* of a sample; NULL when the job skips them, or the launch faults */
+    bool avoided_race;         /* the search's first choice had one, and this launch has none */
 } Profiled;
 
 /* What another command does with it, and adds to the result. */

@@ -34,6 +34,10 @@ static bool judge(const void *state, const Profiled *profiled, json_t *result, G
             ? check_launch(session, trial, (CheckOptions){.whole = true, .strict_guards = true})
             : check_faulty_launch(session, trial);
     findings_describe(result, session, report, trial->launch->geometry.dims);
+    if (profiled->avoided_race)
+        result_warn(result,
+                    "the first arguments and sizes that oclude chose had a data race, so it "
+                    "checked others; give your program's with -g, -l and --arg");
     json_t *checks =
         report->races || report->uninitialised ? json_put_object(result, "checks") : NULL;
     if (checks) {
