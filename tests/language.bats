@@ -49,6 +49,37 @@ expect_saved() {
     expect_saved '(out == np.load("saved/in/in.npy")[(i + 1) % 64] - np.load("saved/in/layers.npy")[i % 6, i])[:63]'
 }
 
+# The driver's compiler may lack the built-in, so the kernel has its own answer.
+@test "llvm.is.fpclass tells the ten classes apart" {
+    cat >k.cl <<'END'
+int class_of(float x)
+{
+    uint size = as_uint(x) & 0x7fffffff;
+    if (size > 0x7f800000)
+        return size >> 22 & 1;
+    int rank = size == 0 ? 0 : size < 0x800000 ? 1 : size < 0x7f800000 ? 2 : 3;
+    return as_int(x) < 0 ? 5 - rank : 6 + rank;
+}
+#if __has_builtin(__builtin_isfpclass)
+#define BIT(k) __builtin_isfpclass(x, 1 << k) << k
+#else
+#define BIT(k) (class_of(x) == k) << k
+#endif
+__kernel void k(__global int2 *out)
+{
+    uint i = get_global_id(0), edges[] = {0, 0x800000, 0x7f800000, 0x7fc00000};
+    float x = as_float((edges[i % 4] + i / 4 % 3 - 1) ^ i / 12 << 31);
+    int found = BIT(0) | BIT(1) | BIT(2) | BIT(3) | BIT(4) | BIT(5) | BIT(6) | BIT(7) | BIT(8) | BIT(9);
+    out[i] = (int2)(found, 1 << class_of(x));
+}
+END
+    for level in -O0 -O3; do
+        profile k.cl -g 64 -i $level --save saved
+        expect_ok
+        expect_saved '(out[:, 0] == out[:, 1]) & (len(set(out[:, 1])) == 10)'
+    done
+}
+
 @test "samplers are printed by name, since drivers number them differently" {
     contains "$(oclude inspect "$KERNELS/images.cl" -k samplers --emit printed)" \
         "CLK_NORMALIZED_COORDS_TRUE|CLK_ADDRESS_REPEAT|CLK_FILTER_NEAREST"

@@ -65,6 +65,7 @@ Kernel *kernel_parse(GBytes *bitcode, GError **error)
         return NULL;
     }
     Kernel *kernel = kernel_new(module);
+    version_allow_kernel_calls(module);
     kernel->owns_context = true;
     return kernel;
 }

@@ -2,6 +2,8 @@
  * al., CC 2013). Phis that turn out to choose nothing stay, since they are printed as no code. */
 #include "ir/ssa.h"
 
+#include "ir/version.h"
+
 typedef struct {
     Kernel *kernel;
     const Cfg *before;
@@ -29,7 +31,7 @@ static LLVMValueRef value_in(Repair *repair, LLVMBasicBlockRef block)
     if (!LLVMGetNextUse(edge))
         return value_in(repair, LLVMGetInstructionParent(LLVMGetUser(edge)));
 
-    LLVMPositionBuilderBefore(repair->kernel->builder, LLVMGetFirstInstruction(block));
+    version_position_at_start(repair->kernel->builder, block);
     phi = LLVMBuildPhi(repair->kernel->builder, type, "");
     kernel_set_tag(repair->kernel, phi, TAG_MERGE, true);
     g_hash_table_insert(repair->phis, block, phi);

@@ -34,6 +34,25 @@ void version_normalize(LLVMModuleRef module)
 #endif
 }
 
+void version_allow_kernel_calls(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        for (LLVMUseRef use = LLVMGetFirstUse(function); LLVM_MAJOR >= 21 && use;
+             use = LLVMGetNextUse(use))
+            if (LLVMIsACallInst(LLVMGetUser(use)) &&
+                LLVMGetInstructionCallConv(LLVMGetUser(use)) == LLVMSPIRKERNELCallConv)
+                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
+}
+
+void version_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block)
+{
+#if LLVM_MAJOR >= 22
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, LLVMGetFirstInstruction(block));
+#else
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(block));
+#endif
+}
+
 bool version_is_handle(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMTargetExtTypeKind;

@@ -24,6 +24,13 @@ enum {
 /* Gives a module the shape that the passes expect: each kernel is one function. */
 void version_normalize(LLVMModuleRef module);
 
+/* From LLVM 21 the verifier refuses a call of a kernel. This leaves such calls fit for inlining,
+ * but not for other optimisations. */
+void version_allow_kernel_calls(LLVMModuleRef module);
+
+/* Where a phi can go: also before the debug records of the block's first instruction. */
+void version_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block);
+
 /* An image, sampler or event: from LLVM 17 a type of its own, and before that a pointer. */
 bool version_is_handle(LLVMTypeRef type);
 

@@ -2,6 +2,7 @@
  * instruction with a condition gets a block of its own, and a loop that burns fuel gets a way out.
  * The new branches and phis are tagged, so that the printer can fold them into single lines. */
 #include "ir/ssa.h"
+#include "ir/version.h"
 #include "passes.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -103,7 +104,7 @@ static void build_diamond(Kernel *kernel, LLVMValueRef instruction, LLVMValueRef
         return;
 
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(join));
+    version_position_at_start(builder, join);
     LLVMValueRef phi = LLVMBuildPhi(builder, type, "");
     kernel_set_tag(kernel, phi, TAG_MERGE, true);
     LLVMReplaceAllUsesWith(instruction, phi);

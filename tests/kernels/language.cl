@@ -150,29 +150,3 @@ __kernel void three_way(__global const int4 *a, __global const int4 *b, __global
     out[i] = select(-(x > y), (int4)(-1), x < y);
     narrow[i] = 3 * (x.x < y.x ? -1L : x.x > y.x) + ((uint)x.y < (uint)y.y ? -1 : (uint)x.y > (uint)y.y);
 }
-
-// A driver without the built-in is the independent answer to llvm.is.fpclass.
-#if __has_builtin(__builtin_isfpclass)
-#define IS_CLASS(x, bit) __builtin_isfpclass(x, 1 << bit)
-#else
-#define IS_CLASS(x, bit) (class_of(x) == bit)
-#endif
-
-int class_of(float x)
-{
-    uint size = as_uint(x) & 0x7fffffff;
-    if (size > 0x7f800000)
-        return size >> 22 & 1;
-    int rank = size == 0 ? 0 : size < 0x800000 ? 1 : size < 0x7f800000 ? 2 : 3;
-    return as_int(x) < 0 ? 5 - rank : 6 + rank;
-}
-
-__kernel void classes(__global int *out)
-{
-    uint i = get_global_id(0);
-    uint edges[] = {0, 0x800000, 0x7f800000, 0x7fc00000};
-    float x = as_float((edges[i % 4] + i / 4 % 3 - 1) ^ i / 12 << 31);
-    out[i] = IS_CLASS(x, 0) + 2 * IS_CLASS(x, 1) + 3 * IS_CLASS(x, 2) + 4 * IS_CLASS(x, 3) +
-             5 * IS_CLASS(x, 4) + 6 * IS_CLASS(x, 5) + 7 * IS_CLASS(x, 6) + 8 * IS_CLASS(x, 7) +
-             9 * IS_CLASS(x, 8) + 10 * IS_CLASS(x, 9);
-}
