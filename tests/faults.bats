@@ -60,6 +60,13 @@ END
     done
 }
 
+@test "an empty endless loop, and a load from a constant null, are named" {
+    profile_source -g 8 -l 8 -x 20 <<<'__kernel void k(void) { while (true) { } }'
+    expect_failure timeout "this loop never ends"
+    profile_source -g 8 -l 8 <<<'__kernel void k(__global int *out) { __global int *p = 0; *out = *p; }'
+    expect_failure out-of-bounds null
+}
+
 @test "a long but finite loop gets the fuel that it needs" {
     profile_source -g 2 -i -x 120 <<'END'
 __kernel void k(volatile __global uint *out)

@@ -181,7 +181,7 @@ Accesses accesses_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
         bool writes = opcode == LLVMStore;
         LLVMTypeRef type = LLVMTypeOf(writes ? LLVMGetOperand(instruction, 0) : instruction);
         add_access(&accesses, instruction, writes, LLVMStoreSizeOfType(layout, type), writes)
-            ->alignment = LLVMGetAlignment(instruction);
+            ->alignment = MAX(LLVMGetAlignment(instruction), 1); /* null's 2^32 reads as 0 */
     }
 
     const Builtin *builtin = builtin_of(instruction);

@@ -119,6 +119,11 @@ static Status describe_endless_loop(const Session *session, const Trial *trial, 
     if (site->outer_loop.file)
         g_string_append_printf(text, ", or the one around it at %s:%d,", site->outer_loop.file,
                                site->outer_loop.line);
+    /* So much fuel runs out only where the driver has seen that, and skipped the loop. */
+    if (trial->fuel >= UNLIMITED_FUEL) {
+        g_string_append(text, " never ends");
+        return checks[site->kind].status;
+    }
     g_string_append_printf(text, " had not ended after %" PRIu64 " iterations of one work-item",
                            trial->fuel);
     if (isfinite(trial_patience_s(session->job)))
