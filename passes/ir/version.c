@@ -37,8 +37,7 @@ void version_normalize(LLVMModuleRef module)
 void version_allow_kernel_calls(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
-        for (LLVMUseRef use = LLVMGetFirstUse(function); LLVM_MAJOR >= 21 && use;
-             use = LLVMGetNextUse(use))
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
             if (LLVMIsACallInst(LLVMGetUser(use)) &&
                 LLVMGetInstructionCallConv(LLVMGetUser(use)) == LLVMSPIRKERNELCallConv)
                 LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
