@@ -9,14 +9,22 @@
 /* Drivers hand a kernel its offset in as few as 32 bits. */
 #define MAX_OFFSET INT32_MAX
 
+/* The options of a file that was compiled on its own, and then linked. */
+typedef struct {
+    GPtrArray *definitions;
+    GPtrArray *include_folders;
+} LinkedFile;
+
 typedef struct {
     /* What to compile. The arrays hold strings and end in NULL. */
     GPtrArray *files;
     GBytes *source; /* of those files, if they were read already */
     GPtrArray *definitions;
     GPtrArray *include_folders;
-    GPtrArray *cl_options; /* -cl-*, but for -cl-std */
-    const char *language;  /* "CL1.2" */
+    GPtrArray *cl_options;    /* -cl-*, but for -cl-std */
+    const char *language;     /* "CL1.2" */
+    const LinkedFile *linked; /* per file; NULL when the files are one text */
+    bool is_lenient;          /* a driver has built it, so take what drivers take */
     const char *kernel;
     const char *clang;
     int level;
