@@ -17,6 +17,7 @@ oclude_compile_SOURCES =
 oclude_run_SOURCES =
 include src/base/local.mk
 include src/model/local.mk
+include src/recording/local.mk
 include src/compile/local.mk
 include src/run/local.mk
 include src/session/local.mk

@@ -16,6 +16,7 @@ AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([BASE], [glib-2.0 >= 2.74 jansson >= 2.14])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([no libcsv; run scripts/deps])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
+PKG_CHECK_EXISTS([libxxhash >= 0.8], [], [AC_MSG_ERROR([no xxhash.h; run scripts/deps])])
 
 AC_ARG_WITH([llvm-config],
   [AS_HELP_STRING([--with-llvm-config=PROGRAM], [the llvm-config of the LLVM to build with])],

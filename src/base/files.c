@@ -1,9 +1,12 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define OPEN_FOLDERS 8
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -73,6 +76,17 @@ bool file_write(const char *path, const void *data, size_t size, GError **error)
 bool file_make_folder(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 || fail_file(error, "create", path);
+}
+
+static int remove_entry(const char *path, const struct stat *info G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+bool file_remove_tree(const char *path)
+{
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0;
 }
 
 char *file_own_temporary_folder(void)

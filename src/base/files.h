@@ -12,6 +12,8 @@ bool file_has_extension(const char *path, const char *extension);
 GString *file_read_text(const char *path, size_t limit, GError **error);
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 bool file_make_folder(const char *path, GError **error);
+/* A file, or a folder with all in it. It follows no link. */
+bool file_remove_tree(const char *path);
 /* This user's folder under TMPDIR; NULL if it cannot be made, or another user has its name. */
 char *file_own_temporary_folder(void);
 

@@ -8,6 +8,17 @@ const CommandRow command_table[] = {
      "Runs an OpenCL kernel, counts its instructions and times it. What you leave out, oclude "
      "chooses, and checks that the kernel stays in bounds. FILE may be - for the standard input.",
      "samples/vecadd.cl -k vecadd -g 1024"},
+    {"record", COMMAND_RECORD, command_record, "[-o FOLDER] -- PROGRAM [ARGUMENT...]",
+     "record the OpenCL work of any program",
+     "Runs a program as it is, and records its kernels, transfers and builds. Each command that "
+     "takes a kernel file also takes the folder. The recording holds the program's data, and only "
+     "you can read it.",
+     "-o run -- /usr/bin/python3 samples/host.py"},
+    {"report", COMMAND_REPORT, command_report, "FOLDER [--html PAGE] [--chrome TRACE]",
+     "where a recorded program's time went",
+     "Lists a recording's kernels by their share of the device's time, with the transfers, the "
+     "builds and the idle time, and says what the host program could do better.",
+     "run --html run.html"},
     {"check", COMMAND_CHECK, command_check, "FILE... [-k NAME] [-g SIZE]",
      "races, uninitialised values and bad accesses",
      "Runs a whole launch on the device, and fails on a data race, a use of an uninitialised value "

@@ -13,6 +13,8 @@ json_t *command_batch(const Options *options, GString *out, Status *status);
 json_t *command_merge(const Options *options, GString *out, Status *status);
 json_t *command_export(const Options *options, GString *out, Status *status);
 json_t *command_tune(const Options *options, GString *out, Status *status);
+json_t *command_record(const Options *options, GString *out, Status *status);
+json_t *command_report(const Options *options, GString *out, Status *status);
 json_t *command_device(const Options *options, GString *out, Status *status);
 
 /* Shows stages and a kernel's printf output, as the options ask. */

@@ -14,4 +14,6 @@ oclude_SOURCES += \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \
 	%D%/progress.c %D%/progress.h \
+	%D%/record.c \
+	%D%/report.c \
 	%D%/tune.c

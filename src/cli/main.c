@@ -1,6 +1,7 @@
 /* oclude: parses the command line, runs one command, prints its result and picks the exit status.
  */
 #include "cli/command_table.h"
+#include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/hints.h"
 #include "cli/output.h"
@@ -10,6 +11,8 @@
 #include "report/csv.h"
 
 #include <locale.h>
+#include <signal.h>
+#include <sys/prctl.h>
 
 static json_t *run_command(const Options *options, GString *out, Status *status)
 {
@@ -28,7 +31,8 @@ static void apply_machine_format(GString *out, const json_t *result, const Optio
     if (options->format == FORMAT_JSON && !rows_had_stdout) {
         json_append_text(g_string_truncate(out, 0), result);
         g_string_append_c(out, '\n');
-    } else if (options->format == FORMAT_CSV && options->command != COMMAND_BATCH) {
+    } else if (options->format == FORMAT_CSV &&
+               !(options->command & (COMMAND_BATCH | COMMAND_REPORT))) {
         csv_append_header(out, CSV_RESULT);
         const json_t *results = json_object_get(result, "results");
         for (size_t i = 0; i < MAX(json_array_size(results), 1); i++)
@@ -36,6 +40,17 @@ static void apply_machine_format(GString *out, const json_t *result, const Optio
                            results ? json_array_get(results, i) : result);
         g_string_append_c(out, '\n');
     }
+}
+
+/* As the recorded program did. Its core has been dumped, and ours would take that file's place. */
+static void end_by_signal(int number)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
+    prctl(PR_SET_DUMPABLE, 0);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
 }
 
 int main(int argc, char **argv)
@@ -55,6 +70,8 @@ int main(int argc, char **argv)
         help_append(out, options.command);
     } else if (options.version) {
         g_string_append(out, PACKAGE_STRING " (LLVM " LLVM_VERSION ")\n");
+    } else if (options.command == COMMAND_RECORD) {
+        result = command_record(&options, out, &status);
     } else {
         /* Each of several kernels has a limit of its own. */
         bool has_one_limit = options.command != COMMAND_CHECK || options.job.kernel;
@@ -66,5 +83,10 @@ int main(int argc, char **argv)
         apply_machine_format(out, result, &options);
     bool written = output_write(out->str, out->len);
     output_messages(result);
+    if (options.command == COMMAND_RECORD && json_object_get(result, "exit_status")) {
+        if (json_get_int(result, "signal"))
+            end_by_signal((int)json_get_int(result, "signal"));
+        return (int)json_get_int(result, "exit_status");
+    }
     return written ? status_exit_code(status) : 1;
 }

@@ -1,6 +1,7 @@
 #include "cli/option_values.h"
 
 #include "profile/inspect.h"
+#include "recording/hash.h"
 
 #define MAX_SAMPLES 1000000
 #define MAX_SECONDS 1e9
@@ -283,4 +284,43 @@ bool take_evaluations(Options *options, const Option *option G_GNUC_UNUSED, cons
                ? g_str_equal(end, "%") && options->tune.fraction > 0 && options->tune.fraction <= 1
                : g_ascii_string_to_unsigned(text, 10, 1, UINT64_MAX, &options->tune.evaluations,
                                             NULL);
+}
+
+bool take_launch(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    options->replay.has_number = true;
+    return g_ascii_string_to_unsigned(text, 10, 0, INT64_MAX, &options->replay.number, NULL);
+}
+
+/* "4096", "200M", "1.5 GiB", "2gb" */
+bool take_budget(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    static const char prefixes[] = "kmgt";
+    char *end = NULL;
+    double bytes = g_ascii_strtod(text, &end);
+    const char *unit = end + strspn(end, " ");
+    const char *prefix = *unit ? strchr(prefixes, g_ascii_tolower(*unit)) : NULL;
+    if (prefix)
+        bytes *= (double)(UINT64_C(1024) << 10 * (prefix - prefixes));
+    if (end == text || !(bytes >= 0 && bytes < 0x1p60))
+        return false;
+    options->record.budget_bytes = (uint64_t)bytes;
+    return index_in((const char *[]){"", "b", prefix ? "ib" : NULL, NULL}, unit + !!prefix) >= 0;
+}
+
+bool take_capture(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    RecordOptions *record = &options->record;
+    size_t length = strcspn(text, ":");
+    const char *launches = text[length] ? text + length + 1 : NULL;
+    uint64_t range[2] = {0, UINT64_MAX};
+    unsigned count = launches && g_ascii_strcasecmp(launches, "all") != 0
+                         ? take_numbers(launches, "-", range, 2)
+                         : 2;
+    if (!length || strpbrk(text, ", ") || !count || range[0] > range[count - 1] ||
+        record->n_choices == MAX_CAPTURE_CHOICES)
+        return false;
+    record->choices[record->n_choices++] = (CaptureChoice){kernel_name_hash(text, length), range[0],
+                                                           range[count - 1], !launches, text};
+    return true;
 }

@@ -37,3 +37,6 @@ OptionReader take_features;
 OptionReader take_target;
 OptionReader take_strategy;
 OptionReader take_evaluations;
+OptionReader take_launch;
+OptionReader take_budget;
+OptionReader take_capture;

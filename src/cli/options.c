@@ -56,9 +56,9 @@ static bool take_option(Options *options, int key, const char *word, GError **er
 
 static bool read_words(Options *options, int argc, char **argv, GError **error)
 {
-    /* '-' hands over file names in their place, and ':' tells a missing value from a wrong option.
-     */
-    g_autoptr(GString) letters = g_string_new("-:");
+    /* '-' hands over file names in their place, and '+' leaves a program its own options. ':' tells
+     * a missing value from a wrong option. */
+    g_autoptr(GString) letters = g_string_new(options->command == COMMAND_RECORD ? "+:" : "-:");
     g_autoptr(GArray) names = g_array_new(true, true, sizeof(struct option));
     FOR_OPTIONS (option, options->command) {
         if (option->letter)
@@ -188,6 +188,13 @@ static bool check(const Options *options, GError **error)
         return fail(error, STATUS_USAGE, "name the folder to write with -o");
     if (options->command == COMMAND_TUNE)
         return check_tune(options, error);
+    if (options->command == COMMAND_RECORD)
+        return job->files->len > 0 ||
+               fail(error, STATUS_USAGE,
+                    "name a program, as in: oclude record -o run -- ./program its arguments");
+    if (options->command == COMMAND_REPORT)
+        return job->files->len == 1 ||
+               fail(error, STATUS_USAGE, "name one recording, as in: oclude report run");
     if (options->command == COMMAND_DEVICE)
         return job->files->len == 0 || fail(error, STATUS_USAGE, "oclude device takes no file");
     g_autofree char *invocation = help_invocation(options->command);
@@ -209,6 +216,7 @@ static void options_init(Options *options, int argc, char **argv)
         .command = COMMAND_KERNEL,
         .argc = argc,
         .argv = argv,
+        .record = {.folder = DEFAULT_RECORDING, .budget_bytes = DEFAULT_BUDGET_BYTES},
         .trace.filter.limit = DEFAULT_STEPS,
         .tune = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
                  .rtol = DEFAULT_RTOL},

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "batch/worklist.h"
+#include "recording/record.h"
+#include "recording/replay.h"
 #include "trace/follow.h"
 #include "tune/problem.h"
 
@@ -18,6 +20,8 @@ typedef enum {
     COMMAND_TUNE = 256,
     COMMAND_ROW = 512, /* of a manifest */
     COMMAND_CHECK = 1024,
+    COMMAND_RECORD = 2048,
+    COMMAND_REPORT = 4096,
 } Command;
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
 
@@ -49,12 +53,16 @@ typedef struct {
     TraceRequest trace;
     BatchOptions batch;
     TuneOptions tune;
+    RecordOptions record;
+    ReplayChoice replay;
+    const char *chrome;
     const char *output;
     uint64_t threads;
     bool to_oclgrind;
     bool fix_local_size;
     bool force;
     bool strict;
+    bool skips_explanations;
     const char *emit;
     bool list;
     bool transfers;

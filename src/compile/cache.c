@@ -1,5 +1,7 @@
 #include "compile/cache.h"
 
+#include "base/files.h"
+
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -20,6 +22,11 @@ typedef struct {
 static char *cache_path(const char *folder, const char *name)
 {
     return g_build_filename(g_get_user_cache_dir(), PACKAGE, folder, name, NULL);
+}
+
+char *cache_binaries_folder(void)
+{
+    return cache_path("recorded", NULL);
 }
 
 bool cache_holds(const char *path)
@@ -124,4 +131,6 @@ void cache_clear(void)
 {
     trim(ENTRY_FOLDER, 0);
     trim(LOG_FOLDER, 0);
+    g_autofree char *binaries = cache_binaries_folder();
+    file_remove_tree(binaries);
 }

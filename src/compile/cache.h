@@ -17,5 +17,7 @@ json_t *cache_lookup(const char *key);
 void cache_store(const char *key, const json_t *entry);
 /* Whether the path is that of a tuning log in the cache. */
 bool cache_holds(const char *path);
-/* Removes those logs too. */
+/* Where recordings leave the sources of the binaries that programs keep. */
+char *cache_binaries_folder(void);
+/* Removes those and the logs too. */
 void cache_clear(void);

@@ -2,14 +2,11 @@
 
 #include "base/files.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #define CACHE_VARIABLE "POCL_CACHE_DIR"
 #define LEAST_FREE_BYTES (4 << 20)
-#define OPEN_FOLDERS 8
 
 static char *usual_folder(void)
 {
@@ -69,15 +66,9 @@ char *spare_cache_new(void)
     return g_dir_make_tmp(PACKAGE "-pocl-XXXXXX", NULL);
 }
 
-static int remove_entry(const char *path, const struct stat *info G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 void spare_cache_free(char *path)
 {
     if (path)
-        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        file_remove_tree(path);
     g_free(path);
 }

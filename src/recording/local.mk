@@ -1,0 +1,13 @@
+oclude_SOURCES += \
+	%D%/binaries.c %D%/binaries.h \
+	%D%/entries.c %D%/entries.h \
+	%D%/format.h \
+	%D%/hash.c %D%/hash.h \
+	%D%/log_reader.c %D%/log_reader.h \
+	%D%/manifest.c %D%/manifest.h \
+	%D%/programs.c %D%/programs.h \
+	%D%/reasons.c %D%/reasons.h \
+	%D%/record.c %D%/record.h \
+	%D%/recording.c %D%/recording.h \
+	%D%/replay.h \
+	%D%/state.h
