@@ -40,6 +40,7 @@ include passes/transform/local.mk
 include passes/features/local.mk
 include passes/backend/local.mk
 include runtime/local.mk
+include recorder/local.mk
 
 libpasses_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 
@@ -117,7 +118,7 @@ SUFFIXES = .1.scd .1
 include docs/local.mk
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
-	samples/histogram.cl samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
+	samples/histogram.cl samples/host.py samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
 	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
 	samples/vecadd.cl
 lessonsdir = $(samplesdir)/lessons

@@ -17,7 +17,7 @@
 
 /* In a program's folder. */
 #define PROGRAM_CONTENTS "contents" /* lines of a hash, a space and a path */
-#define PROGRAM_SOURCE "program.cl"
+#define PROGRAM_SOURCE "recorded.cl"
 #define PROGRAM_OPTIONS "options"
 #define PROGRAM_SEARCH "search"   /* lines of folders in which #include looks */
 #define PROGRAM_UNITS "units"     /* lines of the programs that were linked */

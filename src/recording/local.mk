@@ -10,4 +10,5 @@ oclude_SOURCES += \
 	%D%/record.c %D%/record.h \
 	%D%/recording.c %D%/recording.h \
 	%D%/replay.h \
-	%D%/state.h
+	%D%/state.h \
+	%D%/words.c %D%/words.h

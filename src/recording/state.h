@@ -36,7 +36,8 @@ typedef struct {
     CaptureChoice choices[MAX_CAPTURE_CHOICES];
     size_t n_choices;
 
-    _Atomic uint64_t used_bytes;
+    _Atomic uint64_t used_bytes;   /* of the disk, and promised to captures under way */
+    _Atomic uint64_t copied_bytes; /* from the device, whether or not they were new */
     _Atomic uint64_t last_id;
     _Atomic uint32_t last_log;
     _Atomic uint32_t processes; /* that have a log */

@@ -1,0 +1,46 @@
+#include "recording/words.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACE " \t\r\n\f\v"
+
+/* Quotes hold a word together, and then go. In the value of a macro they stay unless they are
+ * needed for that, since -DHEADER="a.h" and -DMARK='x' mean them. */
+static const char *copy_word(const char *text, char **end)
+{
+    bool in_value = false;
+    while (*text && !strchr(SPACE, *text)) {
+        const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+        if (closing) {
+            size_t length = closing - text - 1;
+            bool stay = in_value && strcspn(text + 1, SPACE) >= length;
+            *end = mempcpy(*end, text + !stay, length + (stay ? 2 : 0));
+            text = closing + 1;
+            continue;
+        }
+        in_value |= *text == '=';
+        text += text[0] == '\\' && text[1] && strchr("\" ", text[1]);
+        *(*end)++ = *text++;
+    }
+    *(*end)++ = '\0';
+    return text;
+}
+
+char **option_words(const char *options)
+{
+    size_t length = strlen(options);
+    size_t most = length / 2 + 2;
+    char **words = malloc(most * sizeof *words + length + 1);
+    if (!words)
+        return NULL;
+    char *end = (char *)(words + most);
+    size_t count = 0;
+    while (*(options += strspn(options, SPACE))) {
+        words[count++] = end;
+        options = copy_word(options, &end);
+    }
+    words[count] = NULL;
+    return words;
+}
