@@ -2,8 +2,8 @@
 UNIT_TESTS = tests/passes/passes tests/unit/members tests/unit/units
 check_PROGRAMS = $(UNIT_TESTS) tests/unit/evaluate tests/unit/options tests/fuzz/mutate
 tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
-tests_unit_units_SOURCES = passes/ir/mangle.c \
-	tests/unit/codec.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c
+tests_unit_units_SOURCES = passes/ir/mangle.c src/compile/command.c \
+	tests/unit/codec.c tests/unit/driver_options.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_unit_members_CPPFLAGS = $(libpasses_a_CPPFLAGS)
 tests_unit_members_LDADD = $(LDADD) $(LLVM_LIBS)

@@ -224,7 +224,7 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     if (job->clang && allowance >= ALLOW_EMULATED)
         g_strv_builder_add_many(builder, "-include", "opencl-c.h", NULL);
     for (size_t i = 0; i < job->cl_options->len; i++)
-        if (!g_str_has_prefix(job->cl_options->pdata[i], "-cl-nv-"))
+        if (!quirks_option_is_foreign(NULL, job->cl_options->pdata[i]))
             g_strv_builder_add(builder, job->cl_options->pdata[i]);
     for (size_t i = 0; i < job->definitions->len; i++)
         add_printf(builder, "-D%s", (char *)job->definitions->pdata[i]);
@@ -234,12 +234,19 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     return g_strv_builder_end(builder);
 }
 
-char *command_for_original(const Job *job)
+/* The driver's text is preprocessed, so -U has done its work. */
+static bool is_for_driver(const DeviceInfo *device, const char *option)
+{
+    return !g_str_has_prefix(option, "-U") && !quirks_option_is_foreign(device, option);
+}
+
+char *command_for_original(const Job *job, const DeviceInfo *device)
 {
     GString *options = g_string_new(NULL);
     g_string_printf(options, "-cl-std=%s", job->language);
     for (size_t i = 0; i < job->cl_options->len; i++)
-        g_string_append_printf(options, " %s", (char *)job->cl_options->pdata[i]);
+        if (is_for_driver(device, job->cl_options->pdata[i]))
+            g_string_append_printf(options, " %s", (char *)job->cl_options->pdata[i]);
     return g_string_free(options, false);
 }
 
@@ -265,7 +272,8 @@ char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_n
         g_string_append_printf(options, " -cl-nv-maxrregcount=%u", registers);
     for (size_t i = 0; i < job->cl_options->len; i++) {
         const char *option = job->cl_options->pdata[i];
-        if (strstr(option, "math") || strstr(option, "denorms") || strstr(option, "rounded"))
+        if (is_for_driver(device, option) &&
+            (strstr(option, "math") || strstr(option, "denorms") || strstr(option, "rounded")))
             g_string_append_printf(options, " %s", option);
     }
     return g_string_free(options, false);

@@ -21,7 +21,7 @@ char *command_environment(void);
 /* Whether the program can compile something else than its command says, as a wrapper can. */
 bool command_is_opaque(const Job *job, const char *program);
 
-char *command_for_original(const Job *job);
+char *command_for_original(const Job *job, const DeviceInfo *device);
 /* Per work-item; 0 for no limit. */
 unsigned command_register_limit(const DeviceInfo *device, uint64_t group_size);
 char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language,

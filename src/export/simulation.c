@@ -40,7 +40,7 @@ char *simulation_command(const Job *job, const char *name)
     GString *command = g_string_new("oclgrind-kernel --data-races");
     /* The format has no place for them. */
     if (job->cl_options->len > 0 || !g_str_equal(job->language, "CL1.2")) {
-        g_autofree char *options = command_for_original(job);
+        g_autofree char *options = command_for_original(job, NULL);
         g_autofree char *quoted = g_shell_quote(options);
         g_string_append_printf(command, " --build-options %s", quoted);
     }

@@ -2,6 +2,7 @@ libcommon_a_SOURCES += \
 	%D%/checks.h \
 	%D%/compile_protocol.c %D%/compile_protocol.h \
 	%D%/device.c %D%/device.h \
+	%D%/driver_options.c %D%/driver_options.h \
 	%D%/dtype.c %D%/dtype.h \
 	%D%/facts.c %D%/facts.h \
 	%D%/fill.c %D%/fill.h \

@@ -4,6 +4,7 @@ typedef struct {
     const char *platform; /* part of its name */
     unsigned quirks;
     const char *local_size_variable;
+    const char *option_prefix; /* of the build options that no other driver takes */
 } Driver;
 
 /* The ways around these are valid OpenCL C, and PoCL also runs under other names. So every
@@ -20,7 +21,8 @@ static const Driver drivers[] = {
      PRESUMED | QUIRK_MISCOMPILES_BARRIERS | QUIRK_COMPILES_PER_LOCAL_SIZE |
          QUIRK_TRUSTS_ITS_CACHE | QUIRK_TAKES_ANY_ARGUMENTS,
      "POCL_WORK_GROUP_SPECIALIZATION"},
-    {"NVIDIA", PRESUMED | QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX},
+    {"NVIDIA", PRESUMED | QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX, NULL, "-cl-nv-"},
+    {"Intel", PRESUMED, NULL, "-cl-intel-"},
     {"", PRESUMED},
 };
 
@@ -40,4 +42,12 @@ unsigned quirks_of(const DeviceInfo *device)
 const char *quirks_local_size_variable(const DeviceInfo *device)
 {
     return driver_of(device)->local_size_variable;
+}
+
+bool quirks_option_is_foreign(const DeviceInfo *device, const char *option)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++)
+        if (drivers[i].option_prefix && g_str_has_prefix(option, drivers[i].option_prefix))
+            return &drivers[i] != driver_of(device);
+    return false;
 }

@@ -58,3 +58,5 @@ static inline bool device_has_quirk(const DeviceInfo *device, Quirk quirk)
 
 /* With QUIRK_COMPILES_PER_LOCAL_SIZE: the environment variable that stops this when it is 0. */
 const char *quirks_local_size_variable(const DeviceInfo *device);
+/* Whether the build option is that of another vendor. Without a device, each vendor's is. */
+bool quirks_option_is_foreign(const DeviceInfo *device, const char *option);

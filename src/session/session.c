@@ -115,7 +115,7 @@ Build *session_original(Session *session)
 {
     if (!session->original)
         session->original = add_build(session, NULL, g_bytes_ref(session->compiler->unit.original),
-                                      command_for_original(session->job));
+                                      command_for_original(session->job, session->device));
     return session->original;
 }
 

@@ -2,4 +2,5 @@
 #pragma once
 
 void add_codec_tests(void);
+void add_driver_option_tests(void);
 void add_launch_tests(void);

@@ -168,6 +168,7 @@ int main(int argc, char **argv)
     g_test_add_func("/statistics/summary", test_summary);
     g_test_add_func("/units/quantities", test_quantities);
     add_codec_tests();
+    add_driver_option_tests();
     add_launch_tests();
     return g_test_run();
 }
