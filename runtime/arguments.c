@@ -106,7 +106,7 @@ static bool slot_fill(Arguments *arguments, size_t index, GError **error)
     const Launch *launch = arguments->launch;
     const Arg *arg = &arguments->signature->args[index];
     Slot *slot = &arguments->slots[index];
-    bool from_file = launch->bindings[index].file;
+    bool from_file = binding_has_base(&launch->bindings[index]);
     bool in_pieces =
         arg->kind == ARG_BUFFER && slot->size > STAGING_BYTES && arg->type->size <= STAGING_BYTES;
     slot->intact = 0;

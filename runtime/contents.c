@@ -49,5 +49,5 @@ bool contents_are_zeros(const Launch *launch, size_t arg)
         if (fill->kind != FILL_NONE && !fill_is_zeros(fill))
             return false;
     }
-    return !launch->bindings[arg].file;
+    return !binding_has_base(&launch->bindings[arg]);
 }

@@ -1,4 +1,5 @@
 oclude_run_SOURCES += \
+	%D%/agreement.c %D%/agreement.h \
 	%D%/arguments.c %D%/arguments.h \
 	%D%/build.c %D%/build.h \
 	%D%/compare.c %D%/compare.h \

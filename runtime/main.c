@@ -1,5 +1,6 @@
 /* oclude-run: the only process that talks to an OpenCL driver, so that a crash or a hang of a
  * kernel costs no more than this process. It serves many launches from one context. */
+#include "agreement.h"
 #include "base/memory_file.h"
 #include "build.h"
 #include "compare.h"
@@ -124,6 +125,18 @@ static bool handle_save(void *state, void *asked, void *reply G_GNUC_UNUSED, GEr
            outputs_save(arguments, request->folder, error);
 }
 
+static bool handle_compare(void *state, void *asked, void *agreement, GError **error)
+{
+    Arguments *arguments = &((Server *)state)->arguments;
+    CompareRequest *request = asked;
+    bool done =
+        arguments_bind(arguments, arguments->kernel, g_steal_pointer(&request->launch), error);
+    for (size_t i = 0; done && i < request->check.n_outputs; i++)
+        if (request->check.outputs[i].path)
+            done = agreement_add(arguments, i, request->check.outputs[i].path, agreement, error);
+    return done;
+}
+
 int main(void)
 {
     static const Handler handlers[] = {
@@ -131,7 +144,7 @@ int main(void)
         {&measure_operation, handle_measure}, {&forget_operation, handle_forget},
         {&build_operation, handle_build},     {&count_operation, handle_count},
         {&time_operation, handle_time},       {&check_operation, handle_check},
-        {&save_operation, handle_save},
+        {&save_operation, handle_save},       {&compare_operation, handle_compare},
     };
     dup2(memory_file_new("", 0), STDOUT_FILENO);
     Server server = {.arguments.device = &server.device,

@@ -62,7 +62,7 @@ static Job job_for(const Worklist *worklist, size_t input, GPtrArray *files)
     const Entry *entry = worklist_entry(worklist, input);
     Job job = *entry->option_set->job;
     g_ptr_array_add(files, entry->file);
-    job.files = files;
+    job.files = job.recorded ? job.files : files;
     job.kernel = entry->kernel;
     job.device = worklist_device(worklist, input);
     job.spares_builds = true;

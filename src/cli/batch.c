@@ -7,47 +7,103 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "recording/selection.h"
 
+typedef struct {
+    Options options;
+    const OptionSet *set;
+} RowOptions;
+
+/* The worklist's option sets borrow from the three containers. */
 typedef struct {
     const Options *options;
     Worklist *worklist;
-    GPtrArray *row_options;  /* Options, which the worklist's option sets borrow */
-    GHashTable *option_sets; /* a manifest row's words -> OptionSet */
+    json_t *warnings;
+    GHashTable *row_options; /* a manifest row's words -> RowOptions */
+    GPtrArray *replays;      /* Replayed */
+    GPtrArray *sizes;        /* an array of one Size for each of those */
 } Planner;
 
-static void row_options_free(void *options)
+static void row_options_free(void *row)
 {
-    g_strfreev(((Options *)options)->argv);
+    Options *options = &((RowOptions *)row)->options;
+    g_strfreev(options->argv);
     options_clear(options);
-    g_free(options);
+    g_free(row);
 }
 
 static void planner_clear(Planner *planner)
 {
     worklist_free(planner->worklist);
-    g_hash_table_unref(planner->option_sets);
-    g_ptr_array_unref(planner->row_options);
+    g_ptr_array_unref(planner->replays);
+    g_ptr_array_unref(planner->sizes);
+    g_hash_table_unref(planner->row_options);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
+
+/* At the size that it had, unless the options give sizes. */
+static bool add_launch(Planner *planner, Replayed *replayed, const Options *options, GError **error)
+{
+    g_ptr_array_add(planner->replays, replayed);
+    const Geometry *real = &replayed->recorded.geometry;
+    GArray *sizes = options->batch.sizes;
+    if (options->batch.has_default_size) {
+        Size size = {0, real->dims, {real->global[0], real->global[1], real->global[2]}};
+        sizes = g_array_new(false, false, sizeof(Size));
+        g_array_append_val(sizes, size);
+        g_ptr_array_add(planner->sizes, sizes);
+    }
+    return worklist_add(planner->worklist, replayed->job.files->pdata[0], replayed->job.kernel,
+                        worklist_add_option_set(planner->worklist, &replayed->job, sizes), error);
+}
+
+/* A launch that cannot be replayed costs a warning, but damage ends the batch. */
+static bool add_recording(Planner *planner, const char *path, const char *kernel,
+                          const Options *options, GError **error)
+{
+    g_autoptr(Recording) recording = recording_open(path, error);
+    g_autoptr(GPtrArray) launches =
+        recording ? select_captured(recording, kernel, &options->replay, error) : NULL;
+    size_t n_earlier = planner->replays->len;
+    for (size_t i = 0; launches && i < launches->len; i++) {
+        const RecordedCommand *launch = launches->pdata[i];
+        g_autoptr(GError) failure = NULL;
+        Replayed *replayed = replayed_new(recording, launch, &options->job, NULL, &failure);
+        if (replayed && !add_launch(planner, replayed, options, error))
+            return false;
+        if (replayed)
+            continue;
+        if (status_of(failure) != STATUS_UNSUPPORTED ||
+            (i + 1 == launches->len && planner->replays->len == n_earlier))
+            return fail_with(error, &failure);
+        g_prefix_error(&failure,
+                       "launch %" G_GUINT64_FORMAT " of '%s' gets no row: ", launch->launch.number,
+                       recording_kernel(recording, launch)->name);
+        json_array_append_new(planner->warnings, json_text(failure->message));
+    }
+    return launches;
+}
 
 static bool add_row(const ManifestRow *row, void *state, GError **error)
 {
     Planner *planner = state;
     g_autofree char *key = g_strjoinv("\n", row->words);
-    const OptionSet *option_set = g_hash_table_lookup(planner->option_sets, key);
-    if (!option_set) {
-        Options *own = g_new0(Options, 1);
-        g_ptr_array_add(planner->row_options, own);
-        if (!options_parse_row(own, planner->options, row->words, error))
+    RowOptions *own = g_hash_table_lookup(planner->row_options, key);
+    if (!own) {
+        own = g_new0(RowOptions, 1);
+        g_hash_table_insert(planner->row_options, g_steal_pointer(&key), own);
+        if (!options_parse_row(&own->options, planner->options, row->words, error))
             return false;
-        option_set = worklist_add_option_set(planner->worklist, &own->job, own->batch.sizes);
-        g_hash_table_insert(planner->option_sets, g_steal_pointer(&key), (void *)option_set);
+        own->set =
+            worklist_add_option_set(planner->worklist, &own->options.job, own->options.batch.sizes);
     }
     const char *kernel = row->kernel ? row->kernel : planner->options->job.kernel;
-    return worklist_add(planner->worklist, row->file, kernel, option_set, error);
+    return recording_is_at(row->file)
+               ? add_recording(planner, row->file, kernel, &own->options, error)
+               : worklist_add(planner->worklist, row->file, kernel, own->set, error);
 }
 
-static bool make_plan(Planner *planner, json_t *warnings, GError **error)
+static bool make_plan(Planner *planner, GError **error)
 {
     const Job *job = &planner->options->job;
     Worklist *worklist = planner->worklist;
@@ -58,9 +114,12 @@ static bool make_plan(Planner *planner, json_t *warnings, GError **error)
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
             return fail_at(error, STATUS_INPUT_ERROR, path, 0,
                            "%s: there is no such file or folder", path);
-        if (!(manifest_is_named(path) ? manifest_read(path, add_row, planner, warnings, error)
-                                      : worklist_add(worklist, path, job->kernel,
-                                                     worklist->option_sets->pdata[0], error)))
+        if (!(recording_is_at(path)
+                  ? add_recording(planner, path, job->kernel, planner->options, error)
+              : manifest_is_named(path)
+                  ? manifest_read(path, add_row, planner, planner->warnings, error)
+                  : worklist_add(worklist, path, job->kernel, worklist->option_sets->pdata[0],
+                                 error)))
             return false;
     }
     return worklist_finish(worklist, error);
@@ -177,11 +236,14 @@ json_t *command_batch(const Options *options, GString *out, Status *status)
                         : options->model             ? options->model
                                                      : "h100";
     g_autoptr(Gpu) gpu = model ? gpu_load(model, &error) : NULL;
-    g_auto(Planner) planner = {
-        options, worklist_new(&options->job, options->batch.sizes, options->batch.devices, model),
-        g_ptr_array_new_with_free_func(row_options_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    if (!error && make_plan(&planner, json_put_array(result, "warnings"), &error)) {
+    g_auto(Planner)
+        planner = {options,
+                   worklist_new(&options->job, options->batch.sizes, options->batch.devices, model),
+                   json_put_array(result, "warnings"),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, row_options_free),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)replayed_free),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    if (!error && make_plan(&planner, &error)) {
         g_autoptr(RowIndex) index = row_index_new(planner.worklist);
         if (options->batch.slurm)
             run_on_slurm(options, index, result, &error);

@@ -39,14 +39,23 @@ static void gather_warnings(json_t *result)
     }
 }
 
+static json_t *conclude(const Options *options, json_t *result, GString *out)
+{
+    gather_warnings(result);
+    if (options->format == FORMAT_TEXT)
+        report_check(out, result, output_style());
+    return result;
+}
+
+json_t *command_check_gather(const Options *options, json_t *results, GString *out, Status *status)
+{
+    return conclude(options, verify_gather(&options->job, results, status), out);
+}
+
 json_t *command_check(const Options *options, GString *out, Status *status)
 {
     Observer observer = command_observer(options);
     const TuneOptions *tune = &options->tune;
     VerifyOptions verify = {options->strict, {tune->expected, tune->atol, tune->rtol}};
-    json_t *result = verify_run(&options->job, &verify, &observer, status);
-    gather_warnings(result);
-    if (options->format == FORMAT_TEXT)
-        report_check(out, result, output_style());
-    return result;
+    return conclude(options, verify_run(&options->job, &verify, &observer, status), out);
 }

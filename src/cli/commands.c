@@ -105,6 +105,31 @@ json_t *command_inspect(const Options *options, GString *out, Status *status)
     return result;
 }
 
+/* A kernel that cannot be listed costs a warning, unless all are such. */
+json_t *command_inspect_gather(const Options *options, json_t *results, GString *out,
+                               Status *status)
+{
+    json_t *result = result_new(&options->job);
+    g_autoptr(GError) error = NULL;
+    size_t i = 0;
+    json_t *one = NULL;
+    json_array_foreach (results, i, one) {
+        if (json_object_get(one, "error")) {
+            result_warn(result, "in '%s': %s", result_kernel(one),
+                        json_string_value(json_find(one, "error.message")));
+            continue;
+        }
+        json_object_set(result, "compiler", json_object_get(one, "compiler"));
+        json_array_extend(json_put_array(result, "kernels"), json_object_get(one, "kernels"));
+    }
+    if (json_object_get(result, "kernels"))
+        report_inspection(out, result, output_style());
+    else
+        result_error(json_array_get(results, 0), &error);
+    *status = result_finish(result, STATUS_OK, error);
+    return result;
+}
+
 static void list_devices(Runner *runner, GString *out, json_t *result, GError **error)
 {
     const DeviceList *list = runner_list_devices(runner, error);

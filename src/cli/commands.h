@@ -17,5 +17,10 @@ json_t *command_record(const Options *options, GString *out, Status *status);
 json_t *command_report(const Options *options, GString *out, Status *status);
 json_t *command_device(const Options *options, GString *out, Status *status);
 
+/* One result for those of several kernels, as the command gives it for a file that has them all. */
+json_t *command_check_gather(const Options *options, json_t *results, GString *out, Status *status);
+json_t *command_inspect_gather(const Options *options, json_t *results, GString *out,
+                               Status *status);
+
 /* Shows stages and a kernel's printf output, as the options ask. */
 Observer command_observer(const Options *options);

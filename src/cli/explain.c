@@ -3,12 +3,18 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/replay.h"
 
-/* A lone word is a file if there is one, and else the name of a kernel. */
-static GStrv compared_words(const char *text, GError **error)
+/* A lone word is a file if there is one, and else the name of a kernel. Beside a recording, a
+ * file is an edited kernel for the same launch. */
+static GStrv compared_words(const Options *options, GError **error)
 {
+    const char *text = options->compare;
     GStrv words = NULL;
-    if (g_file_test(text, G_FILE_TEST_IS_REGULAR))
+    bool is_file = g_file_test(text, G_FILE_TEST_IS_REGULAR);
+    if (is_file && options->job.recorded)
+        return g_strdupv((char *[]){"--source", (char *)text, NULL});
+    if (is_file || recording_is_at(text))
         return g_strdupv((char *[]){(char *)text, NULL});
     if (!text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
         return g_strdupv((char *[]){"-k", (char *)text, NULL});
@@ -18,11 +24,11 @@ static GStrv compared_words(const char *text, GError **error)
     return words;
 }
 
-static void add_comparison(const Options *options, json_t *result, Status *status)
+static void add_comparison(const Options *options, const Job *job, json_t *result, Status *status)
 {
     Observer observer = command_observer(options);
     Status other_status = STATUS_OK;
-    json_t *other = explain_run(&options->job, options->model, &observer, &other_status);
+    json_t *other = explain_run(job, options->model, &observer, &other_status);
     json_object_set_new(result, "compared", other);
     size_t i = 0;
     json_t *warning = NULL;
@@ -47,9 +53,14 @@ static bool write_page(const Options *options, const json_t *result, GError **er
 json_t *command_explain(const Options *options, GString *out, Status *status)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = options->compare ? compared_words(options->compare, &error) : NULL;
+    g_auto(GStrv) words = options->compare ? compared_words(options, &error) : NULL;
     g_auto(Options) compared = {0};
-    if (error || (words && !options_parse_compared(&compared, options, words, &error))) {
+    g_autoptr(Replayed) replayed =
+        words && options_parse_compared(&compared, options, words, &error) &&
+                names_recording(&compared)
+            ? replayed_from_options(&compared, &error)
+            : NULL;
+    if (error) {
         json_t *result = result_new(&options->job);
         *status = result_finish(result, STATUS_OK, error);
         return result;
@@ -57,7 +68,7 @@ json_t *command_explain(const Options *options, GString *out, Status *status)
     Observer observer = command_observer(options);
     json_t *result = explain_run(&options->job, options->model, &observer, status);
     if (words && !json_object_get(result, "error"))
-        add_comparison(&compared, result, status);
+        add_comparison(&compared, replayed ? &replayed->job : &compared.job, result, status);
     if (json_object_get(result, "error"))
         return result;
     report_explanation(out, result, output_style());

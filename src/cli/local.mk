@@ -15,5 +15,6 @@ oclude_SOURCES += \
 	%D%/output.c %D%/output.h \
 	%D%/progress.c %D%/progress.h \
 	%D%/record.c \
+	%D%/replay.c %D%/replay.h \
 	%D%/report.c \
 	%D%/tune.c

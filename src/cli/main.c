@@ -6,6 +6,7 @@
 #include "cli/hints.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/replay.h"
 #include "compile/cache.h"
 #include "profile/profile.h"
 #include "report/csv.h"
@@ -20,7 +21,9 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
         cache_clear();
     if (options->job.files->len == 0 && options->command != COMMAND_DEVICE && !options->tune.replay)
         return NULL;
-    json_t *result = command_row(options->command)->run(options, out, status);
+    json_t *result = names_recording(options)
+                         ? command_on_recording(options, out, status)
+                         : command_row(options->command)->run(options, out, status);
     hint_add_to_result(result, options, *status);
     return result;
 }

@@ -23,12 +23,12 @@
 #define DEVICE (SOURCE | COMMAND_DEVICE)
 #define NO_EFFECT "accepted, and has no effect"
 #define ALL (DEVICE | COMMAND_MERGE | COMMAND_REPORT)
-#define REPLAY (SIZED | COMMAND_INSPECT)
+#define REPLAY COMMANDS_ON_ONE_KERNEL
 
 const Option option_table[] = {
     {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel), SETTING_SUBJECT,
      "the kernel, if the file has several"},
-    {0, "launch", "N", REPLAY | COMMAND_BATCH, take_launch, 0, SETTING_SUBJECT,
+    {0, "launch", "N", REPLAY | MANY, take_launch, 0, SETTING_SUBJECT,
      "of a recording: the kernel's launch, counted from 0 (default: the first that was captured)"},
     {0, "source", "FILE", REPLAY, take_text, AT(replay.source), SETTING_SUBJECT,
      "of a recording: an edited kernel, in place of the program's"},

@@ -87,7 +87,7 @@ bool take_local(Options *options, const Option *option G_GNUC_UNUSED, const char
 bool take_level(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
     options->job.level = *text - '0';
-    options->level_given = true;
+    options->job.level_given = true;
     return *text >= '0' && *text <= '3' && !text[1];
 }
 
@@ -172,6 +172,7 @@ bool take_cl_option(Options *options, const Option *option G_GNUC_UNUSED, const 
         return true;
     }
     int language = index_in(languages, text + strlen("l-std="));
+    options->job.language_given = true;
     options->job.language = languages[MAX(language, 0)];
     return language >= 0;
 }

@@ -89,7 +89,8 @@ static bool read_words(Options *options, int argc, char **argv, GError **error)
 static void apply_batch_defaults(Options *options)
 {
     BatchOptions *batch = &options->batch;
-    if (batch->sizes->len == 0)
+    batch->has_default_size = batch->sizes->len == 0;
+    if (batch->has_default_size)
         g_array_append_val(batch->sizes, ((Size){.items = DEFAULT_ITEMS}));
     if (batch->devices->len == 0)
         g_ptr_array_add(batch->devices, NULL);
@@ -106,7 +107,7 @@ static void apply_defaults(Options *options)
 {
     Job *job = &options->job;
     apply_batch_defaults(options);
-    if (!options->level_given &&
+    if (!job->level_given &&
         g_ptr_array_find_with_equal_func(job->cl_options, "-cl-opt-disable", g_str_equal, NULL))
         job->level = 0;
     job->skips_checks =
@@ -114,7 +115,7 @@ static void apply_defaults(Options *options)
     if (options->command == COMMAND_CHECK) {
         job->samples = 0;
     } else if (options->command == COMMAND_TRACE) {
-        job->level = options->level_given ? job->level : 0;
+        job->level = job->level_given ? job->level : 0;
         job->with_variables = true;
     } else if (!options->classic) {
         if (!job->counts && !job->times)
@@ -122,7 +123,7 @@ static void apply_defaults(Options *options)
     }
     if (!options->classic)
         return;
-    job->level = options->level_given ? job->level : 0;
+    job->level = job->level_given ? job->level : 0;
     options->format = options->format_given ? options->format : FORMAT_CLASSIC;
     job->device = job->device ? job->device : "0";
     job->samples = MAX(job->samples, 1);
@@ -171,6 +172,23 @@ static bool check_tune(const Options *options, GError **error)
            job_check_sizes(&options->job, error);
 }
 
+static bool check_recording(const Options *options, GError **error)
+{
+    const GPtrArray *files = options->job.files;
+    bool has_recording = false;
+    for (size_t i = 0; i < files->len; i++)
+        has_recording |= recording_is_at(files->pdata[i]);
+    if (has_recording && files->len > 1)
+        return fail(error, STATUS_USAGE,
+                    "a recording goes with no other file; --source FILE replays it with an edited "
+                    "kernel");
+    /* A recording that is missing gets the message for that. */
+    return has_recording || !(options->replay.has_number || options->replay.source) ||
+           (files->len > 0 && !g_file_test(files->pdata[0], G_FILE_TEST_EXISTS)) ||
+           fail(error, STATUS_USAGE,
+                "--launch and --source go with a recording, as in: oclude run -k name --launch 3");
+}
+
 static bool check(const Options *options, GError **error)
 {
     const Job *job = &options->job;
@@ -182,6 +200,8 @@ static bool check(const Options *options, GError **error)
         return fail(error, STATUS_USAGE,
                     "--html takes the name of the page to write, and %s looks like source",
                     options->html);
+    if ((options->command & COMMANDS_ON_ONE_KERNEL) && !check_recording(options, error))
+        return false;
     if (options->command & (COMMAND_BATCH | COMMAND_MERGE))
         return check_batch(options, error);
     if (options->command == COMMAND_EXPORT && !options->output)
@@ -237,7 +257,7 @@ static void options_init(Options *options, int argc, char **argv)
     };
 }
 
-bool options_parse(Options *options, int argc, char **argv, GError **error)
+static bool read_options(Options *options, int argc, char **argv, GError **error)
 {
     options_init(options, argc, argv);
     options->help = argc > 1 && g_str_equal(argv[1], "help");
@@ -249,7 +269,12 @@ bool options_parse(Options *options, int argc, char **argv, GError **error)
     }
     bool valid = read_words(options, argc - skipped, argv + skipped, error);
     apply_defaults(options);
-    return valid && check(options, error);
+    return valid;
+}
+
+bool options_parse(Options *options, int argc, char **argv, GError **error)
+{
+    return read_options(options, argc, argv, error) && check(options, error);
 }
 
 /* Drops each of the first `count` definitions that a later one repeats, which clang would warn of.
@@ -275,17 +300,22 @@ bool options_parse_compared(Options *compared, const Options *first, char **word
         g_ptr_array_add(all, first->argv[i]);
     for (; *words; words++)
         g_ptr_array_add(all, *words);
-    if (!options_parse(compared, (int)all->len, (char **)all->pdata, error))
+    /* The first job may be that of a recording by now. */
+    g_auto(Options) given;
+    if (!options_parse(&given, first->argc, first->argv, error) ||
+        !read_options(compared, (int)all->len, (char **)all->pdata, error))
         return false;
     Job *job = &compared->job;
-    drop_redefined(job->definitions, first->job.definitions->len);
-    if (job->files->len > first->job.files->len) {
-        g_ptr_array_remove_range(job->files, 0, first->job.files->len);
-        job->kernel = job->kernel == first->job.kernel ? NULL : job->kernel;
+    drop_redefined(job->definitions, given.job.definitions->len);
+    if (job->files->len > given.job.files->len) {
+        g_ptr_array_remove_range(job->files, 0, given.job.files->len);
+        bool keeps_kernel =
+            job->kernel != given.job.kernel || recording_is_at(job->files->pdata[0]);
+        job->kernel = keeps_kernel ? job->kernel : NULL;
     }
     job->save_folder = job->save_folder == first->job.save_folder ? NULL : job->save_folder;
     job->keep_folder = job->keep_folder == first->job.keep_folder ? NULL : job->keep_folder;
-    return true;
+    return check(compared, error);
 }
 
 bool options_parse_after(Options *both, const Options *first, char **words, GError **error)
@@ -314,6 +344,7 @@ bool options_parse_row(Options *row, const Options *batch, char **words, GError 
     if (!read_words(row, (int)g_strv_length(argv), argv, error))
         return false;
     drop_redefined(row->job.definitions, batch->job.definitions->len);
+    row->batch.has_default_size &= row->batch.sizes->len == 0;
     if (row->batch.sizes->len == 0)
         g_array_append_vals(row->batch.sizes, batch->batch.sizes->data, batch->batch.sizes->len);
     size_t n_files = batch->job.files->len;

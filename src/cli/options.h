@@ -23,10 +23,16 @@ typedef enum {
     COMMAND_RECORD = 2048,
     COMMAND_REPORT = 4096,
 } Command;
+/* Those that take one kernel of a file, or one launch of a recording. */
+#define COMMANDS_ON_ONE_KERNEL                                                                     \
+    (COMMAND_KERNEL | COMMAND_CHECK | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT |           \
+     COMMAND_TUNE | COMMAND_INSPECT)
+
 typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
 
 typedef struct {
     GArray *sizes; /* Size */
+    bool has_default_size;
     GPtrArray *devices;
     bool all_features;
     uint64_t shard;
@@ -43,7 +49,6 @@ typedef struct {
     Job job;
     Format format;
     bool format_given;
-    bool level_given;
     bool classic; /* -f */
     int argc;     /* for --compare, which reads them again */
     char **argv;

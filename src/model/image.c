@@ -65,6 +65,12 @@ static size_t channel_row(ImageFormat format)
     return row;
 }
 
+bool image_format_is_known(ImageFormat format)
+{
+    return orders[order_row(format)].code == format.order &&
+           channels[channel_row(format)].code == format.channel;
+}
+
 ImageFormat image_format_for(TypeKind pixels)
 {
     ImageFormat format = {0};

@@ -17,6 +17,7 @@ bool image_format_holding(const Type *scalar, size_t channels, TypeKind pixels,
                           ImageFormat *format);
 /* Changes the parts of `format` that the text names, as in "CL_R,CL_UNORM_INT8". */
 bool image_format_parse(const char *text, ImageFormat *format, GError **error);
+bool image_format_is_known(ImageFormat format);
 char *image_format_text(ImageFormat format);
 /* How the host stores one pixel. */
 Type *image_format_type(ImageFormat format);

@@ -1,7 +1,7 @@
 /* What the user asked for. A zero, or NULL, leaves the choice to oclude. */
 #pragma once
 
-#include "model/launch.h"
+#include "model/recorded.h"
 
 #define DEFAULT_ITEMS 4096
 #define DEFAULT_TIME_LIMIT 30.0
@@ -28,6 +28,8 @@ typedef struct {
     const char *kernel;
     const char *clang;
     int level;
+    bool level_given;
+    bool language_given;
     bool with_variables; /* full debug information */
     bool only_bitcode;   /* no driver will get the source */
     bool ignore_cache;
@@ -40,8 +42,9 @@ typedef struct {
     unsigned offset_dims;
     uint64_t items;
     bool pad;
-    GPtrArray *values; /* NAME=VALUE */
-    GPtrArray *sizes;  /* NAME=COUNT */
+    GPtrArray *values;        /* NAME=VALUE */
+    GPtrArray *sizes;         /* NAME=COUNT */
+    const Recorded *recorded; /* gives the arguments that those two do not; may be NULL */
     uint64_t seed;
     bool unchecked;
     bool skips_repairs; /* the search keeps zero widths and races, as the oldest tuning logs need */

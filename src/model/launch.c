@@ -33,9 +33,9 @@ static const Codec format_codec = {
 
 static const Codec binding_codec = {
     MEMBERS(Binding, MEMBER(Binding, buffer), MEMBER(Binding, offset), MEMBER(Binding, is_sized),
-            MEMBER(Binding, from_user), ARRAY(Binding, extent), MEMBER(Binding, capacity),
-            MEMBER_AS(Binding, format, format_codec), MEMBER(Binding, sampler),
-            MEMBER_AS(Binding, file, raw_codec))};
+            MEMBER(Binding, from_user), MEMBER(Binding, is_recorded), ARRAY(Binding, extent),
+            MEMBER(Binding, capacity), MEMBER_AS(Binding, format, format_codec),
+            MEMBER(Binding, sampler), MEMBER_AS(Binding, file, raw_codec), MEMBER(Binding, value))};
 
 const Codec launch_codec = {MEMBERS(Launch, MEMBER_AS(Launch, geometry, geometry_codec),
                                     MEMBER(Launch, seed), MEMBER(Launch, sample),
@@ -74,6 +74,8 @@ Launch *launch_copy(const Launch *launch)
     for (size_t i = 0; i < copy->n_bindings; i++) {
         copy->bindings[i] = launch->bindings[i];
         copy->bindings[i].file = g_strdup(launch->bindings[i].file);
+        if (copy->bindings[i].value)
+            g_bytes_ref(copy->bindings[i].value);
     }
     return copy;
 }
@@ -173,7 +175,7 @@ void launch_fill(const Launch *launch, size_t arg, uint64_t first, uint64_t coun
             size_t input = declared->first_input + i;
             const Fill *fill = &launch->fills[input];
             if (leaf->overlaid == overlaid &&
-                (!fill_is_zeros(fill) || launch->bindings[arg].file || overlaid))
+                (!fill_is_zeros(fill) || binding_has_base(&launch->bindings[arg]) || overlaid))
                 fill_write(fill, leaf, fill_mix(key + input), data,
                            launch_element_size(launch, arg), first, count);
         }
@@ -205,6 +207,11 @@ bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **e
         if (!npy || !npy_read(npy, type, data, count, error))
             return false;
     }
+    size_t size = 0;
+    GBytes *value = launch->bindings[arg].value;
+    const void *bytes = value ? g_bytes_get_data(value, &size) : NULL;
+    if (bytes)
+        memcpy(data, bytes, MIN(size, launch_element_size(launch, arg)));
     launch_fill(launch, arg, 0, count, data);
     return true;
 }
@@ -231,6 +238,8 @@ bool launch_same_contents(const Launch *a, const Launch *b, size_t arg)
         return false;
     return a->seed == b->seed && a->sample == b->sample && first->sampler == second->sampler &&
            g_strcmp0(first->file, second->file) == 0 &&
+           (first->value && second->value ? g_bytes_equal(first->value, second->value)
+                                          : first->value == second->value) &&
            (declared->leaves->len == 0 || memcmp((const void *)(a->fills + declared->first_input),
                                                  (const void *)(b->fills + declared->first_input),
                                                  declared->leaves->len * sizeof(Fill)) == 0);

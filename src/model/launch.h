@@ -30,14 +30,22 @@ typedef struct {
     uint64_t offset; /* bytes into that buffer */
     bool is_sized;   /* its size stays as it is, whatever the kernel touches */
     bool from_user;
+    bool is_recorded; /* what the user has not given is a real program's */
 
     /* Unless the argument is an alias or NULL: */
     uint64_t extent[3]; /* elements of a buffer in [0], or an image's size; else 1 */
     uint64_t capacity;  /* elements that exist; more than the extent while that is in doubt */
     ImageFormat format;
     unsigned sampler;
-    char *file; /* .npy contents, on which the fills are laid */
+    char *file;    /* .npy or raw contents, on which the fills are laid */
+    GBytes *value; /* in its place, a recorded value */
 } Binding;
+
+/* Whether there is something under the fills. */
+static inline bool binding_has_base(const Binding *binding)
+{
+    return binding->file || binding->value;
+}
 
 typedef struct {
     const Signature *signature; /* borrowed; the codec leaves it out */

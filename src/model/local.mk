@@ -17,6 +17,7 @@ libcommon_a_SOURCES += \
 	%D%/opcodes.h \
 	%D%/plan.c %D%/plan.h \
 	%D%/quirks.c %D%/quirks.h \
+	%D%/recorded.h \
 	%D%/run_protocol.c %D%/run_protocol.h \
 	%D%/settings.c %D%/settings.h \
 	%D%/shadow.h \

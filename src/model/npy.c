@@ -9,6 +9,7 @@
 
 static const char magic[6] = "\x93NUMPY";
 #define HEADER_ALIGNMENT 64
+#define RAW_EXTENSION ".raw"
 
 void npy_free(Npy *npy)
 {
@@ -75,7 +76,9 @@ Npy *npy_open(const char *path, GError **error)
     npy->path = g_strdup(path);
     npy->shape = g_array_new(false, false, sizeof(size_t));
     npy->file = g_mapped_file_new(path, false, error);
-    return npy->file && read_preamble(npy, error) ? g_steal_pointer(&npy) : NULL;
+    return npy->file && (g_str_has_suffix(path, RAW_EXTENSION) || read_preamble(npy, error))
+               ? g_steal_pointer(&npy)
+               : NULL;
 }
 
 /* One scalar within a value. Two types match when their lists of slots do. */
@@ -224,6 +227,10 @@ static bool mapping_init(Mapping *mapping, const Npy *npy, const Type *type, GEr
 
 bool npy_count(const Npy *npy, const Type *type, size_t *count, GError **error)
 {
+    if (!npy->item) {
+        *count = (g_mapped_file_get_length(npy->file) + type->size - 1) / MAX(type->size, 1);
+        return true;
+    }
     g_auto(Mapping) mapping;
     bool matches = mapping_init(&mapping, npy, type, error);
     *count = mapping.count;
@@ -246,6 +253,12 @@ static size_t stored_position(const Npy *npy, size_t position)
 
 bool npy_read(const Npy *npy, const Type *type, uint8_t *data, size_t count, GError **error)
 {
+    if (!npy->item) {
+        size_t size = MIN(count * type->size, g_mapped_file_get_length(npy->file));
+        if (size)
+            memcpy(data, g_mapped_file_get_contents(npy->file), size);
+        return true;
+    }
     g_auto(Mapping) mapping;
     if (!mapping_init(&mapping, npy, type, error))
         return false;

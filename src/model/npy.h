@@ -1,5 +1,6 @@
 /* NumPy's .npy files, format versions 1 to 3. Reading converts byte order, Fortran order and
- * padding to the device's layout, but never one scalar type to another. */
+ * padding to the device's layout, but never one scalar type to another. A recording's .raw files
+ * have no header, and are in that layout already. */
 #pragma once
 
 #include "base/status.h"
@@ -9,7 +10,7 @@ typedef struct {
     char *path;
     GMappedFile *file;
     const uint8_t *data;
-    Type *item;
+    Type *item;    /* NULL for a raw file */
     GArray *shape; /* size_t */
     size_t n_items;
     bool fortran_order;

@@ -51,6 +51,13 @@ static const Codec save_request_codec = {MEMBERS(SaveRequest,
                                                  POINTER_TO(SaveRequest, launch, launch_codec),
                                                  MEMBER_AS(SaveRequest, folder, raw_codec))};
 
+static const Codec compare_request_codec = {
+    MEMBERS(CompareRequest, POINTER_TO(CompareRequest, launch, launch_codec),
+            MEMBER_AS(CompareRequest, check, output_check_codec))};
+
+const Codec agreement_codec = {MEMBERS(Agreement, MEMBER(Agreement, differing),
+                                       MEMBER(Agreement, wrong), MEMBER(Agreement, example))};
+
 const Operation devices_operation = {"devices", &empty_codec, &document_reply_codec};
 const Operation open_operation = {"open", &device_info_codec, &empty_codec};
 const Operation measure_operation = {"measure", &device_info_codec, &document_reply_codec};
@@ -60,3 +67,4 @@ const Operation count_operation = {"count", &count_request_codec, &count_reply_c
 const Operation time_operation = {"time", &time_request_codec, &times_codec};
 const Operation check_operation = {"check", &check_request_codec, &empty_codec};
 const Operation save_operation = {"save", &save_request_codec, &empty_codec};
+const Operation compare_operation = {"compare", &compare_request_codec, &agreement_codec};

@@ -110,6 +110,19 @@ typedef struct {
     const char *folder;
 } SaveRequest;
 
+typedef struct {
+    Launch *launch;    /* as in a SaveRequest */
+    OutputCheck check; /* the files to compare with */
+} CompareRequest;
+
+/* Of numbers. */
+typedef struct {
+    uint64_t differing;
+    uint64_t wrong; /* by more than rounding */
+    char *example;  /* the first of those */
+} Agreement;
+DECLARE_CODEC(Agreement, agreement)
+
 extern const Operation devices_operation; /* nothing -> DocumentReply */
 extern const Operation open_operation;    /* DeviceInfo -> nothing */
 extern const Operation measure_operation; /* DeviceInfo -> DocumentReply */
@@ -119,3 +132,4 @@ extern const Operation count_operation;   /* CountRequest -> CountReply */
 extern const Operation time_operation;    /* TimeRequest -> Times */
 extern const Operation check_operation;   /* CheckRequest -> nothing */
 extern const Operation save_operation;    /* SaveRequest -> nothing */
+extern const Operation compare_operation; /* CompareRequest -> Agreement */

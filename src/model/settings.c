@@ -118,6 +118,13 @@ static void write_clang(GString *text, const Job *job)
     append_if(text, job->clang, " --clang %s", job->clang);
 }
 
+static void write_recorded(GString *text, const Job *job)
+{
+    if (job->recorded)
+        g_string_append_printf(text, " --launch %" PRIu64 " (%s)", job->recorded->number,
+                               job->recorded->digest);
+}
+
 static void write_global_size(GString *text, const Job *job)
 {
     append_if(text, job->items, " -n %" PRIu64, job->items);
@@ -145,6 +152,7 @@ static const struct {
     [SETTING_UNCHECKED] = {write_unchecked, AFFECTS_STORED},
     [SETTING_TIME_LIMIT] = {write_time_limit, AFFECTS_STORED | AFFECTS_SEARCH},
     [SETTING_CLANG] = {write_clang, AFFECTS_STORED},
+    [SETTING_RECORDED] = {write_recorded, AFFECTS_STORED},
     /* Datasets and logs span many sizes, and record those themselves. */
     [SETTING_GLOBAL_SIZE] = {write_global_size, AFFECTS_SEARCH},
 };

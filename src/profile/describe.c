@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#define RECORDED_CONTENTS "recorded"
+
 json_t *describe_device(const DeviceInfo *device)
 {
     return json_pack("{sssssssssssssisi}", "name", device->name, "type", device->type, "vendor",
@@ -71,9 +73,10 @@ static json_t *contents_of(const Launch *launch, size_t index)
     g_autoptr(Type) type = launch_element_type(launch, index);
     g_autoptr(GArray) leaves = type_leaves(type, arg->kind == ARG_VALUE);
     json_t *contents = json_object();
-    json_put_text(contents, "", launch->bindings[index].file);
+    const Binding *binding = &launch->bindings[index];
+    json_put_text(contents, "", binding->is_recorded ? RECORDED_CONTENTS : binding->file);
     g_autoptr(GString) common = NULL;
-    bool all_alike = !launch->bindings[index].file;
+    bool all_alike = !binding_has_base(binding);
     for (size_t i = 0; i < arg->leaves->len; i++) {
         const Leaf *leaf = &g_array_index(leaves, Leaf, i);
         const Fill *fill = &launch->fills[arg->first_input + i];
@@ -112,7 +115,7 @@ static void describe_contents(json_t *json, json_t *repeat, const Launch *launch
     const char *path = NULL;
     json_t *text = NULL;
     json_object_foreach (contents, path, text) {
-        if (!is_default)
+        if (!is_default && (*path || !launch->bindings[index].is_recorded))
             append_setting(repeat, "--arg", arg->name, path, json_string_value(text));
         if (arg->kind != ARG_VALUE)
             json_object_set(is_whole ? json : json_put_object(json, "contents"),
@@ -167,7 +170,9 @@ static json_t *describe_argument(json_t *repeat, const Program *program, const L
     const ArgUsage *usage = &program->args[index];
     json_t *json = json_pack("{ssssssss}", "name", arg->name, "type", arg->type_name, "space",
                              space_name(arg->space), "source",
-                             launch->bindings[index].from_user ? "user" : "search");
+                             launch->bindings[index].from_user     ? "user"
+                             : launch->bindings[index].is_recorded ? "recording"
+                                                                   : "search");
     if (arg->kind == ARG_SAMPLER) {
         g_autofree char *sampler = sampler_text(launch->bindings[index].sampler);
         json_put_text(json, "value", sampler);
@@ -196,12 +201,35 @@ json_t *describe_geometry(const Geometry *geometry)
                      offset ? json_ints(geometry->offset, geometry->dims) : NULL);
 }
 
+static const char *geometry_source(const Job *job, const Geometry *geometry)
+{
+    const Geometry *real = job->recorded ? &job->recorded->geometry : NULL;
+    if (real && memcmp(real->global, geometry->global, sizeof real->global) == 0 &&
+        memcmp(real->offset, geometry->offset, sizeof real->offset) == 0 &&
+        (job->recorded->has_local ? memcmp(real->local, geometry->local, sizeof real->local) == 0
+                                  : !job->local_dims))
+        return "recording";
+    return real || (job->geometry.dims && job->local_dims) ? "user" : "search";
+}
+
+static void append_replay(json_t *repeat, const Recorded *recorded)
+{
+    append_word(repeat, "--launch");
+    append_word(repeat, "%" PRIu64, recorded->number);
+    if (!recorded->edited)
+        return;
+    append_word(repeat, "--source");
+    append_word(repeat, "%s", recorded->edited);
+}
+
 void describe_launch(json_t *result, const Job *job, const Program *program, const Launch *launch,
                      const Doubts *doubts)
 {
     const Geometry *geometry = &launch->geometry;
     json_t *json = describe_geometry(geometry);
-    json_put_text(json, "source", job->geometry.dims && job->local_dims ? "user" : "search");
+    json_put_text(json, "source", geometry_source(job, geometry));
+    if (job->recorded && !job->recorded->has_local && !job->local_dims)
+        json_put_text(json, "local_source", "search");
     if (doubts->avoided_race)
         json_object_set_new(json, "avoided_race", json_true());
     FOR_EACH (sentence, doubts, sentences)
@@ -215,9 +243,14 @@ void describe_launch(json_t *result, const Job *job, const Program *program, con
         append_word(repeat, "--offset");
         append_word(repeat, "%s", offset);
     }
+    if (job->recorded)
+        append_replay(repeat, job->recorded);
     json_t *args = json_put_array(result, "args");
-    for (size_t i = 0; i < launch->signature->n_args; i++)
-        json_array_append_new(args, describe_argument(repeat, program, launch, i));
+    g_autoptr(json_t) unsaid = json_array();
+    FOR_EACH (binding, launch, bindings)
+        json_array_append_new(
+            args, describe_argument(binding->is_recorded && !binding->from_user ? unsaid : repeat,
+                                    program, launch, binding - launch->bindings));
     if (job->seed)
         append_word(repeat, "--seed=%" PRIu64, job->seed);
     json_object_set_new(result, "repeat", repeat);

@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "profile/describe.h"
 #include "profile/findings.h"
+#include "profile/replay.h"
 #include "search/search.h"
 #include "session/count.h"
 #include "session/timing.h"
@@ -177,7 +178,8 @@ static void warn_about_launch(Profile *profile)
             "ranges with --arg NAME=random:LO:HI",
             profile->session.signature->args[*arg].name);
     const Geometry *geometry = &profile->trial->launch->geometry;
-    uint64_t awkward = profile->job->geometry.dims && !profile->geometries.local_is_fixed
+    uint64_t awkward = profile->job->geometry.dims && !profile->job->recorded &&
+                               !profile->geometries.local_is_fixed
                            ? volume(profile->geometries.local)
                            : UINT64_MAX;
     if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
@@ -236,7 +238,7 @@ static bool find_launch(Profile *profile, GError **error)
 {
     unsigned used = profile->session.program->facts->dims;
     unsigned given = profile->job->geometry.dims;
-    if (given && given < used)
+    if (given && given < used && !profile->job->recorded)
         result_warn(
             profile->result,
             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
@@ -386,17 +388,22 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
 {
     g_auto(Profile) profile = {helpers, job, observer, result_new(job)};
     describe_options(profile.result, job);
+    if (job->recorded)
+        replay_describe(profile.result, job->recorded);
     g_autoptr(GError) error = NULL;
     bool done = choose_device(&profile, &error) && compile(&profile, &error) &&
                 instrument(&profile, &error) && build_instrumented(&profile, &error) &&
                 find_launch(&profile, &error) && build_original(&profile, &error) &&
                 measure(&profile, &error);
+    bool differs =
+        done && job->recorded && replay_compare(profile.result, &profile.session, profile.trial);
     if (done && !job->unchecked && !job->skips_checks)
         check_sample(&profile, !extra);
     if (extra && done) {
         announce(&profile, extra->stage);
         Profiled profiled = {&profile.session, profile.trial,  job->counts ? profile.counts : NULL,
-                             profile.no_times, profile.checks, profile.found.doubts.avoided_race};
+                             profile.no_times, profile.checks, profile.found.doubts.avoided_race,
+                             differs};
         extra->run(extra->state, &profiled, profile.result, &error);
     } else if (extra && extra->takes_faults && profile.faulty) {
         run_on_fault(&profile, extra, &error);

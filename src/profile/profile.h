@@ -19,6 +19,7 @@ typedef struct {
     const char *no_times;      /* why times that were asked for are missing, or NULL */
     const CheckReport *checks; /* of a sample; NULL when the job skips them, or the launch faults */
     bool avoided_race;         /* the search's first choice had one, and this launch has none */
+    bool differs;              /* from what the program got, for a recorded launch */
 } Profiled;
 
 /* What another command does with it, and adds to the result. */

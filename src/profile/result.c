@@ -43,6 +43,11 @@ Status result_status(const json_t *result)
     return status_named(json_get_text(result, "status"));
 }
 
+const char *result_kernel(const json_t *result)
+{
+    return json_get_text(result, "kernel");
+}
+
 bool result_lacks_device(const json_t *result)
 {
     return !json_object_get(result, "device");

@@ -140,24 +140,28 @@ static int badness(Status status)
     }
 }
 
+json_t *verify_gather(const Job *job, json_t *results, Status *status)
+{
+    json_t *result = result_new(job);
+    json_object_set(result, "results", results);
+    const json_t *worst = json_array_get(results, 0);
+    for (size_t i = 1; i < json_array_size(results); i++)
+        if (badness(result_status(json_array_get(results, i))) > badness(result_status(worst)))
+            worst = json_array_get(results, i);
+    g_autoptr(GError) error = NULL;
+    result_error(worst, &error);
+    g_prefix_error(&error, "in '%s': ", result_kernel(worst));
+    *status = result_finish(result, result_status(worst), error);
+    return result;
+}
+
 static json_t *verify_each(const Session *file, const VerifyOptions *options,
                            const Observer *observer, Status *status)
 {
-    json_t *result = result_new(file->job);
-    g_autoptr(GError) error = NULL;
-    Status worst = STATUS_OK;
-    FOR_EACH (kernel, &file->compiler->unit, kernels) {
-        json_t *one = verify_one_of(file, kernel, options, observer, status);
-        json_array_append_new(json_put_array(result, "results"), one);
-        if (badness(*status) <= badness(worst))
-            continue;
-        worst = *status;
-        g_clear_error(&error);
-        result_error(one, &error);
-        g_prefix_error(&error, "in '%s': ", kernel->name);
-    }
-    *status = result_finish(result, worst, error);
-    return result;
+    g_autoptr(json_t) results = json_array();
+    FOR_EACH (kernel, &file->compiler->unit, kernels)
+        json_array_append_new(results, verify_one_of(file, kernel, options, observer, status));
+    return verify_gather(file->job, results, status);
 }
 
 json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer *observer,

@@ -13,3 +13,5 @@ typedef struct {
 /* Never NULL. Without a kernel's name, a file of several gives "results". */
 json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer *observer,
                    Status *status);
+/* The result for several kernels, with the status of the worst. */
+json_t *verify_gather(const Job *job, json_t *results, Status *status);

@@ -9,6 +9,8 @@ oclude_SOURCES += \
 	%D%/reasons.c %D%/reasons.h \
 	%D%/record.c %D%/record.h \
 	%D%/recording.c %D%/recording.h \
-	%D%/replay.h \
+	%D%/replay.c %D%/replay.h \
+	%D%/replay_arguments.c %D%/replay_parts.h %D%/replay_program.c \
+	%D%/selection.c %D%/selection.h \
 	%D%/state.h \
 	%D%/words.c %D%/words.h

@@ -118,6 +118,11 @@ static const Column check_columns[] = {
     {"problem", "problems.0.message"},
     {"doubts", "launch.doubts", .between = " | "},
     {"offset", "launch.offset", "launch"},
+    {"recording", "replay.recording"},
+    {"launch", "replay.launch"},
+    {"recorded_device", "replay.device"},
+    {"recorded_device_ms", "replay.device_ms"},
+    {"replay_outputs", "replay.outputs"},
 };
 // clang-format on
 

@@ -2,11 +2,31 @@
 #include "base/units.h"
 #include "report/table.h"
 
+#include <inttypes.h>
+
 #define SHOWN_VALUE_CHARS 120
 
 static long double count_at(const json_t *result, const char *path)
 {
     return json_count_value(json_find(result, path));
+}
+
+static void print_replay(GString *out, const json_t *replay, Style style)
+{
+    const char *outputs = json_get_text(replay, "outputs");
+    print_title(out, style, "replay");
+    g_string_append_printf(out, "of launch %" PRId64 " in %s", json_get_int(replay, "launch"),
+                           json_get_text(replay, "recording"));
+    if (json_object_get(replay, "device_ms"))
+        g_string_append_printf(out, ", which took %s ms on %s",
+                               rounded(json_get_number(replay, "device_ms")).text,
+                               json_get_text(replay, "device"));
+    print_end(out, style, TITLE_WIDTH);
+    if (outputs)
+        print_entry(out, style, "outputs", "%s the program's",
+                    g_str_equal(outputs, "equal")   ? "equal to"
+                    : g_str_equal(outputs, "close") ? "close: within rounding of"
+                                                    : "differ from");
 }
 
 void report_heading(GString *out, const json_t *result, Style style)
@@ -23,6 +43,8 @@ void report_heading(GString *out, const json_t *result, Style style)
     report_join(out, json_find(result, "launch.global"), "x", false);
     g_string_append(out, " work-items in groups of ");
     report_join(out, json_find(result, "launch.local"), "x", false);
+    if (json_find(result, "launch.local_source"))
+        g_string_append(out, " (the program left that to its driver)");
     const json_t *offset = json_find(result, "launch.offset");
     if (offset)
         report_join(g_string_append(out, ", from the global offset "), offset, ",", false);
@@ -33,6 +55,8 @@ void report_heading(GString *out, const json_t *result, Style style)
     if (races)
         g_string_append_printf(out, ", %s", races);
     print_end(out, style, TITLE_WIDTH);
+    if (json_object_get(result, "replay"))
+        print_replay(out, json_object_get(result, "replay"), style);
     size_t i = 0;
     json_t *doubt = NULL;
     json_array_foreach (json_find(result, "launch.doubts"), i, doubt)

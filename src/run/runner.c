@@ -361,3 +361,10 @@ bool runner_save(Runner *runner, const Launch *launch, const char *folder, GErro
     return call(runner, &save_operation, &(SaveRequest){(Launch *)launch, folder}, NULL,
                 "saving the arguments", error);
 }
+
+bool runner_compare(Runner *runner, const Launch *launch, const OutputCheck *check,
+                    Agreement *agreement, GError **error)
+{
+    return call(runner, &compare_operation, &(CompareRequest){(Launch *)launch, *check}, agreement,
+                "comparing the outputs", error);
+}

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "model/dtype.h"
 #include "model/npy.h"
+#include "search/recorded.h"
 
 #include <inttypes.h>
 
@@ -56,7 +57,7 @@ static bool find_argument(Setting *setting, const char *name, GError **error)
 static bool set_size(Setting *setting, const uint64_t size[3], GError **error)
 {
     Binding *binding = setting->binding;
-    if (setting->binding->is_sized && binding->file &&
+    if (binding->is_sized && binding->file && !binding->is_recorded &&
         memcmp(binding->extent, size, sizeof binding->extent) != 0) {
         g_autofree char *held =
             size_text(binding->extent, setting->arg->image ? setting->arg->image->axes : 1);
@@ -138,6 +139,13 @@ static bool take_sampler_file(Setting *setting, const Npy *npy, GError **error)
     return take_sampler(setting, text, error);
 }
 
+static void drop_base(Binding *binding)
+{
+    g_clear_pointer(&binding->file, g_free);
+    g_clear_pointer(&binding->value, g_bytes_unref);
+    binding->is_recorded = false;
+}
+
 static bool apply_file(Setting *setting, GError **error)
 {
     const Arg *arg = setting->arg;
@@ -157,7 +165,7 @@ static bool apply_file(Setting *setting, GError **error)
     if (arg->kind == ARG_VALUE && count != 1)
         return fail(error, STATUS_INPUT_ERROR, "%s holds %zu values, and the kernel takes one",
                     npy->path, count);
-    g_clear_pointer(&setting->binding->file, g_free);
+    drop_base(setting->binding);
     set_size(setting, arg->image ? size : (uint64_t[]){count, 1, 1}, error);
     setting->binding->file = g_strdup(setting->value);
     for (size_t input = arg->first_input; input < arg->first_input + arg->leaves->len; input++) {
@@ -216,6 +224,8 @@ static bool apply_fill(Setting *setting, GError **error)
                     g_strv_length(words), setting->arg->kind == ARG_VALUE ? "value" : "element",
                     n_scalars);
 
+    if (setting->binding->is_recorded && !*setting->path)
+        drop_base(setting->binding);
     char **next = words;
     for (size_t i = 0; i < leaves->len; i++) {
         const Leaf *leaf = &g_array_index(leaves, Leaf, i);
@@ -260,7 +270,7 @@ static bool names_buffer(const Setting *setting)
 static void rebind(Setting *setting, size_t buffer, uint64_t offset)
 {
     bool is_own = buffer == setting->index;
-    g_free(setting->binding->file);
+    drop_base(setting->binding);
     *setting->binding = (Binding){
         buffer, offset, .is_sized = !is_own, .from_user = true, .extent = {1, 1, 1}, .capacity = 1};
     for (size_t leaf = 0; leaf < setting->arg->leaves->len; leaf++) {
@@ -336,7 +346,8 @@ static bool resolve_aliases(Launch *launch, GError **error)
             alias->buffer = next->buffer;
         }
         /* Results give its start in those elements. */
-        if (alias->offset && alias->offset % launch_element_size(launch, alias->buffer))
+        if (alias->offset && alias->from_user &&
+            alias->offset % launch_element_size(launch, alias->buffer))
             return fail(error, STATUS_INPUT_ERROR,
                         "--arg %s: it would start in the middle of an element of '%s', which has "
                         "the buffer",
@@ -371,7 +382,8 @@ FixedArgs *fixed_args_new(const Job *job, const Program *program, GError **error
         fixed->launch->bindings[i].sampler = SAMPLER_DEFAULT;
     }
     /* Formats come first, since they say what type an image's numbers have. */
-    bool applied = apply_all(fixed, program, "--arg", job->values, apply_format, error) &&
+    bool applied = (!job->recorded || fixed_args_take_recorded(fixed, job, error)) &&
+                   apply_all(fixed, program, "--arg", job->values, apply_format, error) &&
                    apply_all(fixed, program, "--arg", job->values, apply_value, error) &&
                    resolve_aliases(fixed->launch, error) &&
                    apply_all(fixed, program, "--size", job->sizes, apply_size, error);

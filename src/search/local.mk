@@ -9,6 +9,7 @@ oclude_SOURCES += \
 	%D%/offset.c %D%/offset.h \
 	%D%/overreach.c %D%/overreach.h \
 	%D%/quality.c %D%/quality.h \
+	%D%/recorded.c %D%/recorded.h \
 	%D%/repair.c %D%/repair.h \
 	%D%/rules.c %D%/rules.h \
 	%D%/search.c %D%/search.h \

@@ -10,10 +10,10 @@ const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), 
 /* NULL when an argument comes from a file, which may have changed, and for an unrepaired launch. */
 static char *key_of(const Search *search)
 {
-    if (search->session->job->skips_repairs)
+    if (search->session->job->skips_repairs || search->session->job->recorded)
         return NULL;
     for (size_t i = 0; i < search->program->signature->n_args; i++)
-        if (search->fixed->launch->bindings[i].file)
+        if (binding_has_base(&search->fixed->launch->bindings[i]))
             return NULL;
     /* Which of the device's memory is free is no reason to choose another launch. */
     DeviceInfo device = *search->session->device;

@@ -1,4 +1,5 @@
 oclude_SOURCES += \
+	%D%/agreement.c %D%/agreement.h \
 	%D%/count.c %D%/count.h \
 	%D%/counts.c %D%/counts.h \
 	%D%/crosscheck.c %D%/crosscheck.h \

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory_file.h"
+#include "session/agreement.h"
 #include "tune/declared.h"
 #include "tune/describe.h"
 #include "tune/variant.h"
@@ -98,6 +99,11 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
                     trial->launch->geometry.dims < used
                         ? "; it uses more dimensions than the launch has, so give -g XxY"
                         : "");
+    if (profiled->differs && !options->reference && options->expected->len == 0 &&
+        !replay_has_other_inputs(trial->launch, session->job->recorded))
+        return fail(error, STATUS_WRONG_OUTPUT,
+                    "its outputs differ from the recorded program's; to trust a configuration all "
+                    "the same, name it with --reference");
     warn_of_unused(attempt->problem, session->compiler, result);
     for (size_t i = 0; i < attempt->variant->warnings->len; i++)
         result_warn(result, "%s", (char *)attempt->variant->warnings->pdata[i]);
