@@ -1,6 +1,7 @@
 #include "bitcode.h"
 
 #include "ir/kernel.h"
+#include "ir/mangle.h"
 
 /* The operands of one of a kernel's metadata nodes. */
 static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, const char *name)
@@ -74,6 +75,19 @@ bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error)
             LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
             *list_add(unit, kernels) = describe_kernel(kernel, function);
     return true;
+}
+
+bool bitcode_calls_undefined(GBytes *bitcode, GPtrArray *names)
+{
+    g_autoptr(Kernel) kernel = kernel_parse(bitcode, NULL);
+    if (!kernel)
+        return false;
+    FOR_FUNCTIONS (function, kernel->module)
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            g_ptr_array_find_with_equal_func(names, demangle(ir_name(function)).name, g_str_equal,
+                                             NULL))
+            return true;
+    return false;
 }
 
 char *bitcode_text(GBytes *bitcode, GError **error)

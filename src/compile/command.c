@@ -108,6 +108,17 @@ static int platform_version(const DeviceInfo *device)
     return 100 * g_ascii_digit_value(version[0]) + 10 * g_ascii_digit_value(version[2]);
 }
 
+const char *device_newest_language(const DeviceInfo *device)
+{
+    return platform_version(device) >= 300 ? "CL3.0" : "CL2.0";
+}
+
+/* C++ for OpenCL 1.0 builds on OpenCL C 2.0, and that of 2021 on 3.0. */
+bool language_has_optional_features(const char *language)
+{
+    return g_str_equal(language, "CL3.0") || g_str_equal(language, "CLC++2021");
+}
+
 static void add_printf(GStrvBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static void add_printf(GStrvBuilder *builder, const char *format, ...)
@@ -124,7 +135,7 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const Devi
                                Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
-    if (g_str_equal(job->language, "CL2.0")) {
+    if (g_str_equal(job->language, "CL2.0") || g_str_equal(job->language, "CLC++")) {
         add_names(names, emulated_features);
         add_names(names, other_core_features);
     }
@@ -132,7 +143,7 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const Devi
     for (size_t i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_string_append_printf(enabled, ",+%s", name);
-        if (!g_str_has_prefix(name, "__opencl_c_") || g_str_equal(job->language, "CL3.0"))
+        if (!g_str_has_prefix(name, "__opencl_c_") || language_has_optional_features(job->language))
             add_printf(builder, "-D%s=1", name);
     }
     g_strv_builder_add_many(builder, "-Xclang", enabled->str, "-U__SPIR__", "-U__SPIR64__",
@@ -207,10 +218,12 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     }
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* Without -fgnu89-inline a plain `inline` function has no body. Each of the warnings is an
-     * error only since some clang from 15 on, and drivers let them pass. */
-    g_strv_builder_add_many(builder, clang, "-x", "cl", "-target", "spir64", "-fgnu89-inline",
-                            "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+    g_strv_builder_add_many(builder, clang, "-x", "cl", "-target", "spir64", NULL);
+    /* Without it, a plain `inline` function of C has no body. */
+    if (!g_str_has_prefix(job->language, "CLC++"))
+        g_strv_builder_add(builder, "-fgnu89-inline");
+    /* Each is an error only since some clang from 15 on, and drivers let them pass. */
+    g_strv_builder_add_many(builder, "-Wno-error=int-conversion", "-Wno-error=implicit-int",
                             "-Wno-error=parentheses", "-Wno-error=incompatible-pointer-types",
                             NULL);
     add_printf(builder, "-cl-std=%s", job->language);

@@ -27,6 +27,10 @@ unsigned command_register_limit(const DeviceInfo *device, uint64_t group_size);
 char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_newer_language,
                           unsigned registers);
 
+/* The language that has most of what a source may use without asking for it. */
+const char *device_newest_language(const DeviceInfo *device);
+bool language_has_optional_features(const char *language);
+
 bool device_has(const DeviceInfo *device, const char *extension);
 /* What ALLOW_ALL adds, as a list for a message. */
 char *device_lacks(const DeviceInfo *device);

@@ -1,7 +1,8 @@
 #include "compile/compiler.h"
 
+#include "compile/attempts.h"
 #include "compile/cache.h"
-#include "compile/command.h"
+#include "compile/request.h"
 #include "compile/source.h"
 #include "model/quirks.h"
 
@@ -22,22 +23,6 @@ static bool ask_helper(Compiler *compiler, const Operation *operation, const voi
                        void *reply, GError **error)
 {
     return toolchain_ask(compiler->toolchain, operation, request, reply, compiler->deadline, error);
-}
-
-static SourceRequest *clang_request(const Compiler *compiler, Allowance allowance, GError **error)
-{
-    GStrv command = command_for_clang(compiler->job, compiler->device, allowance, error);
-    if (!command)
-        return NULL;
-    g_autofree char *identity = cache_program_identity(command[0]);
-    g_autofree char *environment = command_environment();
-    SourceRequest request = {command, g_strconcat(identity, environment, NULL),
-                             g_bytes_ref(compiler->source),
-                             g_strdupv((GStrv)compiler->job->definitions->pdata),
-                             compiler->job->only_bitcode || !compiler->device};
-    if (!request.definitions)
-        request.definitions = g_new0(char *, 1);
-    return g_memdup2(&request, sizeof request);
 }
 
 static char *file_checksum(const char *path)
@@ -77,62 +62,50 @@ static bool include_is_current(const Include *include, GStrv folders)
 
 static bool unit_is_current(const Job *job, const Unit *unit)
 {
-    g_auto(GStrv) folders = command_include_folders(job);
-    FOR_EACH (include, unit, includes)
+    FOR_EACH (include, unit, includes) {
+        g_auto(GStrv) folders = request_include_folders(job, include->part);
         if (!include_is_current(include, folders))
             return false;
+    }
     return !unit->is_volatile;
 }
 
-/* clang's errors cannot tell a mistake from a feature that the device lacks; a second try can. */
-static bool compile_allowing_more(Compiler *compiler, GError **error)
+/* A mended unit can depend on more of the job than the strict request holds. */
+static char *mended_key(const Job *job, const char *strict_key)
 {
-    for (Allowance allowance = ALLOW_EMULATED; compiler->device && allowance <= ALLOW_ALL;
-         allowance++) {
-        if (allowance == ALLOW_EMULATED && !g_str_equal(compiler->job->language, "CL3.0") &&
-            !compiler->job->clang)
-            continue;
-        g_autoptr(SourceRequest) request = clang_request(compiler, allowance, NULL);
-        if (!request || !ask_helper(compiler, &compile_operation, request, &compiler->unit, NULL))
-            continue;
-        if (allowance == ALLOW_EMULATED) {
-            g_clear_error(error);
-            compiler->unit.is_emulated = true;
-            return true;
-        }
-        unit_clear(&compiler->unit);
-        g_autofree char *lacking = device_lacks(compiler->device);
-        (*error)->code = STATUS_UNSUPPORTED;
-        error_append(error, "\nThe source is valid, but needs one of these, which %s lacks: %s",
-                     compiler->device->name, lacking);
-    }
-    return false;
+    g_autofree char *kernel = g_strescape(job->kernel ? job->kernel : "", NULL);
+    g_autoptr(json_t) ingredients = json_pack("[ssb]", strict_key, kernel, job->is_lenient);
+    return cache_key(ingredients);
+}
+
+static bool recall(Compiler *compiler, const char *key)
+{
+    unit_clear(&compiler->unit);
+    return toolchain_recall(compiler->toolchain, &compile_operation, key,
+                            compiler->job->ignore_cache, &compiler->unit) &&
+           unit_is_current(compiler->job, &compiler->unit);
 }
 
 static bool compile(Compiler *compiler, GError **error)
 {
-    g_autoptr(SourceRequest) request = clang_request(compiler, ALLOW_DEVICE, error);
+    const Job *job = compiler->job;
+    g_autoptr(SourceRequest) request =
+        request_new(compiler, (Dialect){job->language, ALLOW_DEVICE}, error);
     if (!request)
         return false;
-    Unit *unit = &compiler->unit;
-    const char *key = compiler->key = toolchain_key(&compile_operation, request);
-    bool is_opaque = command_is_opaque(compiler->job, request->command[0]);
-    compiler->was_cached = !is_opaque &&
-                           toolchain_recall(compiler->toolchain, &compile_operation, key,
-                                            compiler->job->ignore_cache, unit) &&
-                           unit_is_current(compiler->job, unit);
-    if (compiler->was_cached)
-        return true;
-    unit_clear(unit);
+    g_autofree char *strict = toolchain_key(&compile_operation, request);
+    g_autofree char *mended = mended_key(job, strict);
+    bool is_opaque = command_is_opaque(job, request->command[0]);
+    compiler->was_cached = !is_opaque && (recall(compiler, strict) || recall(compiler, mended));
+    if (!compiler->was_cached && !attempts_compile(compiler, request, error))
+        return false;
 
-    g_autoptr(GError) failure = NULL;
-    if (!ask_helper(compiler, &compile_operation, request, unit, &failure) &&
-        !(status_of(failure) == STATUS_COMPILE_ERROR && compile_allowing_more(compiler, &failure)))
-        return fail_with(error, &failure);
+    Unit *unit = &compiler->unit;
+    compiler->key = g_strdup(unit->is_mended ? mended : strict);
     unit->is_volatile |= is_opaque;
     /* A header may have changed while clang was reading it. */
-    if (unit_is_current(compiler->job, unit))
-        toolchain_store(compiler->toolchain, &compile_operation, key, unit);
+    if (!compiler->was_cached && unit_is_current(job, unit))
+        toolchain_store(compiler->toolchain, &compile_operation, compiler->key, unit);
     return true;
 }
 
@@ -152,6 +125,13 @@ Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **erro
     *compiler = (Compiler){first->toolchain, job, first->device, first->deadline,
                            g_bytes_ref(first->source)};
     return compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
+}
+
+Job compiler_job(const Compiler *compiler)
+{
+    Job job = *compiler->job;
+    job.language = compiler->unit.language ? compiler->unit.language : job.language;
+    return job;
 }
 
 Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error)
@@ -213,8 +193,10 @@ static GBytes *ask_for_text(Compiler *compiler, const Operation *operation, cons
 
 static GBytes *ask_about_source(Compiler *compiler, const Operation *operation, GError **error)
 {
-    Allowance allowance = compiler->unit.is_emulated ? ALLOW_EMULATED : ALLOW_DEVICE;
-    g_autoptr(SourceRequest) request = clang_request(compiler, allowance, error);
+    const Unit *unit = &compiler->unit;
+    Dialect dialect = {compiler_job(compiler).language,
+                       unit->is_emulated ? ALLOW_EMULATED : ALLOW_DEVICE, unit->is_mended};
+    g_autoptr(SourceRequest) request = request_new(compiler, dialect, error);
     return request ? ask_for_text(compiler, operation, request, error) : NULL;
 }
 

@@ -26,6 +26,8 @@ Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **erro
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
+/* The job with the language that its source needed, which is the one for a driver. It borrows. */
+Job compiler_job(const Compiler *compiler);
 /* The signature of the named kernel, or of the only one when `name` is NULL; borrowed. */
 Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error);
 /* A plan for the compiler's device. */

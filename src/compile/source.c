@@ -69,6 +69,12 @@ static bool aim_includes(GString *text, const GPtrArray *files, size_t index, GE
     return true;
 }
 
+static char *marker_of(const char *file)
+{
+    g_autofree char *quoted = quoted_for_c(source_name(file));
+    return g_strdup_printf("#line 1 %s\n", quoted);
+}
+
 static bool append_file(GString *source, const GPtrArray *files, size_t index, GError **error)
 {
     const char *path = files->pdata[index];
@@ -81,8 +87,8 @@ static bool append_file(GString *source, const GPtrArray *files, size_t index, G
                        "%s: the source is larger than the limit of %d MiB; pass large tables as "
                        "arguments",
                        name, MAX_SOURCE_BYTES >> 20);
-    g_autofree char *quoted = quoted_for_c(name);
-    g_string_append_printf(source, "#line 1 %s\n%s\n\n", quoted, text->str);
+    g_autofree char *marker = marker_of(path);
+    g_string_append_printf(source, "%s%s\n\n", marker, text->str);
     return true;
 }
 
@@ -93,6 +99,23 @@ GBytes *source_read(const GPtrArray *files, GError **error)
         if (!append_file(source, files, i, error))
             return NULL;
     return g_string_free_to_bytes(g_steal_pointer(&source));
+}
+
+GBytes *source_of_file(GBytes *source, const GPtrArray *files, size_t index)
+{
+    size_t size = 0;
+    const char *text = g_bytes_get_data(source, &size);
+    size_t start = 0;
+    size_t end = 0;
+    for (size_t i = 0; i <= index; i++) {
+        start = end;
+        g_autofree char *marker = i + 1 < files->len ? marker_of(files->pdata[i + 1]) : NULL;
+        g_autofree char *border = g_strconcat("\n\n", marker, NULL);
+        const char *next =
+            marker ? memmem(text + start, size - start, border, strlen(border)) : NULL;
+        end = next ? (size_t)(next - text) + strlen("\n\n") : size;
+    }
+    return g_bytes_new_from_bytes(source, start, end - start);
 }
 
 char *source_of_standard_input(GBytes *source)

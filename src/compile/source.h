@@ -7,6 +7,8 @@
 
 /* "-" is the standard input. */
 GBytes *source_read(const GPtrArray *files, GError **error);
+/* The part of that text that is from one of the files. */
+GBytes *source_of_file(GBytes *source, const GPtrArray *files, size_t index);
 /* What source_read took from the standard input, with any later files. */
 char *source_of_standard_input(GBytes *source);
 /* The name that messages and results use for a file. */

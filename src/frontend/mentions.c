@@ -14,6 +14,23 @@ static const char *after_literal(const char *at)
     return at + (*at == quote);
 }
 
+bool starts_name(char c)
+{
+    return is_in_name(c) && !g_ascii_isdigit(c);
+}
+
+const char *token_end(const char *at)
+{
+    if (*at == '"' || *at == '\'')
+        return after_literal(at);
+    if (!is_in_name(*at))
+        return at + (g_str_has_prefix(at, "->") || g_str_has_prefix(at, "--") ? 2 : 1);
+    bool is_number = g_ascii_isdigit(*at);
+    while (is_in_name(*at) || (is_number && *at == '.'))
+        at++;
+    return at;
+}
+
 char *name_next(const char **at)
 {
     while (**at) {

@@ -39,6 +39,10 @@ void mentions_finish(Mentions *mentions);
 /* Whether a name that matches a pattern is mentioned in any of these ways. */
 bool mentions_have(const Mentions *mentions, unsigned kinds, const char *const *patterns);
 
+bool starts_name(char c);
+/* Past the name, number or literal that starts here. Of operators, only -> and -- are kept whole.
+ */
+const char *token_end(const char *at);
 /* The next identifier of a text without comments, or NULL; `at` moves past it. */
 char *name_next(const char **at);
 /* The patterns end in NULL, and may have * and ?. */

@@ -57,36 +57,76 @@ static char *missing_name(const char *diagnostic)
     return g_regex_match(pattern, diagnostic, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-void parse_explain(const Parse *parse, GError **error)
+ParseErrors parse_list_errors(const Parse *parse)
 {
-    g_autofree char *file = NULL;
-    int line = 0;
-    g_autoptr(GString) macros = g_string_new(NULL);
-    bool lacks_header = false;
+    ParseErrors errors = {0};
     for (unsigned i = 0; i < clang_getNumDiagnostics(parse->unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            g_autofree char *spelling = take_string(clang_getDiagnosticSpelling(diagnostic));
-            g_autofree char *name = missing_name(spelling);
-            g_autofree char *option = g_strdup_printf(" -D%s=VALUE", name ? name : "");
-            /* After the first error, only what looks like a macro: the rest may follow from it. */
-            if (name && (!file || g_ascii_isupper(*name)) && !strstr(macros->str, option))
-                g_string_append(macros, option);
-            lacks_header = lacks_header || g_str_has_suffix(spelling, "file not found");
-            if (!file)
-                file = presumed_file(clang_getDiagnosticLocation(diagnostic), &line);
+            CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+            unsigned offset = 0;
+            clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
+            ParseError *error = list_add(&errors, errors);
+            error->message = take_string(clang_getDiagnosticSpelling(diagnostic));
+            error->file = presumed_file(location, &error->line);
+            error->offset = offset;
         }
         clang_disposeDiagnostic(diagnostic);
     }
+    return errors;
+}
 
+void parse_errors_clear(ParseErrors *errors)
+{
+    FOR_EACH (error, errors, errors) {
+        g_free(error->message);
+        g_free(error->file);
+    }
+    g_free(errors->errors);
+}
+
+void parse_explain(const Parse *parse, GError **error)
+{
+    g_auto(ParseErrors) found = parse_list_errors(parse);
+    g_autoptr(GString) macros = g_string_new(NULL);
+    bool lacks_header = false;
+    FOR_EACH (each, &found, errors) {
+        g_autofree char *name = missing_name(each->message);
+        g_autofree char *option = g_strdup_printf(" -D%s=VALUE", name ? name : "");
+        /* After the first error, only what looks like a macro: the rest may follow from it. */
+        if (name && (each == found.errors || g_ascii_isupper(*name)) &&
+            !strstr(macros->str, option))
+            g_string_append(macros, option);
+        lacks_header = lacks_header || g_str_has_suffix(each->message, "file not found");
+    }
+
+    int line = found.errors ? found.errors->line : 0;
     g_autoptr(GError) unplaced = g_steal_pointer(error);
-    error_set(error, status_of(unplaced), line ? file : NULL, line, "%s", unplaced->message);
+    error_set(error, status_of(unplaced), line ? found.errors->file : NULL, line, "%s",
+              unplaced->message);
     if (lacks_header)
         error_append(error, "\nName the header's folder with -I FOLDER.");
     else if (strstr(macros->str, "-D__global__=") || strstr(macros->str, "-D__device__="))
         error_append(error, "\nThis looks like CUDA, and oclude takes OpenCL C.");
     else if (macros->len)
         error_append(error, "\nIf the host program defines such names, add%s", macros->str);
+}
+
+static enum CXChildVisitResult visit_extern_inline(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                                   void *names)
+{
+    if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor) &&
+        clang_Cursor_isFunctionInlined(cursor) &&
+        clang_Cursor_getStorageClass(cursor) == CX_SC_Extern)
+        g_ptr_array_add(names, take_string(clang_getCursorSpelling(cursor)));
+    return CXChildVisit_Continue;
+}
+
+GPtrArray *parse_list_extern_inline(const Parse *parse)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_extern_inline, names);
+    return names;
 }
 
 typedef struct {

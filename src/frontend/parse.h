@@ -15,6 +15,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
  */
 void parse_explain(const Parse *parse, GError **error);
 
+typedef struct {
+    char *message;
+    char *file;
+    int line;
+    size_t offset; /* in the text that was parsed, if that includes no file */
+} ParseError;
+
+typedef struct {
+    ParseError *errors;
+    size_t n_errors;
+} ParseErrors;
+
+ParseErrors parse_list_errors(const Parse *parse);
+void parse_errors_clear(ParseErrors *errors);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParseErrors, parse_errors_clear)
+
+/* The names of the functions that are defined as `extern inline`. */
+GPtrArray *parse_list_extern_inline(const Parse *parse);
+
 /* Gives each kernel its place and its arguments' types, and sorts them as the source has them. */
 bool parse_describe_kernels(const Parse *parse, Unit *unit, GError **error);
 

@@ -1,9 +1,19 @@
 #include "model/compile_protocol.h"
 
-const Codec source_request_codec = {MEMBERS(
-    SourceRequest, MEMBER_AS(SourceRequest, command, raw_strv_codec),
-    MEMBER(SourceRequest, clang_identity), MEMBER(SourceRequest, source),
-    MEMBER_AS(SourceRequest, definitions, raw_strv_codec), MEMBER(SourceRequest, only_bitcode))};
+static const Codec source_part_codec = {
+    MEMBERS(SourcePart, MEMBER_AS(SourcePart, command, raw_strv_codec), MEMBER(SourcePart, source),
+            MEMBER_AS(SourcePart, definitions, raw_strv_codec))};
+
+static const Codec mend_options_codec = {MEMBERS(MendOptions, MEMBER(MendOptions, is_wanted),
+                                                 MEMBER_AS(MendOptions, kernel, raw_codec),
+                                                 MEMBER(MendOptions, trusts_source))};
+
+const Codec source_request_codec = {
+    MEMBERS(SourceRequest, MEMBER_AS(SourceRequest, command, raw_strv_codec),
+            MEMBER(SourceRequest, clang_identity), MEMBER(SourceRequest, source),
+            MEMBER_AS(SourceRequest, definitions, raw_strv_codec),
+            MEMBER(SourceRequest, only_bitcode), LIST_OF(SourceRequest, parts, source_part_codec),
+            MEMBER_AS(SourceRequest, mending, mend_options_codec))};
 
 static const Codec bitcode_request_codec = {
     MEMBERS(BitcodeRequest, MEMBER(BitcodeRequest, bitcode),

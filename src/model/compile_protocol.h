@@ -5,12 +5,29 @@
 #include "model/plan.h"
 #include "model/unit.h"
 
+/* A text that is preprocessed on its own. */
+typedef struct {
+    GStrv command;
+    GBytes *source;
+    GStrv definitions;
+} SourcePart;
+
+typedef struct {
+    bool is_wanted;
+    char *kernel;       /* what it does not need may be left out; NULL stands for all kernels */
+    bool trusts_source; /* a driver has built it, so no error is a mistake */
+} MendOptions;
+
 typedef struct {
     GStrv command;        /* clang and its options */
     char *clang_identity; /* for the cache key alone */
     GBytes *source;
     GStrv definitions;
     bool only_bitcode; /* the unit needs none of its forms as text, which take more runs of clang */
+    /* In place of the source: these are linked and mended, and the command compiles the result. */
+    SourcePart *parts;
+    size_t n_parts;
+    MendOptions mending;
 } SourceRequest;
 DECLARE_CODEC(SourceRequest, source_request)
 

@@ -83,10 +83,9 @@ const char *driver_language(const char *name)
 {
     /* OpenCL 2.1 and 2.2 have the language of 2.0. */
     static const char *const languages[][2] = {
-        {"CL1.0", "CL1.0"},         {"CL1.1", "CL1.1"},    {"CL1.2", "CL1.2"},
-        {"CL2.0", "CL2.0"},         {"CL2.1", "CL2.0"},    {"CL2.2", "CL2.0"},
-        {"CL3.0", "CL3.0"},         {"CLC++", "CLC++1.0"}, {"CLC++1.0", "CLC++1.0"},
-        {"CLC++2021", "CLC++2021"},
+        {"CL1.0", "CL1.0"},    {"CL1.1", "CL1.1"},         {"CL1.2", "CL1.2"}, {"CL2.0", "CL2.0"},
+        {"CL2.1", "CL2.0"},    {"CL2.2", "CL2.0"},         {"CL3.0", "CL3.0"}, {"CLC++", "CLC++"},
+        {"CLC++1.0", "CLC++"}, {"CLC++2021", "CLC++2021"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
         if (g_ascii_strcasecmp(name, languages[i][0]) == 0)

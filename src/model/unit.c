@@ -2,7 +2,7 @@
 
 static const Codec include_codec = {
     MEMBERS(Include, MEMBER_AS(Include, name, raw_codec), MEMBER_AS(Include, includer, raw_codec),
-            MEMBER_AS(Include, path, raw_codec), MEMBER(Include, checksum))};
+            MEMBER_AS(Include, path, raw_codec), MEMBER(Include, checksum), MEMBER(Include, part))};
 
 static const Codec vendor_macro_codec = {
     MEMBERS(VendorMacro, MEMBER(VendorMacro, name), MEMBER(VendorMacro, is_defined))};
@@ -12,4 +12,5 @@ const Codec unit_codec = {
             MEMBER_AS(Unit, preamble, raw_codec), MEMBER(Unit, compiler), MEMBER(Unit, warnings),
             LIST_OF(Unit, kernels, signature_codec), LIST_OF(Unit, includes, include_codec),
             LIST_OF(Unit, vendor_macros, vendor_macro_codec), MEMBER(Unit, is_volatile),
-            MEMBER(Unit, is_emulated))};
+            MEMBER(Unit, is_emulated), MEMBER(Unit, needs_editing), MEMBER(Unit, is_mended),
+            MEMBER(Unit, language), LIST(Unit, departures))};

@@ -9,6 +9,7 @@ typedef struct {
     char *includer; /* the file that has the directive; NULL for the source itself */
     char *path;     /* of what was found */
     char *checksum; /* SHA-256 of its contents */
+    unsigned part;  /* which of the linked files has it */
 } Include;
 
 /* A macro that the source depends on, and on which compilers differ. */
@@ -32,7 +33,12 @@ typedef struct {
     size_t n_includes;
     VendorMacro *vendor_macros;
     size_t n_vendor_macros;
-    bool is_volatile; /* it depends on more than files, such as the time */
-    bool is_emulated; /* it uses what the printer supplies and the device lacks */
+    bool is_volatile;   /* it depends on more than files, such as the time */
+    bool is_emulated;   /* it uses what the printer supplies and the device lacks */
+    bool needs_editing; /* the bitcode lacks a function that a mended source would give it */
+    bool is_mended;     /* it was made of an edited source, which can depend on the job's kernel */
+    char *language;     /* if it needed a newer one than the job's; else NULL */
+    char **departures;  /* from the standard, with their places and what was done about them */
+    size_t n_departures;
 } Unit;
 DECLARE_CODEC(Unit, unit)

@@ -1,0 +1,131 @@
+#include "compile/attempts.h"
+
+#include "compile/request.h"
+
+typedef enum { LANGUAGE_OF_JOB, LANGUAGE_1_2, LANGUAGE_NEWEST } LanguageChoice;
+
+/* What keeps closest to the job comes first. With ALLOW_ALL the unit cannot run, and its success
+ * only changes the error. */
+static const struct {
+    LanguageChoice language;
+    Allowance allowance;
+} mended_attempts[] = {
+    {LANGUAGE_OF_JOB, ALLOW_DEVICE},   {LANGUAGE_1_2, ALLOW_DEVICE},
+    {LANGUAGE_OF_JOB, ALLOW_EMULATED}, {LANGUAGE_NEWEST, ALLOW_DEVICE},
+    {LANGUAGE_NEWEST, ALLOW_EMULATED}, {LANGUAGE_OF_JOB, ALLOW_ALL},
+    {LANGUAGE_NEWEST, ALLOW_ALL},
+};
+
+/* NULL if the choice would be no newer than the job's. */
+static const char *language_for(const Compiler *compiler, LanguageChoice choice)
+{
+    const char *own = compiler->job->language;
+    const char *other = choice == LANGUAGE_1_2 ? "CL1.2" : device_newest_language(compiler->device);
+    if (choice == LANGUAGE_OF_JOB)
+        return own;
+    return g_str_has_prefix(own, "CL1.") && strcmp(own, other) < 0 ? other : NULL;
+}
+
+static bool allows_more(const Compiler *compiler, Dialect dialect)
+{
+    if (dialect.allowance == ALLOW_EMULATED)
+        return compiler->device &&
+               (language_has_optional_features(dialect.language) || compiler->job->clang);
+    return dialect.allowance == ALLOW_DEVICE || compiler->device;
+}
+
+static bool ask(Compiler *compiler, const SourceRequest *request, GError **error)
+{
+    unit_clear(&compiler->unit);
+    return toolchain_ask(compiler->toolchain, &compile_operation, request, &compiler->unit,
+                         compiler->deadline, error);
+}
+
+static bool attempt(Compiler *compiler, Dialect dialect, GError **error)
+{
+    g_autoptr(SourceRequest) request = request_new(compiler, dialect, error);
+    if (!request || !ask(compiler, request, error))
+        return false;
+    Unit *unit = &compiler->unit;
+    unit->is_emulated = dialect.allowance == ALLOW_EMULATED;
+    unit->is_mended = dialect.is_mended;
+    if (!g_str_equal(dialect.language, compiler->job->language))
+        unit->language = g_strdup(dialect.language);
+    return true;
+}
+
+static void blame_device(Compiler *compiler, GError **error)
+{
+    unit_clear(&compiler->unit);
+    g_autofree char *lacking = device_lacks(compiler->device);
+    (*error)->code = STATUS_UNSUPPORTED;
+    error_append(error, "\nThe source is valid, but needs one of these, which %s lacks: %s",
+                 compiler->device->name, lacking);
+}
+
+/* clang stops after a few errors, and all of those may have had a remedy. */
+static void add_remaining(const GError *remaining, GError **error)
+{
+    const char *end = strstr(remaining->message, ": ");
+    g_autofree char *place =
+        end ? g_strndup(remaining->message, end + 1 - remaining->message) : NULL;
+    if (status_of(remaining) == STATUS_UNSUPPORTED) {
+        g_clear_error(error);
+        *error = g_error_copy(remaining);
+    } else if (status_of(remaining) == STATUS_COMPILE_ERROR && place &&
+               !strstr((*error)->message, place)) {
+        error_append(error, "\nDrivers take some of that, but not this: %s", remaining->message);
+    }
+}
+
+static void note_language(Unit *unit, const Job *job, const GError *reason)
+{
+    *list_add(unit, departures) = g_strdup_printf(
+        "%.*s; that is an error with -cl-std=%s, so oclude compiles the source with -cl-std=%s",
+        (int)strcspn(reason->message, "\n"), reason->message, job->language, unit->language);
+}
+
+/* `error` holds that of the strict attempt, and is cleared on success. */
+static bool attempt_mended(Compiler *compiler, GError **error)
+{
+    g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(mended_attempts); i++) {
+        Dialect dialect = {language_for(compiler, mended_attempts[i].language),
+                           mended_attempts[i].allowance, .is_mended = true};
+        if (!dialect.language || !allows_more(compiler, dialect))
+            continue;
+        GError *failure = NULL;
+        if (!attempt(compiler, dialect, &failure)) {
+            if (status_of(failure) == STATUS_TIMEOUT) {
+                g_clear_error(error);
+                return fail_with(error, &failure);
+            }
+            g_ptr_array_add(failures, failure);
+        } else if (dialect.allowance == ALLOW_ALL) {
+            blame_device(compiler, error);
+            return false;
+        } else {
+            if (compiler->unit.language)
+                note_language(&compiler->unit, compiler->job, failures->pdata[0]);
+            g_clear_error(error);
+            return true;
+        }
+    }
+    add_remaining(failures->pdata[failures->len - 1], error);
+    return false;
+}
+
+bool attempts_compile(Compiler *compiler, const SourceRequest *strict, GError **error)
+{
+    Dialect dialect = {compiler->job->language, ALLOW_DEVICE};
+    g_autoptr(GError) failure = NULL;
+    if (!ask(compiler, strict, &failure)) {
+        if (status_of(failure) != STATUS_COMPILE_ERROR)
+            return fail_with(error, &failure);
+        dialect.allowance = ALLOW_EMULATED;
+        if (!allows_more(compiler, dialect) || !attempt(compiler, dialect, NULL))
+            return attempt_mended(compiler, &failure) || fail_with(error, &failure);
+    }
+    dialect.is_mended = true;
+    return !compiler->unit.needs_editing || attempt(compiler, dialect, error);
+}
