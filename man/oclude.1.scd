@@ -73,8 +73,12 @@ and *oclude* _command_ *--help* lists which.
 
 *-D* _name_[=_value_], *-I* _folder_, *-cl-*_option_
 	Build options, as an OpenCL compiler takes them. The default for *-cl-std=* is
-	CL1.2. Each file's own folder is on the include path, and comes first for that
-	file.
+	CL1.2. It takes CL1.0 to CL3.0, CLC++ and CLC++2021. Each file's own folder is on
+	the include path, and comes first for that file.
+
+	If the source does not compile, oclude tries what drivers take beyond the
+	standard, such as a newer language, and warns of each departure. With *-k*, other
+	kernels that need another device are left out.
 
 	clang preprocesses the source for the driver too, so the counted and the timed
 	kernel are one program. Macros that only a driver defines, such as *\_\_x86_64\_\_*,

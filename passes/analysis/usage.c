@@ -58,6 +58,7 @@ static bool place_global_variables(Kernel *kernel, GError **error)
                         ir_name(object->value));
         if (object->space != SPACE_GLOBAL)
             continue;
+        kernel->facts->variables_can_change |= !LLVMIsGlobalConstant(object->value);
         object->state_offset = bytes->len;
         g_array_set_size(bytes, (bytes->len + object->size + VARIABLE_ALIGNMENT) /
                                     VARIABLE_ALIGNMENT * VARIABLE_ALIGNMENT);

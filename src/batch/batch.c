@@ -75,7 +75,8 @@ static Listing list_kernels(Helpers *helpers, const Entry *entry, const Job *job
     /* A kernel that is named gets a row with its name, also when its file does not compile. */
     GError **error = job->kernel ? NULL : &listing.failure;
     g_auto(Session) session = {0};
-    bool compiles = session_open(helpers, job, &session, error) && session_compile(&session, error);
+    bool compiles =
+        session_open(helpers, job, &session, error) && session_list_kernels(&session, error);
     listing.source = digest_new(entry, compiles ? &session.compiler->unit : NULL);
     if (job->kernel) {
         g_ptr_array_add(listing.kernels, g_utf8_make_valid(job->kernel, -1));

@@ -63,7 +63,7 @@ const Option option_table[] = {
     {'I', NULL, "FOLDER", BUILD, take_item, AT(job.include_folders), SETTING_INCLUDE_FOLDERS,
      "look for headers here too"},
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0, SETTING_CL_OPTIONS,
-     "a build option; -cl-std= takes CL1.0 to CL3.0 (default CL1.2)"},
+     "a build option; -cl-std= takes CL1.0 to CL3.0 or CLC++ (default CL1.2)"},
     {0, "arg", "NAME=VALUE", RUN, take_setting, AT(job.values), SETTING_VALUES,
      "a number, 1,2,3,4, FILE.npy, zeros, ones, iota, permutation, random:LO:HI, NULL or "
      "@OTHER[+N]"},

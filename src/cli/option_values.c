@@ -1,5 +1,6 @@
 #include "cli/option_values.h"
 
+#include "model/driver_options.h"
 #include "profile/inspect.h"
 #include "recording/hash.h"
 
@@ -164,17 +165,16 @@ bool take_form(Options *options, const Option *option G_GNUC_UNUSED, const char 
 /* getopt reads -cl-std=CL2.0 as -c with the value "l-std=CL2.0". */
 bool take_cl_option(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
-    static const char *const languages[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", NULL};
     if (!g_str_has_prefix(text, "l-") || strchr(text, ' '))
         return false;
     if (!g_str_has_prefix(text, "l-std=")) {
         g_ptr_array_add(options->job.cl_options, g_strconcat("-c", text, NULL));
         return true;
     }
-    int language = index_in(languages, text + strlen("l-std="));
+    const char *language = driver_language(text + strlen("l-std="));
+    options->job.language = language ? language : options->job.language;
     options->job.language_given = true;
-    options->job.language = languages[MAX(language, 0)];
-    return language >= 0;
+    return language;
 }
 
 static void add_size(Options *options, Size size)

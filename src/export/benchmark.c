@@ -239,7 +239,8 @@ static void append_launch(const Writer *writer, bool has_headers)
     GString *text = writer->text;
     const Geometry *geometry = &writer->launch->geometry;
     const DeviceInfo *device = writer->session->device;
-    g_autofree char *own = command_for_original(writer->session->job, device);
+    Job job = compiler_job(writer->session->compiler);
+    g_autofree char *own = command_for_original(&job, device);
     g_autofree char *options = g_strconcat(own, has_headers ? " -I include" : "", NULL);
     g_string_append(text, "const Launch launch = {\n");
     append_member(text, 4, "kernel", writer->launch->signature->name);

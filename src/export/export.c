@@ -59,9 +59,10 @@ static bool export_launch(const void *state, const Profiled *profiled, json_t *r
     g_autofree char *origin = origin_of(session->compiler, launch->signature->name);
     const char *name = export->to_oclgrind ? folder_claim(folder, "", wanted, ".sim", origin)
                                            : folder_claim(folder, "kernels/", wanted, "/", origin);
-    g_auto(ExportSummary) summary = {export->to_oclgrind, export->folder, wanted, name,
-                                     export->to_oclgrind ? simulation_command(session->job, name)
-                                                         : g_strdup("make run")};
+    Job job = compiler_job(session->compiler);
+    g_auto(ExportSummary)
+        summary = {export->to_oclgrind, export->folder, wanted, name,
+                   export->to_oclgrind ? simulation_command(&job, name) : g_strdup("make run")};
     bool added = export->to_oclgrind
                      ? add_simulation(folder, name, session->job, launch, sources, error)
                      : benchmark_add(folder, session, launch, sources, &summary, error);

@@ -159,6 +159,7 @@ typedef struct {
     MemoryObject *objects;
     size_t n_objects;
     GBytes *variables; /* what program-scope global variables start as; NULL without any */
+    bool variables_can_change;
     InputUse *inputs;
     size_t n_inputs;
     Site *sites;

@@ -108,6 +108,8 @@ bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, G
     if (!signatures)
         return false;
     json_put_text(result, "compiler", compiler->unit.compiler);
+    FOR_EACH (departure, &compiler->unit, departures)
+        result_warn(result, "%s", *departure);
     if (compiler->unit.warnings)
         result_warn(result, "from clang:\n%s", compiler->unit.warnings);
     g_autoptr(json_t) kernels = json_array();

@@ -86,6 +86,8 @@ static bool compile(Profile *profile, GError **error)
     const Unit *unit = &compiler->unit;
     json_put_text(profile->result, "compiler", unit->compiler);
     json_object_set_new(profile->result, "cached", json_boolean(compiler->was_cached));
+    FOR_EACH (departure, unit, departures)
+        result_warn(profile->result, "%s", *departure);
     if (unit->warnings)
         result_warn(profile->result, "from clang:\n%s", unit->warnings);
     FOR_EACH (macro, unit, vendor_macros)
@@ -262,7 +264,7 @@ static bool build_original(Profile *profile, GError **error)
         return true;
     announce(profile, "building the kernel for timing");
     g_autoptr(GError) failure = NULL;
-    if (profile->session.program->facts->variables)
+    if (profile->session.program->facts->variables_can_change)
         error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");

@@ -177,8 +177,8 @@ json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer 
     read.source = source;
     g_auto(Session) file = {0};
     observer->stage("compiling");
-    bool compiles =
-        source && session_open(helpers, &read, &file, &error) && session_compile(&file, &error);
+    bool compiles = source && session_open(helpers, &read, &file, &error) &&
+                    session_list_kernels(&file, &error);
     if (compiles && file.compiler->unit.n_kernels > 1)
         return verify_each(&file, options, observer, status);
     if (!source || (error && status_of(error) == STATUS_TIMEOUT)) {

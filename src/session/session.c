@@ -20,6 +20,18 @@ bool session_compile(Session *session, GError **error)
     return session->compiler;
 }
 
+bool session_list_kernels(Session *session, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (session_compile(session, &failure))
+        return true;
+    if (status_of(failure) == STATUS_UNSUPPORTED)
+        session->compiler =
+            compiler_new(session->helpers->toolchain, session->job, NULL, &session->deadline, NULL);
+    return (session->compiler && session->compiler->unit.n_kernels > 1) ||
+           fail_with(error, &failure);
+}
+
 void session_clear(Session *session)
 {
     g_clear_pointer(&session->builds, g_ptr_array_unref);
@@ -68,10 +80,11 @@ static Build *instrument(Session *session, Compiler *compiler, Plan plan, unsign
     Facts *facts = compiler_instrument(compiler, session->signature, &plan, error);
     if (!facts)
         return NULL;
+    Job job = compiler_job(compiler);
     return add_build(
         session, program_new(session->signature, &plan, facts),
         g_bytes_new_static(facts->source, strlen(facts->source)),
-        command_for_printed(session->job, session->device, facts->needs_newer_language, registers));
+        command_for_printed(&job, session->device, facts->needs_newer_language, registers));
 }
 
 bool session_choose_kernel(Session *session, Signature *signature, GError **error)
@@ -113,9 +126,10 @@ bool session_is_in_doubt(const Session *session)
 
 Build *session_original(Session *session)
 {
+    Job job = compiler_job(session->compiler);
     if (!session->original)
         session->original = add_build(session, NULL, g_bytes_ref(session->compiler->unit.original),
-                                      command_for_original(session->job, session->device));
+                                      command_for_original(&job, session->device));
     return session->original;
 }
 

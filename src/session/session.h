@@ -48,6 +48,8 @@ typedef struct {
  * must not move while it is in use. */
 bool session_open(Helpers *helpers, const Job *job, Session *session, GError **error);
 bool session_compile(Session *session, GError **error);
+/* Compiles only to learn the unit's kernels, also where the device can build just some of them. */
+bool session_list_kernels(Session *session, GError **error);
 bool session_choose_kernel(Session *session, Signature *signature, GError **error);
 /* Leaves it as zeros. */
 void session_clear(Session *session);

@@ -88,7 +88,7 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     const ReferenceAttempt *attempt = state;
     Reference *reference = attempt->reference;
     const TuneOptions *options = attempt->problem->options;
-    if (session->program->facts->variables)
+    if (session->program->facts->variables_can_change)
         return fail(error, STATUS_UNSUPPORTED,
                     "program-scope global variables keep their values between launches, so the "
                     "kernel cannot be timed");
