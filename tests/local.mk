@@ -1,6 +1,7 @@
 # These need no device, and nothing built but themselves.
 UNIT_TESTS = tests/passes/passes tests/unit/members tests/unit/units
-check_PROGRAMS = $(UNIT_TESTS) tests/unit/evaluate tests/unit/options tests/fuzz/mutate
+check_PROGRAMS = $(UNIT_TESTS) tests/unit/evaluate tests/unit/options tests/fuzz/mutate \
+	tests/unit/as_recorded
 tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
 tests_unit_units_SOURCES = passes/ir/mangle.c src/compile/command.c \
 	tests/unit/codec.c tests/unit/driver_options.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c
@@ -29,6 +30,7 @@ tests_fuzz_libcommand_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_libcommand_a_LIBADD = $(oclude_OBJECTS)
 tests_fuzz_libcommand_a_DEPENDENCIES = $(BUILT_SOURCES) $(oclude_OBJECTS)
 tests_unit_options_LDADD = tests/fuzz/libcommand.a $(LDADD)
+tests_unit_as_recorded_LDADD = tests/fuzz/libcommand.a $(LDADD)
 tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_mutate_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
@@ -39,7 +41,7 @@ BATS_TESTS = \
 	tests/races.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
-	tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
+	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
 	tests/launch_models.bats tests/model_fit.bats tests/aliases.bats tests/doubts.bats tests/plugin.bats tests/helpers.bats
@@ -49,7 +51,7 @@ QUICK_TESTS = \
 	tests/features.bats tests/plugin.bats $(UNIT_TESTS)
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
-	tests/races.bats \
+	tests/races.bats tests/dialect.bats \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
 	tests/check.bats tests/truth.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
