@@ -23,7 +23,7 @@ static const char *language_for(const Compiler *compiler, LanguageChoice choice)
     const char *other = choice == LANGUAGE_1_2 ? "CL1.2" : device_newest_language(compiler->device);
     if (choice == LANGUAGE_OF_JOB)
         return own;
-    return g_str_has_prefix(own, "CL1.") && strcmp(own, other) < 0 ? other : NULL;
+    return g_str_has_prefix(own, "CL1.") && g_strcmp0(own, other) < 0 ? other : NULL;
 }
 
 static bool allows_more(const Compiler *compiler, Dialect dialect)
