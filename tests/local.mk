@@ -34,6 +34,13 @@ tests_unit_as_recorded_LDADD = tests/fuzz/libcommand.a $(LDADD)
 tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_mutate_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
+check_PROGRAMS += tests/hosts/scenes
+tests_hosts_scenes_SOURCES = \
+	tests/hosts/host.c tests/hosts/host.h \
+	tests/hosts/mix.c tests/hosts/mix.h \
+	tests/hosts/scenes.c tests/hosts/scenes.h \
+	tests/hosts/scenes_control.c tests/hosts/scenes_memory.c tests/hosts/scenes_programs.c
+tests_hosts_scenes_LDADD = $(OPENCL_LIBS) -lpthread
 
 # The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \

@@ -51,3 +51,9 @@ bool quirks_option_is_foreign(const DeviceInfo *device, const char *option)
             return &drivers[i] != driver_of(device);
     return false;
 }
+
+const char *quirks_default_language(const char *version, const char *driver)
+{
+    return g_str_has_prefix(version, "OpenCL 3.0 PoCL") && g_str_has_prefix(driver, "3.") ? "CL3.0"
+                                                                                          : NULL;
+}

@@ -60,3 +60,6 @@ static inline bool device_has_quirk(const DeviceInfo *device, Quirk quirk)
 const char *quirks_local_size_variable(const DeviceInfo *device);
 /* Whether the build option is that of another vendor. Without a device, each vendor's is. */
 bool quirks_option_is_foreign(const DeviceInfo *device, const char *option);
+/* What a driver compiles without -cl-std, if that is not the standard's 1.2; else NULL. It takes
+ * the device's CL_DEVICE_VERSION and CL_DRIVER_VERSION. */
+const char *quirks_default_language(const char *version, const char *driver);

@@ -1,5 +1,6 @@
 #include "recording/replay.h"
 
+#include "model/quirks.h"
 #include "recording/replay_parts.h"
 #include "recording/selection.h"
 
@@ -39,6 +40,11 @@ static GPtrArray *borrowed_copy(const GPtrArray *list)
     return copy;
 }
 
+static const RecordedDevice *device_of(const Recording *recording, const RecordedCommand *launch)
+{
+    return &recording->devices[recording->queues[launch->queue].device];
+}
+
 Replayed *replayed_source(const Recording *recording, const RecordedCommand *launch,
                           const Job *options, const char *edited_source, GError **error)
 {
@@ -56,6 +62,9 @@ Replayed *replayed_source(const Recording *recording, const RecordedCommand *lau
     g_ptr_array_add(replayed->strings, g_strdup(kernel->name));
     job->kernel = replayed->strings->pdata[0];
     job->is_lenient = true;
+    const RecordedDevice *device = device_of(recording, launch);
+    const char *language = quirks_default_language(device->version, device->driver);
+    job->language = language && !job->language_given ? language : job->language;
     return replay_take_program(replayed, recording, kernel, error) ? g_steal_pointer(&replayed)
                                                                    : NULL;
 }
@@ -127,7 +136,7 @@ Replayed *replayed_new(const Recording *recording, const RecordedCommand *launch
     Recorded *recorded = &replayed->recorded;
     recorded->recording = g_strdup(recording->folder);
     recorded->number = launch->launch.number;
-    recorded->device = g_strdup(recording->devices[recording->queues[launch->queue].device].name);
+    recorded->device = g_strdup(device_of(recording, launch)->name);
     recorded->device_ms = launch->is_timed ? (double)(launch->end_ns - launch->start_ns) / 1e6 : 0;
     replayed->job.recorded = recorded;
     return read_geometry(recording->setups[launch->launch.setup].entry, recorded, error) &&
