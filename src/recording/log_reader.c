@@ -208,6 +208,7 @@ static bool read_completion(LogParser *parser, LogEntry *entry)
         return false;
     command->return_ns = MAX(note_time(parser, body->return_ns), command->begin_ns);
     command->contents = body->contents;
+    command->has_ended = true;
     command->has_failed = body->completion == COMPLETION_FAILED;
     if (body->completion == COMPLETION_REFUSED)
         command->work = N_WORKS;

@@ -87,6 +87,7 @@ typedef struct {
     uint8_t capture_state;
     bool is_blocking : 1;
     bool is_timed : 1;     /* else it failed, never finished, or has no times from the driver */
+    bool has_ended : 1;    /* else the log ends before it does */
     bool has_failed : 1;   /* while it ran */
     bool is_disturbed : 1; /* the recorder copied its memory before and after it, or tried to */
 } RecordedCommand;
