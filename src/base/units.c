@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 
 Quantity grouped(long double count)
 {
@@ -34,5 +35,14 @@ Quantity rounded(double value)
     int decimals = value > 0 ? 2 - (int)floor(log10(value)) : 0;
     Quantity result;
     g_snprintf(result.text, sizeof result.text, "%.*f", CLAMP(decimals, 0, 9), value);
+    return result;
+}
+
+Quantity in_time(double ms)
+{
+    bool is_short = ms > 0 && ms < 1;
+    bool is_long = ms >= 1000;
+    Quantity result = rounded(is_short ? ms * 1000 : is_long ? ms / 1000 : ms);
+    g_strlcat(result.text, is_short ? " us" : is_long ? " s" : " ms", sizeof result.text);
     return result;
 }

@@ -12,3 +12,5 @@ Quantity grouped(long double count);
 Quantity in_bytes(double bytes);
 /* Three significant digits, without an exponent. */
 Quantity rounded(double value);
+/* "12.5 us", "3.20 ms", "41.0 s" */
+Quantity in_time(double ms);

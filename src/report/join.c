@@ -1,4 +1,5 @@
 /* A list of a result as one text. */
+#include "base/quoting.h"
 #include "report/report.h"
 
 void report_join(GString *out, const json_t *array, const char *separator, bool quote)
@@ -12,8 +13,7 @@ void report_join(GString *out, const json_t *array, const char *separator, bool 
             json_append_text(out, item);
             continue;
         }
-        bool is_safe = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@")];
-        g_autofree char *quoted = quote && !is_safe ? g_shell_quote(text) : NULL;
+        g_autofree char *quoted = quote ? quoted_for_shell(text) : NULL;
         g_string_append(out, quoted ? quoted : text);
     }
 }
