@@ -29,6 +29,7 @@ include src/warp/local.mk
 include src/features/local.mk
 include src/export/local.mk
 include src/tune/local.mk
+include src/timeline/local.mk
 include src/report/local.mk
 include src/batch/local.mk
 include src/cli/local.mk
@@ -68,6 +69,7 @@ oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
+	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
@@ -86,6 +88,14 @@ page_css.inc: $(srcdir)/src/report/page.css
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.css >$@
 page_js.inc: $(srcdir)/src/report/page.js
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/page.js >$@
+explanation_js.inc: $(srcdir)/src/report/explanation.js
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/explanation.js >$@
+recording_css.inc: $(srcdir)/src/report/recording.css
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/recording.css >$@
+recording_js.inc: $(srcdir)/src/report/recording.js
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/recording.js >$@
+timeline_js.inc: $(srcdir)/src/report/timeline.js
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/report/timeline.js >$@
 bench_mk.inc: $(srcdir)/src/export/template/bench.mk
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/src/export/template/bench.mk >$@
 bench_h.inc: $(srcdir)/src/export/template/bench.h
@@ -109,8 +119,8 @@ $(helpers_user): helpers.inc
 
 man1_MANS = \
 	man/oclude-batch.1 man/oclude-check.1 man/oclude-device.1 man/oclude-explain.1 \
-	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-trace.1 \
-	man/oclude-tune.1 man/oclude.1
+	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-report.1 \
+	man/oclude-trace.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:
 	$(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
@@ -140,7 +150,8 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
-	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js
+	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
+	src/report/explanation.js src/report/recording.css src/report/recording.js src/report/timeline.js
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source
 include tests/local.mk

@@ -124,6 +124,28 @@ static const Column check_columns[] = {
     {"recorded_device_ms", "replay.device_ms"},
     {"replay_outputs", "replay.outputs"},
 };
+
+static const Column kernel_columns[] = {
+    {"name", "name"},
+    {"launches", "launches"},
+    {"device_ms", "device_ms"},
+    {"share", "share"},
+    {"median_ms", "median_ms"},
+    {"spread_ms", "spread_ms"},
+    {"min_ms", "min_ms"},
+    {"max_ms", "max_ms"},
+    {"samples", "samples"},
+    {"disturbed", "disturbed"},
+    {"untimed", "untimed"},
+    {"failed", "failed"},
+    {"unfinished", "unfinished"},
+    {"distinct_shapes", "distinct_shapes"},
+    {"global", "shapes.0.global"},
+    {"local", "shapes.0.local"},
+    {"captured", "captured", .between = " "},
+    {"source", "source"},
+    {"no_replay", "no_replay"},
+};
 // clang-format on
 
 /* A spreadsheet would run a cell that starts so as a formula. */
@@ -140,6 +162,10 @@ static void add_columns(GPtrArray *shown, const Column *columns, size_t count)
 static GPtrArray *columns_of(CsvKind kind)
 {
     GPtrArray *shown = g_ptr_array_new();
+    if (kind == CSV_KERNEL) {
+        add_columns(shown, kernel_columns, G_N_ELEMENTS(kernel_columns));
+        return shown;
+    }
     add_columns(shown, result_columns, G_N_ELEMENTS(result_columns));
     add_columns(shown, dataset_columns, kind == CSV_RESULT ? 0 : G_N_ELEMENTS(dataset_columns));
     add_columns(shown, check_columns, kind == CSV_DATASET_1 ? 0 : G_N_ELEMENTS(check_columns));

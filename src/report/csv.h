@@ -10,6 +10,7 @@ typedef enum {
      * columns after those of the one before. */
     CSV_DATASET_1,
     CSV_DATASET,
+    CSV_KERNEL, /* of a recording */
 } CsvKind;
 
 size_t csv_count_columns(CsvKind kind);

@@ -1,5 +1,6 @@
 oclude_SOURCES += \
 	%D%/checks.c \
+	%D%/chrome.c %D%/chrome.h \
 	%D%/classic.c \
 	%D%/csv.c %D%/csv.h \
 	%D%/device.c \
@@ -7,7 +8,9 @@ oclude_SOURCES += \
 	%D%/figures.c \
 	%D%/inspection.c \
 	%D%/join.c \
-	%D%/page.c \
+	%D%/page.c %D%/page.h \
+	%D%/recording.c \
+	%D%/recording_page.c \
 	%D%/report.h \
 	%D%/rows.c \
 	%D%/steps.c \

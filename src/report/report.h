@@ -45,6 +45,12 @@ char *report_side_title(const json_t *result, const json_t *other);
 const char *report_term_title(const char *term);
 char *report_sampling(const json_t *warp);
 
+void report_recording(GString *out, const json_t *result, Style style);
+/* `overview` is the timeline. `explanations` has an entry for each kernel: the result of explaining
+ * it, or a sentence that says why there is none. */
+void report_recording_page(GString *out, const json_t *result, const json_t *overview,
+                           const json_t *explanations);
+
 void report_tuning(GString *out, const json_t *result, Style style);
 void report_tuning_page(GString *out, const json_t *result);
 /* The options and sizes that give the winner. */
