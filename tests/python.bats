@@ -192,3 +192,51 @@ assert (run.status, run.checks["races"], run.problems[0]["object"]) == ("ok", "f
 assert run.doubts == [] and "a data race" in str(caught[0].message)
 EOF
 }
+
+@test "record gives a path and the program's status, and report a DataFrame" {
+    HOST=$ROOT/tests/hosts/report_habits.py check <<'EOF'
+import json, subprocess, sys
+run = oclude.record([sys.executable, os.environ["HOST"], "good"], "-run", capture=["light:2-3"],
+                    budget="10M", stdout=subprocess.PIPE)
+assert run.returncode == 0 and os.path.samefile(run, "./-run")
+own = json.loads(run.stdout)
+kernels = oclude.report(run, html="page.html", chrome="trace.json", explanations=False)
+assert kernels[["name", "launches", "captured"]].values.tolist() == [["heavy", 6, []], ["light", 62, [2, 3]]]
+assert np.allclose(kernels.device_ms, [sum(own["heavy"]), sum(own["light"])])
+assert kernels.no_replay.isna().tolist() == [False, True]
+assert [row["count"] for row in kernels.attrs["transfers"]] == [4, 3]
+assert os.path.getsize("page.html") and json.load(open("trace.json"))["traceEvents"]
+
+os.mkdir("elsewhere")
+failed = oclude.record(["sh", "-c", 'touch "$NAME"; exit 3'], run, times_only=True, cwd="elsewhere",
+                       env={"NAME": "mark", "PATH": os.defpath})
+assert failed.returncode == 3 and os.listdir("elsewhere") == ["mark"]
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    empty = oclude.report(failed)
+assert empty.empty and list(empty) == list(kernels) and empty.attrs["times_only"]
+assert "never called OpenCL" in str(caught[-1].message)
+assert oclude.record(["sh", "-c", "kill -TERM $$"], run).returncode == -15
+assert "no-such" in raised(oclude.Error, oclude.record, ["no-such"], run, stderr=subprocess.PIPE).message
+raised(oclude.Error, oclude.record, ["true"], run, budget="much")
+raised(TypeError, oclude.record, "true")
+assert raised(oclude.Error, oclude.report, "elsewhere").status == "input-error"
+EOF
+}
+
+@test "a recorded launch is chosen by its number, and its source can be replaced" {
+    HOST=$ROOT/tests/hosts/report_habits.py check <<'EOF'
+import subprocess, sys
+run = oclude.record([sys.executable, os.environ["HOST"], "good"], "run", stdout=subprocess.DEVNULL)
+same = oclude.profile(run, "light", launch=60, times=False, device="cpu")
+assert same["launch"]["global"] == [128] and same["replay"]["outputs"] == "equal"
+edited = "__kernel void light(__global float *x) { x[get_global_id(0) * 8] += 3; }"
+other = oclude.profile(run, "light", launch=60, edited=edited, times=False, device="cpu")
+assert other["replay"]["outputs"] == "differ"
+assert np.allclose((other.outputs["x"] - same.outputs["x"])[:1024:8], 2, atol=0.01)
+racing = "__kernel void light(__global float *x) { x[0] = get_global_id(0); }"
+assert oclude.check(run, "light", edited=racing, device="cpu").status == "data-race"
+rows = oclude.batch(run, kernel="light", launch=60, times=False, devices="cpu")
+assert rows[["status", "work_items"]].values.tolist() == [["ok", 128]]
+EOF
+}

@@ -10,12 +10,15 @@ from ._classic import (
 )
 from ._errors import Error, Timeout
 from ._profile import Profile, profile
+from ._record import Recording, record
+from ._report import report
 from ._tune import Tuning, tune
 
 __all__ = [
     "Check",
     "Error",
     "Profile",
+    "Recording",
     "Timeout",
     "Tuning",
     "batch",
@@ -24,6 +27,8 @@ __all__ = [
     "profile",
     "profile_opencl_device",
     "profile_opencl_kernel",
+    "record",
+    "report",
     "tune",
     "utils",
 ]

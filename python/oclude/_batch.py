@@ -63,7 +63,7 @@ def batch(
     progress: bool = False,
     **settings: Unpack[Settings],
 ) -> "pandas.DataFrame":
-    """A row per kernel, size and device of some files, folders or manifests.
+    """A row per kernel, size and device of some files, folders, recordings or manifests.
 
     A kernel that fails is a row with its `status`, not an exception. With `output`, a .csv file,
     the rows are kept there, and the same call goes on from where an earlier one stopped.

@@ -56,6 +56,7 @@ def check(
     source: FilePath,
     kernel: str | None = None,
     *,
+    edited: FilePath | None = None,
     global_size: Size | None = None,
     items: int | None = None,
     device: int | str | None = None,
@@ -66,12 +67,13 @@ def check(
     verbose: bool = False,
     **settings: Unpack[Settings],
 ) -> Check:
-    """Checks a kernel from source text or a file, or each kernel if none is named.
+    """Checks a kernel from source text, a file or a recording, or each kernel if none is named.
 
     What is wrong with a kernel is returned. Error is raised when it could not be checked.
     """
     with Command("check", verbose=verbose) as command:
         command.add_source(source)
+        command.add_edited(edited)
         command.add("-k", kernel)
         command.add("-g", size_text(global_size))
         command.add("-n", items)

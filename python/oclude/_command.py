@@ -24,6 +24,7 @@ Value: TypeAlias = (
 class Settings(TypedDict, total=False):
     """The keyword arguments that all launching functions share; docs/python.md lists them."""
 
+    launch: int | None
     args: Mapping[str, Value]
     sizes: Mapping[str, Size]
     local_size: Size | None
@@ -58,6 +59,23 @@ def path_word(path: FilePath) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
+def is_source_text(source: FilePath) -> bool:
+    """A string is source text if it has a brace or a line break and names no file."""
+    return isinstance(source, str) and bool(set(source) & set("{\n")) and not os.path.exists(source)
+
+
+def program_name() -> str:
+    return os.environ.get("OCLUDE") or "oclude"
+
+
+def failure_to_start(cause: OSError) -> Error:
+    return failure(
+        "input-error",
+        f"cannot run {program_name()}: {cause.strerror}; put the oclude command on the PATH, "
+        "or name it in $OCLUDE",
+    )
+
+
 class Command:
     """A context manager, since arrays travel as files in `folder`, which goes when it ends."""
 
@@ -87,12 +105,19 @@ class Command:
         self.words += map(path_word, paths)
 
     def add_source(self, source: FilePath) -> None:
-        """A string is source text if it has a brace or a line break and names no file."""
-        if isinstance(source, str) and set(source) & set("{\n") and not os.path.exists(source):
-            self._input = source.encode()
+        if is_source_text(source):
+            self._input = os.fspath(source).encode()
             self.words.append("-")
         else:
             self.add_paths([source])
+
+    def add_edited(self, source: FilePath | None) -> None:
+        """Source text or a file, in place of a recording's kernel."""
+        if source is not None and is_source_text(source):
+            path = self.folder / "edited.cl"
+            path.write_text(os.fspath(source), encoding="utf-8")
+            source = path
+        self.add("--source", source)
 
     def add_values(self, option: str, values: Mapping[str, Value], prefix: str = "") -> None:
         """NAME=VALUE for each; a mapping gives the fields of a struct, and None is NULL."""
@@ -121,6 +146,7 @@ class Command:
             self.add("-D", name if value is None else f"{name}={value_text(value)}")
         for folder in settings.get("includes", ()):
             self.add("-I", folder)
+        self.add("--launch", settings.get("launch"))
         self.add("-l", size_text(settings.get("local_size")))
         self.add("--offset", size_text(settings.get("offset")))
         self.add("-p", settings.get("platform"))
@@ -130,7 +156,7 @@ class Command:
 
     def run(self, *, show_log: bool = False) -> dict[str, Any]:
         """Raises Error for a failure. Its stderr is kept in `log`, unless it is shown."""
-        program = os.environ.get("OCLUDE") or "oclude"
+        program = program_name()
         try:
             ended = subprocess.run(
                 [program, *self.words],
@@ -140,11 +166,7 @@ class Command:
                 check=False,
             )
         except OSError as cause:
-            raise failure(
-                "input-error",
-                f"cannot run {program}: {cause.strerror}; put the oclude command on the PATH, "
-                "or name it in $OCLUDE",
-            ) from cause
+            raise failure_to_start(cause) from cause
         self.log = (ended.stderr or b"").decode(errors="replace")
         try:
             result: dict[str, Any] = json.loads(ended.stdout)

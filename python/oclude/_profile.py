@@ -86,6 +86,7 @@ def profile(
     source: FilePath,
     kernel: str | None = None,
     *,
+    edited: FilePath | None = None,
     global_size: Size | None = None,
     items: int | None = None,
     device: int | str | None = None,
@@ -96,7 +97,7 @@ def profile(
     verbose: bool = False,
     **settings: Unpack[Settings],
 ) -> Profile:
-    """Runs a kernel from source text or a file; oclude chooses what `args` leaves open.
+    """Runs source text, a kernel file or a recording; oclude chooses what `args` leaves open.
 
     The caller's arrays are not changed: what the kernel wrote is in the result's `outputs`.
     """
@@ -105,6 +106,7 @@ def profile(
     given = dict(settings.get("args", {}))
     with Command("kernel", verbose=verbose) as command:
         command.add_source(source)
+        command.add_edited(edited)
         command.add("-k", kernel)
         command.add("-g", size_text(global_size))
         command.add("-n", items)
@@ -118,7 +120,7 @@ def profile(
         arrays = saved_outputs(command.folder / "out", result["args"], given) if outputs else {}
     for warning in result.get("warnings", ()):
         warnings.warn(warning, stacklevel=2)
-    if global_size is None and items is None:
+    if global_size is None and items is None and result["launch"].get("source") != "recording":
         warn_of_short_launch(result, given)
     return Profile(
         result,

@@ -36,6 +36,7 @@ def tune(
     source: FilePath,
     kernel: str | None = None,
     *,
+    edited: FilePath | None = None,
     params: Mapping[str, Iterable[object]] | None = None,
     global_size: Size | None = None,
     where: str | Sequence[str] = (),
@@ -53,9 +54,10 @@ def tune(
     verbose: bool = False,
     **settings: Unpack[Settings],
 ) -> Tuning:
-    """Tunes a kernel from source text, a file or a T1 file; `expect` holds the right outputs."""
+    """Tunes source text, a file, a T1 file or a recording; `expect` holds the right outputs."""
     with Command("tune", verbose=verbose) as command:
         command.add_source(source)
+        command.add_edited(edited)
         for name, values in (params or {}).items():
             command.add("--param", f"{name}={values_text(values)}")
         for restriction in as_list(where):
