@@ -11,6 +11,8 @@
 #define BURST_NS 20000000
 #define RUN_NS_PER_HASH_NS 100
 #define MAX_BYTES (64 << 20)
+/* A report must not take the hashing for the program's own time. */
+#define LEAST_LOGGED_NS 2000
 
 /* The lock guards all of these. It is held while hashing, so that no other thread can tell the
  * program of a read meanwhile. */
@@ -30,7 +32,10 @@ static uint64_t hash_if_affordable(const void *data, size_t bytes)
     if (is_saving || bytes > MAX_BYTES)
         return 0;
     uint64_t hash = hash_short(data, bytes, 0) | 1;
-    credit_ns -= (int64_t)(now_ns() - begin_ns);
+    WaitEntry wait = {begin_ns, now_ns(), thread_id(), WAIT_RECORDER};
+    credit_ns -= (int64_t)(wait.end_ns - begin_ns);
+    if (wait.end_ns - begin_ns >= LEAST_LOGGED_NS)
+        log_append(ENTRY_WAIT, &wait, sizeof wait, NULL, 0);
     return hash;
 }
 

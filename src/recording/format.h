@@ -184,7 +184,7 @@ typedef struct {
     uint64_t contents; /* a hash of what a read or write moved; 0 when none was taken */
 } CompletionEntry;
 
-typedef enum { WAIT_FINISH, WAIT_EVENTS, WAIT_RECORDER /* its own time over a capture */ } WaitKind;
+typedef enum { WAIT_FINISH, WAIT_EVENTS, WAIT_RECORDER /* over a capture or a hash */ } WaitKind;
 
 typedef struct {
     uint64_t begin_ns;
