@@ -73,7 +73,7 @@ EOF
     expect '.transfers[1] | .kind == "read", .failed == 1, .device_ms == null, .gb_s == null'
     expect '.devices[0] | .idle_ms == 1, .unknown_ms == 3'
     run -0 --separate-stderr oclude report run
-    contains "$output" "ends early" "1 launch that never ended (last)" "1 transfer that failed (read)" \
+    contains "$output" "ends early" "1 launch whose end the recording lacks (last)" "1 transfer that failed (read)" \
         "1 launch that the driver did not time (k)"
 }
 
@@ -90,7 +90,7 @@ EOF
     echo changed >"$(jq -r '.kernels[2].source' <<<"$output")"
     run -0 oclude report run
     contains "$output" "k cannot be replayed" "--budget" "cached cannot be replayed" "--refuse-binaries" \
-        "warning: the recording is damaged" "next          oclude record -o run -- host"
+        "warning: the recording is damaged" "next          oclude record -o run --refuse-binaries -- host"
 }
 
 @test "transfers, builds and the idle time of each device add up" {
@@ -119,13 +119,15 @@ EOF
 @test "the recorder's own time is not idle time" {
     synthesise <<'EOF'
 p.launch(k, 0, 1000)
+p.build(r.program(), 2000, 6000)
 p.launch(k, 11000, 12000, capture="kept")
 p.launch(k, 32000, 33000)
 p.wait(34000, 37000, "recorder")
 p.launch(k, 38000, 39000)
 EOF
     report
-    expect_ok '.recorder.host_ms == 3, (.devices[0] | .busy_ms == 4, .recorder_ms == 33, .idle_ms == 2)'
+    expect_ok '.recorder.host_ms == 3,
+        (.devices[0] | .busy_ms == 4, .left_out_ms == 33, .left_out_building_ms == 4, .idle_ms == 2)'
 }
 
 @test "rebuilds are found within a process and across processes, but not for other devices or sources" {
@@ -293,7 +295,10 @@ EOF
     contains "$(cat "$(jq -r '.kernels[0].source' <<<"$output")")" "void heavy"
 }
 
-@test "a host's pause is idle time" {
+@test "a host's pause is idle time, and the hashing of its data is not" {
+    record_habit transfers --times-only
+    report
+    expect_ok '.recorder.host_ms > 0.5, .devices[0].left_out_ms > 0.5'
     record_habit pause --times-only
     report
     expect_ok '.devices[0].idle.other_ms >= 499, (.kernels[0].no_replay | test("--times-only"))'

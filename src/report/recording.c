@@ -64,7 +64,7 @@ static void print_opening(GString *out, const json_t *result, Style style)
 static void print_lacking_times(GString *out, Style style, const json_t *rows, const char *noun)
 {
     static const char *const kinds[][2] = {{"failed", "that failed"},
-                                           {"unfinished", "that never ended"},
+                                           {"unfinished", "whose end the recording lacks"},
                                            {"untimed", "that the driver did not time"}};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         double count = sum_of(rows, kinds[i][0], 0);
@@ -167,9 +167,13 @@ static void print_kernels(GString *out, const json_t *result, Style style)
 static void print_transfers(GString *out, const json_t *transfers, Style style)
 {
     double count = sum_of(transfers, "count", 0);
-    print_entry(g_string_append_c(out, '\n'), style, "transfers", "%s",
-                count > 0 ? grouped(count).text : "none");
+    double ms = sum_of(transfers, "device_ms", 0) + sum_of(transfers, "host_ms", 0);
+    print_entry(g_string_append_c(out, '\n'), style, "transfers", "%s%s%s",
+                count > 0 ? grouped(count).text : "none", ms > 0 ? " in " : "",
+                ms > 0 ? in_time(ms).text : "");
     Table *table = table_new("lrrrl");
+    if (count > 0)
+        table_add(table, "kind\tcount\tsize\ttime\t");
     size_t i = 0;
     json_t *row = NULL;
     json_array_foreach (transfers, i, row) {
@@ -209,13 +213,14 @@ static void print_builds(GString *out, const json_t *builds, Style style)
         g_string_append(out, "; the longest:");
     print_end(out, style, TITLE_WIDTH);
     Table *table = table_new("rrll");
+    table_add(table, "count\ttime\tsource\tkernels");
     for (size_t i = 0; i < MIN(programs, MOST_PROGRAMS); i++) {
         const json_t *program = json_array_get(builds, i);
         g_autofree char *kernels = some_of(json_object_get(program, "kernels"));
         const char *source = json_get_text(program, "source");
         table_add(table, "%s\t%s\t%s\t%s", grouped(json_get_number(program, "count")).text,
                   time_at(program, "host_ms").text, source ? source : "no source",
-                  *kernels ? kernels : "no kernel of it was launched");
+                  *kernels ? kernels : "none was launched");
     }
     table_finish(table, out, style);
 }
@@ -233,7 +238,8 @@ static void print_device(GString *out, const json_t *device, Style style)
         {"idle.creating_ms", "", "while the host created buffers from its data"},
         {"idle.queued_ms", "", "while a command was enqueued, and had not started"},
         {"idle.other_ms", "", "while the host did something else"},
-        {"recorder_ms", "left out", "gaps that recording made or widened, and so are not judged"},
+        {"left_out_ms", "left out", "gaps that recording may have widened, so not counted as idle"},
+        {"left_out_building_ms", "", "while the host built programs"},
         {"unknown_ms", "unknown", "gaps in which a command without times may have run"},
     };
     double span_ms = json_get_number(device, "span_ms");

@@ -7,7 +7,8 @@ const ACTIVITY = [
   ["cause", "the host created buffers", "--faint", (device) => device.idle.creating_ms],
   ["cause", "a command waited to start", "--faint", (device) => device.idle.queued_ms],
   ["cause", "the host did something else", "--faint", (device) => device.idle.other_ms],
-  ["", "left out, for the recorder", "--faint", (device) => device.recorder_ms],
+  ["", "left out, as recording disturbed it", "--faint", (device) => device.left_out_ms],
+  ["cause", "the host built programs", "--faint", (device) => device.left_out_building_ms],
   ["", "unknown, for lack of times", "--faint", (device) => device.unknown_ms],
 ];
 
@@ -40,9 +41,9 @@ function table(kind, headings, items, rowOf) {
 }
 
 function lackingTimes(rows, noun, nouns) {
-  return Object.entries({ failed: "failed", unfinished: "never ended", untimed: "the driver did not time" })
+  return Object.entries({ failed: "that failed", unfinished: "whose end the recording lacks", untimed: "that the driver did not time" })
     .filter(([key]) => total(rows, key))
-    .map(([key, words]) => note(`The times leave out ${plural(total(rows, key), noun, nouns)} that ${words}.`));
+    .map(([key, words]) => note(`The times leave out ${plural(total(rows, key), noun, nouns)} ${words}.`));
 }
 
 function runCard() {
@@ -56,7 +57,7 @@ function runCard() {
       tile(total(data.kernels, "device_ms"), `in ${plural(total(data.kernels, "launches"), "launch", "launches")}`),
       tile(total(data.transfers, "device_ms") + total(data.transfers, "host_ms"), `in ${plural(total(data.transfers, "count"), "transfer")}`),
       tile(total(data.builds, "host_ms"), `in ${plural(total(data.builds, "count"), "build")}`),
-      tile(total(data.devices, "idle_ms"), total(data.devices, "recorder_ms") ? "idle, at least" : "idle")));
+      tile(total(data.devices, "idle_ms"), total(data.devices, "left_out_ms") ? "idle, at least" : "idle")));
 }
 
 function hostFindingsCard() {
@@ -107,7 +108,7 @@ function deviceCard(device) {
   return card("Device", "measured",
     note(`${device.name}: ${device.span_ms ? `${time(device.span_ms)} from its first command to its last` : "no command was timed"}.`),
     el("table", { class: "ruled activity" }, rows),
-    device.recorder_ms && data.recorder.disturbed_launches
+    device.left_out_ms && data.recorder.disturbed_launches
       ? note(`The recorder took ${timeOrDash(data.recorder.host_ms)} on the host, and copied memory in the gaps around ` +
         `${plural(data.recorder.disturbed_launches, "launch", "launches")}. Record with `, code("--times-only"), " for the whole idle time.")
       : null);

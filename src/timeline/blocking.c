@@ -14,9 +14,10 @@ typedef struct {
     const RecordedCommand *launch; /* NULL before the thread's first */
     int64_t device_ns;
     int64_t blocked_ns;
+    int64_t recorder_ns;
     bool has_waited; /* until the launch had ended */
     bool follows_wait;
-    bool is_spoilt; /* by a build, by the recorder, or by a command without times */
+    bool is_spoilt; /* by a build, by a capture, or by a command without times */
 } Round;
 
 /* Of one kernel's rounds, in milliseconds. */
@@ -55,7 +56,7 @@ static void catch_up(Watch *watch, int64_t until_ns)
         const RecordedWait *wait = &recording->waits[watch->next_wait++];
         Round *round = round_of(watch, wait->process, wait->thread);
         if (wait->kind == WAIT_RECORDER)
-            round->is_spoilt = true;
+            round->recorder_ns += wait->end_ns - wait->begin_ns;
         else
             note_block(round, wait->begin_ns, wait->end_ns);
     }
@@ -71,7 +72,7 @@ static void end_round(Watch *watch, const Round *round, int64_t end_ns)
     if (!round->has_waited || !round->follows_wait || round->is_spoilt ||
         command_ns(round->launch) >= SMALL_LAUNCH_NS)
         return;
-    int64_t length_ns = end_ns - round->launch->begin_ns;
+    int64_t length_ns = end_ns - round->launch->begin_ns - round->recorder_ns;
     double length = in_ms(length_ns);
     double saving = in_ms(MAX(MIN(round->blocked_ns, length_ns - round->device_ns), 0));
     RoundTimes *times = &watch->kernels[timeline_kernel_row(watch->timeline, round->launch)];

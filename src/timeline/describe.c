@@ -84,7 +84,10 @@ static char *explain_command(const Recording *recording, const KernelSummary *ke
     GString *command = g_string_new(NULL);
     g_string_printf(command, "oclude explain %s -k %s", folder, name);
     /* Without the option it takes the first captured launch, whose program may have no source. */
-    if (kernel->programs->len > 1)
+    bool may_differ = false;
+    for (size_t i = 0; i < kernel->programs->len; i++)
+        may_differ |= ((ProgramSummary *)kernel->programs->pdata[i])->no_source != NULL;
+    if (may_differ)
         g_string_append_printf(command, " --launch %" PRIu64, kernel->replayable->launch.number);
     return g_string_free(command, false);
 }
@@ -169,7 +172,8 @@ static json_t *describe_device(const RecordedDevice *device, const DeviceActivit
     put_ms(json, "span_ms", activity->span_ns);
     put_ms(json, "busy_ms", activity->busy_ns);
     put_ms(json, "idle_ms", activity->idle_ns);
-    put_ms(json, "recorder_ms", activity->recorder_ns);
+    put_ms(json, "left_out_ms", activity->left_out_ns);
+    put_ms(json, "left_out_building_ms", activity->left_out_building_ns);
     put_ms(json, "unknown_ms", activity->unknown_ns);
     for (IdleCause cause = 0; cause < N_IDLE_CAUSES; cause++)
         put_ms(json_put_object(json, "idle"), causes[cause], activity->causes_ns[cause]);
@@ -229,11 +233,14 @@ static void put_next(json_t *result, const Timeline *timeline)
     const KernelSummary *best = NULL;
     FOR_EACH (kernel, timeline, kernels)
         best = !best && kernel->replayable ? kernel : best;
+    bool has_binary = false;
+    FOR_EACH (kernel, recording, kernels)
+        has_binary |= kernel->program.origin == ORIGIN_BINARY;
     g_autofree char *folder = folder_word(recording);
     g_autofree char *program = quoted_for_shell(recording->manifest.program);
-    g_autofree char *next = best
-                                ? explain_command(recording, best)
-                                : g_strdup_printf("oclude record -o %s -- %s ...", folder, program);
+    g_autofree char *next = best ? explain_command(recording, best)
+                                 : g_strdup_printf("oclude record -o %s%s -- %s ...", folder,
+                                                   has_binary ? " --refuse-binaries" : "", program);
     json_put_text(result, "next", next);
 }
 

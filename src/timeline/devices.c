@@ -15,9 +15,9 @@ static bool runs_on(const Recording *recording, const RecordedCommand *command, 
 }
 
 /* The recorder's copies run on the device, unlogged, directly before and after the launch. */
-static int64_t take_disturbed_gaps(const Recording *recording, uint32_t device, SpanSet *gaps)
+static SpanSet disturbed_gaps(const Recording *recording, uint32_t device, const SpanSet *gaps)
 {
-    g_auto(SpanSet) disturbed = {0};
+    SpanSet disturbed = {0};
     FOR_EACH (command, recording, commands) {
         if (!command->is_disturbed || !command->is_timed || !runs_on(recording, command, device))
             continue;
@@ -25,7 +25,7 @@ static int64_t take_disturbed_gaps(const Recording *recording, uint32_t device, 
         for (size_t i = after > 0 ? after - 1 : 0; i <= after && i < gaps->n_spans; i++)
             spans_add(&disturbed, gaps->spans[i].begin_ns, gaps->spans[i].end_ns);
     }
-    return spans_take(gaps, &disturbed);
+    return disturbed;
 }
 
 /* A command without times ran after its call began. It had ended when a blocking call returned, or
@@ -70,8 +70,10 @@ static DeviceActivity measure_device(const Recording *recording, uint32_t device
     spans_add(&gaps, whole.begin_ns, whole.end_ns);
     activity.span_ns = spans_merge(&gaps);
     activity.busy_ns = spans_take(&gaps, &busy);
-    activity.recorder_ns = take_disturbed_gaps(recording, device, &gaps);
-    activity.recorder_ns += spans_take(&gaps, &host->recorder);
+    g_auto(SpanSet) disturbed = disturbed_gaps(recording, device, &gaps);
+    activity.left_out_ns = spans_take(&gaps, &disturbed);
+    activity.left_out_building_ns = spans_take(&disturbed, &host->building);
+    activity.left_out_ns += spans_take(&gaps, &host->recorder);
     activity.unknown_ns = take_unknown_gaps(recording, device, &gaps);
     activity.idle_ns = spans_merge(&gaps);
     activity.causes_ns[IDLE_BUILDING] = spans_take(&gaps, &host->building);

@@ -59,11 +59,11 @@ class Recording:
         return self.last_id
 
     def program(self, source="kernel void k() {}\n"):
-        contents = f"{digest(source.encode()):016x} program.cl\n".encode()
+        contents = f"{digest(source.encode()):016x} recorded.cl\n".encode()
         folder = self.folder / "programs" / f"{digest(contents):016x}"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "contents").write_bytes(contents)
-        (folder / "program.cl").write_text(source)
+        (folder / "recorded.cl").write_text(source)
         return digest(contents), SOURCE
 
     def process(self, is_killed=False):
