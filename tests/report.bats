@@ -208,6 +208,12 @@ EOF
     found
     rounds 20 5000 1
     found
+    synthesise <<'EOF'
+for us in range(0, 1000, 25):
+    p.launch(k, us + 18, us + 19, at=us, returns=us + 22)
+    p.wait(us + 23, us + 23)
+EOF
+    found blocking
 }
 
 @test "transfers that outweigh the kernels are found, and findings come largest first" {

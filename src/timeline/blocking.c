@@ -94,6 +94,9 @@ static void watch_command(Watch *watch, const RecordedCommand *command)
     round->device_ns += command->is_timed ? command_ns(command) : 0;
     if (command->is_blocking)
         note_block(round, command->begin_ns, command->return_ns);
+    /* A CPU's driver may take the thread's core at once, which moves the wait into the call. */
+    else if (command->is_timed && command->start_ns < command->return_ns)
+        round->blocked_ns += command->return_ns - command->begin_ns;
 }
 
 static double median_in(GArray *values)

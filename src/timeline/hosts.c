@@ -2,7 +2,7 @@
 
 ProcessDevices *devices_of_processes(const Recording *recording)
 {
-    ProcessDevices *used = g_new(ProcessDevices, recording->n_processes);
+    ProcessDevices *used = g_new0(ProcessDevices, recording->n_processes);
     for (size_t i = 0; i < recording->n_processes; i++)
         used[i] = (ProcessDevices){0, NO_INDEX};
     for (uint32_t device = 0; device < recording->n_devices; device++)

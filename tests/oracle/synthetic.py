@@ -116,7 +116,7 @@ class Process:
         self.add(WAIT, struct.pack("<2Q2I", *times, self.thread, WAITS.index(kind)))
 
     def command(self, work, subject, amount, start, end, **details):
-        """Its call begins `at` the start, and takes no time unless it `blocks` until later."""
+        """Its call begins `at` the start, and takes no time unless it `blocks` or `returns`."""
         at, blocks = details.get("at", start), details.get("blocks")
         state = CAPTURES.index(details.get("capture", "same shape"))
         queue = 0 if work == "create" else self.queue
@@ -125,7 +125,7 @@ class Process:
         if state == 0:
             self.add(CAPTURE, struct.pack("<IHH", self.commands, 0, 0))
         if details.get("ends") != "never":
-            returns = host_ns(end if work == "create" else blocks or at)
+            returns = host_ns(end if work == "create" else blocks or details.get("returns", at))
             times = (returns, device_ns(at), device_ns(start), device_ns(end))
             how = (self.commands, ENDS[details.get("ends", "timed")])
             self.add(COMPLETION, struct.pack("<2I5Q", *how, *times, details.get("contents", 0)))
