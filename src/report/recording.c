@@ -25,18 +25,34 @@ static double sum_of(const json_t *rows, const char *key, size_t first)
     return sum;
 }
 
+static json_t *first_items(const json_t *items, size_t count)
+{
+    json_t *first = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(items), count); i++)
+        json_array_append(first, json_array_get(items, i));
+    return first;
+}
+
 /* The first few of a list, and how many more there are. */
 static char *some_of(const json_t *items)
 {
-    g_autoptr(json_t) first = json_array();
-    for (size_t i = 0; i < MIN(json_array_size(items), MOST_NAMES); i++)
-        json_array_append(first, json_array_get(items, i));
+    g_autoptr(json_t) first = first_items(items, MOST_NAMES);
     GString *text = g_string_new(NULL);
     report_join(text, first, ", ", false);
     if (json_array_size(items) > MOST_NAMES)
         g_string_append_printf(text, " and %s more",
                                grouped(json_array_size(items) - MOST_NAMES).text);
     return g_string_free(text, false);
+}
+
+/* The same for a table, where room is short. */
+static char *first_of(const json_t *items, size_t count)
+{
+    g_autoptr(json_t) first = first_items(items, count);
+    GString *text = g_string_new(json_array_size(items) ? NULL : "-");
+    report_join(text, first, ",", false);
+    return g_string_free(g_string_append(text, json_array_size(items) > count ? ",..." : ""),
+                         false);
 }
 
 static void print_opening(GString *out, const json_t *result, Style style)
@@ -97,17 +113,34 @@ static char *sizes_of(const json_t *kernel)
     return g_string_free(text, false);
 }
 
-static void add_kernel(Table *table, const json_t *kernel)
+static void add_kernel(Table *table, const json_t *kernel, bool has_sizes)
 {
     Quantity share = {"-"};
     if (json_object_get(kernel, "share"))
         g_snprintf(share.text, sizeof share.text, "%.1f%%", 100 * json_get_number(kernel, "share"));
     g_autofree char *sizes = sizes_of(kernel);
-    g_autofree char *captured = some_of(json_object_get(kernel, "captured"));
-    table_add(table, "%s\t%s\t%s\t%s\t%s%s\t%s\t%s\t%s", json_get_text(kernel, "name"), share.text,
+    g_autofree char *captured = first_of(json_object_get(kernel, "captured"), 2);
+    table_add(table, "%s\t%s\t%s\t%s\t%s%s\t%s\t%s%s%s", json_get_text(kernel, "name"), share.text,
               time_at(kernel, "device_ms").text, grouped(json_get_number(kernel, "launches")).text,
               json_get_bool(kernel, "disturbed") ? "*" : "", time_at(kernel, "median_ms").text,
-              time_at(kernel, "spread_ms").text, sizes, *captured ? captured : "-");
+              time_at(kernel, "spread_ms").text, has_sizes ? sizes : "", has_sizes ? "\t" : "",
+              captured);
+}
+
+/* Yields the width of its widest line. */
+static size_t print_kernel_table(GString *out, const json_t *kernels, bool has_sizes)
+{
+    Table *table = table_new("lrrrrrll");
+    table_add(table, "name\tshare\ttime\tlaunches\tmedian\tspread\t%scaptured",
+              has_sizes ? "global/local\t" : "");
+    for (size_t i = 0; i < MIN(json_array_size(kernels), MOST_KERNELS); i++)
+        add_kernel(table, json_array_get(kernels, i), has_sizes);
+    size_t start = out->len;
+    table_finish(table, out, (Style){0});
+    size_t widest = 0;
+    for (const char *line = out->str + start; *line; line += strcspn(line, "\n") + 1)
+        widest = MAX(widest, strcspn(line, "\n"));
+    return widest;
 }
 
 static void print_reasons(GString *out, const json_t *kernels, Style style)
@@ -143,14 +176,13 @@ static void print_kernels(GString *out, const json_t *result, Style style)
     double ms = sum_of(kernels, "device_ms", 0);
     print_entry(out, style, "kernels", "%s launch%s%s%s", grouped(launches).text,
                 plural(launches, "es"), ms > 0 ? " in " : "", ms > 0 ? in_time(ms).text : "");
-    Table *table = table_new("lrrrrrll");
-    table_add(table, "name\tshare\ttime\tlaunches\tmedian\tspread\tglobal/local\tcaptured");
+    /* A narrow terminal does without the sizes. */
+    size_t start = out->len;
+    if (print_kernel_table(out, kernels, true) > style.width && style.width)
+        print_kernel_table(g_string_truncate(out, start), kernels, false);
     bool has_star = false;
-    for (size_t i = 0; i < MIN(count, MOST_KERNELS); i++) {
-        add_kernel(table, json_array_get(kernels, i));
+    for (size_t i = 0; i < MIN(count, MOST_KERNELS); i++)
         has_star |= json_get_bool(json_array_get(kernels, i), "disturbed");
-    }
-    table_finish(table, out, style);
     if (count > MOST_KERNELS)
         g_string_append_printf(out, "  and %s more with %.1f%%, which --format csv lists\n",
                                grouped(count - MOST_KERNELS).text,
@@ -213,14 +245,13 @@ static void print_builds(GString *out, const json_t *builds, Style style)
         g_string_append(out, "; the longest:");
     print_end(out, style, TITLE_WIDTH);
     Table *table = table_new("rrll");
-    table_add(table, "count\ttime\tsource\tkernels");
+    table_add(table, "count\ttime\tkernels\tsource");
     for (size_t i = 0; i < MIN(programs, MOST_PROGRAMS); i++) {
         const json_t *program = json_array_get(builds, i);
-        g_autofree char *kernels = some_of(json_object_get(program, "kernels"));
+        g_autofree char *kernels = first_of(json_object_get(program, "kernels"), 1);
         const char *source = json_get_text(program, "source");
         table_add(table, "%s\t%s\t%s\t%s", grouped(json_get_number(program, "count")).text,
-                  time_at(program, "host_ms").text, source ? source : "no source",
-                  *kernels ? kernels : "none was launched");
+                  time_at(program, "host_ms").text, kernels, source ? source : "-");
     }
     table_finish(table, out, style);
 }
@@ -238,7 +269,7 @@ static void print_device(GString *out, const json_t *device, Style style)
         {"idle.creating_ms", "", "while the host created buffers from its data"},
         {"idle.queued_ms", "", "while a command was enqueued, and had not started"},
         {"idle.other_ms", "", "while the host did something else"},
-        {"left_out_ms", "left out", "gaps that recording may have widened, so not counted as idle"},
+        {"left_out_ms", "left out", "gaps that the recorder may have widened"},
         {"left_out_building_ms", "", "while the host built programs"},
         {"unknown_ms", "unknown", "gaps in which a command without times may have run"},
     };
