@@ -1,5 +1,6 @@
 // Draws an explanation: one side, or two that are compared.
 const WIDTH = 640;
+const AGREEMENTS = { equal: "equal", close: "are within rounding of", differ: "differ from" };
 const TERMS = { global: "global memory", local: "local memory" };
 
 const term = (name) => TERMS[name] ?? name;
@@ -20,6 +21,7 @@ function summary(side, isSingle) {
     isSingle ? null : el("h2", {}, side.title),
     note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
       `in groups of ${launch.local.join("\u00d7")}${offset}${pointers.join("")}. Model: ${warp.model}; ${side.sampling}.`),
+    side.replay?.outputs ? note(`This replays launch ${side.replay.launch}, and its outputs ${AGREEMENTS[side.replay.outputs]} the program's.`) : null,
     side.races ? note(`The checks found ${side.races}.`) : null,
     (launch.doubts ?? []).map((doubt) => note(`Doubt: ${doubt}`)),
     el("div", { class: "tiles" },

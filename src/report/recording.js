@@ -7,7 +7,7 @@ const ACTIVITY = [
   ["cause", "the host created buffers", "--faint", (device) => device.idle.creating_ms],
   ["cause", "a command waited to start", "--faint", (device) => device.idle.queued_ms],
   ["cause", "the host did something else", "--faint", (device) => device.idle.other_ms],
-  ["", "left out, as recording disturbed it", "--faint", (device) => device.left_out_ms],
+  ["", "left out: recording disturbed it", "--faint", (device) => device.left_out_ms],
   ["cause", "the host built programs", "--faint", (device) => device.left_out_building_ms],
   ["", "unknown, for lack of times", "--faint", (device) => device.unknown_ms],
 ];
@@ -57,7 +57,7 @@ function runCard() {
       tile(total(data.kernels, "device_ms"), `in ${plural(total(data.kernels, "launches"), "launch", "launches")}`),
       tile(total(data.transfers, "device_ms") + total(data.transfers, "host_ms"), `in ${plural(total(data.transfers, "count"), "transfer")}`),
       tile(total(data.builds, "host_ms"), `in ${plural(total(data.builds, "count"), "build")}`),
-      tile(total(data.devices, "idle_ms"), total(data.devices, "left_out_ms") ? "idle, at least" : "idle")));
+      total(data.devices, "left_out_ms") > total(data.devices, "idle_ms") / 10 ? null : tile(total(data.devices, "idle_ms"), "idle")));
 }
 
 function hostFindingsCard() {
@@ -144,7 +144,7 @@ function kernelFacts(kernel) {
     lackingTimes([kernel], "launch", "launches"),
     kernel.distinct_shapes > 1 ? table("shapes", ["global / local", " launches", " time", " median"], kernel.shapes, shapeRow) : null,
     unlisted ? note(`${plural(unlisted, "more shape")} took less time.`) : null,
-    kernel.source ? note("Source: ", code(kernel.source)) : null,
+    kernel.source ? note("Source: ", code(kernel.source), kernel.programs > 1 ? `, one of ${whole(kernel.programs)} programs with a kernel of this name` : "") : null,
     kernel.captures ? note(`Captured: ${kernel.captures > 1 ? "launches" : "launch"} ${someOf(kernel.captured, kernel.captures)}.`) : null,
     kernel.not_captured.map(({ launches, reason }) => note(`${plural(launches, "launch was", "launches were")} not captured: ${reason}.`)),
     kernel.no_replay ? el("p", { class: "warning" }, `It cannot be replayed, since ${kernel.no_replay}.`) : null,

@@ -5,8 +5,6 @@
 #include "recording/hash.h"
 #include "recording/reasons.h"
 
-#include <inttypes.h>
-
 /* A pool of workers can end hundreds of logs in the same way. */
 #define MOST_WARNINGS 5
 
@@ -81,15 +79,7 @@ static char *explain_command(const Recording *recording, const KernelSummary *ke
 {
     g_autofree char *folder = folder_word(recording);
     g_autofree char *name = quoted_for_shell(kernel->name);
-    GString *command = g_string_new(NULL);
-    g_string_printf(command, "oclude explain %s -k %s", folder, name);
-    /* Without the option it takes the first captured launch, whose program may have no source. */
-    bool may_differ = false;
-    for (size_t i = 0; i < kernel->programs->len; i++)
-        may_differ |= ((ProgramSummary *)kernel->programs->pdata[i])->no_source != NULL;
-    if (may_differ)
-        g_string_append_printf(command, " --launch %" PRIu64, kernel->replayable->launch.number);
-    return g_string_free(command, false);
+    return g_strdup_printf("oclude explain %s -k %s", folder, name);
 }
 
 static void put_captures(json_t *json, const Recording *recording, const KernelSummary *kernel)

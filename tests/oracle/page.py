@@ -35,7 +35,8 @@ def check_text(browser, *parts):
         assert slip not in text, slip
     assert browser.execute_script("return window.injected") is None
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
-    assert browser.get_log("browser") == []
+    log = browser.get_log("browser")
+    assert log == [], log
 
 
 def check_explanation(browser, *parts):
@@ -103,8 +104,8 @@ def check_timeline(browser):
     check_text(browser, " joined", "k has the largest part")
     strengths = browser.execute_script(
         """const canvas = document.querySelector("canvas");
-        return [0.31, 0.81].map((share) => canvas.getContext("2d")
-            .getImageData(190 + share * (canvas.width - 190), 30, 1, 1).data[0])"""
+        const row = canvas.getContext("2d").getImageData(190, 30, canvas.width - 190, 1);
+        return [0.31, 0.81].map((share) => row.data[4 * Math.round(share * row.width)])"""
     )
     assert strengths[0] < strengths[1] < 200, strengths
     ActionChains(browser).scroll_from_origin(origin, 0, -462).perform()
@@ -122,6 +123,7 @@ def check_reports(browser, real, long):
     click(browser, "light")
     await_title(browser, "light")
     check_explanation(browser, "62 launches", "Captured: launches 0, 60", "explain run -k light")
+    check_text(browser, "This replays launch 0, and its outputs equal the program's.")
     assert len(find(find(choose(browser, "* 8] += 1"), "svg")[0], ".sector")) == 32
     browser.back()
     await_title(browser, "python3")
