@@ -73,5 +73,5 @@ check-unit: config.h $(BUILT_SOURCES)
 	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) for program in $(UNIT_TESTS); do $$program || exit; done
 
 EXTRA_DIST += $(BATS_TESTS) tests/cases tests/datasets tests/fuzz/seeds tests/helpers.bash \
-	tests/census tests/compatibility \
+	tests/census tests/compatibility tests/hosts \
 	tests/kernels tests/leaks.supp tests/oracle tests/passes/cases tests/shown-commands tests/slurm-node
