@@ -69,7 +69,8 @@ A recording that ends early, or has no launch, gets a report and a warning. Only
 
 ```
 oclude record -o run -- /usr/bin/python3 samples/host.py
-oclude report run --html run.html --chrome run.json
+oclude report run --html run.html
+oclude report run --chrome run.json --format csv
 ```
 
 # SEE ALSO

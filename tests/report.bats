@@ -331,7 +331,7 @@ EOF
     run -0 --separate-stderr oclude report run --html real.html -d cpu
     contains "$stderr" "explaining heavy (1 of 2)" "explaining light (2 of 2)"
     synthesise <<'EOF'
-odd = p.kernel("<b>&</script><script>window.injected = 1</script>", r.program("not OpenCL"))
+odd = p.kernel("<b>&</script><script>window.injected = 1</script>", r.program("kernel void k() { missing(); }"))
 p.launch(odd, 0, 1000000, capture="kept")
 for i in range(50000): p.launch(k, 1000000 + 20 * i, 1000010 + 20 * i)
 for i in range(20): p.launch(p.kernel(f"k{i}"), 2000000 + i, 2000001 + i)
