@@ -89,5 +89,5 @@ def programs(other_python: str | None) -> list[Program]:
         Program("clfft", ["clFFT-client", "-c", "-x", "1024", "-p", "1"], varying="ms|[Gg]flops"),
         Program("clblast", ["clblast_test_xaxpy"]),
         Program("clblast-dot", ["clblast_test_xdot"]),
-        Program("ufo", ["ufo-launch", "-q", *UFO.split()], {"UFO_DEVICE_TYPE": "cpu"}, output_file="out.raw"),
+        Program("ufo", ["ufo-launch", "-q", *UFO.split()], {"UFO_DEVICE_TYPE": "cpu"}, varying="^Finished in", output_file="out.raw"),
     ]

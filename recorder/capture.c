@@ -244,6 +244,9 @@ static void log_side(const Capture *capture, const Side *side)
     }
     CaptureEntry entry = {capture->command, side == &capture->after,
                           places ? side->state : CAPTURE_NO_ROOM};
+    if (side->last)
+        DRIVER(clGetEventProfilingInfo, side->last, CL_PROFILING_COMMAND_END,
+               sizeof entry.copied_ns, &entry.copied_ns, NULL);
     log_entry(ENTRY_CAPTURE, &entry, sizeof entry, places,
               entry.state == CAPTURE_KEPT ? capture->n_pieces * sizeof *places : 0);
     free(places);

@@ -222,7 +222,7 @@ END
 1|explain a.cl b.cl|oclude explain --compare side by side.
 1|c.cl|c.cl: No such file or directory
 2|a.cl --fromat json|did you mean --format?
-2|a.cl --html=a.html|it goes with 'oclude explain', 'oclude tune'
+2|a.cl --html=a.html|it goes with 'oclude report', 'oclude explain', 'oclude tune'
 2|a.cl --pad=1|--pad takes no value
 2|trace a.cl --frobnicate|see oclude trace --help
 2|explain|see oclude explain --help

@@ -3,8 +3,9 @@ UNIT_TESTS = tests/passes/passes tests/unit/members tests/unit/units
 check_PROGRAMS = $(UNIT_TESTS) tests/unit/evaluate tests/unit/options tests/fuzz/mutate \
 	tests/unit/as_recorded
 tests_unit_evaluate_SOURCES = tests/unit/evaluate.c src/tune/arithmetic.c src/tune/expression.c src/tune/syntax.c
-tests_unit_units_SOURCES = passes/ir/mangle.c src/compile/command.c \
-	tests/unit/codec.c tests/unit/driver_options.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c
+tests_unit_units_SOURCES = passes/ir/mangle.c src/compile/command.c src/recording/words.c \
+	tests/unit/codec.c tests/unit/driver_options.c tests/unit/launch.c tests/unit/suites.h tests/unit/units.c \
+	tests/unit/words.c
 tests_unit_units_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_unit_members_CPPFLAGS = $(libpasses_a_CPPFLAGS)
 tests_unit_members_LDADD = $(LDADD) $(LLVM_LIBS)
@@ -34,7 +35,8 @@ tests_unit_as_recorded_LDADD = tests/fuzz/libcommand.a $(LDADD)
 tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_mutate_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes
 tests_fuzz_mutate_LDADD = tests/fuzz/libcommand.a $(LDADD)
-check_PROGRAMS += tests/hosts/scenes
+check_PROGRAMS += tests/hosts/own_loader tests/hosts/scenes
+tests_hosts_own_loader_LDADD =
 tests_hosts_scenes_SOURCES = \
 	tests/hosts/host.c tests/hosts/host.h \
 	tests/hosts/mix.c tests/hosts/mix.h \
@@ -45,7 +47,7 @@ tests_hosts_scenes_LDADD = $(OPENCL_LIBS) -lpthread
 # The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
-	tests/races.bats \
+	tests/races.bats tests/replay.bats tests/record.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
@@ -72,6 +74,6 @@ check-unit: config.h $(BUILT_SOURCES)
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) $(UNIT_TESTS)
 	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) for program in $(UNIT_TESTS); do $$program || exit; done
 
-EXTRA_DIST += $(BATS_TESTS) tests/cases tests/datasets tests/fuzz/seeds tests/helpers.bash \
+EXTRA_DIST += $(BATS_TESTS) tests/cases tests/datasets tests/fuzz/seeds tests/helpers.bash tests/scenes.bash \
 	tests/census tests/compatibility tests/hosts \
 	tests/kernels tests/leaks.supp tests/oracle tests/passes/cases tests/shown-commands tests/slurm-node

@@ -120,14 +120,16 @@ EOF
     synthesise <<'EOF'
 p.launch(k, 0, 1000)
 p.build(r.program(), 2000, 6000)
-p.launch(k, 11000, 12000, capture="kept")
+p.launch(k, 11000, 12000, capture="kept", at=10000, copied=14000)
+p.launch(k, 20000, 21000, capture="kept")
 p.launch(k, 32000, 33000)
 p.wait(34000, 37000, "recorder")
 p.launch(k, 38000, 39000)
 EOF
     report
+    # 1 ms before the first captured launch and 2 after it, and all 11 after the one whose copies have no end.
     expect_ok '.recorder.host_ms == 3,
-        (.devices[0] | .busy_ms == 4, .left_out_ms == 33, .left_out_building_ms == 4, .idle_ms == 2)'
+        (.devices[0] | .busy_ms == 5, .left_out_ms == 17, .idle.building_ms == 4, .idle_ms == 17)'
 }
 
 @test "rebuilds are found within a process and across processes, but not for other devices or sources" {

@@ -29,6 +29,18 @@ static void warn_about_choices(const RecordOptions *options, const Recording *re
     }
 }
 
+static void warn_about_sources(const Recording *recording, json_t *result)
+{
+    FOR_EACH (setup, recording, setups) {
+        const RecordedKernel *kernel = &recording->kernels[setup->kernel];
+        const char *reason = reason_for_no_source(kernel);
+        if (reason) {
+            result_warn(result, "'%s' cannot be replayed: %s", kernel->name, reason);
+            return;
+        }
+    }
+}
+
 static void sum_up(const RecordOptions *options, const Recording *recording, json_t *result)
 {
     g_autofree char *no_launch = reason_for_no_launch(recording);
@@ -47,8 +59,10 @@ static void sum_up(const RecordOptions *options, const Recording *recording, jso
     g_autofree char *note =
         g_strdup_printf("launches: %s recorded, %s captured; next: oclude report %s",
                         grouped(launches).text, grouped(recording->n_captures).text, folder);
-    if (isatty(STDERR_FILENO))
-        output_note(note);
+    if (!isatty(STDERR_FILENO))
+        return;
+    output_note(note);
+    warn_about_sources(recording, result);
 }
 
 json_t *command_record(const Options *options, GString *out G_GNUC_UNUSED, Status *status)

@@ -205,6 +205,8 @@ typedef struct {
     uint32_t command;
     uint16_t is_after;
     uint16_t state;
+    uint64_t
+        copied_ns; /* when the last copy ended, on the device's clock; 0 if that is not known */
 } CaptureEntry;
 
 /* The last entry. A log that lacks it ends in at least TAIL_BYTES of zeros. */

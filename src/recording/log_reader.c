@@ -252,11 +252,15 @@ static bool read_capture(LogParser *parser, LogEntry *entry)
         command->capture_state = body->state;
         command->launch.capture = places ? recording->n_captures : NO_INDEX;
         if (places)
-            *list_add(recording, captures) =
-                (RecordedCapture){.before = places, .after_state = CAPTURE_UNFINISHED};
+            *list_add(recording, captures) = (RecordedCapture){
+                .before = places, .after_state = CAPTURE_UNFINISHED, .copying_ns = -1};
     } else if (command->launch.capture != NO_INDEX) {
-        recording->captures[command->launch.capture].after = places;
-        recording->captures[command->launch.capture].after_state = body->state;
+        RecordedCapture *capture = &recording->captures[command->launch.capture];
+        capture->after = places;
+        capture->after_state = body->state;
+        if (command->is_timed && body->copied_ns >= (uint64_t)command->end_ns &&
+            body->copied_ns < (uint64_t)INT64_MAX / 2)
+            capture->copying_ns = (int64_t)body->copied_ns - command->end_ns;
     }
     return true;
 }

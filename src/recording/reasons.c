@@ -10,8 +10,8 @@ char *reason_not_captured(const Recording *recording, CaptureState state)
     static const char *const reasons[N_CAPTURE_STATES] = {
         [CAPTURE_KEPT] = "",
         [CAPTURE_TIMES_ONLY] = "the recording was made with --times-only",
-        [CAPTURE_SAME_SHAPE] = "only the first launch of each kernel and shape is, unless "
-                               "oclude record --capture names others",
+        [CAPTURE_SAME_SHAPE] =
+            "an earlier launch had the same sizes; oclude record --capture can name it",
         [CAPTURE_NOT_CHOSEN] = "--capture named other launches",
         [CAPTURE_MANY_SHAPES] = "the kernel had been captured in " G_STRINGIFY(
             MAX_SHAPES) " shapes already; oclude record --capture can name it",
@@ -24,7 +24,8 @@ char *reason_not_captured(const Recording *recording, CaptureState state)
     };
     if (state != CAPTURE_OVER_BUDGET)
         return g_strdup(reasons[state]);
-    return g_strdup_printf("its memory did not fit into the budget of %s; raise that with oclude "
+    return g_strdup_printf("its memory did not fit into the budget of %s, or into the half of that "
+                           "which a kernel's later shapes may use; raise it with oclude "
                            "record --budget, or choose launches with --capture",
                            in_bytes((double)recording->manifest.budget_bytes).text);
 }

@@ -105,6 +105,7 @@ typedef struct {
     const MemoryPlace *before; /* per argument */
     const MemoryPlace *after;  /* NULL when `after_state` is not CAPTURE_KEPT */
     CaptureState after_state;
+    int64_t copying_ns; /* from the launch's end to that of the copies after it; -1 if not known */
 } RecordedCapture;
 
 /* What `oclude record` noted. */

@@ -6,8 +6,18 @@
 
 #define SPACE " \t\r\n\f\v"
 
-/* Quotes hold a word together, and then go. In the value of a macro they stay unless they are
- * needed for that, since -DHEADER="a.h" and -DMARK='x' mean them. */
+/* Drivers differ on quotes in a macro's value. Those of -DMARK='x' and -DHEADER="a.h" are meant,
+ * and a program that has them was built by a driver that keeps them. */
+static bool are_meant(const char *opening, const char *closing)
+{
+    size_t length = closing - opening - 1;
+    if (*opening == '\'')
+        return length == 1 || (length == 2 && opening[1] == '\\');
+    return (length > 2 && memcmp(closing - 2, ".h", 2) == 0) ||
+           (length > 3 && memcmp(closing - 3, ".cl", 3) == 0);
+}
+
+/* Other quotes only hold a word together. */
 static const char *copy_word(const char *text, char **end)
 {
     bool in_value = false;
@@ -15,7 +25,7 @@ static const char *copy_word(const char *text, char **end)
         const char *closing = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
         if (closing) {
             size_t length = closing - text - 1;
-            bool stay = in_value && strcspn(text + 1, SPACE) >= length;
+            bool stay = in_value && are_meant(text, closing);
             *end = mempcpy(*end, text + !stay, length + (stay ? 2 : 0));
             text = closing + 1;
             continue;

@@ -269,8 +269,7 @@ static void print_device(GString *out, const json_t *device, Style style)
         {"idle.creating_ms", "", "while the host created buffers from its data"},
         {"idle.queued_ms", "", "while a command was enqueued, and had not started"},
         {"idle.other_ms", "", "while the host did something else"},
-        {"left_out_ms", "left out", "gaps that the recorder may have widened"},
-        {"left_out_building_ms", "", "while the host built programs"},
+        {"left_out_ms", "left out", "while the recorder copied memory, or worked on the host"},
         {"unknown_ms", "unknown", "gaps in which a command without times may have run"},
     };
     double span_ms = json_get_number(device, "span_ms");

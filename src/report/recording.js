@@ -8,7 +8,6 @@ const ACTIVITY = [
   ["cause", "a command waited to start", "--faint", (device) => device.idle.queued_ms],
   ["cause", "the host did something else", "--faint", (device) => device.idle.other_ms],
   ["", "left out: recording disturbed it", "--faint", (device) => device.left_out_ms],
-  ["cause", "the host built programs", "--faint", (device) => device.left_out_building_ms],
   ["", "unknown, for lack of times", "--faint", (device) => device.unknown_ms],
 ];
 

@@ -163,7 +163,6 @@ static json_t *describe_device(const RecordedDevice *device, const DeviceActivit
     put_ms(json, "busy_ms", activity->busy_ns);
     put_ms(json, "idle_ms", activity->idle_ns);
     put_ms(json, "left_out_ms", activity->left_out_ns);
-    put_ms(json, "left_out_building_ms", activity->left_out_building_ns);
     put_ms(json, "unknown_ms", activity->unknown_ns);
     for (IdleCause cause = 0; cause < N_IDLE_CAUSES; cause++)
         put_ms(json_put_object(json, "idle"), causes[cause], activity->causes_ns[cause]);

@@ -14,16 +14,21 @@ static bool runs_on(const Recording *recording, const RecordedCommand *command, 
     return command->queue != NO_INDEX && recording->queues[command->queue].device == device;
 }
 
-/* The recorder's copies run on the device, unlogged, directly before and after the launch. */
-static SpanSet disturbed_gaps(const Recording *recording, uint32_t device, const SpanSet *gaps)
+/* The recorder's copies run on the device between the launch's call and its start, and after its
+ * end. Where the log does not say for how long, they may have filled the whole gap. */
+static SpanSet disturbed_spans(const Recording *recording, uint32_t device, const SpanSet *gaps)
 {
     SpanSet disturbed = {0};
     FOR_EACH (command, recording, commands) {
         if (!command->is_disturbed || !command->is_timed || !runs_on(recording, command, device))
             continue;
-        size_t after = spans_first_after(gaps, command->start_ns);
-        for (size_t i = after > 0 ? after - 1 : 0; i <= after && i < gaps->n_spans; i++)
-            spans_add(&disturbed, gaps->spans[i].begin_ns, gaps->spans[i].end_ns);
+        uint32_t capture = command->launch.capture;
+        int64_t copying_ns = capture == NO_INDEX ? -1 : recording->captures[capture].copying_ns;
+        size_t next = spans_first_after(gaps, command->end_ns);
+        spans_add(&disturbed, command->begin_ns,
+                  copying_ns >= 0        ? command->end_ns + copying_ns
+                  : next < gaps->n_spans ? gaps->spans[next].end_ns
+                                         : command->end_ns);
     }
     return disturbed;
 }
@@ -70,9 +75,8 @@ static DeviceActivity measure_device(const Recording *recording, uint32_t device
     spans_add(&gaps, whole.begin_ns, whole.end_ns);
     activity.span_ns = spans_merge(&gaps);
     activity.busy_ns = spans_take(&gaps, &busy);
-    g_auto(SpanSet) disturbed = disturbed_gaps(recording, device, &gaps);
+    g_auto(SpanSet) disturbed = disturbed_spans(recording, device, &gaps);
     activity.left_out_ns = spans_take(&gaps, &disturbed);
-    activity.left_out_building_ns = spans_take(&disturbed, &host->building);
     activity.left_out_ns += spans_take(&gaps, &host->recorder);
     activity.unknown_ns = take_unknown_gaps(recording, device, &gaps);
     activity.idle_ns = spans_merge(&gaps);

@@ -74,7 +74,6 @@ typedef struct {
     int64_t left_out_ns; /* gaps that the recorder made, or made longer */
     int64_t unknown_ns;  /* gaps in which a command without times may have run */
     int64_t causes_ns[N_IDLE_CAUSES];
-    int64_t left_out_building_ns; /* the part of it in which the host built programs */
 } DeviceActivity;
 
 typedef struct {

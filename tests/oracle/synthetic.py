@@ -123,12 +123,15 @@ class Process:
         fields = (queue, subject, amount, host_ns(at), self.thread, WORKS.index(work), bool(blocks))
         self.add(COMMAND, struct.pack("<4QIBBH", *fields, state))
         if state == 0:
-            self.add(CAPTURE, struct.pack("<IHH", self.commands, 0, 0))
+            self.add(CAPTURE, struct.pack("<IHHQ", self.commands, 0, 0, 0))
         if details.get("ends") != "never":
             returns = host_ns(end if work == "create" else blocks or details.get("returns", at))
             times = (returns, device_ns(at), device_ns(start), device_ns(end))
             how = (self.commands, ENDS[details.get("ends", "timed")])
             self.add(COMPLETION, struct.pack("<2I5Q", *how, *times, details.get("contents", 0)))
+        if "copied" in details:
+            after = (self.commands, 1, 0, device_ns(details["copied"]))
+            self.add(CAPTURE, struct.pack("<IHHQ", *after))
         self.commands += 1
         self.last_us = max(self.last_us, end)
 

@@ -4,3 +4,4 @@
 void add_codec_tests(void);
 void add_driver_option_tests(void);
 void add_launch_tests(void);
+void add_word_tests(void);

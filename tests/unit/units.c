@@ -170,5 +170,6 @@ int main(int argc, char **argv)
     add_codec_tests();
     add_driver_option_tests();
     add_launch_tests();
+    add_word_tests();
     return g_test_run();
 }
