@@ -129,6 +129,21 @@ static char *operand_of(char *line, const char *directive)
                                                  : NULL;
 }
 
+/* A #line names a file of the program's authors, which is not here. As a comment, it leaves
+ * messages and explanations with the lines of the recorded file. */
+static void silence_line_directive(char *line)
+{
+    const char *operand = operand_of(line, "line");
+    if (!operand)
+        operand = operand_of(line, "");
+    if (!operand || *operand < '0' || *operand > '9')
+        return;
+    char *mark = strchr(line, '#');
+    const char *comment = strncmp(mark, "#line", 5) == 0 ? "// at" : "//";
+    for (size_t i = 0; comment[i]; i++)
+        mark[i] = comment[i];
+}
+
 static void scan(Gatherer *gatherer, size_t index, const char *disk)
 {
     if (index == NO_FILE || gatherer->folder->files[index].is_scanned)
@@ -138,6 +153,7 @@ static void scan(Gatherer *gatherer, size_t index, const char *disk)
     Includer includer = {gatherer, file.path, disk};
     char *line = file.data + (strncmp(file.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (; *line; line += strcspn(line, "\r\n"), line += strspn(line, "\r\n")) {
+        silence_line_directive(line);
         char *definition = operand_of(line, "define");
         char *operand = operand_of(line, "include");
         if (definition)

@@ -18,7 +18,9 @@ offered_by_zsh() {
 
 @test "commands, a command's own options, their values and kernel names are completed" {
     printf '%s\n' '__kernel void first(int name) {}' '#if MORE' '__kernel void further() {}' '#endif' >k.cl
+    oclude record -o run "$BUILD/tests/hosts/scenes" plain
     for shell in bash zsh; do
+        [ "$(offered_by_$shell oclude explain run -k m)" = mix_up ]
         [ "$(offered_by_$shell oclude ex)" = "explain export" ]
         [ "$(offered_by_$shell oclude tune --str)" = --strategy ]
         [ "$(offered_by_$shell oclude ch)" = check ]

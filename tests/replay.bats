@@ -143,6 +143,15 @@ END
     replays
 }
 
+@test "lines are those of the recorded file, whatever #line says" {
+    printf '#line 70 "gone.cl"\n# 90 "other.cl"\nkernel void fill(global int *out) { out[get_global_id(0)] = 1; }\n' >k.cl
+    record scenes from_file k.cl ''
+    profile explain run -i
+    expect_ok '.replay.outputs == "equal", (.source | keys) == [.file], (.source[.file] | tostring | contains("out[get"))'
+    profile inspect run
+    expect_ok '.kernels[0].line == 3'
+}
+
 @test "options override the recorded values, and the outputs then differ" {
     record scenes plain
     profile run --arg line.scale=2 --save saved
