@@ -119,7 +119,7 @@ $(helpers_user): helpers.inc
 
 man1_MANS = \
 	man/oclude-batch.1 man/oclude-check.1 man/oclude-device.1 man/oclude-explain.1 \
-	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-report.1 \
+	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-record.1 man/oclude-report.1 \
 	man/oclude-trace.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1
 .1.scd.1:

@@ -8,6 +8,8 @@ oclude - count the instructions of an OpenCL kernel, and time it
 
 *oclude* _file_... [*-k* _name_] [*-g* _size_] [_options_]
 
+*oclude* _recording_ [*-k* _name_] [*--launch* _n_] [*--source* _file_] [_options_]
+
 *oclude* _command_ [_arguments_]
 
 *oclude* [*kernel*] *-f* _file_ *-k* _name_ *-g* _n_ [*-i*] [*-t*] [_options_]
@@ -24,7 +26,8 @@ counters and checks. The checks are called guards; see *GUARDS*. The times come
 from your own source, run on the same inputs.
 
 If you give several files, they are compiled as one, in order. The file *-* is the
-standard input.
+standard input. In place of the files you can give a recording of a real program;
+see *oclude-record*(1).
 
 Results go to stdout. Warnings, errors and the kernel's *printf* output go to
 stderr. On a terminal, stderr also shows a progress bar, and reports are wrapped
@@ -35,6 +38,9 @@ to the terminal's width. In a pipe or a file, lines are not wrapped.
 Without a command, oclude profiles the kernel. Each command has a page that
 describes its own options. A command also takes some of the options on this page,
 and *oclude* _command_ *--help* lists which.
+
+*oclude-record*(1), *oclude-report*(1)
+	Record the OpenCL work of any program, and show where its time went.
 
 *oclude-check*(1)
 	Find data races, uninitialised values and bad accesses in a whole launch.
@@ -89,6 +95,20 @@ and *oclude* _command_ *--help* lists which.
 *--clang* _program_
 	The clang that compiles the source to LLVM bitcode. It must not be newer than
 	oclude's LLVM. What a wrapper script compiles is not cached.
+
+## Recordings
+
+A recording gives the source, the build options, the sizes and the arguments. The
+other options override them. The result says whether the outputs are equal to the
+program's, close to them, or differ.
+
+*--launch* _n_
+	Which of the kernel's launches to replay, counted from 0. The default is the
+	first that was captured.
+
+*--source* _file_
+	Replay with an edited kernel in place of the program's. It must keep the
+	arguments in their order.
 
 ## Launch
 
@@ -193,7 +213,8 @@ else. The report ends with the options that repeat the launch.
 	Name each stage on stderr.
 
 *--clear-cache*; *--ignore-cache*
-	*--clear-cache* empties oclude's cache first. *--ignore-cache* compiles and
+	*--clear-cache* empties oclude's cache first, and with it the sources that
+	recordings have noted for programs' binaries. *--ignore-cache* compiles and
 	searches again even if the cache has the kernel.
 
 *-h*, *--help*; *--version*

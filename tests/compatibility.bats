@@ -262,3 +262,13 @@ python_offers() {
 @test "the Python functions keep their parameters, defaults and results" {
     each_release python_offers
 }
+
+@test "a recording of version 1 gives its report, and replays on this machine" {
+    cp -R "$COMPATIBILITY/recording-1" run
+    run --separate-stderr oclude report run --format json
+    expect_ok '.complete, ([.kernels[] | [.name, .launches, .captured]] | sort) ==
+        [["fill", 1, [0]], ["mix_up", 5, [0, 1, 2, 3, 4]], ["zoom", 1, [0]]], all(.kernels[]; .device_ms > 0)'
+    run -0 --separate-stderr oclude batch run -i -d cpu
+    output=$(jq --slurp . <<<"$output")
+    expect 'length == 7, all(.[]; .status == "ok" and (.replay.outputs | IN("equal", "close")))'
+}

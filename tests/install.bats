@@ -67,6 +67,14 @@ expect_profile() {
     expect_ok 'count("fadd") == 1024 and .time_ms.device != null'
 }
 
+# expect_recording OCLUDE SCRIPT: the installation finds its recorder.
+expect_recording() {
+    cd "$WORK" || return
+    as_user "$1" record -o recorded python3 "$2"
+    run --separate-stderr as_user "$1" report recorded --format json
+    expect_ok '[.kernels[].launches] | add == 11'
+}
+
 # expect_python [NAME=VALUE...] PYTHON FOLDER: the package comes from that folder, and profiles.
 expect_python() {
     cd "$WORK" || return
@@ -138,6 +146,7 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     local stage="$WORK/a stage"
     with_source install_with "$stage" --prefix=/opt/absent --libexecdir=/opt/helpers --program-prefix=my-
     expect_profile "$stage/opt/absent/bin/my-oclude"
+    expect_recording "$stage/opt/absent/bin/my-oclude" "$stage/opt/absent/share/oclude/samples/host.py"
     with_source in_build make uninstall DESTDIR="$stage"
     run -0 find "$stage" ! -type d -o -name '*oclude*'
     [ -z "$output" ]
@@ -157,6 +166,7 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     as_user dpkg-deb --extract oclude_*.deb root
     as_user dpkg-deb --extract python3-oclude_*.deb root
     expect_profile root/usr/bin/oclude
+    expect_recording root/usr/bin/oclude root/usr/share/oclude/samples/host.py
     expect_python OCLUDE="$WORK/root/usr/bin/oclude" PYTHONPATH="$WORK/root/usr/lib/python3/dist-packages" \
         python3 "$WORK/root"
 }

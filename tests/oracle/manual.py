@@ -106,6 +106,9 @@ def run_examples(page, folder):
             printed = run(["bash", "-euo", "pipefail", "-c", "\n".join(runnable(text))], folder)
         elif language == "text":
             check_shown(text, printed)
+        elif language == "console":
+            for line in re.findall(r"^\$ (oclude .*)", text.replace("\\\n", " "), re.M):
+                check_parses(line.split(" -- ")[0])
         elif language == "python":
             python += text
         else:
@@ -142,7 +145,7 @@ def links():
             if re.match(r"oclude [^A-Z]*$", span):
                 check_parses(span)
             elif re.fullmatch(
-                r"(src|passes|runtime|tests|bench|samples|scripts|docs)/[\w./-]+", span
+                r"(src|passes|recorder|runtime|tests|bench|samples|scripts|docs)/[\w./-]+", span
             ):
                 is_of_the_original = span == "tests/rodinia_kernels"
                 assert (ROOT / span).exists() or is_of_the_original, f"{page.name}: no {span}"

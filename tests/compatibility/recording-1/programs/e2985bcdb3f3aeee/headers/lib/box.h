@@ -1,0 +1,2 @@
+typedef struct { int value; } Box;
+int unpack(Box box);

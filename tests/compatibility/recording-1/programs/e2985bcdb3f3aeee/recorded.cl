@@ -1,0 +1,3 @@
+#include "lib/box.h"
+static int own(void) { return STEP; }
+int unpack(Box box) { return box.value + own(); }
