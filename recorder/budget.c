@@ -45,8 +45,9 @@ CaptureState budget_promise(const Block *blocks, size_t count, bool is_spare, ui
     for (size_t i = 0; i < count; i++)
         bytes += bytes_on_disk(&blocks[i]);
     /* Copies cost time even when they need no disk, so spare ones are held to what was copied. */
-    if ((is_spare && shared->copied_bytes + 2 * bytes > shared->budget_bytes / 2) ||
-        !take(&shared->used_bytes, bytes, shared->budget_bytes))
+    if (is_spare && shared->copied_bytes + 2 * bytes > shared->budget_bytes / 2)
+        return CAPTURE_OVER_SHARE;
+    if (!take(&shared->used_bytes, bytes, shared->budget_bytes))
         return CAPTURE_OVER_BUDGET;
     shared->copied_bytes += 2 * bytes;
     *promised = bytes;

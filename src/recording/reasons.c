@@ -22,12 +22,13 @@ char *reason_not_captured(const Recording *recording, CaptureState state)
         [CAPTURE_UNREADABLE] = "the driver would not copy its memory",
         [CAPTURE_UNFINISHED] = "the process ended before the device got there",
     };
-    if (state != CAPTURE_OVER_BUDGET)
+    if (state != CAPTURE_OVER_BUDGET && state != CAPTURE_OVER_SHARE)
         return g_strdup(reasons[state]);
-    return g_strdup_printf("its memory did not fit into the budget of %s, or into the half of that "
-                           "which a kernel's later shapes may use; raise it with oclude "
-                           "record --budget, or choose launches with --capture",
-                           in_bytes((double)recording->manifest.budget_bytes).text);
+    return g_strdup_printf(
+        "its memory did not fit into the budget of %s%s; raise it with oclude "
+        "record --budget, or choose launches with --capture",
+        in_bytes((double)recording->manifest.budget_bytes).text,
+        state == CAPTURE_OVER_SHARE ? ", of which a kernel's later shapes may use half" : "");
 }
 
 static const RecordedCommand *last_launch(const Recording *recording, uint32_t process)
