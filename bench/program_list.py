@@ -81,13 +81,23 @@ def programs(other_python: str | None) -> list[Program]:
         Program("ffmpeg", ffmpeg("unsharp_opencl")),
         Program(
             "ffmpeg-more",
-            ffmpeg("avgblur_opencl=3,sobel_opencl,erosion_opencl,transpose_opencl,nlmeans_opencl=r=3"),
+            ffmpeg(
+                "avgblur_opencl=3,sobel_opencl,erosion_opencl,transpose_opencl,nlmeans_opencl=r=3"
+            ),
         ),
         Program("opencv", [PYTHON, "-c", PICTURE + FILTERS], OPENCV),
-        Program("opencv-binaries", [PYTHON, "-c", PICTURE + FILTERS], with_binaries, is_primed=True),
+        Program(
+            "opencv-binaries", [PYTHON, "-c", PICTURE + FILTERS], with_binaries, is_primed=True
+        ),
         Program("opencv-more", [PYTHON, "-c", PICTURE + MORE_FILTERS], OPENCV),
         Program("clfft", ["clFFT-client", "-c", "-x", "1024", "-p", "1"], varying="ms|[Gg]flops"),
         Program("clblast", ["clblast_test_xaxpy"]),
         Program("clblast-dot", ["clblast_test_xdot"]),
-        Program("ufo", ["ufo-launch", "-q", *UFO.split()], {"UFO_DEVICE_TYPE": "cpu"}, varying="^Finished in", output_file="out.raw"),
+        Program(
+            "ufo",
+            ["ufo-launch", "-q", *UFO.split()],
+            {"UFO_DEVICE_TYPE": "cpu"},
+            varying="^Finished in",
+            output_file="out.raw",
+        ),
     ]

@@ -94,7 +94,7 @@ source_of() {
 #include PATH(FOLDER/named.h)
 #define VALUE (A + B + C + HERE + FAR + NAMED)" "-I ../own -I. -DA=\"3 - 2\" -D FOLDER=$BATS_TEST_TMPDIR/absolute"
     mv run ../run
-    cd ..
+    cd "$BATS_TEST_TMPDIR"
     rm -r own work absolute
     replays
     saved_starts out/out 654321

@@ -86,7 +86,8 @@ static char *hint_for_files(const Options *options, Status status, const char *m
             continue;
         if (!g_file_test(word, G_FILE_TEST_EXISTS))
             return hint_for_missing(options, word, i == 0);
-        if (g_file_test(word, G_FILE_TEST_IS_DIR) && options->command == COMMAND_KERNEL && !recording_is_at(word))
+        if (g_file_test(word, G_FILE_TEST_IS_DIR) && options->command == COMMAND_KERNEL &&
+            !recording_is_at(word))
             return g_strdup("oclude batch takes folders.");
     }
     return NULL;

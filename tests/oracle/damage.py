@@ -17,7 +17,9 @@ def damaged(log, choose):
         return log[:at]
     # Zeros up to the very end are what a killed process leaves.
     length = min(choose.choice([8, 64, 512]), max(len(log) - 24 - at, 0))
-    return log[:at] + bytes(length if kind == "zeros" else 0) + log[at + length + (kind == "drop") :]
+    return (
+        log[:at] + bytes(length if kind == "zeros" else 0) + log[at + length + (kind == "drop") :]
+    )
 
 
 shutil.copytree(sys.argv[1], "copy")
