@@ -5,7 +5,7 @@
 Kernel *kernel_new(const Device *device, BuildRequest *request, BuildReply *reply, GError **error)
 {
     cl_kernel handle = build_kernel(device, request->source, request->options,
-                                    request->signature->name, reply, error);
+                                    signature_symbol(request->signature), reply, error);
     if (!handle)
         return NULL;
     Kernel *kernel = g_rc_box_new(Kernel);

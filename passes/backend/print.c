@@ -37,7 +37,7 @@ static const char *parameter_text(Printer *printer, unsigned index)
     } else if (arg->kind == ARG_VALUE && object->value) {
         unsigned alignment = 1;
         ir_byval_type(kernel->function, index, &alignment);
-        type = text(printer, "oc_%s_arg%u", kernel->signature->name, index);
+        type = text(printer, "oc_%s_arg%u", signature_symbol(kernel->signature), index);
         use = text(printer, "((__private uchar *)&%s)", name);
         g_string_append_printf(printer->globals,
                                "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64
@@ -63,7 +63,7 @@ static const char *heading_text(Printer *printer)
     if (signature->required_sub_group)
         g_string_append_printf(heading, "__attribute__((intel_reqd_sub_group_size(%" PRIu64 ")))\n",
                                signature->required_sub_group);
-    g_string_append_printf(heading, "void %s(", signature->name);
+    g_string_append_printf(heading, "void %s(", signature_symbol(signature));
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
     if (printer->kernel->plan->instruments)
@@ -244,7 +244,7 @@ bool print_kernel(Kernel *kernel, GError **error)
     if (has_shadow(kernel))
         append_shadow_code(source, kernel);
     /* A driver may have a macro of the kernel's name, as PoCL has for `step`. */
-    const char *name = kernel->signature->name;
+    const char *name = signature_symbol(kernel->signature);
     g_string_append_printf(source,
                            "%s#pragma push_macro(\"%s\")\n#undef %s\n%s#pragma pop_macro(\"%s\")\n",
                            globals->str, name, name, heading, name);

@@ -34,7 +34,7 @@ static void declare_constant(Printer *printer, size_t id)
 {
     Kernel *kernel = printer->kernel;
     const Object *object = kernel_object(kernel, id);
-    const char *name = text(printer, "oc_%s_%zu", kernel->signature->name, id);
+    const char *name = text(printer, "oc_%s_%zu", signature_symbol(kernel->signature), id);
     if (!LLVMIsAGlobalVariable(object->value) || object->space != SPACE_CONSTANT ||
         !first_mention(printer, name))
         return;

@@ -75,7 +75,7 @@ void kernel_choose(Kernel *kernel, const Signature *signature, const Plan *plan)
     kernel->signature = signature;
     kernel->plan = plan;
     kernel->specialisation = plan->specialisation;
-    kernel->function = LLVMGetNamedFunction(kernel->module, signature->name);
+    kernel->function = LLVMGetNamedFunction(kernel->module, signature_symbol(signature));
 }
 
 void kernel_free(Kernel *kernel)

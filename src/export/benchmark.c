@@ -243,7 +243,7 @@ static void append_launch(const Writer *writer, bool has_headers)
     g_autofree char *own = command_for_original(&job, device);
     g_autofree char *options = g_strconcat(own, has_headers ? " -I include" : "", NULL);
     g_string_append(text, "const Launch launch = {\n");
-    append_member(text, 4, "kernel", writer->launch->signature->name);
+    append_member(text, 4, "kernel", signature_symbol(writer->launch->signature));
     append_member(text, 4, "source", "kernel.cl");
     append_member(text, 4, "build_options", options);
     g_string_append_printf(text, "    .dimensions = %u,\n", geometry->dims);

@@ -106,7 +106,7 @@ GBytes *simulation_text(const Job *job, const Launch *launch, const char *name, 
     g_autofree char *command = simulation_command(job, name);
     g_string_printf(text, "# The launch that oclude found. In this folder, run:\n# %s\n",
                     g_strdelimit(command, "\n", ' '));
-    g_string_append_printf(text, "%s.sim.cl\n%s\n", name, launch->signature->name);
+    g_string_append_printf(text, "%s.sim.cl\n%s\n", name, signature_symbol(launch->signature));
     const uint64_t *sizes[] = {launch->geometry.global, launch->geometry.local};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         g_string_append_printf(text, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", sizes[i][0],

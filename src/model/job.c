@@ -2,6 +2,13 @@
 
 #include "base/status.h"
 
+LanguageId job_language(const Job *job)
+{
+    return job->source_language            ? (LanguageId)(job->source_language - languages)
+           : job->files && job->files->len ? language_of_file(job->files->pdata[0])
+                                           : LANGUAGE_OPENCL;
+}
+
 unsigned size_parse(const char *text, uint64_t size[3])
 {
     g_auto(GStrv) parts = g_strsplit_set(text, ",xX", -1);

@@ -1,6 +1,7 @@
 /* What the user asked for. A zero, or NULL, leaves the choice to oclude. */
 #pragma once
 
+#include "model/language.h"
 #include "model/recorded.h"
 
 #define DEFAULT_ITEMS 4096
@@ -18,7 +19,8 @@ typedef struct {
 typedef struct {
     /* What to compile. The arrays hold strings and end in NULL. */
     GPtrArray *files;
-    GBytes *source; /* of those files, if they were read already */
+    GBytes *source;                  /* of those files, if they were read already */
+    const Language *source_language; /* NULL goes by the first file's name */
     GPtrArray *definitions;
     GPtrArray *include_folders;
     GPtrArray *cl_options;    /* -cl-*, but for -cl-std */
@@ -63,6 +65,8 @@ typedef struct {
     const char *save_folder;
     const char *keep_folder;
 } Job;
+
+LanguageId job_language(const Job *job);
 
 /* "64", "64,64" or "64x64x4". Returns the number of dimensions; 0 when the text is no size. */
 unsigned size_parse(const char *text, uint64_t size[3]);

@@ -9,6 +9,7 @@ libcommon_a_SOURCES += \
 	%D%/hidden.h \
 	%D%/image.c %D%/image.h \
 	%D%/job.c %D%/job.h \
+	%D%/language.c %D%/language.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/literal.c %D%/literal.h \
 	%D%/metrics.c %D%/metrics.h \

@@ -38,13 +38,15 @@ const Codec source_line_codec = {
 static const Codec arg_codec = {
     MEMBERS(Arg, MEMBER(Arg, name), MEMBER(Arg, type_name), MEMBER(Arg, qualifiers),
             MEMBER(Arg, access), MEMBER(Arg, kind), MEMBER(Arg, space),
-            MEMBER_AS(Arg, image, image_codec), MEMBER_AS(Arg, type, type_codec)),
+            MEMBER_AS(Arg, image, image_codec), MEMBER_AS(Arg, type, type_codec),
+            MEMBER(Arg, origin), MEMBER(Arg, length), MEMBER(Arg, initial)),
     .clear = clear_leaves};
 
 const Codec signature_codec = {
-    MEMBERS(Signature, MEMBER(Signature, name), MEMBER_AS(Signature, place, source_line_codec),
-            ARRAY(Signature, required_local), MEMBER(Signature, required_sub_group),
-            LIST_OF(Signature, args, arg_codec))};
+    MEMBERS(Signature, MEMBER(Signature, name), MEMBER(Signature, symbol),
+            MEMBER(Signature, language), MEMBER(Signature, most_items),
+            MEMBER_AS(Signature, place, source_line_codec), ARRAY(Signature, required_local),
+            MEMBER(Signature, required_sub_group), LIST_OF(Signature, args, arg_codec))};
 
 Signature *signature_number_inputs(Signature *signature)
 {

@@ -2,6 +2,7 @@
  * in order, are the kernel's "inputs"; passes, search and runner all number them the same way. */
 #pragma once
 
+#include "model/language.h"
 #include "model/type.h"
 
 /* Numbered as in spir64 bitcode. */
@@ -34,6 +35,14 @@ typedef struct {
 } SourceLine;
 extern const Codec source_line_codec;
 
+/* A CUDA kernel also gets from its host what is not among its parameters. */
+typedef enum {
+    ARG_OF_PARAMETER,
+    ARG_OF_VARIABLE, /* __constant__ or __device__ */
+    ARG_OF_MEMBER,   /* what a pointer in a struct points at; named like "matrix.elements" */
+    ARG_OF_DYNAMIC_SHARED,
+} ArgOrigin;
+
 typedef struct {
     char *name;
     char *type_name;
@@ -43,6 +52,9 @@ typedef struct {
     Space space;
     const ImageShape *image;
     Type *type; /* of a value, or of a buffer's element; float for all else */
+    ArgOrigin origin;
+    uint64_t length; /* elements, where the source declares them; else 0 */
+    GBytes *initial; /* what the source starts a variable as; NULL leaves that to the search */
 
     /* From signature_number_inputs: */
     GArray *leaves; /* Leaf; one for an image, none for local memory and samplers */
@@ -50,8 +62,11 @@ typedef struct {
 } Arg;
 
 typedef struct {
-    char *name;
+    char *name;   /* as the source has it, with namespaces and template arguments */
+    char *symbol; /* of its function, if that is not the name */
+    LanguageId language;
     SourceLine place;
+    uint64_t most_items;         /* per work-group; zero without __launch_bounds__ */
     uint64_t required_local[3];  /* zeros without reqd_work_group_size */
     uint64_t required_sub_group; /* zero without intel_reqd_sub_group_size */
     Arg *args;
@@ -63,6 +78,17 @@ DECLARE_CODEC(Signature, signature)
 /* Makes a signature that came through its codec ready for use. A second call does nothing. */
 Signature *signature_number_inputs(Signature *signature);
 Signature *signature_copy(const Signature *signature);
+
+/* The kernel's name in the bitcode, and for the driver. */
+static inline const char *signature_symbol(const Signature *signature)
+{
+    return signature->symbol ? signature->symbol : signature->name;
+}
+
+static inline const Language *signature_language(const Signature *signature)
+{
+    return &languages[signature->language];
+}
 
 static inline const Leaf *arg_leaf(const Arg *arg, size_t index)
 {

@@ -1,0 +1,23 @@
+/* The languages of sources. All that differs between them after the front end is a member here. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { LANGUAGE_OPENCL, LANGUAGE_CUDA, N_LANGUAGES } LanguageId;
+
+typedef struct {
+    const char *name;          /* as --language and results spell it */
+    const char *extensions[3]; /* of its files */
+    const char *kernel_keyword;
+    unsigned sub_group_size;       /* 0 where a device or the user chooses */
+    bool barriers_ignore_finished; /* a work-item that has returned need not reach them */
+    bool has_offsets;
+    bool is_translated; /* no OpenCL driver takes the source, so its printed form is timed */
+} Language;
+
+extern const Language languages[N_LANGUAGES];
+
+/* By its extension; OpenCL C for any that no language claims. */
+LanguageId language_of_file(const char *path);
+bool language_named(const char *name, LanguageId *id);
