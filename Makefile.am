@@ -34,12 +34,15 @@ include src/report/local.mk
 include src/batch/local.mk
 include src/cli/local.mk
 include src/frontend/local.mk
+include src/frontend/cuda/local.mk
+include cuda/local.mk
 include passes/local.mk
 include passes/ir/local.mk
 include passes/analysis/local.mk
 include passes/transform/local.mk
 include passes/features/local.mk
 include passes/backend/local.mk
+include passes/cuda/local.mk
 include runtime/local.mk
 include recorder/local.mk
 
@@ -148,7 +151,7 @@ dist_profiles_DATA = \
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
+EXTRA_DIST = README bench cuda examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
 	src/report/explanation.js src/report/recording.css src/report/recording.js src/report/timeline.js
@@ -163,7 +166,7 @@ dist-hook:
 		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' -o -name '*.$(OBJEXT)' \
 		-o -name $(DEPDIR) -o -name $(am__dirstamp) \) -prune -exec rm -rf {} +
 
-uninstall-hook:
+uninstall-hook: uninstall-stand-ins
 	for folder in "$(pkglibexecdir)" "$(pkglibdir)" "$(pkgdatadir)" "$(docdir)/docs"; do \
 		test ! -d "$(DESTDIR)$$folder" || find "$(DESTDIR)$$folder" -type d -empty -delete || exit; \
 	done

@@ -60,16 +60,21 @@ static Signature describe_kernel(const Kernel *kernel, LLVMValueRef function)
     return signature;
 }
 
+char *bitcode_compiler(LLVMModuleRef module)
+{
+    if (LLVMGetNamedMetadataNumOperands(module, "llvm.ident") != 1)
+        return NULL;
+    LLVMValueRef ident = NULL;
+    LLVMGetNamedMetadataOperands(module, "llvm.ident", &ident);
+    return metadata_text(LLVMGetOperand(ident, 0));
+}
+
 bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error)
 {
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
     if (!kernel)
         return false;
-    if (LLVMGetNamedMetadataNumOperands(kernel->module, "llvm.ident") == 1) {
-        LLVMValueRef ident = NULL;
-        LLVMGetNamedMetadataOperands(kernel->module, "llvm.ident", &ident);
-        unit->compiler = metadata_text(LLVMGetOperand(ident, 0));
-    }
+    unit->compiler = bitcode_compiler(kernel->module);
     FOR_FUNCTIONS (function, kernel->module)
         if (!LLVMIsDeclaration(function) &&
             LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)

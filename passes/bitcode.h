@@ -4,8 +4,12 @@
 #include "base/status.h"
 #include "model/unit.h"
 
+#include <llvm-c/Types.h>
+
 /* Sets the unit's compiler and kernels. Of their arguments it knows all but kinds and layouts. */
 bool bitcode_describe(GBytes *bitcode, Unit *unit, GError **error);
+/* Which one made the module; NULL if it does not say. */
+char *bitcode_compiler(LLVMModuleRef module);
 /* The bitcode as LLVM assembly. */
 char *bitcode_text(GBytes *bitcode, GError **error);
 /* Whether it calls a function of one of these names, and has no body for it. */

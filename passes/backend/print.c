@@ -21,7 +21,9 @@ static const char *parameter_text(Printer *printer, unsigned index)
     const Arg *arg = &kernel->signature->args[index];
     LLVMValueRef value = LLVMGetParam(kernel->function, index);
     const Object *object = kernel_object(kernel, object_id(kernel, value));
-    const char *name = text(printer, "a%u_%s", index, g_str_is_ascii(arg->name) ? arg->name : "");
+    const char *name = g_strdelimit(
+        (char *)text(printer, "a%u_%s", index, g_str_is_ascii(arg->name) ? arg->name : ""),
+        ".:[]<>, *-", '_');
     const char *use = name;
     const char *type = "sampler_t";
 

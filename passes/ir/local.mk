@@ -3,6 +3,7 @@ libpasses_a_SOURCES += \
 	%D%/cfg.c %D%/cfg.h \
 	%D%/conditions.c %D%/conditions.h \
 	%D%/constants.c %D%/constants.h \
+	%D%/debug_types.c %D%/debug_types.h \
 	%D%/ir.c %D%/ir.h \
 	%D%/kernel.c %D%/kernel.h \
 	%D%/mangle.c %D%/mangle.h \

@@ -15,10 +15,14 @@
 
 /* Operands of debug nodes, for which the C API has no accessors. */
 enum {
+    DEBUG_SCOPE_PARENT = 1, /* of a type, a function or a namespace */
+    DEBUG_SCOPE_NAME = 2,
+    DEBUG_FUNCTION_TYPE = 4,
     DEBUG_VARIABLE_NAME = 1,
     DEBUG_VARIABLE_TYPE = 3,
     DEBUG_TYPE_BASE = LLVM_MAJOR >= 21 ? 5 : 3,
     DEBUG_TYPE_ELEMENTS,
+    DEBUG_FUNCTION_TYPE_LIST = DEBUG_TYPE_BASE,
 };
 
 /* Gives a module the shape that the passes expect: each kernel is one function. */

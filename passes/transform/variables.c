@@ -1,97 +1,17 @@
 /* The source's variables, from full debug information, for following one work-item. Those without
  * pointers in them are kept in memory, where each store shows; a pointer is noted as it is set. */
+#include "ir/debug_types.h"
 #include "passes.h"
-
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
-#define MAX_DEPTH 32
-
-static LLVMMetadataKind kind_of(LLVMValueRef node)
-{
-    return LLVMGetMetadataKind(LLVMValueAsMetadata(node));
-}
-
-static char *name_of(LLVMValueRef type)
-{
-    size_t length = 0;
-    const char *name = LLVMDITypeGetName(LLVMValueAsMetadata(type), &length);
-    return g_strndup(length ? name : "", length);
-}
-
-static size_t size_of(LLVMValueRef type)
-{
-    return LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type)) / 8;
-}
-
-/* Past typedefs and qualifiers, which have no size. */
-static LLVMValueRef underlying(LLVMValueRef type)
-{
-    while (type && kind_of(type) == LLVMDIDerivedTypeMetadataKind && size_of(type) == 0)
-        type = LLVMGetOperand(type, DEBUG_TYPE_BASE);
-    return type;
-}
-
-static Type *basic_type(LLVMValueRef type)
-{
-    g_autofree char *name = name_of(type);
-    bool is_real = strstr(name, "loat") || strstr(name, "double") || strstr(name, "half");
-    return type_new(is_real                    ? TYPE_FLOAT
-                    : strstr(name, "unsigned") ? TYPE_UINT
-                    : strstr(name, "ool")      ? TYPE_BOOL
-                                               : TYPE_INT,
-                    size_of(type));
-}
-
-static Type *convert(LLVMValueRef type, int depth);
-
-static Type *record_type(LLVMValueRef type, LLVMValueRef members, int depth)
-{
-    g_autoptr(Type) record = type_new(TYPE_STRUCT, size_of(type));
-    for (int i = 0; i < LLVMGetNumOperands(members); i++) {
-        LLVMValueRef member = LLVMGetOperand(members, i);
-        if (kind_of(member) != LLVMDIDerivedTypeMetadataKind)
-            continue;
-        Type *inner = convert(LLVMGetOperand(member, DEBUG_TYPE_BASE), depth + 1);
-        g_autofree char *name = name_of(member);
-        if (!inner)
-            return NULL;
-        type_add_field(record, name, LLVMDITypeGetOffsetInBits(LLVMValueAsMetadata(member)) / 8,
-                       inner);
-    }
-    return g_steal_pointer(&record);
-}
-
-/* NULL if it holds a pointer, or is opaque. */
-static Type *convert(LLVMValueRef type, int depth)
-{
-    type = underlying(type);
-    if (!type || depth > MAX_DEPTH || size_of(type) == 0 ||
-        kind_of(type) == LLVMDIDerivedTypeMetadataKind)
-        return NULL;
-    if (kind_of(type) == LLVMDIBasicTypeMetadataKind)
-        return size_of(type) <= 8 ? basic_type(type) : NULL;
-    LLVMValueRef elements = LLVMGetOperand(type, DEBUG_TYPE_ELEMENTS);
-    if (!LLVMGetOperand(type, DEBUG_TYPE_BASE))
-        return elements ? record_type(type, elements, depth) : NULL;
-    Type *whole = convert(LLVMGetOperand(type, DEBUG_TYPE_BASE), depth + 1);
-    bool is_vector = LLVMDITypeGetFlags(LLVMValueAsMetadata(type)) & LLVMDIFlagVector;
-    for (int i = elements ? LLVMGetNumOperands(elements) : 0; whole && i-- > 0;) {
-        LLVMValueRef axis = LLVMGetOperand(elements, i);
-        int64_t count = 0;
-        if (kind_of(axis) == LLVMDISubrangeMetadataKind &&
-            ir_constant(LLVMGetOperand(axis, 0), &count))
-            whole = type_new_sequence(is_vector ? TYPE_VECTOR : TYPE_ARRAY, whole, count);
-    }
-    return whole;
-}
 
 /* Zeros for one that cannot be shown. */
 static Variable describe(LLVMValueRef variable, bool as_pointer)
 {
-    LLVMValueRef declared = underlying(LLVMGetOperand(variable, DEBUG_VARIABLE_TYPE));
-    g_autoptr(Type) type =
-        convert(as_pointer && declared ? LLVMGetOperand(declared, DEBUG_TYPE_BASE) : declared, 0);
+    LLVMValueRef declared = LLVMGetOperand(variable, DEBUG_VARIABLE_TYPE);
+    if (as_pointer)
+        debug_pointee(declared, &declared);
+    g_autoptr(Type) type = debug_layout(declared, NULL);
+    if (type && type_has_pointer(type))
+        return (Variable){0};
     unsigned length = 0;
     LLVMValueRef name = LLVMGetOperand(variable, DEBUG_VARIABLE_NAME);
     const char *text = name ? LLVMGetMDString(name, &length) : NULL;
@@ -151,21 +71,13 @@ static void name_object(MemoryObject *object, const Variable *variable)
     object->layout = type_copy(variable->layout);
 }
 
-static void name_global(Kernel *kernel, LLVMValueRef global, MemoryObject *object)
+static void name_global(LLVMValueRef global, MemoryObject *object)
 {
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-    for (unsigned i = 0; i < count; i++) {
-        LLVMMetadataRef entry = LLVMValueMetadataEntriesGetMetadata(entries, i);
-        if (LLVMGetMetadataKind(entry) != LLVMDIGlobalVariableExpressionMetadataKind)
-            continue;
-        LLVMMetadataRef variable = LLVMDIGlobalVariableExpressionGetVariable(entry);
-        Variable described = describe(LLVMMetadataAsValue(kernel->context, variable), false);
-        name_object(object, &described);
-        g_free(described.name);
-        type_free(described.layout);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    Variable described =
+        debug_node_of(global) ? describe(debug_node_of(global), false) : (Variable){0};
+    name_object(object, &described);
+    g_free(described.name);
+    type_free(described.layout);
 }
 
 void variables_name_objects(Kernel *kernel)
@@ -173,7 +85,7 @@ void variables_name_objects(Kernel *kernel)
     MemoryObject *objects = kernel->facts->objects;
     for (size_t id = 1; id < kernel->objects->len; id++)
         if (LLVMIsAGlobalVariable(kernel_object(kernel, id)->value))
-            name_global(kernel, kernel_object(kernel, id)->value, &objects[id]);
+            name_global(kernel_object(kernel, id)->value, &objects[id]);
     FOR_ALL_INSTRUCTIONS (call, kernel->function)
         if (kernel_is_call(call, "oc_variable"))
             name_object(&objects[object_id(kernel, LLVMGetOperand(call, 1))],

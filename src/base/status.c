@@ -87,6 +87,14 @@ bool fail_with(GError **error, GError **cause)
     return false;
 }
 
+const char *error_place(const GError *error, int *line)
+{
+    const PlacedErrorPrivate *place =
+        error->domain == placed_error_quark() ? placed_error_get_private(error) : NULL;
+    *line = place ? place->line : 0;
+    return place ? place->file : NULL;
+}
+
 void error_append(GError **error, const char *format, ...)
 {
     if (!error || !*error)

@@ -43,6 +43,8 @@ void error_set(GError **error, Status status, const char *file, int line, const 
 bool fail_with(GError **error, GError **cause);
 void error_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Borrowed; NULL without one. */
+const char *error_place(const GError *error, int *line);
 /* {"message", "file", "line"} */
 json_t *error_to_json(const GError *error);
 void error_from_json(GError **error, Status status, const json_t *json);

@@ -1,5 +1,6 @@
 #include "compile/attempts.h"
 
+#include "compile/kernel_names.h"
 #include "compile/request.h"
 
 typedef enum { LANGUAGE_OF_JOB, LANGUAGE_1_2, LANGUAGE_NEWEST } LanguageChoice;
@@ -115,8 +116,24 @@ static bool attempt_mended(Compiler *compiler, GError **error)
     return false;
 }
 
+/* An instance that is asked for is all that needs compiling. But no source can spell the name of
+ * some that a file has, such as one for a lambda. */
+static bool attempt_instance(Compiler *compiler, const SourceRequest *strict, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (attempt(compiler, (Dialect){compiler->job->language, .is_mended = true}, &failure))
+        return true;
+    return (status_of(failure) == STATUS_COMPILE_ERROR && ask(compiler, strict, NULL) &&
+            kernel_names_have(&compiler->unit, compiler->job->kernel)) ||
+           fail_with(error, &failure);
+}
+
 bool attempts_compile(Compiler *compiler, const SourceRequest *strict, GError **error)
 {
+    if (languages[strict->language].has_templates)
+        return kernel_name_is_instance(compiler->job->kernel)
+                   ? attempt_instance(compiler, strict, error)
+                   : ask(compiler, strict, error);
     Dialect dialect = {compiler->job->language, ALLOW_DEVICE};
     g_autoptr(GError) failure = NULL;
     if (!ask(compiler, strict, &failure)) {

@@ -206,19 +206,10 @@ bool command_is_opaque(const Job *job, const char *program)
            !g_regex_match_simple("/clang(-[0-9.]+)?$", path, G_REGEX_RAW, 0);
 }
 
-GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
-                        GError **error)
+static void add_opencl_options(GStrvBuilder *builder, const Job *job, const DeviceInfo *device,
+                               Allowance allowance)
 {
-    const char *wanted = job->clang ? job->clang : CLANG_PROGRAM;
-    g_autofree char *clang = g_find_program_in_path(wanted);
-    if (!clang) {
-        error_set(error, STATUS_INPUT_ERROR, NULL, 0,
-                  "cannot find the program '%s'; install it, or name another with --clang", wanted);
-        return NULL;
-    }
-
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, clang, "-x", "cl", "-target", "spir64", NULL);
+    g_strv_builder_add_many(builder, "-x", "cl", "-target", "spir64", NULL);
     /* Without it, a plain `inline` function of C has no body. */
     if (!g_str_has_prefix(job->language, "CLC++"))
         g_strv_builder_add(builder, "-fgnu89-inline");
@@ -239,6 +230,45 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     for (size_t i = 0; i < job->cl_options->len; i++)
         if (!quirks_option_is_foreign(NULL, job->cl_options->pdata[i]))
             g_strv_builder_add(builder, job->cl_options->pdata[i]);
+}
+
+/* HIP is CUDA's language to clang, and the one that it compiles for OpenCL's address spaces. Its
+ * warnings are off but for a few, since nvcc lets pass what clang makes errors of. */
+static void add_cuda_options(GStrvBuilder *builder, const Job *job,
+                             const DeviceInfo *device G_GNUC_UNUSED,
+                             Allowance allowance G_GNUC_UNUSED)
+{
+    g_strv_builder_add_many(builder, "-x", "hip", "--offload=spirv64", "--cuda-device-only",
+                            "-nogpuinc", "-nogpulib", "-std=gnu++17", "-fno-builtin",
+                            "-ffp-contract=on", "-fhip-new-launch-api", "-cuid=oclude",
+                            "-ferror-limit=0", "-Wno-everything", "-Wuninitialized",
+                            "-D__OPTIMIZE__=1", "-U__NO_INLINE__", NULL);
+    add_printf(builder, "-O%d", job->level);
+    /* A header in quotes beside the source hides a stand-in of its name. */
+    g_autofree char *beside = g_path_get_dirname(job->files->pdata[0]);
+    add_printf(builder, "-iquote%s", beside);
+    for (size_t i = 0; i < job->cl_options->len; i++)
+        if (g_str_has_prefix(job->cl_options->pdata[i], "-U"))
+            g_strv_builder_add(builder, job->cl_options->pdata[i]);
+}
+
+GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
+                        GError **error)
+{
+    const char *wanted = job->clang ? job->clang : CLANG_PROGRAM;
+    g_autofree char *clang = g_find_program_in_path(wanted);
+    if (!clang) {
+        error_set(error, STATUS_INPUT_ERROR, NULL, 0,
+                  "cannot find the program '%s'; install it, or name another with --clang", wanted);
+        return NULL;
+    }
+
+    static void (*const add_options[N_LANGUAGES])(GStrvBuilder *, const Job *, const DeviceInfo *,
+                                                  Allowance) = {
+        [LANGUAGE_OPENCL] = add_opencl_options, [LANGUAGE_CUDA] = add_cuda_options};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, clang);
+    add_options[job_language(job)](builder, job, device, allowance);
     for (size_t i = 0; i < job->definitions->len; i++)
         add_printf(builder, "-D%s", (char *)job->definitions->pdata[i]);
     g_auto(GStrv) folders = given_folders(job);
@@ -276,8 +306,9 @@ char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_n
                           unsigned registers)
 {
     GString *options = g_string_new("-w -cl-std=");
-    g_string_append(options, !needs_newer_language             ? "CL1.2"
-                             : job->language[2] < '2'          ? "CL1.2"
+    g_string_append(options, !needs_newer_language ? "CL1.2"
+                             : job->language[2] < '2' && !languages[job_language(job)].is_translated
+                                 ? "CL1.2"
                              : platform_version(device) < 200  ? "CL1.2"
                              : platform_version(device) >= 300 ? "CL3.0"
                                                                : "CL2.0");

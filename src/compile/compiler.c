@@ -2,6 +2,7 @@
 
 #include "compile/attempts.h"
 #include "compile/cache.h"
+#include "compile/kernel_names.h"
 #include "compile/request.h"
 #include "compile/source.h"
 #include "model/quirks.h"
@@ -96,7 +97,11 @@ static bool compile(Compiler *compiler, GError **error)
     g_autofree char *strict = toolchain_key(&compile_operation, request);
     g_autofree char *mended = mended_key(job, strict);
     bool is_opaque = command_is_opaque(job, request->command[0]);
-    compiler->was_cached = !is_opaque && (recall(compiler, strict) || recall(compiler, mended));
+    compiler->was_cached =
+        !is_opaque &&
+        ((recall(compiler, strict) && (!kernel_name_is_instance(job->kernel) ||
+                                       kernel_names_have(&compiler->unit, job->kernel))) ||
+         recall(compiler, mended));
     if (!compiler->was_cached && !attempts_compile(compiler, request, error))
         return false;
 
@@ -136,25 +141,8 @@ Job compiler_job(const Compiler *compiler)
 
 Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GError **error)
 {
-    const char *file = source_name(compiler->job->files->pdata[0]);
-    g_autoptr(GString) names = g_string_new(NULL);
-    FOR_EACH (kernel, &compiler->unit, kernels) {
-        if (name ? g_str_equal(name, kernel->name) : compiler->unit.n_kernels == 1)
-            return signature_number_inputs(kernel);
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", kernel->name);
-    }
-    if (names->len == 0)
-        error_set(error, STATUS_INPUT_ERROR, file, 0,
-                  "%s: the file defines no kernel; a kernel starts with __kernel, and an #if may "
-                  "need a -D",
-                  file);
-    else if (name)
-        error_set(error, STATUS_INPUT_ERROR, file, 0, "%s: no kernel '%s'; this file defines: %s",
-                  file, name, names->str);
-    else
-        error_set(error, STATUS_INPUT_ERROR, file, 0,
-                  "%s: choose a kernel with -k; this file defines: %s", file, names->str);
-    return NULL;
+    Signature *kernel = kernel_names_find(&compiler->unit, compiler->job, name, error);
+    return kernel ? signature_number_inputs(kernel) : NULL;
 }
 
 Plan compiler_plan(const Compiler *compiler, unsigned instruments)
@@ -171,6 +159,8 @@ unsigned compiler_general_instruments(const Job *job)
 Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan *plan,
                            GError **error)
 {
+    if (!signature_check(signature, error))
+        return NULL;
     const Operation *operation = &instrument_operation;
     BitcodeRequest request = {compiler->unit.bitcode, signature, *plan};
     g_autofree char *key = toolchain_key(operation, &request);

@@ -75,7 +75,10 @@ SourceRequest *request_new(const Compiler *compiler, Dialect dialect, GError **e
     job.language = dialect.language;
     g_autoptr(SourceRequest) request = g_new0(SourceRequest, 1);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    if (job.linked || dialect.is_mended) {
+    request->language = job_language(&job);
+    request->level = job.level;
+    request->with_variables = job.with_variables;
+    if (job.linked || (dialect.is_mended && !languages[request->language].has_templates)) {
         if (!add_parts(request, compiler, &job, dialect.allowance, error))
             return NULL;
         /* The parts have expanded them, and a macro can mention its own name. */

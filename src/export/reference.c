@@ -37,8 +37,9 @@ static void remove_scratch(const char *folder)
 
 static GArray *snapshot_launch(Session *session, const Launch *launch, GError **error)
 {
-    if (!runner_time(session->runner, session_original(session), launch, (TimeOptions){0},
-                     &(Times){0}, error))
+    Build *original = session_original(session, error);
+    if (!original ||
+        !runner_time(session->runner, original, launch, (TimeOptions){0}, &(Times){0}, error))
         return NULL;
     g_autofree char *scratch = g_build_filename(g_get_tmp_dir(), "oclude-XXXXXX", NULL);
     if (!g_mkdtemp(scratch)) {

@@ -3,12 +3,30 @@
 #include "bitcode.h"
 #include "frontend/clang.h"
 #include "frontend/compile.h"
+#include "frontend/cuda/compile.h"
 #include "frontend/parse.h"
 #include "pipeline.h"
 
-static bool handle_compile(void *state G_GNUC_UNUSED, void *request, void *unit, GError **error)
+static GBytes *preprocess_opencl(const SourceRequest *request, GError **error)
 {
-    return compile_unit(request, unit, error);
+    g_autoptr(GBytes) text = compile_text(request, error);
+    g_autoptr(GBytes) output = text ? clang_run(request->command, "-E -w", text, error) : NULL;
+    return output ? clang_skip_builtins(output) : NULL;
+}
+
+static const struct {
+    bool (*compile)(const SourceRequest *request, Unit *unit, GError **error);
+    GBytes *(*text)(const SourceRequest *request, GError **error); /* for the request's command */
+    GBytes *(*preprocess)(const SourceRequest *request, GError **error);
+} front_ends[N_LANGUAGES] = {
+    [LANGUAGE_OPENCL] = {compile_unit, compile_text, preprocess_opencl},
+    [LANGUAGE_CUDA] = {compile_cuda_unit, compile_cuda_text, compile_cuda_own_text},
+};
+
+static bool handle_compile(void *state G_GNUC_UNUSED, void *asked, void *unit, GError **error)
+{
+    const SourceRequest *request = asked;
+    return front_ends[request->language].compile(request, unit, error);
 }
 
 /* Takes the text, which may be NULL. */
@@ -21,16 +39,15 @@ static bool reply_with(TextReply *reply, char *text)
 static bool handle_preprocess(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
 {
     const SourceRequest *request = asked;
-    g_autoptr(GBytes) text = compile_text(request, error);
-    g_autoptr(GBytes) output = text ? clang_run(request->command, "-E -w", text, error) : NULL;
-    ((TextReply *)reply)->text = output ? clang_skip_builtins(output) : NULL;
-    return output;
+    GBytes *text = front_ends[request->language].preprocess(request, error);
+    ((TextReply *)reply)->text = text;
+    return text;
 }
 
 static bool handle_dump_ast(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
 {
     const SourceRequest *request = asked;
-    g_autoptr(GBytes) text = compile_text(request, error);
+    g_autoptr(GBytes) text = front_ends[request->language].text(request, error);
     g_autoptr(Parse) parse = text ? parse_new(request->command + 1, text, error) : NULL;
     return parse && reply_with(reply, parse_dump(parse));
 }

@@ -57,20 +57,36 @@ static char *missing_name(const char *diagnostic)
     return g_regex_match(pattern, diagnostic, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+static size_t offset_of(CXSourceLocation location)
+{
+    unsigned offset = 0;
+    clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+static ParseError read_diagnostic(CXDiagnostic diagnostic)
+{
+    CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+    ParseError error = {take_string(clang_getDiagnosticSpelling(diagnostic)),
+                        .offset = offset_of(location)};
+    error.file = presumed_file(location, &error.line);
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        g_autofree char *text = take_string(clang_getDiagnosticSpelling(note));
+        if (g_str_has_suffix(text, "requested here") || g_str_has_prefix(text, "called by"))
+            *list_add(&error, instantiations) = read_diagnostic(note);
+    }
+    return error;
+}
+
 ParseErrors parse_list_errors(const Parse *parse)
 {
     ParseErrors errors = {0};
     for (unsigned i = 0; i < clang_getNumDiagnostics(parse->unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(parse->unit, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-            unsigned offset = 0;
-            clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
-            ParseError *error = list_add(&errors, errors);
-            error->message = take_string(clang_getDiagnosticSpelling(diagnostic));
-            error->file = presumed_file(location, &error->line);
-            error->offset = offset;
-        }
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            *list_add(&errors, errors) = read_diagnostic(diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }
     return errors;
@@ -81,8 +97,56 @@ void parse_errors_clear(ParseErrors *errors)
     FOR_EACH (error, errors, errors) {
         g_free(error->message);
         g_free(error->file);
+        parse_errors_clear(&(ParseErrors){error->instantiations, error->n_instantiations});
     }
     g_free(errors->errors);
+}
+
+typedef struct {
+    size_t start;
+    size_t end;
+    GHashTable *templates;
+    GPtrArray *instances;
+} InstanceVisit;
+
+/* libclang spells a function's template arguments only when it prints the whole declaration. */
+static char *instance_name(CXCursor function, const char *name)
+{
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_FullyQualifiedName, true);
+    g_autofree char *text = take_string(clang_getCursorPrettyPrinted(function, policy));
+    clang_PrintingPolicy_dispose(policy);
+    g_autofree char *pattern =
+        g_strdup_printf("(\\w+::)*\\b\\Q%s\\E(<([^<>]|(?2))*>)(?=\\()", name);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
+static enum CXChildVisitResult visit_instance(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                              void *data)
+{
+    const InstanceVisit *visit = data;
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    if (offset_of(clang_getRangeEnd(extent)) < visit->start ||
+        offset_of(clang_getRangeStart(extent)) > visit->end)
+        return CXChildVisit_Continue;
+    CXCursor meant = clang_getCursorReferenced(cursor);
+    g_autofree char *name =
+        cursor.kind == CXCursor_DeclRefExpr ? take_string(clang_getCursorSpelling(meant)) : NULL;
+    char *instance =
+        name && g_hash_table_contains(visit->templates, name) ? instance_name(meant, name) : NULL;
+    if (instance)
+        g_ptr_array_add(visit->instances, instance);
+    return CXChildVisit_Recurse;
+}
+
+void parse_list_instances(const Parse *parse, size_t start, size_t end, GHashTable *templates,
+                          GPtrArray *instances)
+{
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), visit_instance,
+                        &(InstanceVisit){start, end, templates, instances});
 }
 
 void parse_explain(const Parse *parse, GError **error)
@@ -107,7 +171,7 @@ void parse_explain(const Parse *parse, GError **error)
     if (lacks_header)
         error_append(error, "\nName the header's folder with -I FOLDER.");
     else if (strstr(macros->str, "-D__global__=") || strstr(macros->str, "-D__device__="))
-        error_append(error, "\nThis looks like CUDA, and oclude takes OpenCL C.");
+        error_append(error, "\nThis looks like CUDA; name the file .cu, or pass --language cuda.");
     else if (macros->len)
         error_append(error, "\nIf the host program defines such names, add%s", macros->str);
 }

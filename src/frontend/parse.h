@@ -15,12 +15,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
  */
 void parse_explain(const Parse *parse, GError **error);
 
-typedef struct {
+typedef struct ParseError ParseError;
+
+struct ParseError {
     char *message;
     char *file;
     int line;
-    size_t offset; /* in the text that was parsed, if that includes no file */
-} ParseError;
+    size_t offset;              /* in the text that was parsed, if that includes no file */
+    ParseError *instantiations; /* of the templates that it is in, innermost first */
+    size_t n_instantiations;
+};
 
 typedef struct {
     ParseError *errors;
@@ -30,6 +34,10 @@ typedef struct {
 ParseErrors parse_list_errors(const Parse *parse);
 void parse_errors_clear(ParseErrors *errors);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParseErrors, parse_errors_clear)
+
+/* Appends the instances of the named function templates that the text between the offsets uses. */
+void parse_list_instances(const Parse *parse, size_t start, size_t end, GHashTable *templates,
+                          GPtrArray *instances);
 
 /* The names of the functions that are defined as `extern inline`. */
 GPtrArray *parse_list_extern_inline(const Parse *parse);

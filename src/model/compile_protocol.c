@@ -13,7 +13,8 @@ const Codec source_request_codec = {
             MEMBER(SourceRequest, clang_identity), MEMBER(SourceRequest, source),
             MEMBER_AS(SourceRequest, definitions, raw_strv_codec),
             MEMBER(SourceRequest, only_bitcode), LIST_OF(SourceRequest, parts, source_part_codec),
-            MEMBER_AS(SourceRequest, mending, mend_options_codec))};
+            MEMBER_AS(SourceRequest, mending, mend_options_codec), MEMBER(SourceRequest, language),
+            MEMBER(SourceRequest, level), MEMBER(SourceRequest, with_variables))};
 
 static const Codec bitcode_request_codec = {
     MEMBERS(BitcodeRequest, MEMBER(BitcodeRequest, bitcode),

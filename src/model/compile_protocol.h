@@ -27,7 +27,11 @@ typedef struct {
     /* In place of the source: these are linked and mended, and the command compiles the result. */
     SourcePart *parts;
     size_t n_parts;
-    MendOptions mending;
+    MendOptions mending; /* for CUDA, its kernel is a template's instance to add */
+    LanguageId language;
+    /* As in the command, for a front end that optimises the bitcode itself. */
+    int level;
+    bool with_variables;
 } SourceRequest;
 DECLARE_CODEC(SourceRequest, source_request)
 

@@ -7,8 +7,10 @@ static const struct {
     char code;
     const char *name;
 } kinds[] = {
-    [TYPE_INT] = {'i', "int"},   [TYPE_UINT] = {'u', "uint"},    [TYPE_FLOAT] = {'f', "float"},
-    [TYPE_BOOL] = {'b', "bool"}, [TYPE_POINTER] = {'u', "uint"},
+    [TYPE_INT] = {'i', "int"},
+    [TYPE_UINT] = {'u', "uint"},
+    [TYPE_FLOAT] = {'f', "float"},
+    [TYPE_BOOL] = {'b', "bool"},
 };
 
 /* A vector of three is stored with its fourth lane. */
@@ -39,7 +41,7 @@ static void append_text(GString *text, const Type *type)
     if (type->kind == TYPE_BOOL) {
         g_string_append(text, "bool");
     } else if (type_is_scalar(type)) {
-        g_string_append_printf(text, "%s%zu", kinds[type->kind].name, 8 * type->size);
+        g_string_append_printf(text, "%s%zu", kinds[type_stored_kind(type)].name, 8 * type->size);
     } else if (type->element) {
         append_text(text, type->element);
         g_string_append_printf(text, "[%zu]", type->count);
@@ -102,7 +104,7 @@ void dtype_append_descr(GString *text, const Type *type, GArray *shape)
     type = innermost(type, shape);
     if (type_is_scalar(type)) {
         g_string_append_printf(text, "'%c%c%zu'", type->size == 1 ? '|' : '<',
-                               kinds[type->kind].code, type->size);
+                               kinds[type_stored_kind(type)].code, type->size);
         return;
     }
     size_t end = 0;

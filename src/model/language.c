@@ -9,6 +9,7 @@ const Language languages[N_LANGUAGES] = {
                        "__global__",
                        .sub_group_size = 32,
                        .barriers_ignore_finished = true,
+                       .has_templates = true,
                        .is_translated = true},
 };
 

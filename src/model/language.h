@@ -13,6 +13,7 @@ typedef struct {
     unsigned sub_group_size;       /* 0 where a device or the user chooses */
     bool barriers_ignore_finished; /* a work-item that has returned need not reach them */
     bool has_offsets;
+    bool has_templates; /* of kernels, so that the job's kernel can ask for more code */
     bool is_translated; /* no OpenCL driver takes the source, so its printed form is timed */
 } Language;
 

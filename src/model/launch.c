@@ -211,7 +211,7 @@ bool launch_contents(const Launch *launch, size_t arg, uint8_t *data, GError **e
     GBytes *value = launch->bindings[arg].value;
     const void *bytes = value ? g_bytes_get_data(value, &size) : NULL;
     if (bytes)
-        memcpy(data, bytes, MIN(size, launch_element_size(launch, arg)));
+        memcpy(data, bytes, MIN(size, launch_capacity_bytes(launch, arg)));
     launch_fill(launch, arg, 0, count, data);
     return true;
 }

@@ -38,7 +38,7 @@ typedef struct {
     ImageFormat format;
     unsigned sampler;
     char *file;    /* .npy or raw contents, on which the fills are laid */
-    GBytes *value; /* in its place, a recorded value */
+    GBytes *value; /* in its place, a recorded value or what the source starts a variable as */
 } Binding;
 
 /* Whether there is something under the fills. */

@@ -130,7 +130,7 @@ static void list_slots(GArray *slots, const Type *type, const Type *like, size_t
 
 static bool same_scalar(const Type *file, const Type *kernel)
 {
-    TypeKind kind = kernel->kind == TYPE_POINTER ? TYPE_UINT : kernel->kind;
+    TypeKind kind = type_stored_kind(kernel);
     bool flags = file->kind == TYPE_BOOL || kind == TYPE_BOOL;
     return file->size == kernel->size && (file->kind == kind || flags);
 }

@@ -6,6 +6,7 @@
 
 #define HALF_INFINITY 0x7c00
 #define HALF_SIGN 0x8000
+#define BRAIN_BITS 7 /* after the point */
 
 static uint16_t half_from_double(double value)
 {
@@ -27,6 +28,15 @@ static double half_to_double(uint16_t bits)
                        : exponent == 0 ? ldexp(fraction, -24)
                                        : ldexp(fraction + 0x400, exponent - 25);
     return bits & HALF_SIGN ? -magnitude : magnitude;
+}
+
+static uint16_t brain_from_double(double value)
+{
+    int exponent = MAX(isfinite(value) && value != 0 ? ilogb(value) : 0, FLT_MIN_EXP - 1);
+    float rounded = (float)ldexp(rint(ldexp(value, BRAIN_BITS - exponent)), exponent - BRAIN_BITS);
+    uint32_t bits = 0;
+    memcpy(&bits, &rounded, sizeof bits);
+    return bits >> 16;
 }
 
 static uint64_t largest(const Type *scalar)
@@ -133,7 +143,9 @@ json_t *number_to_json(const Type *scalar, Number number)
 
 void number_store(const Type *scalar, Number number, void *bytes)
 {
-    if (scalar->kind == TYPE_FLOAT && scalar->size == 2)
+    if (scalar->is_brain_float)
+        memcpy(bytes, &(uint16_t){brain_from_double(number.real)}, 2);
+    else if (scalar->kind == TYPE_FLOAT && scalar->size == 2)
         memcpy(bytes, &(uint16_t){half_from_double(number.real)}, 2);
     else if (scalar->kind == TYPE_FLOAT && scalar->size == 4)
         memcpy(bytes, &(float){(float)number.real}, 4);
@@ -148,7 +160,9 @@ Number number_load(const Type *scalar, const void *bytes)
         uint16_t half;
         float single;
     } raw = {0};
-    memcpy(&raw, bytes, scalar->size);
+    memcpy((char *)&raw + (scalar->is_brain_float ? 2 : 0), bytes, scalar->size);
+    if (scalar->is_brain_float)
+        return (Number){.real = raw.single};
     if (scalar->kind == TYPE_FLOAT && scalar->size < 8)
         return (Number){.real = scalar->size == 2 ? half_to_double(raw.half) : raw.single};
     if (scalar->kind == TYPE_INT && (uint64_t)raw.number.whole > largest(scalar))
@@ -165,5 +179,6 @@ const char *scalar_name(const Type *scalar)
         [TYPE_BOOL] = {"bool"},
         [TYPE_POINTER] = {[3] = "pointer"},
     };
-    return names[scalar->kind][g_bit_nth_lsf(scalar->size, -1)];
+    return scalar->is_brain_float ? "bfloat16"
+                                  : names[scalar->kind][g_bit_nth_lsf(scalar->size, -1)];
 }

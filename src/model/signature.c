@@ -42,11 +42,16 @@ static const Codec arg_codec = {
             MEMBER(Arg, origin), MEMBER(Arg, length), MEMBER(Arg, initial)),
     .clear = clear_leaves};
 
-const Codec signature_codec = {
-    MEMBERS(Signature, MEMBER(Signature, name), MEMBER(Signature, symbol),
-            MEMBER(Signature, language), MEMBER(Signature, most_items),
-            MEMBER_AS(Signature, place, source_line_codec), ARRAY(Signature, required_local),
-            MEMBER(Signature, required_sub_group), LIST_OF(Signature, args, arg_codec))};
+static const Codec refusal_codec = {MEMBERS(Refusal, MEMBER(Refusal, status),
+                                            MEMBER(Refusal, message),
+                                            MEMBER_AS(Refusal, place, source_line_codec))};
+
+const Codec signature_codec = {MEMBERS(
+    Signature, MEMBER(Signature, name), MEMBER(Signature, symbol), MEMBER(Signature, language),
+    MEMBER(Signature, most_items), MEMBER_AS(Signature, place, source_line_codec),
+    ARRAY(Signature, required_local), MEMBER(Signature, required_sub_group),
+    MEMBER_AS(Signature, refusal, refusal_codec), MEMBER(Signature, is_template),
+    MEMBER(Signature, is_asked_for), LIST_OF(Signature, args, arg_codec))};
 
 Signature *signature_number_inputs(Signature *signature)
 {
@@ -65,4 +70,18 @@ Signature *signature_number_inputs(Signature *signature)
 Signature *signature_copy(const Signature *signature)
 {
     return signature_number_inputs(codec_copy(&signature_codec, signature));
+}
+
+void signature_refuse(Signature *signature, const GError *reason)
+{
+    Refusal *refusal = &signature->refusal;
+    *refusal = (Refusal){status_of(reason), g_strdup(reason->message)};
+    refusal->place.file = g_strdup(error_place(reason, &refusal->place.line));
+}
+
+bool signature_check(const Signature *signature, GError **error)
+{
+    const Refusal *refusal = &signature->refusal;
+    return refusal->status == STATUS_OK || fail_at(error, refusal->status, refusal->place.file,
+                                                   refusal->place.line, "%s", refusal->message);
 }

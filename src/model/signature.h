@@ -2,6 +2,7 @@
  * in order, are the kernel's "inputs"; passes, search and runner all number them the same way. */
 #pragma once
 
+#include "base/status.h"
 #include "model/language.h"
 #include "model/type.h"
 
@@ -61,6 +62,13 @@ typedef struct {
     size_t first_input;
 } Arg;
 
+/* Why one kernel cannot be built, where the others in its file can. */
+typedef struct {
+    Status status; /* STATUS_OK if it can */
+    char *message;
+    SourceLine place;
+} Refusal;
+
 typedef struct {
     char *name;   /* as the source has it, with namespaces and template arguments */
     char *symbol; /* of its function, if that is not the name */
@@ -69,6 +77,9 @@ typedef struct {
     uint64_t most_items;         /* per work-group; zero without __launch_bounds__ */
     uint64_t required_local[3];  /* zeros without reqd_work_group_size */
     uint64_t required_sub_group; /* zero without intel_reqd_sub_group_size */
+    Refusal refusal;
+    bool is_template;  /* and refused, since nothing instantiates it */
+    bool is_asked_for; /* the instance that the job names, perhaps in other words */
     Arg *args;
     size_t n_args;
     size_t n_inputs; /* from signature_number_inputs */
@@ -78,6 +89,10 @@ DECLARE_CODEC(Signature, signature)
 /* Makes a signature that came through its codec ready for use. A second call does nothing. */
 Signature *signature_number_inputs(Signature *signature);
 Signature *signature_copy(const Signature *signature);
+
+void signature_refuse(Signature *signature, const GError *reason);
+/* Fails with its refusal, if it has one. */
+bool signature_check(const Signature *signature, GError **error);
 
 /* The kernel's name in the bitcode, and for the driver. */
 static inline const char *signature_symbol(const Signature *signature)

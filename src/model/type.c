@@ -44,6 +44,8 @@ void type_free(Type *type)
 static json_t *type_to_json(const Type *type)
 {
     json_t *json = json_pack("{sisI}", "kind", type->kind, "size", (json_int_t)type->size);
+    if (type->is_brain_float)
+        json_object_set_new(json, "brain", json_true());
     if (type->element) {
         json_put_int(json, "count", (int64_t)type->count);
         json_object_set_new(json, "element", type_to_json(type->element));
@@ -65,6 +67,7 @@ static Type *type_from_json(const json_t *json)
 {
     Type *type = type_new((TypeKind)json_get_int(json, "kind"), json_get_int(json, "size"));
     type->count = json_get_int(json, "count");
+    type->is_brain_float = json_object_get(json, "brain");
     if (json_object_get(json, "element"))
         type->element = type_from_json(json_object_get(json, "element"));
 
@@ -108,6 +111,14 @@ bool type_equal(const Type *a, const Type *b)
     g_autoptr(json_t) first = type_to_json(a);
     g_autoptr(json_t) second = type_to_json(b);
     return json_equal(first, second);
+}
+
+bool type_has_pointer(const Type *type)
+{
+    for (size_t i = 0; i < type->fields->len; i++)
+        if (type_has_pointer(type_field(type, i)->type))
+            return true;
+    return type->element ? type_has_pointer(type->element) : type->kind == TYPE_POINTER;
 }
 
 const Field *type_main_member(const Type *type)

@@ -28,6 +28,7 @@ struct Type {
     TypeKind kind;
     size_t size;
     bool big_endian;     /* only in .npy files */
+    bool is_brain_float; /* bfloat16: the upper half of a float */
     size_t count;        /* of a vector or array */
     Type *element;       /* of a vector or array */
     GArray *fields;      /* Field */
@@ -51,6 +52,12 @@ static inline bool type_is_scalar(const Type *type)
     return type->kind < TYPE_VECTOR;
 }
 
+/* NumPy has no bfloat16, so its files hold the bits. */
+static inline TypeKind type_stored_kind(const Type *scalar)
+{
+    return scalar->kind == TYPE_POINTER || scalar->is_brain_float ? TYPE_UINT : scalar->kind;
+}
+
 static inline bool type_is_record(const Type *type)
 {
     return type->kind >= TYPE_STRUCT;
@@ -60,6 +67,8 @@ static inline const Field *type_field(const Type *record, size_t index)
 {
     return &g_array_index(record->fields, Field, index);
 }
+
+bool type_has_pointer(const Type *type);
 
 /* The member through which a union is filled and stored: the first of its largest. */
 const Field *type_main_member(const Type *type);

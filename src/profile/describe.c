@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #define RECORDED_CONTENTS "recorded"
+#define DECLARED_CONTENTS "declared"
 
 json_t *describe_device(const DeviceInfo *device)
 {
@@ -33,7 +34,8 @@ static json_t *build_words(const Job *job)
 {
     json_t *options = json_array();
     append_word(options, "-O%d", job->level);
-    append_word(options, "-cl-std=%s", job->language);
+    if (!languages[job_language(job)].is_translated)
+        append_word(options, "-cl-std=%s", job->language);
     append_each(options, "", job->cl_options);
     append_each(options, "-D", job->definitions);
     append_each(options, "-I", job->include_folders);
@@ -42,6 +44,7 @@ static json_t *build_words(const Job *job)
 
 void describe_options(json_t *result, const Job *job)
 {
+    json_put_text(result, "language", languages[job_language(job)].name);
     json_object_set_new(result, "options", build_words(job));
     json_object_set_new(result, "seed", json_count(job->seed));
     if (job->samples)
@@ -74,7 +77,10 @@ static json_t *contents_of(const Launch *launch, size_t index)
     g_autoptr(GArray) leaves = type_leaves(type, arg->kind == ARG_VALUE);
     json_t *contents = json_object();
     const Binding *binding = &launch->bindings[index];
-    json_put_text(contents, "", binding->is_recorded ? RECORDED_CONTENTS : binding->file);
+    json_put_text(contents, "",
+                  binding->is_recorded ? RECORDED_CONTENTS
+                  : binding->value     ? DECLARED_CONTENTS
+                                       : binding->file);
     g_autoptr(GString) common = NULL;
     bool all_alike = !binding_has_base(binding);
     for (size_t i = 0; i < arg->leaves->len; i++) {
@@ -115,7 +121,9 @@ static void describe_contents(json_t *json, json_t *repeat, const Launch *launch
     const char *path = NULL;
     json_t *text = NULL;
     json_object_foreach (contents, path, text) {
-        if (!is_default && (*path || !launch->bindings[index].is_recorded))
+        if (!is_default && (*path || !(launch->bindings[index].is_recorded ||
+                                       (launch->bindings[index].value &&
+                                        g_str_equal(json_string_value(text), DECLARED_CONTENTS)))))
             append_setting(repeat, "--arg", arg->name, path, json_string_value(text));
         if (arg->kind != ARG_VALUE)
             json_object_set(is_whole ? json : json_put_object(json, "contents"),

@@ -268,7 +268,10 @@ static bool build_original(Profile *profile, GError **error)
         error_set(&failure, STATUS_UNSUPPORTED, NULL, 0,
                   "program-scope global variables keep their values between launches, so no launch "
                   "after the first would be the one that was checked");
-    if (!failure && load(profile, session_original(&profile->session), "original.log", &failure)) {
+    Build *original = failure ? NULL : session_original(&profile->session, &failure);
+    if (original && load(profile, original, "original.log", &failure)) {
+        if (signature_language(profile->session.signature)->is_translated)
+            json_put_text(profile->result, "timed_as", languages[LANGUAGE_OPENCL].name);
         profile->timing = timing_new(&profile->session);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
         profile->no_times = g_strdup(failure->message);

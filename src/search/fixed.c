@@ -45,6 +45,10 @@ static bool find_argument(Setting *setting, const char *name, GError **error)
 {
     const Signature *signature = setting->program->signature;
     size_t length = strcspn(name, ".");
+    /* What a member points at is an argument with a dot in its name. */
+    FOR_EACH (arg, signature, args)
+        if (g_str_has_prefix(name, arg->name) && strchr(".", name[strlen(arg->name)]))
+            length = MAX(length, strlen(arg->name));
     if (!find_index(signature, name, length, &setting->index, error))
         return false;
     setting->arg = &signature->args[setting->index];
@@ -57,6 +61,10 @@ static bool find_argument(Setting *setting, const char *name, GError **error)
 static bool set_size(Setting *setting, const uint64_t size[3], GError **error)
 {
     Binding *binding = setting->binding;
+    if (setting->arg->length && size[0] != setting->arg->length)
+        return fail(error, STATUS_INPUT_ERROR,
+                    "the source declares '%s' with %" PRIu64 " elements, not %" PRIu64,
+                    setting->arg->name, setting->arg->length, size[0]);
     if (binding->is_sized && binding->file && !binding->is_recorded &&
         memcmp(binding->extent, size, sizeof binding->extent) != 0) {
         g_autofree char *held =
@@ -166,7 +174,8 @@ static bool apply_file(Setting *setting, GError **error)
         return fail(error, STATUS_INPUT_ERROR, "%s holds %zu values, and the kernel takes one",
                     npy->path, count);
     drop_base(setting->binding);
-    set_size(setting, arg->image ? size : (uint64_t[]){count, 1, 1}, error);
+    if (!set_size(setting, arg->image ? size : (uint64_t[]){count, 1, 1}, error))
+        return false;
     setting->binding->file = g_strdup(setting->value);
     for (size_t input = arg->first_input; input < arg->first_input + arg->leaves->len; input++) {
         setting->fixed->launch->fills[input] = (Fill){FILL_NONE};
@@ -224,7 +233,7 @@ static bool apply_fill(Setting *setting, GError **error)
                     g_strv_length(words), setting->arg->kind == ARG_VALUE ? "value" : "element",
                     n_scalars);
 
-    if (setting->binding->is_recorded && !*setting->path)
+    if ((setting->binding->is_recorded || setting->binding->value) && !*setting->path)
         drop_base(setting->binding);
     char **next = words;
     for (size_t i = 0; i < leaves->len; i++) {
@@ -282,7 +291,7 @@ static void rebind(Setting *setting, size_t buffer, uint64_t offset)
 /* NULL, @NAME or @NAME+N. */
 static bool apply_buffer(Setting *setting, GError **error)
 {
-    if (setting->arg->kind != ARG_BUFFER)
+    if (setting->arg->kind != ARG_BUFFER || setting->arg->length)
         return fail(error, STATUS_INPUT_ERROR,
                     "only a global or constant pointer can be NULL or share a buffer");
     if (*setting->value != '@') {
@@ -370,6 +379,25 @@ static bool apply_all(FixedArgs *fixed, const Program *program, const char *opti
     return true;
 }
 
+/* A variable starts as the source says. But where that is zeros and the kernel only reads them, its
+ * host must have set it, so the search does. */
+static void take_declared(FixedArgs *fixed, const Program *program, size_t index)
+{
+    const Arg *arg = &program->signature->args[index];
+    Binding *binding = &fixed->launch->bindings[index];
+    if (arg->length) {
+        binding->extent[0] = binding->capacity = arg->length;
+        binding->is_sized = true;
+    }
+    if (arg->origin != ARG_OF_VARIABLE || !(arg->initial || program->args[index].written))
+        return;
+    binding->value = arg->initial ? g_bytes_ref(arg->initial) : NULL;
+    for (size_t input = arg->first_input; input < arg->first_input + arg->leaves->len; input++) {
+        fixed->launch->fills[input] = arg->initial ? (Fill){FILL_NONE} : fill_constant((Number){0});
+        fixed->inputs[input] = true;
+    }
+}
+
 FixedArgs *fixed_args_new(const Job *job, const Program *program, GError **error)
 {
     const Signature *signature = program->signature;
@@ -380,6 +408,7 @@ FixedArgs *fixed_args_new(const Job *job, const Program *program, GError **error
     for (size_t i = 0; i < signature->n_args; i++) {
         fixed->launch->bindings[i].format = image_format_for(program_pixels(program, i));
         fixed->launch->bindings[i].sampler = SAMPLER_DEFAULT;
+        take_declared(fixed, program, i);
     }
     /* Formats come first, since they say what type an image's numbers have. */
     bool applied = (!job->recorded || fixed_args_take_recorded(fixed, job, error)) &&

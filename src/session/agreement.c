@@ -36,9 +36,10 @@ static bool list_outputs(const Session *session, const Launch *launch, OutputChe
 
 static bool run_again(Session *session, const Trial *valid, const Launch *launch, GError **error)
 {
-    Build *original = session_original(session);
     g_autoptr(GError) failure = NULL;
-    if (!session->program->facts->variables && session_load(session, original, &failure))
+    Build *original =
+        session->program->facts->variables ? NULL : session_load_original(session, &failure);
+    if (original)
         return runner_check(session->runner, original, launch, &(OutputCheck){0}, error);
     if (failure && status_of(failure) != STATUS_UNSUPPORTED)
         return fail_with(error, &failure);

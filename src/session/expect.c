@@ -111,7 +111,6 @@ bool expect_verify(Session *session, const Launch *valid, const Expected *expect
         launch_free(launch);
         launch = launch_copy(trial->launch);
     }
-    Build *original = session_original(session);
-    return session_load(session, original, error) &&
-           runner_check(session->runner, original, launch, &check, error);
+    Build *original = session_load_original(session, error);
+    return original && runner_check(session->runner, original, launch, &check, error);
 }

@@ -124,10 +124,24 @@ bool session_is_in_doubt(const Session *session)
            session->program->facts->has_branchy_barriers;
 }
 
-Build *session_original(Session *session)
+static Build *translate(Session *session, const Job *job, GError **error)
+{
+    Plan plan = plan_for(session, 0, NULL);
+    plan.instruments = 0;
+    g_autoptr(Facts) facts =
+        compiler_instrument(session->compiler, session->signature, &plan, error);
+    return facts ? add_build(session, NULL, g_bytes_new(facts->source, strlen(facts->source)),
+                             command_for_printed(job, session->device, facts->needs_newer_language,
+                                                 registers_for_job(session)))
+                 : NULL;
+}
+
+Build *session_original(Session *session, GError **error)
 {
     Job job = compiler_job(session->compiler);
-    if (!session->original)
+    if (!session->original && signature_language(session->signature)->is_translated)
+        session->original = translate(session, &job, error);
+    else if (!session->original)
         session->original = add_build(session, NULL, g_bytes_ref(session->compiler->unit.original),
                                       command_for_original(&job, session->device));
     return session->original;
@@ -139,6 +153,12 @@ bool session_load(Session *session, Build *build, GError **error)
     if (!built && build->reply.log && *build->reply.log)
         error_append(error, ":\n%.2000s", build->reply.log);
     return built;
+}
+
+Build *session_load_original(Session *session, GError **error)
+{
+    Build *original = session_original(session, error);
+    return original && session_load(session, original, error) ? original : NULL;
 }
 
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,

@@ -68,10 +68,11 @@ static inline bool session_is_void(const Session *session)
 /* Whether the driver is known to miscompile kernels like this one; see crosscheck.h. */
 bool session_is_in_doubt(const Session *session);
 
-/* The user's own source. It may not be built yet. */
-Build *session_original(Session *session);
+/* The user's own source, or its translation into OpenCL C. It may not be built yet. */
+Build *session_original(Session *session, GError **error);
 /* Has the driver build it; an error holds the driver's log. */
 bool session_load(Session *session, Build *build, GError **error);
+Build *session_load_original(Session *session, GError **error);
 /* Another form of the kernel, which the driver has built. `specialisation` may be NULL. */
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error);

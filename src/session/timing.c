@@ -49,7 +49,9 @@ static Summary summary_of(const GArray *samples)
 
 static bool time_once(Session *session, const Launch *launch, Times *times, GError **error)
 {
-    return runner_time(session->runner, session_original(session), launch,
+    Build *original = session_original(session, error);
+    return original &&
+           runner_time(session->runner, original, launch,
                        (TimeOptions){.flush_cache = session->job->flush_cache}, times, error);
 }
 

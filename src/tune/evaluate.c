@@ -91,8 +91,7 @@ static bool check_outputs(Evaluation *evaluation, GError **error)
         if (!reference->is_written[i] && !session->program->args[i].is_output)
             check->outputs[i].action = OUTPUT_IGNORE;
     g_autoptr(GError) failure = NULL;
-    if (runner_check(session->runner, session_original(session), evaluation->launch, check,
-                     &failure))
+    if (runner_check(session->runner, session->original, evaluation->launch, check, &failure))
         return true;
     /* A fault in a work-group that was not guarded is the better reason. */
     g_autoptr(GError) fault = NULL;
@@ -112,8 +111,8 @@ static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError 
     TimeOptions options = {session->job->flush_cache, .kernel_only = true};
     runner_begin_timing(session->runner);
     for (Times times = {0}; !is_dropped && samples->len < limits.launches && spent_ms < ENOUGH_MS &&
-                            runner_time(session->runner, session_original(session),
-                                        evaluation->launch, options, &times, error);) {
+                            runner_time(session->runner, session->original, evaluation->launch,
+                                        options, &times, error);) {
         double ms = times.device_ms;
         g_array_append_val(samples, ms);
         least_ms = fmin(least_ms, ms);
@@ -164,7 +163,7 @@ static bool build(Evaluation *evaluation, Helpers *helpers, GError **error)
         g_strv_builder_add(macros, variant->macros->pdata[i]);
     record->macros = g_strv_builder_end(macros);
     return variant_instrument(variant, error) && prepare_launch(evaluation, error) &&
-           session_load(&variant->session, session_original(&variant->session), error);
+           session_load_original(&variant->session, error);
 }
 
 static bool keep(const Evaluation *evaluation, const GError *failure, GError **error)

@@ -51,10 +51,9 @@ static bool take_outputs(Reference *reference, Session *session, GError **error)
         reference->expected.outputs[i].action = OUTPUT_STORE;
         reference->expected.outputs[i].path = g_strdup_printf("/proc/%d/fd/%d", getpid(), fd);
     }
-    Build *original = session_original(session);
-    bool stored =
-        session_load(session, original, error) &&
-        runner_check(session->runner, original, reference->launch, &reference->expected, error);
+    Build *original = session_load_original(session, error);
+    bool stored = original && runner_check(session->runner, original, reference->launch,
+                                           &reference->expected, error);
     FOR_EACH (output, &reference->expected, outputs)
         if (output->action == OUTPUT_STORE)
             output->action = OUTPUT_EQUALS_FILE;

@@ -1,0 +1,17 @@
+# oclude-compile finds these headers beside itself, also in the build folder.
+standinsdir = $(pkglibexecdir)/cuda
+
+.PHONY: uninstall-stand-ins
+all-local:
+	$(AM_V_at)test -e cuda/cuda_runtime.h || ln -sfnT "$(abs_srcdir)/cuda" cuda
+
+install-exec-local:
+	cd "$(srcdir)/cuda" && find . -type f ! -name local.mk ! -name README.md ! -name '*~' | while read -r header; do \
+		$(INSTALL_DATA) -D "$$header" "$(DESTDIR)$(standinsdir)/$$header" || exit; \
+	done
+
+uninstall-stand-ins:
+	rm -rf "$(DESTDIR)$(standinsdir)"
+
+distclean-local:
+	test ! -L cuda || rm cuda

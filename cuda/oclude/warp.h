@@ -1,0 +1,3 @@
+/* Meetings of a warp. */
+#pragma once
+#pragma clang system_header

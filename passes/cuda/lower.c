@@ -1,0 +1,166 @@
+#include "cuda/lower.h"
+
+#include "bitcode.h"
+#include "cuda/module.h"
+#include "passes.h"
+
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Support.h>
+
+static bool is_kernel(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) &&
+           LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+}
+
+static LLVMValueRef find_wanted(LLVMModuleRef module)
+{
+    LLVMValueRef holder = LLVMGetNamedGlobal(module, CUDA_WANTED_KERNEL);
+    LLVMValueRef wanted = holder ? LLVMGetInitializer(holder) : NULL;
+    while (LLVMIsAConstantExpr(wanted))
+        wanted = LLVMGetOperand(wanted, 0);
+    return wanted;
+}
+
+static void make_internal(LLVMValueRef global)
+{
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    if (LLVMIsDeclaration(global))
+        return;
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    LLVMSetComdat(global, NULL);
+}
+
+/* All is inlined at every level, as a variable can only become an argument in the kernel itself.
+ * The stand-in headers are optimised first, so that -O0 counts none of their own variables. */
+static bool inline_all(Kernel *kernel, GError **error)
+{
+    LLVMValueRef wanted = find_wanted(kernel->module);
+    LLVMAttributeRef always = LLVMCreateEnumAttribute(
+        kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")),
+        0);
+    if (!kernel_run_passes(kernel, "function(sroa)", error))
+        return false;
+    FOR_FUNCTIONS (function, kernel->module) {
+        make_internal(function);
+        if (LLVMIsDeclaration(function))
+            continue;
+        ir_drop_attribute(function, "optnone");
+        ir_drop_attribute(function, "noinline");
+        if (!is_kernel(function))
+            LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                    always);
+        else if (!wanted || function == wanted)
+            LLVMSetLinkage(function, LLVMExternalLinkage);
+    }
+    return kernel_run_passes(kernel, "always-inline", error);
+}
+
+static void erase_unused_casts(LLVMValueRef function)
+{
+    g_autoptr(GPtrArray) instructions = ir_instructions(function);
+    for (size_t i = instructions->len; i-- > 0;) {
+        LLVMValueRef instruction = instructions->pdata[i];
+        if ((LLVMIsAAddrSpaceCastInst(instruction) || LLVMIsAGetElementPtrInst(instruction)) &&
+            !LLVMGetFirstUse(instruction))
+            LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
+/* False if no access has changed. */
+static bool name_spaces(Kernel *kernel)
+{
+    bool has_changed = false;
+    FOR_FUNCTIONS (function, kernel->module) {
+        kernel->function = function;
+        while (generic_resolve_known(kernel))
+            has_changed = true;
+        erase_unused_casts(function);
+    }
+    return has_changed;
+}
+
+/* As clang optimises OpenCL. CUDA's vectors are structs, which come apart in registers, so their
+ * loads and stores are put together again afterwards, as nvcc does. */
+static bool optimise(Kernel *kernel, int level, GError **error)
+{
+    static bool has_options;
+    if (!has_options)
+        LLVMParseCommandLineOptions(2, (const char *[]){"oclude", "-sink-common-insts=false"},
+                                    NULL);
+    has_options = true;
+    do {
+        if (!kernel_run_passes(kernel, "function(sroa)", error))
+            return false;
+    } while (name_spaces(kernel));
+    g_autofree char *pipeline = g_strdup_printf("default<O%d>", level);
+    if (!kernel_run_passes(kernel, pipeline, error))
+        return false;
+    name_spaces(kernel);
+    return kernel_run_passes(kernel, "function(load-store-vectorizer,instcombine,adce)", error);
+}
+
+static void lower_kernels(CudaModule *module, Unit *unit)
+{
+    Kernel *kernel = module->kernel;
+    bool is_asked_for = find_wanted(kernel->module);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    FOR_FUNCTIONS (function, kernel->module)
+        if (is_kernel(function) && LLVMGetLinkage(function) == LLVMExternalLinkage &&
+            debug_node_of(function))
+            g_ptr_array_add(functions, function);
+    for (size_t i = 0; i < functions->len; i++) {
+        Signature *signature = list_add(unit, kernels);
+        g_autoptr(GError) refusal = NULL;
+        kernel->function = functions->pdata[i];
+        *signature = names_describe(module, kernel->function);
+        signature->is_asked_for = is_asked_for;
+        if (!arguments_gather(module, signature, &refusal)) {
+            signature_refuse(signature, refusal);
+            make_internal(kernel->function);
+        }
+        functions->pdata[i] = refusal ? NULL : kernel->function;
+    }
+    names_settle(unit->kernels, functions);
+}
+
+static GBytes *write_bitcode(LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    GBytes *bytes = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return bytes;
+}
+
+bool cuda_lower(GBytes *bitcode, Lowering lowering, Unit *unit, GError **error)
+{
+    g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
+    if (!kernel)
+        return false;
+    g_autoptr(GHashTable) constants = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) only_read = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) most_items = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) tables = g_hash_table_new(NULL, NULL);
+    CudaModule module = {kernel, constants, only_read, most_items, tables};
+    LLVMSetTarget(kernel->module, "spir64");
+    unit->compiler = bitcode_compiler(kernel->module);
+    globals_survey(&module);
+    names_clean(kernel->module);
+    if (!inline_all(kernel, error))
+        return false;
+    lower_kernels(&module, unit);
+
+    for (LLVMValueRef g = LLVMGetFirstGlobal(kernel->module); g; g = LLVMGetNextGlobal(g))
+        make_internal(g);
+    if (!kernel_run_passes(kernel,
+                           lowering.with_variables ? "globaldce"
+                                                   : "globaldce,strip-nonlinetable-debuginfo",
+                           error))
+        return false;
+    name_spaces(kernel);
+    if (lowering.level > 0 && !optimise(kernel, lowering.level, error))
+        return false;
+    unit->bitcode = write_bitcode(kernel->module);
+    return true;
+}

@@ -1,0 +1,5 @@
+oclude_compile_SOURCES += \
+	%D%/compile.c %D%/compile.h \
+	%D%/declarations.c %D%/declarations.h \
+	%D%/preprocess.c %D%/preprocess.h \
+	%D%/salvage.c %D%/salvage.h
