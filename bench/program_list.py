@@ -32,7 +32,8 @@ def show(*results):
 """
 FILTERS = """
 grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-show(cv2.GaussianBlur(grey, (7, 7), 1.5), cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.medianBlur(grey, 5))
+show(cv2.GaussianBlur(grey, (7, 7), 1.5), cv2.Sobel(grey, cv2.CV_32F, 1, 0),
+     cv2.medianBlur(grey, 5))
 """
 MORE_FILTERS = """
 grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)

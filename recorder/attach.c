@@ -68,6 +68,7 @@ static bool make_writable(void *table, size_t size)
 {
     size_t into_page = (uintptr_t)table % (size_t)getpagesize();
     char *start = (char *)table - into_page;
+    // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec)
     return mprotect(start, into_page + size, PROT_READ | PROT_WRITE | PROT_EXEC) == 0 ||
            mprotect(start, into_page + size, PROT_READ | PROT_WRITE) == 0;
 }
@@ -93,6 +94,7 @@ static void patch_platform(cl_platform_id platform)
 
 static void patch_library(const char *name)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the loader opens the same names.
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
     void *(*find)(const char *) = library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
     /* A library that is a layer too is a recorder: this one, or that of an outer recording. */
@@ -112,6 +114,7 @@ static void patch_vendor_file(const char *path)
 {
     FILE *file = fopen(path, "re");
     char name[PATH_MAX];
+    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): others must wait for the hooks.
     if (file && fgets(name, sizeof name, file)) {
         name[strcspn(name, "\r\n")] = '\0';
         patch_library(name);

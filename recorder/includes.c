@@ -44,8 +44,8 @@ static char *below(const char *root, const char *path)
     for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
-            while (end > start && *--end != '/')
-                ;
+            char *slash = memrchr(start, '/', end - start);
+            end = slash ? slash : start;
         } else if (length > 1 || *path != '.') {
             *end++ = '/';
             end = mempcpy(end, path, length);

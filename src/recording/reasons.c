@@ -13,8 +13,8 @@ char *reason_not_captured(const Recording *recording, CaptureState state)
         [CAPTURE_SAME_SHAPE] =
             "an earlier launch had the same sizes; oclude record --capture can name it",
         [CAPTURE_NOT_CHOSEN] = "--capture named other launches",
-        [CAPTURE_MANY_SHAPES] = "the kernel had been captured in " G_STRINGIFY(
-            MAX_SHAPES) " shapes already; oclude record --capture can name it",
+        [CAPTURE_MANY_SHAPES] = ("the kernel had been captured in " G_STRINGIFY(
+            MAX_SHAPES) " shapes already; oclude record --capture can name it"),
         [CAPTURE_NO_ROOM] = "the disk or the host's memory was full",
         [CAPTURE_ODD_ARGUMENT] = "an argument is a pipe, memory that OpenCL did not allocate, or "
                                  "an object that the program had released",
