@@ -165,7 +165,8 @@ cl_int hook_clCompileProgram(cl_program handle, cl_uint n_devices, const cl_devi
 
 static ProgramName name_link(const char *options, cl_uint n_units, const cl_program *units)
 {
-    AUTO_TEXT lines = calloc((n_units + 1UL) * sizeof(HashName), 1);
+    size_t line_bytes = sizeof(HashName);
+    AUTO_TEXT lines = calloc(n_units + 1UL, line_bytes);
     char *end = lines;
     for (cl_uint i = 0; i < n_units; i++) {
         ProgramName unit = lines && units ? resolve(program_name(units[i])) : unknown;

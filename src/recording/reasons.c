@@ -7,17 +7,19 @@
 
 char *reason_not_captured(const Recording *recording, CaptureState state)
 {
+    static const char many_shapes[] = "the kernel had been captured in " G_STRINGIFY(
+        MAX_SHAPES) " shapes already; oclude record --capture can name it";
+    static const char odd_argument[] = "an argument is a pipe, memory that OpenCL did not "
+                                       "allocate, or an object that the program had released";
     static const char *const reasons[N_CAPTURE_STATES] = {
         [CAPTURE_KEPT] = "",
         [CAPTURE_TIMES_ONLY] = "the recording was made with --times-only",
         [CAPTURE_SAME_SHAPE] =
             "an earlier launch had the same sizes; oclude record --capture can name it",
         [CAPTURE_NOT_CHOSEN] = "--capture named other launches",
-        [CAPTURE_MANY_SHAPES] = ("the kernel had been captured in " G_STRINGIFY(
-            MAX_SHAPES) " shapes already; oclude record --capture can name it"),
+        [CAPTURE_MANY_SHAPES] = many_shapes,
         [CAPTURE_NO_ROOM] = "the disk or the host's memory was full",
-        [CAPTURE_ODD_ARGUMENT] = "an argument is a pipe, memory that OpenCL did not allocate, or "
-                                 "an object that the program had released",
+        [CAPTURE_ODD_ARGUMENT] = odd_argument,
         [CAPTURE_INDIRECT] = "the kernel follows pointers that are stored in shared virtual memory",
         [CAPTURE_UNREADABLE] = "the driver would not copy its memory",
         [CAPTURE_UNFINISHED] = "the process ended before the device got there",
