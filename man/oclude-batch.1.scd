@@ -17,7 +17,8 @@ the verdicts and the first problem, and the summary counts such rows.
 
 A _path_ is a kernel file, a folder to search for .cl files, or a manifest. A
 manifest is a .csv, .tsv or .txt file that lists kernels. It must have the column
-*file*, and may have *kernel*, *flags*, *sizes*, *global*, *local* and *arguments*.
+*file*, and may have *kernel*, *flags*, *sizes*, *global*, *local*, *grid*,
+*block*, *shared*, *offset*, *language* and *arguments*.
 
 Each row is written as soon as it is finished. After an interruption or a full disk,
 run the same command again, and it adds the missing rows. It refuses to continue a
@@ -41,6 +42,10 @@ row. *-k* takes only that kernel from each file. *-v* names each row on stderr.
 *-g*, *--gsize* _size_[,_size_...]
 	Make a row at each of these global sizes, as in *64x64,128x128*. If there is no
 	*x*, the commas separate the dimensions of a single size. May be repeated.
+
+*--grid* _size_[,_size_...]
+	Make a row at each of these numbers of blocks, or work-groups. They are written
+	as for *-g*.
 
 *-d*, *--device* _device_[,_device_...]
 	Make a row on each of these devices. A device is an index, *gpu*, *cpu* or part

@@ -42,6 +42,13 @@ Expressions in the options are written in a subset of Python.
 	The size of the problem. It is rounded up to whole work-groups. Give it for any
 	kernel with more than one dimension.
 
+*--grid* _x_[,_y_[,_z_]]
+	The number of blocks, or work-groups, in every configuration. It takes the place
+	of *-g*, and suits a kernel whose loops stride over the grid.
+
+*--shared* _expression_
+	The bytes of a CUDA kernel's *extern \_\_shared\_\_* array.
+
 *--param* _name_=_values_
 	A macro and the values to try, separated by commas or as a Python list. The
 	parameters *block_size_x*, *block_size_y* and *block_size_z* also set the local

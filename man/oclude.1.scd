@@ -71,7 +71,13 @@ and *oclude* _command_ *--help* lists which.
 ## Source
 
 *-k*, *--kernel* _name_
-	The kernel to run. Required if the file has several.
+	The kernel to run. Required if the file has several. In CUDA, write it as the
+	source does, with any namespace and template arguments: *-k 'ops::sum<float,256>'*.
+
+*--language* cuda|opencl
+	The language of the source. The default is CUDA if the first file ends in .cu or
+	.cuh, and otherwise OpenCL C, also for the standard input. *-cl-*_option_ and
+	*--offset* do not apply to CUDA.
 
 *-O* _level_
 	The optimisation level at which instructions are counted, 0 to 3. The default
@@ -122,6 +128,17 @@ program's, close to them, or differ.
 *-n*, *--items* _n_
 	Launch about _n_ work-items, spread over as many dimensions as the kernel uses.
 	Without *-n* or *-g*, the launch has 4096.
+
+*--grid* _x_[,_y_[,_z_]]
+	The number of blocks, or work-groups, in place of *-g* or *-n*. Without *--block*
+	or *-l*, oclude chooses their size, and the launch still has this many.
+
+*--block* _x_[,_y_[,_z_]]
+	The threads per block. It is another name for *-l*.
+
+*--shared* _bytes_
+	The size of a CUDA kernel's *extern \_\_shared\_\_* array, which must be a whole
+	number of its elements. If you leave it out, oclude searches for it.
 
 *--offset* _x_[,_y_[,_z_]]
 	The global offset: the first global id of each dimension, below 2^31. The

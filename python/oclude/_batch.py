@@ -52,6 +52,7 @@ def batch(
     *,
     items: int | Iterable[int] = (),
     global_sizes: Iterable[Size] = (),
+    grids: Iterable[Size] = (),
     devices: int | str | Sequence[int | str] | None = None,
     kernel: str | None = None,
     features: Literal["basic", "all"] = "basic",
@@ -80,6 +81,8 @@ def batch(
             command.add("-n", count)
         for size in global_sizes:
             command.add("-g", size_text(size))
+        for size in grids:
+            command.add("--grid", size_text(size))
         command.add("-d", devices)
         command.add("-k", kernel)
         command.add("--features", features)

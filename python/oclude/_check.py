@@ -58,6 +58,7 @@ def check(
     *,
     edited: FilePath | None = None,
     global_size: Size | None = None,
+    grid: Size | None = None,
     items: int | None = None,
     device: int | str | None = None,
     strict: bool = False,
@@ -76,6 +77,7 @@ def check(
         command.add_edited(edited)
         command.add("-k", kernel)
         command.add("-g", size_text(global_size))
+        command.add("--grid", size_text(grid))
         command.add("-n", items)
         command.add("-d", device)
         command.add_switch("--strict", strict)

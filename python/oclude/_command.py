@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeAlias, TypedDict
+from typing import Any, Literal, Self, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,9 @@ class Settings(TypedDict, total=False):
     sizes: Mapping[str, Size]
     local_size: Size | None
     offset: Size | None
+    block: Size | None
+    shared: int | str | None
+    language: Literal["cuda", "opencl"] | None
     platform: int | None
     defines: Mapping[str, object]
     includes: Sequence[FilePath]
@@ -148,6 +151,9 @@ class Command:
             self.add("-I", folder)
         self.add("--launch", settings.get("launch"))
         self.add("-l", size_text(settings.get("local_size")))
+        self.add("--block", size_text(settings.get("block")))
+        self.add("--shared", settings.get("shared"))
+        self.add("--language", settings.get("language"))
         self.add("--offset", size_text(settings.get("offset")))
         self.add("-p", settings.get("platform"))
         self.add("--seed", settings.get("seed"))

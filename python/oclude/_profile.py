@@ -88,6 +88,7 @@ def profile(
     *,
     edited: FilePath | None = None,
     global_size: Size | None = None,
+    grid: Size | None = None,
     items: int | None = None,
     device: int | str | None = None,
     samples: int | None = None,
@@ -109,6 +110,7 @@ def profile(
         command.add_edited(edited)
         command.add("-k", kernel)
         command.add("-g", size_text(global_size))
+        command.add("--grid", size_text(grid))
         command.add("-n", items)
         command.add("-d", device)
         command.add("-s", samples)
@@ -120,7 +122,8 @@ def profile(
         arrays = saved_outputs(command.folder / "out", result["args"], given) if outputs else {}
     for warning in result.get("warnings", ()):
         warnings.warn(warning, stacklevel=2)
-    if global_size is None and items is None and result["launch"].get("source") != "recording":
+    is_sized = any(size is not None for size in (global_size, grid, items))
+    if not is_sized and result["launch"].get("source") != "recording":
         warn_of_short_launch(result, given)
     return Profile(
         result,

@@ -39,6 +39,7 @@ def tune(
     edited: FilePath | None = None,
     params: Mapping[str, Iterable[object]] | None = None,
     global_size: Size | None = None,
+    grid: Size | None = None,
     where: str | Sequence[str] = (),
     grid_div: Mapping[str, str | Sequence[str]] | None = None,
     expect: Mapping[str, Value] | None = None,
@@ -68,6 +69,7 @@ def tune(
         for option, value in {
             "-k": kernel,
             "-g": size_text(global_size),
+            "--grid": size_text(grid),
             "--reference": reference,
             "--atol": atol,
             "--rtol": rtol,

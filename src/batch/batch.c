@@ -173,8 +173,9 @@ static void run_kernel(Helpers *helpers, size_t kernel, void *state)
             continue;
         const Size *size = &g_array_index(sizes, Size, i);
         job.items = size->items;
-        job.geometry.dims = size->dims;
-        memcpy(job.geometry.global, size->global, sizeof size->global);
+        job.geometry.dims = size->is_grid ? 0 : size->dims;
+        job.grid_dims = size->is_grid ? size->dims : 0;
+        memcpy(size->is_grid ? job.grid : job.geometry.global, size->global, sizeof size->global);
         turns_join();
         g_autoptr(json_t) result = run_job(batch, helpers, &job, task->failure);
         turns_leave();

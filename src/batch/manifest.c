@@ -13,7 +13,10 @@ typedef enum {
     SIZES,
     GLOBAL,
     LOCAL,
+    GRID,
+    SHARED,
     OFFSET,
+    LANGUAGE,
     ARGUMENTS,
     N_COLUMNS
 } Column;
@@ -24,7 +27,10 @@ static const char *const headings[N_COLUMNS][7] = {
     [FLAGS] = {"flags", "options"},
     [SIZES] = {"sizes", "size", "n", "items"},
     [GLOBAL] = {"global", "gsize"},
-    [LOCAL] = {"local", "lsize"},
+    [LOCAL] = {"local", "lsize", "block"},
+    [GRID] = {"grid"},
+    [SHARED] = {"shared"},
+    [LANGUAGE] = {"language"},
     [OFFSET] = {"offset"},
     [ARGUMENTS] = {"arguments", "args"},
 };
@@ -223,10 +229,15 @@ static bool add_options(GStrvBuilder *words, const char *cell, Column column, co
 static bool add_cell(GStrvBuilder *words, const char *cell, Column column, const char *base,
                      GError **error)
 {
-    if (column == OFFSET)
-        return add_edges(words, "--offset", cell, error);
-    if (column == GLOBAL || column == LOCAL)
-        return add_edges(words, column == GLOBAL ? "-g" : "-l", cell, error);
+    static const char *const of_edges[N_COLUMNS] = {[GLOBAL] = "-g",
+                                                    [LOCAL] = "-l",
+                                                    [GRID] = "--grid",
+                                                    [SHARED] = "--shared",
+                                                    [OFFSET] = "--offset"};
+    if (of_edges[column])
+        return add_edges(words, of_edges[column], cell, error);
+    if (column == LANGUAGE)
+        g_strv_builder_add_many(words, "--language", cell, NULL);
     return column == SIZES                          ? add_sizes(words, cell, error)
            : column == FLAGS || column == ARGUMENTS ? add_options(words, cell, column, base, error)
                                                     : true;

@@ -19,7 +19,9 @@ static void option_set_free(void *option_set)
 
 char *size_label(const Size *size)
 {
-    return size->items ? size_text(&size->items, 1) : size_text(size->global, size->dims);
+    g_autofree char *edges =
+        size->items ? size_text(&size->items, 1) : size_text(size->global, size->dims);
+    return g_strconcat(size->is_grid ? "grid " : "", edges, NULL);
 }
 
 /* Stored datasets are recognised by this text, so a new option may only add to it when it is given.
@@ -30,7 +32,11 @@ static GString *option_set_text(const Job *job, const GArray *sizes)
     for (size_t i = 0; i < sizes->len; i++) {
         const Size *size = &g_array_index(sizes, Size, i);
         g_autofree char *label = size_label(size);
-        g_string_append_printf(text, "%s %s ", size->items ? "-n" : "-g", label);
+        g_string_append_printf(text, "%s%s ",
+                               size->items     ? "-n "
+                               : size->is_grid ? "--"
+                                               : "-g ",
+                               label);
     }
     settings_append(text, job, AFFECTS_STORED);
     return text;

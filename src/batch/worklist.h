@@ -12,6 +12,7 @@ typedef struct {
     uint64_t items; /* -n; 0 for -g */
     unsigned dims;
     uint64_t global[3];
+    bool is_grid; /* `global` counts work-groups */
 } Size;
 
 /* Options, which many entries share. */
@@ -56,7 +57,7 @@ size_t worklist_inputs(const Worklist *worklist);
 const Entry *worklist_entry(const Worklist *worklist, size_t input);
 const char *worklist_device(const Worklist *worklist, size_t input);
 
-/* "4096" or "64x64" */
+/* "4096", "64x64" or "grid 4x4" */
 char *size_label(const Size *size);
 
 /* Whether a file's kernels are dealt out one by one, for which every shard must compile it. */

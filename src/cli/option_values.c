@@ -85,6 +85,26 @@ bool take_local(Options *options, const Option *option G_GNUC_UNUSED, const char
     return options->job.local_dims;
 }
 
+bool take_grid(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    options->job.grid_dims = size_parse(text, options->job.grid);
+    return options->job.grid_dims;
+}
+
+bool take_shared(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    options->job.shared_given = true;
+    return g_ascii_string_to_unsigned(text, 10, 0, MAX_ITEMS, &options->job.shared_bytes, NULL);
+}
+
+bool take_language(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    LanguageId id = LANGUAGE_OPENCL;
+    bool is_known = language_named(text, &id);
+    options->job.source_language = is_known ? &languages[id] : NULL;
+    return is_known;
+}
+
 bool take_level(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
     options->job.level = *text - '0';
@@ -183,6 +203,7 @@ static void add_size(Options *options, Size size)
     for (size_t i = 0; i < sizes->len; i++) {
         const Size *other = &g_array_index(sizes, Size, i);
         if (other->items == size.items && other->dims == size.dims &&
+            other->is_grid == size.is_grid &&
             memcmp(other->global, size.global, sizeof size.global) == 0)
             return;
     }
@@ -204,17 +225,27 @@ bool take_item_counts(Options *options, const Option *option G_GNUC_UNUSED, cons
 }
 
 /* Commas part the edges of one size, unless an x does. */
-bool take_globals(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+static bool add_shapes(Options *options, const char *text, bool are_grids)
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", strpbrk(text, "xX") ? -1 : 1);
     for (char **part = parts; *part; part++) {
-        Size size = {0};
+        Size size = {.is_grid = are_grids};
         size.dims = size_parse(*part, size.global);
         if (!size.dims)
             return false;
         add_size(options, size);
     }
     return *parts;
+}
+
+bool take_globals(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    return add_shapes(options, text, false);
+}
+
+bool take_grids(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    return add_shapes(options, text, true);
 }
 
 bool take_devices(Options *options, const Option *option G_GNUC_UNUSED, const char *text)

@@ -168,8 +168,9 @@ static bool check_tune(const Options *options, GError **error)
         return fail(error, STATUS_USAGE,
                     "name a T1 file, or a kernel and parameters, as in: oclude tune kernel.cl -g "
                     "4096 --param block_size_x=32,64,128");
-    return !options->job.items || !options->job.geometry.dims ||
-           job_check_sizes(&options->job, error);
+    const Job *job = &options->job;
+    /* Here -l need not divide -g. */
+    return !(job->grid_dims || (job->items && job->geometry.dims)) || job_check_sizes(job, error);
 }
 
 static bool check_recording(const Options *options, GError **error)
@@ -196,7 +197,7 @@ static bool check(const Options *options, GError **error)
         return true;
     /* `--html kernel.cl` is an easy slip. */
     if (options->html &&
-        (file_has_extension(options->html, ".cl") || file_has_extension(options->html, ".h")))
+        (language_claims_file(options->html) || file_has_extension(options->html, ".h")))
         return fail(error, STATUS_USAGE,
                     "--html takes the name of the page to write, and %s looks like source",
                     options->html);

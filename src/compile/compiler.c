@@ -117,6 +117,8 @@ static bool compile(Compiler *compiler, GError **error)
 Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *device,
                        const Deadline *deadline, GError **error)
 {
+    if (!job_check_language(job, error))
+        return NULL;
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
     *compiler = (Compiler){toolchain, job, device, deadline,
                            .source = job->source ? g_bytes_ref(job->source)

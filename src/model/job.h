@@ -43,7 +43,11 @@ typedef struct {
     unsigned local_dims;
     unsigned offset_dims;
     uint64_t items;
+    uint64_t grid[3]; /* work-groups, in place of -g or -n */
+    unsigned grid_dims;
     bool pad;
+    uint64_t shared_bytes; /* of dynamic shared memory */
+    bool shared_given;
     GPtrArray *values;        /* NAME=VALUE */
     GPtrArray *sizes;         /* NAME=COUNT */
     const Recorded *recorded; /* gives the arguments that those two do not; may be NULL */
@@ -70,5 +74,9 @@ LanguageId job_language(const Job *job);
 
 /* "64", "64,64" or "64x64x4". Returns the number of dimensions; 0 when the text is no size. */
 unsigned size_parse(const char *text, uint64_t size[3]);
-/* Whether -n, -g, -l and --offset agree. */
+/* The dimensions of the launch, as far as -g, or --grid with -l, settle them; else 0. */
+unsigned job_dims(const Job *job);
+/* Whether -n, -g, --grid, -l and --offset agree. */
 bool job_check_sizes(const Job *job, GError **error);
+/* Whether the source's language has all that the options ask for. */
+bool job_check_language(const Job *job, GError **error);

@@ -8,17 +8,22 @@ typedef enum { LANGUAGE_OPENCL, LANGUAGE_CUDA, N_LANGUAGES } LanguageId;
 
 typedef struct {
     const char *name;          /* as --language and results spell it */
-    const char *extensions[3]; /* of its files */
+    const char *title;         /* in sentences */
+    const char *extensions[3]; /* of its files: first of sources, and then of headers */
     const char *kernel_keyword;
     unsigned sub_group_size;       /* 0 where a device or the user chooses */
     bool barriers_ignore_finished; /* a work-item that has returned need not reach them */
     bool has_offsets;
-    bool has_templates; /* of kernels, so that the job's kernel can ask for more code */
-    bool is_translated; /* no OpenCL driver takes the source, so its printed form is timed */
+    bool has_cl_options;
+    bool launches_grids; /* its hosts give a number of work-groups, and their local memory as bytes
+                          */
+    bool has_templates;  /* of kernels, so that the job's kernel can ask for more code */
+    bool is_translated;  /* no OpenCL driver takes the source, so its printed form is timed */
 } Language;
 
 extern const Language languages[N_LANGUAGES];
 
 /* By its extension; OpenCL C for any that no language claims. */
 LanguageId language_of_file(const char *path);
+bool language_claims_file(const char *path);
 bool language_named(const char *name, LanguageId *id);

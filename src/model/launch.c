@@ -260,3 +260,14 @@ char *offset_text(const Geometry *geometry)
                ? g_strdelimit(size_text(offset, geometry->dims), "x", ',')
                : NULL;
 }
+
+char *geometry_options(const Geometry *geometry, const Language *language)
+{
+    uint64_t whole[3];
+    for (unsigned d = 0; d < geometry->dims; d++)
+        whole[d] = geometry->global[d] / (language->launches_grids ? geometry->local[d] : 1);
+    g_autofree char *outer = size_text(whole, geometry->dims);
+    g_autofree char *inner = size_text(geometry->local, geometry->dims);
+    return g_strdup_printf(language->launches_grids ? "--grid %s --block %s" : "-g %s -l %s", outer,
+                           inner);
+}

@@ -125,10 +125,22 @@ static void write_recorded(GString *text, const Job *job)
                                job->recorded->digest);
 }
 
+static void write_language(GString *text, const Job *job)
+{
+    if (job->source_language)
+        g_string_append_printf(text, " --language %s", job->source_language->name);
+}
+
+static void write_shared(GString *text, const Job *job)
+{
+    append_if(text, job->shared_given, " --shared %" PRIu64, job->shared_bytes);
+}
+
 static void write_global_size(GString *text, const Job *job)
 {
     append_if(text, job->items, " -n %" PRIu64, job->items);
     append_size(text, "-g", job->geometry.global, job->geometry.dims);
+    append_size(text, "--grid", job->grid, job->grid_dims);
 }
 
 /* What only changes the compiled kernel reaches the search's key through the kernel's facts. */
@@ -153,6 +165,8 @@ static const struct {
     [SETTING_TIME_LIMIT] = {write_time_limit, AFFECTS_STORED | AFFECTS_SEARCH},
     [SETTING_CLANG] = {write_clang, AFFECTS_STORED},
     [SETTING_RECORDED] = {write_recorded, AFFECTS_STORED},
+    [SETTING_LANGUAGE] = {write_language, AFFECTS_STORED},
+    [SETTING_SHARED] = {write_shared, AFFECTS_STORED | AFFECTS_SEARCH},
     /* Datasets and logs span many sizes, and record those themselves. */
     [SETTING_GLOBAL_SIZE] = {write_global_size, AFFECTS_SEARCH},
 };

@@ -72,6 +72,14 @@ Signature *signature_copy(const Signature *signature)
     return signature_number_inputs(codec_copy(&signature_codec, signature));
 }
 
+const Arg *signature_dynamic_shared(const Signature *signature)
+{
+    FOR_EACH (arg, signature, args)
+        if (arg->origin == ARG_OF_DYNAMIC_SHARED)
+            return arg;
+    return NULL;
+}
+
 void signature_refuse(Signature *signature, const GError *reason)
 {
     Refusal *refusal = &signature->refusal;

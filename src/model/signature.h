@@ -90,6 +90,9 @@ DECLARE_CODEC(Signature, signature)
 Signature *signature_number_inputs(Signature *signature);
 Signature *signature_copy(const Signature *signature);
 
+/* NULL if the kernel uses none. */
+const Arg *signature_dynamic_shared(const Signature *signature);
+
 void signature_refuse(Signature *signature, const GError *reason);
 /* Fails with its refusal, if it has one. */
 bool signature_check(const Signature *signature, GError **error);

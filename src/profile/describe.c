@@ -34,7 +34,9 @@ static json_t *build_words(const Job *job)
 {
     json_t *options = json_array();
     append_word(options, "-O%d", job->level);
-    if (!languages[job_language(job)].is_translated)
+    if (job->files->len && job_language(job) != language_of_file(job->files->pdata[0]))
+        append_word(options, "--language=%s", job->source_language->name);
+    if (languages[job_language(job)].has_cl_options)
         append_word(options, "-cl-std=%s", job->language);
     append_each(options, "", job->cl_options);
     append_each(options, "-D", job->definitions);
@@ -143,6 +145,11 @@ static void describe_size(json_t *json, json_t *repeat, const Launch *launch, si
     json_object_set_new(json, "bytes", json_count(launch_bytes(launch, index)));
     if (!launch_owns(launch, index))
         return;
+    if (arg->origin == ARG_OF_DYNAMIC_SHARED) {
+        append_word(repeat, "--shared");
+        append_word(repeat, "%" PRIu64, launch_bytes(launch, index));
+        return;
+    }
     g_autofree char *size = size_text(binding->extent, arg->image ? arg->image->axes : 1);
     append_setting(repeat, "--size", arg->name, "", size);
     if (!arg->image)
@@ -217,7 +224,7 @@ static const char *geometry_source(const Job *job, const Geometry *geometry)
         (job->recorded->has_local ? memcmp(real->local, geometry->local, sizeof real->local) == 0
                                   : !job->local_dims))
         return "recording";
-    return real || (job->geometry.dims && job->local_dims) ? "user" : "search";
+    return real || (job_dims(job) && job->local_dims) ? "user" : "search";
 }
 
 static void append_replay(json_t *repeat, const Recorded *recorded)
@@ -243,9 +250,11 @@ void describe_launch(json_t *result, const Job *job, const Program *program, con
     FOR_EACH (sentence, doubts, sentences)
         json_array_append_new(json_put_array(json, "doubts"), json_text(*sentence));
     json_object_set_new(result, "launch", json);
-    g_autofree char *global = size_text(geometry->global, geometry->dims);
-    g_autofree char *local = size_text(geometry->local, geometry->dims);
-    json_t *repeat = json_pack("[ssss]", "-g", global, "-l", local);
+    json_t *repeat = json_array();
+    g_autofree char *options = geometry_options(geometry, signature_language(launch->signature));
+    g_auto(GStrv) sizes = g_strsplit(options, " ", -1);
+    for (char **word = sizes; *word; word++)
+        append_word(repeat, "%s", *word);
     g_autofree char *offset = offset_text(geometry);
     if (offset) {
         append_word(repeat, "--offset");

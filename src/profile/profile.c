@@ -239,8 +239,14 @@ static bool search_until_trusted(Profile *profile, GError **error)
 static bool find_launch(Profile *profile, GError **error)
 {
     unsigned used = profile->session.program->facts->dims;
-    unsigned given = profile->job->geometry.dims;
-    if (given && given < used && !profile->job->recorded)
+    unsigned given = job_dims(profile->job);
+    if (profile->job->shared_bytes && !signature_dynamic_shared(profile->session.signature))
+        result_warn(profile->result,
+                    "the kernel uses no extern __shared__ array, so --shared is in no figure");
+    if (given && given < used && profile->job->grid_dims)
+        result_warn(profile->result,
+                    "the kernel uses %u dimensions, and --grid and --block give %u", used, given);
+    else if (given && given < used && !profile->job->recorded)
         result_warn(
             profile->result,
             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "

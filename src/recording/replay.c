@@ -100,14 +100,14 @@ static bool take_geometry(Job *job, const Recorded *recorded, GError **error)
 {
     const Geometry *real = &recorded->geometry;
     Geometry *geometry = &job->geometry;
-    bool is_resized = geometry->dims || job->items;
+    bool is_resized = geometry->dims || job->items || job->grid_dims;
     if (!is_resized) {
         geometry->dims = real->dims;
         memcpy(geometry->global, real->global, sizeof real->global);
     }
-    bool has_same_axes = job->items || geometry->dims == real->dims;
+    bool has_same_axes = job->items || MAX(geometry->dims, job->grid_dims) == real->dims;
     if (!job->local_dims && recorded->has_local && has_same_axes) {
-        bool suits = job->items || job->pad || divides(geometry, real->local);
+        bool suits = job->items || job->grid_dims || job->pad || divides(geometry, real->local);
         if (!suits && !is_resized)
             return fail(error, STATUS_UNSUPPORTED,
                         "the launch's work-groups are not all of one size; --pad rounds it up to "

@@ -398,6 +398,27 @@ static void take_declared(FixedArgs *fixed, const Program *program, size_t index
     }
 }
 
+/* A kernel without such an array may get the memory all the same, as from its host. */
+static bool apply_shared(FixedArgs *fixed, const Job *job, const Program *program, GError **error)
+{
+    const Arg *arg = signature_dynamic_shared(program->signature);
+    if (!job->shared_given || !arg)
+        return true;
+    Binding *binding = &fixed->launch->bindings[arg - program->signature->args];
+    uint64_t elements = job->shared_bytes / arg->type->size;
+    if (!elements || job->shared_bytes % arg->type->size)
+        return fail(error, STATUS_INPUT_ERROR,
+                    "--shared %" PRIu64 ": the kernel uses the extern __shared__ array '%s', "
+                    "which takes one or more whole elements of %zu bytes",
+                    job->shared_bytes, arg->name, arg->type->size);
+    if (binding->is_sized && binding->extent[0] != elements)
+        return fail(error, STATUS_INPUT_ERROR,
+                    "--shared and --size give '%s' different sizes; use one", arg->name);
+    binding->extent[0] = binding->capacity = elements;
+    binding->is_sized = binding->from_user = true;
+    return true;
+}
+
 FixedArgs *fixed_args_new(const Job *job, const Program *program, GError **error)
 {
     const Signature *signature = program->signature;
@@ -415,7 +436,8 @@ FixedArgs *fixed_args_new(const Job *job, const Program *program, GError **error
                    apply_all(fixed, program, "--arg", job->values, apply_format, error) &&
                    apply_all(fixed, program, "--arg", job->values, apply_value, error) &&
                    resolve_aliases(fixed->launch, error) &&
-                   apply_all(fixed, program, "--size", job->sizes, apply_size, error);
+                   apply_all(fixed, program, "--size", job->sizes, apply_size, error) &&
+                   apply_shared(fixed, job, program, error);
     return applied ? g_steal_pointer(&fixed) : NULL;
 }
 
@@ -428,7 +450,9 @@ void fixed_args_append_missing(const FixedArgs *fixed, const Program *program, G
         for (size_t leaf = 0; arg->kind == ARG_VALUE && leaf < arg->leaves->len; leaf++)
             is_open = is_open ||
                       !(fixed->inputs[arg->first_input + leaf] || arg_leaf(arg, leaf)->overlaid);
-        if (is_open)
+        if (is_open && arg->origin == ARG_OF_DYNAMIC_SHARED)
+            g_string_append(options, " --shared BYTES");
+        else if (is_open)
             g_string_append_printf(options, " %s %s=", arg->kind == ARG_VALUE ? "--arg" : "--size",
                                    arg->name);
     }

@@ -12,6 +12,12 @@ static bool global_is_given(const Geometries *geometries)
     return geometries->job->geometry.dims > 0;
 }
 
+/* Then the global size follows from the local one. */
+static bool grid_is_given(const Geometries *geometries)
+{
+    return geometries->job->grid_dims > 0;
+}
+
 static uint64_t wanted_items(const Geometries *geometries)
 {
     return geometries->job->items ? geometries->job->items : DEFAULT_ITEMS;
@@ -64,7 +70,11 @@ Geometry geometries_real(const Geometries *geometries, const uint64_t local[3])
         geometry.local[d] = local[d];
         geometry.global[d] = round_up(geometries->job->geometry.global[d], local[d]);
     }
-    if (!global_is_given(geometries))
+    for (unsigned d = 0; grid_is_given(geometries) && d < 3; d++) {
+        geometry.local[d] = local[d];
+        geometry.global[d] = geometries->job->grid[d] * local[d];
+    }
+    if (!global_is_given(geometries) && !grid_is_given(geometries))
         geometry = spread(geometries, local);
     memcpy(geometry.offset, geometries->job->geometry.offset, sizeof geometry.offset);
     return geometry;
@@ -74,16 +84,18 @@ Geometry geometries_reference(const Geometries *geometries, const uint64_t local
 {
     static const uint64_t edges[] = {1, 1024, 64, 16};
     Geometry geometry = geometries_real(geometries, local);
-    const uint64_t *given = geometries->job->geometry.global;
+    const Geometry real = geometry;
+    bool is_given = global_is_given(geometries) || grid_is_given(geometries);
+    const uint64_t *given =
+        grid_is_given(geometries) ? real.global : geometries->job->geometry.global;
     unsigned spanned = count_spanned(geometries, 0);
-    if (global_is_given(geometries))
+    if (is_given)
         spanned = (given[0] > 1) + (given[1] > 1) + (given[2] > 1);
     uint64_t longest = MAX(given[0], MAX(given[1], given[2]));
     for (unsigned d = 0; d < geometries->dims; d++) {
         /* Unequal edges stay unequal, so that a width is not taken for a height. */
-        uint64_t edge =
-            edges[spanned] / (global_is_given(geometries) && given[d] < longest ? 2 : 1);
-        bool is_flat = global_is_given(geometries) ? given[d] == 1 : has_one_group(geometries, d);
+        uint64_t edge = edges[spanned] / (is_given && given[d] < longest ? 2 : 1);
+        bool is_flat = is_given ? given[d] == 1 : has_one_group(geometries, d);
         geometry.global[d] = is_flat ? local[d] : round_up(edge, local[d]);
     }
     return geometry;
@@ -97,6 +109,8 @@ static bool fits(const Geometries *geometries, const uint64_t local[3])
             return false;
     if (!limits_check_group(geometries->program, geometries->device, local, NULL))
         return false;
+    if (grid_is_given(geometries))
+        return true;
     Geometry real = geometries_real(geometries, local);
     if (!global_is_given(geometries))
         return volume(real.global) <= 2 * wanted_items(geometries);
@@ -111,7 +125,7 @@ static double merit(const Geometries *geometries, const uint64_t local[3])
     uint64_t size = volume(local);
     double asked = (double)(global_is_given(geometries) ? volume(geometries->job->geometry.global)
                                                         : wanted_items(geometries));
-    double miss = fabs(log2((double)volume(real.global) / asked));
+    double miss = grid_is_given(geometries) ? 0 : fabs(log2((double)volume(real.global) / asked));
     g_assert(geometries->dims <= 3);
     double skew = 0;
     for (unsigned d = 1; d < geometries->dims; d++)
@@ -124,6 +138,8 @@ static double merit(const Geometries *geometries, const uint64_t local[3])
 static uint64_t largest_useful_group(const Geometries *geometries, uint64_t kernel_limit)
 {
     uint64_t largest = MIN(USUAL_GROUP, MAX(kernel_limit, 1));
+    if (grid_is_given(geometries))
+        return largest;
     uint64_t items = global_is_given(geometries) ? volume(geometries->job->geometry.global)
                                                  : wanted_items(geometries);
     uint64_t units = geometries->device->compute_units;
@@ -176,10 +192,11 @@ bool geometries_init(Geometries *geometries, const Job *job, const Program *prog
                      const DeviceInfo *device, uint64_t kernel_limit, GError **error)
 {
     const uint64_t *required = program->signature->required_local;
-    *geometries = (Geometries){
-        job, program, device, job->geometry.dims, {1, 1, 1}, required[0] || job->local_dims};
-    if (!global_is_given(geometries))
-        geometries->dims = MAX(program->facts->dims, MAX(job->local_dims, job->offset_dims));
+    *geometries = (Geometries){job,           program,   device,
+                               job_dims(job), {1, 1, 1}, required[0] || job->local_dims};
+    if (!geometries->dims)
+        geometries->dims =
+            MAX(MAX(program->facts->dims, job->grid_dims), MAX(job->local_dims, job->offset_dims));
     if (required[0] && !take_required(geometries, required, error))
         return false;
     if (job->local_dims)
@@ -283,7 +300,8 @@ static unsigned unused_ids(const Geometries *geometries)
     for (unsigned d = 0; (facts->address_ids & groups) && d < geometries->dims; d++)
         if (!(IDS_DIMENSIONS(facts->address_ids) >> d & 1))
             unused |= IDS_LOCAL(d) | IDS_GROUP(d);
-    if (global_is_given(geometries) || (geometries->job->items && (unused & groups) == groups))
+    if (global_is_given(geometries) || grid_is_given(geometries) ||
+        (geometries->job->items && (unused & groups) == groups))
         unused &= ~groups;
     /* A barrier says that work-items are meant to work together. */
     if (geometries->local_is_fixed || (facts->has_own_barriers && !(all & ~unused & ~groups)))

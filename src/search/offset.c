@@ -78,7 +78,8 @@ static void narrow(Attempts *attempts, unsigned dimension)
 char *offset_hint(const Search *search, const Candidate *candidate, const Trial *faulty)
 {
     Attempts attempts = {search, candidate, faulty, faulty->launch->geometry};
-    if (faulty->error || !goes_before_start(faulty) || !find_large_enough(&attempts))
+    if (!signature_language(search->program->signature)->has_offsets || faulty->error ||
+        !goes_before_start(faulty) || !find_large_enough(&attempts))
         return NULL;
     for (unsigned d = 0; d < attempts.geometry.dims; d++)
         narrow(&attempts, d);

@@ -230,11 +230,9 @@ static bool repair_at_either_size(Repairer *real, Choice *reference)
     return take(real, &small.geometries, scaled, racing, real->races - 1) || repair(real);
 }
 
-static char *geometry_text(const Geometry *geometry)
+static char *geometry_text(const Launch *launch)
 {
-    g_autofree char *global = size_text(geometry->global, geometry->dims);
-    g_autofree char *local = size_text(geometry->local, geometry->dims);
-    return g_strdup_printf("-g %s -l %s", global, local);
+    return geometry_options(&launch->geometry, signature_language(launch->signature));
 }
 
 static bool is_read(const Program *program, const char *name)
@@ -249,8 +247,8 @@ static bool is_read(const Program *program, const char *name)
 static void doubt_geometry(const Candidate *first, const Candidate *taken, const Problem *race,
                            Doubts *doubts)
 {
-    g_autofree char *before = geometry_text(&first->trial->launch->geometry);
-    g_autofree char *after = geometry_text(&taken->trial->launch->geometry);
+    g_autofree char *before = geometry_text(first->trial->launch);
+    g_autofree char *after = geometry_text(taken->trial->launch);
     if (!g_str_equal(before, after))
         doubts_add(doubts, race->parties[0].place,
                    "work-items race on '%s' with the first choice, %s, so the search took %s",

@@ -146,13 +146,13 @@ static Status describe(const Session *session, const Trial *trial, const Fault *
                                            : describe_overrun(trial, fault, text);
 }
 
-static void append_geometry(GString *text, const Geometry *geometry)
+static void append_geometry(GString *text, const Launch *launch)
 {
-    g_autofree char *global = size_text(geometry->global, geometry->dims);
-    g_autofree char *local = size_text(geometry->local, geometry->dims);
-    g_autofree char *offset = offset_text(geometry);
-    g_string_append_printf(text, " (with -g %s -l %s%s%s)", global, local,
-                           offset ? " --offset " : "", offset ? offset : "");
+    g_autofree char *sizes =
+        geometry_options(&launch->geometry, signature_language(launch->signature));
+    g_autofree char *offset = offset_text(&launch->geometry);
+    g_string_append_printf(text, " (with %s%s%s)", sizes, offset ? " --offset " : "",
+                           offset ? offset : "");
 }
 
 static void append_causes(GString *text, const Trial *trial, const Site *site)
@@ -191,7 +191,7 @@ bool fail_fault(const Session *session, const Trial *trial, const Fault *fault, 
     SourceLine place = fault_place(trial, fault);
     g_autoptr(GString) text = g_string_new(NULL);
     Status status = describe(session, trial, fault, site, text);
-    append_geometry(text, &trial->launch->geometry);
+    append_geometry(text, trial->launch);
     append_causes(text, trial, site);
     return fail_at(error, status, place.file, place.line, "%s:%d: %s", place.file, place.line,
                    text->str);

@@ -32,6 +32,8 @@ LogHeader log_header_of(const TuningProblem *problem, const Reference *reference
         g_string_append_printf(text, " --expect %s (%s)", (char *)options->expected->pdata[i],
                                digest ? digest : "a number");
     }
+    if (options->shared)
+        g_string_append_printf(text, " --shared '%s'", options->shared);
     g_string_append_printf(text, " --atol %g --rtol %g", options->atol, options->rtol);
     char *for_people = g_strdup(text->str);
     for (unsigned axis = 0; axis < problem->dims; axis++)

@@ -27,6 +27,8 @@ static char *global_expression(const TuningProblem *problem, unsigned axis, uint
 {
     const char *divisors = problem->options->divisors[axis];
     const char *local = problem->local[axis] ? problem->local[axis] : "1";
+    if (problem->job->grid_dims)
+        return g_strdup_printf("%" PRIu64 " * (%s)", problem->job->grid[axis], local);
     if (problem->options->global[axis])
         return g_strdup_printf("ceil((%s) / (%s)) * (%s)", problem->options->global[axis], local,
                                local);
@@ -47,7 +49,12 @@ static bool shape_launch(TuningProblem *problem, GError **error)
         if ((problem->local[axis] && !g_str_equal(problem->local[axis], "1")) ||
             problem->options->divisors[axis] || problem->options->global[axis])
             used = axis + 1;
+        if (job->grid_dims && (problem->options->divisors[axis] || problem->options->global[axis]))
+            return fail(error, STATUS_USAGE,
+                        "--grid is the same for all configurations, so it goes with neither "
+                        "--grid-div-x, --global-x nor their like");
     }
+    used = has_local ? MAX(used, job->grid_dims) : used;
     /* Without -g an offset adds dimensions, as it does in profiling. */
     if (used && !job->geometry.dims)
         used = MAX(used, job->offset_dims);
@@ -131,6 +138,16 @@ static bool evaluate_size(const char *text, const json_t *configuration, uint64_
                      fail(error, STATUS_INPUT_ERROR, "'%s' gives no size from 1 to 2^40", text));
 }
 
+static bool evaluate_shared(const char *text, const json_t *configuration, Job *job, GError **error)
+{
+    if (!text)
+        return true;
+    g_autoptr(json_t) value = expression_value(text, configuration, error);
+    job->shared_given = true;
+    return value && ((json_is_number(value) && json_number_value(value) == 0) ||
+                     evaluate_size(text, configuration, &job->shared_bytes, error));
+}
+
 static void define(const TuningProblem *problem, const json_t *configuration,
                    GPtrArray *definitions)
 {
@@ -179,6 +196,7 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     job->times = false;
     job->keep_folder = NULL;
     job->items = problem->dims ? 0 : job->items;
+    job->grid_dims = problem->dims ? 0 : job->grid_dims;
     job->geometry = (Geometry){problem->dims, {1, 1, 1}, {1, 1, 1}};
     memcpy(job->geometry.offset, problem->job->geometry.offset, sizeof job->geometry.offset);
     job->local_dims = problem->local[0] ? problem->dims : 0;
@@ -192,7 +210,8 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     const uint64_t *global = job->geometry.global;
     if ((double)global[0] * (double)global[1] * (double)global[2] > (double)MAX_ITEMS)
         return fail(error, STATUS_DEVICE_LIMIT, "the launch is past the limit of 2^40 work-items");
-    return add_sizes(problem->job->sizes, configuration, job->sizes, error);
+    return evaluate_shared(problem->options->shared, configuration, job, error) &&
+           add_sizes(problem->job->sizes, configuration, job->sizes, error);
 }
 
 char *sizes_text(const ConfiguredJob *job)
@@ -200,6 +219,8 @@ char *sizes_text(const ConfiguredJob *job)
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < job->sizes->len; i++)
         g_string_append_printf(text, " %s", (char *)job->sizes->pdata[i]);
+    if (job->shared_given)
+        g_string_append_printf(text, " --shared %" PRIu64, job->shared_bytes);
     return g_string_free(text, false);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *expected; /* NAME=FILE.npy, or a number */
     const char *divisors[3];
     const char *reference;
+    const char *shared;   /* an expression for its bytes */
     const char *local[3]; /* expressions, which only a T1 file gives */
     const char *global[3];
     double atol;
@@ -52,7 +53,7 @@ typedef Job ConfiguredJob;
 /* Sets `job` even when it fails. */
 bool problem_configure(const TuningProblem *problem, const json_t *configuration,
                        ConfiguredJob *job, GError **error);
-/* All its --size options. */
+/* All its --size options, and --shared. */
 char *sizes_text(const ConfiguredJob *job);
 void configured_job_clear(ConfiguredJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfiguredJob, configured_job_clear)
