@@ -131,13 +131,16 @@ SUFFIXES = .1.scd .1
 include docs/local.mk
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
-	samples/histogram.cl samples/host.py samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
-	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
-	samples/vecadd.cl
+	samples/histogram.cl samples/histogram.cu samples/host.py samples/mandelbrot.cl \
+	samples/mandelbrot.cu samples/matmul.cl samples/matmul.cu samples/matmul_tiled.cl \
+	samples/matmul_tiled.cu samples/reduce.cl samples/reduce.cu samples/spmv.cl samples/spmv.cu \
+	samples/stencil.cl samples/stencil.cu samples/transpose.cl samples/transpose.cu samples/vecadd.cl \
+	samples/vecadd.cu
 lessonsdir = $(samplesdir)/lessons
 dist_lessons_DATA = \
-	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl \
-	samples/lessons/races.cl
+	samples/lessons/banks.cl samples/lessons/banks.cu samples/lessons/coalescing.cl \
+	samples/lessons/coalescing.cu samples/lessons/divergence.cl samples/lessons/divergence.cu \
+	samples/lessons/races.cl samples/lessons/races.cu
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl

@@ -48,7 +48,8 @@ static bool walk_function(Walk *walk, LLVMValueRef function, GError **error)
         Place place = ir_place(instruction);
         if (callee_size == 0)
             return fail_in(error, STATUS_COMPILE_ERROR, place,
-                           "'%s' calls itself, and OpenCL C forbids recursion; use a loop",
+                           say_for(walk->kernel->signature,
+                                   "'%s' calls itself, and OpenCL C forbids recursion; use a loop"),
                            demangle(ir_name(callee)).name);
         size += callee_size;
         if (size > MAX_FLAT_SIZE)

@@ -18,21 +18,23 @@ TEXT_COLUMNS = (
     *("repeat", "hash", "size", "platform", "compiler", "oclude", "warnings", "aiwc_sampled"),
     *("warp_model", "batch_id", "batch_options", "batch_device", "batch_source"),
 )
-# A file of version 1 lacks these.
-CHECK_COLUMNS = {
+# A file of an older version lacks some of these.
+LATER_COLUMNS = {
     "races": "object",
     "uninitialised": "object",
     "checks_whole": "boolean",
     "problem": "object",
     "doubts": "object",
     "offset": "object",
+    "language": "object",
+    "timed_as": "object",
 }
 
 
 def read_rows(path: FilePath) -> "pandas.DataFrame":
     import pandas  # here, since it takes longer to load than most kernels take to profile
 
-    types = dict.fromkeys(TEXT_COLUMNS, "object") | CHECK_COLUMNS
+    types = dict.fromkeys(TEXT_COLUMNS, "object") | LATER_COLUMNS
     rows = pandas.read_csv(
         path,
         dtype=types,
@@ -41,7 +43,7 @@ def read_rows(path: FilePath) -> "pandas.DataFrame":
         float_precision="round_trip",
         low_memory=False,
     )
-    rows = rows.reindex(columns=list(dict.fromkeys([*rows, *CHECK_COLUMNS]))).astype(CHECK_COLUMNS)
+    rows = rows.reindex(columns=list(dict.fromkeys([*rows, *LATER_COLUMNS]))).astype(LATER_COLUMNS)
     for column in (name for name, kind in types.items() if kind == "object"):
         rows[column] = rows[column].str.replace(r"^'(?=[-=+@\t\r])", "", regex=True)
     return rows.sort_values(["batch_input", "batch_part"], ignore_index=True)

@@ -5,6 +5,8 @@
 
 #define MAX_PARTS (1 << 24)
 
+G_STATIC_ASSERT(CSV_DATASET - CSV_DATASET_1 + 1 == DATASET_VERSION);
+
 struct Dataset {
     Journal *journal;
     DatasetFormat format;
@@ -182,7 +184,7 @@ void dataset_close(Dataset *dataset)
 
 bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GError **error)
 {
-    int version = dataset_lacks_checks(dataset) ? 1 : DATASET_VERSION;
+    int version = 1 + (int)dataset->columns - CSV_DATASET_1;
     g_autoptr(json_t) json = json_pack("{so}", "batch", place_to_json(place, version));
     json_object_update(json, result);
     DatasetRow row = dataset_row(place, result);

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define DATASET_VERSION 2
+#define DATASET_VERSION 3
 
 /* Which row of which batch it is; worklist.h explains inputs and parts. */
 typedef struct {

@@ -97,21 +97,37 @@ static void add_file(Worklist *worklist, const char *file, const char *kernel,
     g_array_append_val(worklist->entries, entry);
 }
 
+/* `only` is NULL for those of all languages. */
+static bool find_sources(const char *folder, const Language *only, GPtrArray *files, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+    if (!file_find_all(folder, "", all, error))
+        return false;
+    for (size_t i = 0; i < all->len; i++) {
+        const Language *language = &languages[language_of_file(all->pdata[i])];
+        if (file_has_extension(all->pdata[i], language->extensions[0]) &&
+            (!only || language == only))
+            g_ptr_array_add(files, g_steal_pointer(&all->pdata[i]));
+    }
+    return true;
+}
+
 bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
                   const OptionSet *option_set, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    const Language *only = option_set->job->source_language;
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         g_ptr_array_add(files, g_strdup(path));
-    else if (!file_find_all(path, ".cl", files, error))
+    else if (!find_sources(path, only, files, error))
         return false;
     for (size_t i = 0; i < files->len; i++)
         add_file(worklist, files->pdata[i], kernel, option_set);
     if (worklist_inputs(worklist) > MAX_INPUTS)
         return fail(error, STATUS_INPUT_ERROR,
                     "files times devices are past the limit of %d; split the batch", MAX_INPUTS);
-    return files->len > 0 ||
-           fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s holds no .cl file", path);
+    return files->len > 0 || fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s holds no %s", path,
+                                     only ? "source in that language" : ".cl file and no .cu file");
 }
 
 bool worklist_finish(Worklist *worklist, GError **error)

@@ -47,7 +47,8 @@ void worklist_free(Worklist *worklist);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worklist, worklist_free)
 
 const OptionSet *worklist_add_option_set(Worklist *worklist, const Job *job, const GArray *sizes);
-/* A folder stands for the .cl files below it. What the worklist has already is left out. */
+/* A folder stands for the .cl and .cu files below it, or those of --language. What the worklist has
+ * already is left out. */
 bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
                   const OptionSet *option_set, GError **error);
 /* Sets the id. */

@@ -143,8 +143,9 @@ static Trial *run(Checker *checker, ShadowOptions *shadow)
         if (trial->error || (trial->outcome->out_of_fuel && !checker->options.last_fuel))
             fail_trial(checker->session, trial, &checker->error);
         else if (shadow_finding(trial, FINDING_NO_SLOT))
-            error_set(&checker->error, STATUS_UNSUPPORTED, NULL, 0,
-                      "some work-items never came to their end");
+            error_set(
+                &checker->error, STATUS_UNSUPPORTED, NULL, 0,
+                say_for(checker->session->signature, "some work-items never came to their end"));
         if (checker->error)
             return NULL;
         /* The optimiser may have dropped an access that reaches further than all others. */

@@ -55,18 +55,19 @@ static Problem unset_problem(const Trial *trial, const Fault *fault)
     shadow_global_id(geometry, (UINT64_C(1) << SHADOW_WHO_BITS) - 1 - fault->offset, party->item);
 
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s:%d: work-item ", party->place.file, party->place.line);
-    ids_append(text, party->item, geometry->dims);
+    g_string_printf(text, "%s:%d: ", party->place.file, party->place.line);
+    item_append(text, trial->launch, party->item);
     g_string_append_printf(
         text, " uses a value that comes from '%s' in %s memory, where nothing had been written",
-        name, problem.space);
+        name, say_for(trial->launch->signature, problem.space));
     problem.message = g_string_free(text, false);
     problem.remedy =
-        is_local
-            ? g_strdup_printf("Local memory starts with anything: write each element of '%s' that "
-                              "is read, also past the end of the data, and then pass a barrier.",
-                              name)
-            : g_strdup_printf("Give '%s' a value on every path before it is read.", name);
+        is_local ? g_strdup_printf(
+                       say_for(trial->launch->signature,
+                               "Local memory starts with anything: write each element of '%s' that "
+                               "is read, also past the end of the data, and then pass a barrier."),
+                       name)
+                 : g_strdup_printf("Give '%s' a value on every path before it is read.", name);
     return problem;
 }
 

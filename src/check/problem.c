@@ -30,6 +30,25 @@ void ids_append(GString *text, const uint64_t *ids, unsigned count)
     g_string_append(text, count > 1 ? ")" : "");
 }
 
+void item_append(GString *text, const Launch *launch, const uint64_t global_id[3])
+{
+    const Language *language = signature_language(launch->signature);
+    const Geometry *geometry = &launch->geometry;
+    g_string_append(text, say(language, "work-item "));
+    if (!language->launches_grids) {
+        ids_append(text, global_id, geometry->dims);
+        return;
+    }
+    uint64_t local_id[3] = {0};
+    uint64_t group_id[3] = {0};
+    for (unsigned d = 0; d < geometry->dims; d++) {
+        local_id[d] = global_id[d] % geometry->local[d];
+        group_id[d] = global_id[d] / geometry->local[d];
+    }
+    ids_append(text, local_id, geometry->dims);
+    ids_append(g_string_append(text, say(language, " of work-group ")), group_id, geometry->dims);
+}
+
 static bool is_about_the_same(const Problem *a, const Problem *b)
 {
     SourceLine first = a->parties[0].place;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/signature.h"
+#include "model/launch.h"
 
 /* From the best to the worst. */
 typedef enum {
@@ -53,6 +53,8 @@ Problem problem_copy(const Problem *problem);
 void check_report_add(CheckReport *report, Problem problem);
 /* "5" or "(5, 2)" */
 void ids_append(GString *text, const uint64_t *ids, unsigned count);
+/* "work-item 70", or where hosts launch grids "thread 6 of block 1". */
+void item_append(GString *text, const Launch *launch, const uint64_t global_id[3]);
 /* As results have it; NULL for VERDICT_NOT_MADE. */
 const char *verdict_name(Verdict verdict);
 /* The problem that fails a check, or NULL. With `strict`, any does. */

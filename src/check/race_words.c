@@ -63,7 +63,7 @@ static void append_deed(GString *text, const Trial *trial, const Party *party,
 {
     unsigned touch = witness->access->touch;
     if (party->has_item)
-        ids_append(g_string_append(text, "work-item "), party->item, trial->launch->geometry.dims);
+        item_append(text, trial->launch, party->item);
     else
         g_string_append(text, "an async copy");
     g_string_append_printf(text, " %s %s",
@@ -121,6 +121,7 @@ static const char *cause_of(const Race *race, bool across, bool by_copy)
                : "no barrier lies between them";
 }
 
+/* It holds no name of the user's. */
 static char *remedy_for(const Problem *problem, const Race *race, bool across)
 {
     const char *fence = g_str_equal(problem->space, "local")   ? "CLK_LOCAL_MEM_FENCE"
@@ -167,12 +168,14 @@ Problem race_problem(const Trial *trial, const Race *race)
     Problem problem = {STATUS_DATA_RACE, race->verdict,
                        g_strdup(is_image(trial, object) ? "image" : space_name(object->space)),
                        g_strdup(program_object_name(program, race->owner))};
+    const Language *language = signature_language(program->signature);
     g_autofree char *element = name_element(trial, race, &problem);
     if (!race->pair[0].access) {
         SourceLine place = (*list_add(&problem, parties) = (Party){place_of(trial, NULL)}).place;
-        problem.message = g_strdup_printf("%s:%d: work-items race on %s; a second launch went "
-                                          "another way, so their lines are not known",
-                                          place.file, place.line, element);
+        problem.message =
+            g_strdup_printf(say(language, "%s:%d: work-items race on %s; a second launch went "
+                                          "another way, so their lines are not known"),
+                            place.file, place.line, element);
         return problem;
     }
     for (size_t i = 0; i < 2; i++)
@@ -183,17 +186,19 @@ Problem race_problem(const Trial *trial, const Race *race)
     g_string_printf(text, "%s:%d: ", parties[0].place.file, parties[0].place.line);
     append_deed(text, trial, &parties[0], &race->pair[0], element);
     if (!is_image(trial, object))
-        g_string_append_printf(text, " in %s memory", problem.space);
+        g_string_append_printf(text, " in %s memory", say(language, problem.space));
     append_deed(g_string_append(text, ", and "), trial, &parties[1], &race->pair[1], "it");
     if (!g_str_equal(parties[0].place.file, parties[1].place.file))
         g_string_append_printf(text, " at %s:%d", parties[1].place.file, parties[1].place.line);
     else if (parties[0].place.line != parties[1].place.line)
         g_string_append_printf(text, " at line %d", parties[1].place.line);
     append_aliases(text, trial, race);
-    g_string_append_printf(text, "; %s",
-                           cause_of(race, across, !parties[0].has_item || !parties[1].has_item));
+    g_string_append_printf(
+        text, "; %s",
+        say(language, cause_of(race, across, !parties[0].has_item || !parties[1].has_item)));
     problem.message = g_string_free(text, false);
-    problem.remedy = remedy_for(&problem, race, across);
+    g_autofree char *remedy = remedy_for(&problem, race, across);
+    problem.remedy = g_strdup(say(language, remedy));
     return problem;
 }
 

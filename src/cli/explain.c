@@ -5,7 +5,8 @@
 #include "cli/output.h"
 #include "cli/replay.h"
 
-/* A lone word is a file if there is one, and else the name of a kernel. Beside a recording, a
+/* A lone word is a file if there is one, and else the name of a kernel, which may go on
+ * with template arguments. Beside a recording, a
  * file is an edited kernel for the same launch. */
 static GStrv compared_words(const Options *options, GError **error)
 {
@@ -16,7 +17,7 @@ static GStrv compared_words(const Options *options, GError **error)
         return g_strdupv((char *[]){"--source", (char *)text, NULL});
     if (is_file || recording_is_at(text))
         return g_strdupv((char *[]){(char *)text, NULL});
-    if (!text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
+    if (g_regex_match_simple("^[\\w:]*( *[<(].*[>)])?$", text, G_REGEX_RAW, 0))
         return g_strdupv((char *[]){"-k", (char *)text, NULL});
     if (!g_shell_parse_argv(text, NULL, &words, NULL))
         error_set(error, STATUS_USAGE, NULL, 0,

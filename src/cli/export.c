@@ -3,11 +3,14 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 
-static void append_summary(GString *out, const json_t *report)
+static void append_summary(GString *out, const json_t *result)
 {
+    const json_t *report = json_object_get(result, "export");
     const char *folder = json_get_text(report, "folder");
     const json_t *files = json_object_get(report, "files");
-    g_string_append_printf(out, "\nExported to %s:\n  ", folder);
+    const char *translation = report_timed_as(result);
+    g_string_append_printf(out, "\nExported to %s%s%s:\n  ", folder, translation ? ", as " : "",
+                           translation ? translation : "");
     report_join(out, files, "\n  ", false);
     g_autofree char *path = g_strconcat(*folder == '-' ? "./" : "", folder, NULL);
     g_autoptr(json_t) words = json_pack("[ss]", "cd", path);
@@ -29,6 +32,6 @@ json_t *command_export(const Options *options, GString *out, Status *status)
     }
     report_heading(out, result, output_style());
     report_arguments(out, result, output_style());
-    append_summary(out, json_object_get(result, "export"));
+    append_summary(out, result);
     return result;
 }

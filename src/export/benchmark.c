@@ -187,8 +187,9 @@ static void add_output(const Writer *writer, size_t index, const Snapshot *snaps
     const char *reason =
         snapshot->varied ? "it differed between launches on the same inputs"
         : writer->session->program->facts->polls
-            ? "the kernel uses what a global atomic or volatile read returns, which can depend on "
-              "the order of the work-items"
+            ? say_for(writer->launch->signature, "the kernel uses what a global atomic or volatile "
+                                                 "read returns, which can depend on "
+                                                 "the order of the work-items")
             : NULL;
     *list_add(writer->summary, outputs) = (CheckedOutput){name, reason};
     if (reason)
@@ -234,14 +235,15 @@ static void add_argument(const Writer *writer, size_t index, const Snapshot *sna
     g_string_append(text, "    },\n");
 }
 
-static void append_launch(const Writer *writer, bool has_headers)
+static void append_launch(const Writer *writer, const Sources *sources)
 {
     GString *text = writer->text;
     const Geometry *geometry = &writer->launch->geometry;
     const DeviceInfo *device = writer->session->device;
     Job job = compiler_job(writer->session->compiler);
-    g_autofree char *own = command_for_original(&job, device);
-    g_autofree char *options = g_strconcat(own, has_headers ? " -I include" : "", NULL);
+    g_autofree char *own =
+        sources->options ? g_strdup(sources->options) : command_for_original(&job, device);
+    g_autofree char *options = g_strconcat(own, sources->headers->len ? " -I include" : "", NULL);
     g_string_append(text, "const Launch launch = {\n");
     append_member(text, 4, "kernel", signature_symbol(writer->launch->signature));
     append_member(text, 4, "source", "kernel.cl");
@@ -260,6 +262,8 @@ static void append_launch(const Writer *writer, bool has_headers)
 static void add_sources(Folder *folder, const Sources *sources)
 {
     folder_add(folder, "kernel.cl", g_bytes_new(sources->text->str, sources->text->len));
+    if (sources->note)
+        folder_add(folder, "README", g_bytes_new(sources->note, strlen(sources->note)));
     for (size_t i = 0; i < sources->headers->len; i++) {
         const Header *header = sources->headers->pdata[i];
         g_autofree char *path = g_strconcat("include/", header->name, NULL);
@@ -289,7 +293,7 @@ bool benchmark_add(Folder *folder, Session *session, const Launch *launch, const
     for (size_t i = 0; i < snapshots->len; i++)
         add_argument(&writer, i, &g_array_index(snapshots, Snapshot, i));
     g_string_append(writer.text, "    {.name = NULL},\n};\n\n");
-    append_launch(&writer, sources->headers->len > 0);
+    append_launch(&writer, sources);
     folder_add(folder, "launch.c", g_string_free_to_bytes(writer.text));
     return true;
 }

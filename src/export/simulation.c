@@ -35,12 +35,13 @@ bool simulation_check(const Launch *launch, const Counts *counts, GError **error
                "the kernel calls get_work_dim, and a .sim file always has three dimensions" REMEDY);
 }
 
-char *simulation_command(const Job *job, const char *name)
+char *simulation_command(const Job *job, const Sources *sources, const char *name)
 {
     GString *command = g_string_new("oclgrind-kernel --data-races");
     /* The format has no place for them. */
-    if (job->cl_options->len > 0 || !g_str_equal(job->language, "CL1.2")) {
-        g_autofree char *options = command_for_original(job, NULL);
+    if (sources->options || job->cl_options->len > 0 || !g_str_equal(job->language, "CL1.2")) {
+        g_autofree char *options =
+            sources->options ? g_strdup(sources->options) : command_for_original(job, NULL);
         g_autofree char *quoted = g_shell_quote(options);
         g_string_append_printf(command, " --build-options %s", quoted);
     }
@@ -100,10 +101,11 @@ static bool append_argument(GString *text, const Launch *launch, size_t index, G
     return true;
 }
 
-GBytes *simulation_text(const Job *job, const Launch *launch, const char *name, GError **error)
+GBytes *simulation_text(const Job *job, const Sources *sources, const Launch *launch,
+                        const char *name, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *command = simulation_command(job, name);
+    g_autofree char *command = simulation_command(job, sources, name);
     g_string_printf(text, "# The launch that oclude found. In this folder, run:\n# %s\n",
                     g_strdelimit(command, "\n", ' '));
     g_string_append_printf(text, "%s.sim.cl\n%s\n", name, signature_symbol(launch->signature));

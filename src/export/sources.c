@@ -1,6 +1,7 @@
 #include "export/sources.h"
 
 #include "base/files.h"
+#include "base/quoting.h"
 #include "compile/source.h"
 
 #include <inttypes.h>
@@ -50,6 +51,8 @@ void sources_free(Sources *sources)
         return;
     g_string_free(sources->text, true);
     g_ptr_array_unref(sources->headers);
+    g_free(sources->options);
+    g_free(sources->note);
     g_free(sources);
 }
 
@@ -143,6 +146,23 @@ Sources *sources_new(const Compiler *compiler, bool keep_headers)
     return sources;
 }
 
+Sources *sources_of_translation(const Build *translation, const Signature *signature)
+{
+    Sources *sources = g_new(Sources, 1);
+    g_autofree char *name = quoted_for_c(signature->name);
+    g_autofree char *file = quoted_for_c(signature->place.file);
+    *sources = (Sources){
+        text_of(translation->request.source), g_ptr_array_new(),
+        g_strdup(translation->request.options),
+        g_strdup_printf("This is oclude's translation into OpenCL C of the %s kernel %s in %s.\n"
+                        "Its times are those of the translation, and the original's may differ.\n",
+                        signature_language(signature)->title, name, file)};
+    g_autoptr(GString) comment = g_string_new(sources->note);
+    replace_all(comment, "^(?=.)", "// ");
+    g_string_prepend(sources->text, g_string_append_c(comment, '\n')->str);
+    return sources;
+}
+
 bool sources_fix_local_size(Sources *sources, const Launch *launch, GError **error)
 {
     const Signature *signature = launch->signature;
@@ -153,7 +173,7 @@ bool sources_fix_local_size(Sources *sources, const Launch *launch, GError **err
                                                  ", %" PRIu64 ", %" PRIu64 ")))",
                                                  local[0], local[1], local[2]);
     g_autofree char *replacement = g_strconcat(attribute, " void", NULL);
-    g_autofree char *name = g_regex_escape_string(signature->name, -1);
+    g_autofree char *name = g_regex_escape_string(signature_symbol(signature), -1);
     g_autofree char *pattern = g_strdup_printf(
         IN_CODE "\\bvoid(?=\\s+(?:(?:__)?kernel\\s+|__attribute__\\s*(\\((?:[^()]|(?1))*\\))\\s*)*"
                 "%s\\s*\\()",

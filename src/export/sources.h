@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compile/compiler.h"
+#include "run/runner.h"
 
 typedef struct {
     char *path; /* where it was found */
@@ -13,10 +14,14 @@ typedef struct {
 typedef struct {
     GString *text;
     GPtrArray *headers; /* Header */
+    char *options; /* that build a translation; NULL for the user's own source, like the next */
+    char *note;    /* lines that say that it is one */
 } Sources;
 
 /* Headers stay files where `keep_headers` and their #include lines allow; else they are inlined. */
 Sources *sources_new(const Compiler *compiler, bool keep_headers);
+/* For a language that no OpenCL driver takes. */
+Sources *sources_of_translation(const Build *translation, const Signature *signature);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 

@@ -109,7 +109,9 @@ static bool read_group(Reader *reader, const Capture *capture, size_t stratum, s
     for (size_t i = 0; i < n_items; i++) {
         items[i].tape = capture_tape(capture, stratum * capture_group_size(capture) + i);
         if (items[i].tape.is_cut)
-            return fail(error, STATUS_DEVICE_LIMIT, "a work-item runs too long to be traced");
+            return fail(
+                error, STATUS_DEVICE_LIMIT,
+                say_for(capture->program->signature, "a work-item runs too long to be traced"));
     }
     reader->group++;
     for (size_t left = n_items; left > 0;) {

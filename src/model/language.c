@@ -1,6 +1,7 @@
 #include "model/language.h"
 
 #include "base/files.h"
+#include "model/words.h"
 
 const Language languages[N_LANGUAGES] = {
     [LANGUAGE_OPENCL] =
@@ -13,7 +14,9 @@ const Language languages[N_LANGUAGES] = {
                        .barriers_ignore_finished = true,
                        .launches_grids = true,
                        .has_templates = true,
-                       .is_translated = true},
+                       .is_translated = true,
+                       .vocabulary = cuda_vocabulary,
+                       .built_ins = cuda_built_ins},
 };
 
 /* N_LANGUAGES for none. */

@@ -6,6 +6,8 @@
 
 typedef enum { LANGUAGE_OPENCL, LANGUAGE_CUDA, N_LANGUAGES } LanguageId;
 
+typedef struct Synonym Synonym; /* in words.h */
+
 typedef struct {
     const char *name;          /* as --language and results spell it */
     const char *title;         /* in sentences */
@@ -19,6 +21,8 @@ typedef struct {
                           */
     bool has_templates;  /* of kernels, so that the job's kernel can ask for more code */
     bool is_translated;  /* no OpenCL driver takes the source, so its printed form is timed */
+    const Synonym *vocabulary; /* NULL for OpenCL's own, like the next */
+    const Synonym *built_ins;
 } Language;
 
 extern const Language languages[N_LANGUAGES];

@@ -261,12 +261,17 @@ char *offset_text(const Geometry *geometry)
                : NULL;
 }
 
-char *geometry_options(const Geometry *geometry, const Language *language)
+char *geometry_outer_text(const Geometry *geometry, const Language *language)
 {
     uint64_t whole[3];
     for (unsigned d = 0; d < geometry->dims; d++)
         whole[d] = geometry->global[d] / (language->launches_grids ? geometry->local[d] : 1);
-    g_autofree char *outer = size_text(whole, geometry->dims);
+    return size_text(whole, geometry->dims);
+}
+
+char *geometry_options(const Geometry *geometry, const Language *language)
+{
+    g_autofree char *outer = geometry_outer_text(geometry, language);
     g_autofree char *inner = size_text(geometry->local, geometry->dims);
     return g_strdup_printf(language->launches_grids ? "--grid %s --block %s" : "-g %s -l %s", outer,
                            inner);

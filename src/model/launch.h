@@ -100,5 +100,7 @@ bool launch_same_contents(const Launch *a, const Launch *b, size_t arg);
 char *size_text(const uint64_t *size, unsigned dims);
 /* "1,1"; NULL when the offset is zero. */
 char *offset_text(const Geometry *geometry);
+/* The global size, or the grid where the language's hosts give that. */
+char *geometry_outer_text(const Geometry *geometry, const Language *language);
 /* "-g 64x64 -l 8x8" or "--grid 8x8 --block 8x8", as the language's hosts give it; no offset. */
 char *geometry_options(const Geometry *geometry, const Language *language);

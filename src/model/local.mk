@@ -25,4 +25,5 @@ libcommon_a_SOURCES += \
 	%D%/signature.c %D%/signature.h \
 	%D%/trace.c %D%/trace.h \
 	%D%/type.c %D%/type.h \
-	%D%/unit.c %D%/unit.h
+	%D%/unit.c %D%/unit.h \
+	%D%/words.c %D%/words.h

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/language.h"
 #include "model/type.h"
+#include "model/words.h"
 
 /* Numbered as in spir64 bitcode. */
 typedef enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC } Space;
@@ -106,6 +106,15 @@ static inline const char *signature_symbol(const Signature *signature)
 static inline const Language *signature_language(const Signature *signature)
 {
     return &languages[signature->language];
+}
+
+/* One of oclude's sentences in the words of the kernel's language. */
+#define say_for(signature, text) say(signature_language(signature), text)
+
+/* For a file or folder, and different for each kernel of a unit. */
+static inline const char *signature_file_name(const Signature *signature)
+{
+    return strpbrk(signature->name, ":<(") ? signature_symbol(signature) : signature->name;
 }
 
 static inline const Leaf *arg_leaf(const Arg *arg, size_t index)

@@ -31,12 +31,12 @@ static const char *headline_of(const Problem *problem)
                                                      : "an uninitialised value";
 }
 
-void findings_warn(json_t *result, const CheckReport *report)
+void findings_warn(json_t *result, const Signature *signature, const CheckReport *report)
 {
     const Problem *worst = check_report_failure(report, false);
     if (worst)
         result_warn(result, "%s: %s.\nThe figures may mislead; oclude check says more.",
-                    headline_of(worst), worst->message);
+                    say_for(signature, headline_of(worst)), worst->message);
     if (report->shortfall)
         result_warn(result, "the launch was not %schecked for races and uninitialised values: %s",
                     worst ? "fully " : "", report->shortfall);

@@ -34,6 +34,10 @@ static json_t *describe_argument(const Program *program, size_t index, bool know
     for (char **qualifier = qualifiers; *qualifier; qualifier++)
         if (**qualifier)
             json_array_append_new(json_object_get(json, "qualifiers"), json_string(*qualifier));
+    static const char *const origins[] = {[ARG_OF_VARIABLE] = "variable",
+                                          [ARG_OF_MEMBER] = "member",
+                                          [ARG_OF_DYNAMIC_SHARED] = "dynamic-shared"};
+    json_put_text(json, "origin", origins[arg->origin]);
     if (arg->kind == ARG_VALUE || arg->kind == ARG_BUFFER || arg->kind == ARG_LOCAL)
         describe_type(json, arg->type);
     if (knows_usage && arg->kind != ARG_VALUE && arg->kind != ARG_SAMPLER)
@@ -63,26 +67,34 @@ static void describe_code(json_t *json, const Program *program)
                                      counts_static(facts, NULL), "blocks", blocks));
 }
 
-static bool describe_kernel(Compiler *compiler, Signature *signature, json_t *kernels,
-                            GError **error)
+static bool describe_kernel(Compiler *compiler, Signature *signature, bool lists_refused,
+                            json_t *kernels, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     Plan plan = compiler_plan(compiler, INSTRUMENT_TABLES);
     Facts *facts = compiler_instrument(compiler, signature, &plan, &failure);
-    if (!facts && status_of(failure) != STATUS_UNSUPPORTED)
+    if (!facts && status_of(failure) != STATUS_UNSUPPORTED &&
+        !(signature->refusal.status && lists_refused))
         return fail_with(error, &failure);
     g_autoptr(Program) program = program_new(signature, &plan, facts ? facts : g_new0(Facts, 1));
     json_t *json = json_pack("{sssssi}", "name", signature->name, "file", signature->place.file,
                              "line", signature->place.line);
     if (signature->required_local[0])
         json_object_set_new(json, "required_local", json_ints(signature->required_local, 3));
+    if (signature->most_items)
+        json_object_set_new(json, "launch_bounds", json_count(signature->most_items));
+    if (signature->is_template)
+        json_object_set_new(json, "template", json_true());
     json_t *args = json_put_array(json, "args");
     for (size_t i = 0; i < signature->n_args; i++)
         json_array_append_new(args, describe_argument(program, i, facts));
     if (facts)
         describe_code(json, program);
-    else
+    else if (status_of(failure) == STATUS_UNSUPPORTED)
         json_put_text(json, "unsupported", failure->message);
+    else
+        json_object_update_new(json, json_pack("{ssso}", "status", status_name(status_of(failure)),
+                                               "error", error_to_json(failure)));
     json_array_append_new(kernels, json);
     return true;
 }
@@ -99,6 +111,14 @@ static GPtrArray *chosen_kernels(const Compiler *compiler, bool all, GError **er
     return kernels->pdata[0] ? g_steal_pointer(&kernels) : NULL;
 }
 
+static bool all_have_errors(const GPtrArray *signatures)
+{
+    for (size_t i = 0; i < signatures->len; i++)
+        if (((const Signature *)signatures->pdata[i])->refusal.status != STATUS_COMPILE_ERROR)
+            return false;
+    return true;
+}
+
 bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, GError **error)
 {
     Deadline deadline = deadline_in(job->time_limit);
@@ -107,6 +127,7 @@ bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, G
     g_autoptr(GPtrArray) signatures = compiler ? chosen_kernels(compiler, true, error) : NULL;
     if (!signatures)
         return false;
+    json_put_text(result, "language", languages[job_language(job)].name);
     json_put_text(result, "compiler", compiler->unit.compiler);
     FOR_EACH (departure, &compiler->unit, departures)
         result_warn(result, "%s", *departure);
@@ -115,7 +136,8 @@ bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, G
     g_autoptr(json_t) kernels = json_array();
     for (size_t i = 0; i < signatures->len; i++) {
         deadline = deadline_in(job->time_limit);
-        if (!describe_kernel(compiler, signatures->pdata[i], kernels, error))
+        if (!describe_kernel(compiler, signatures->pdata[i], !all_have_errors(signatures), kernels,
+                             error))
             return false;
     }
     json_object_set(result, "kernels", kernels);
@@ -128,13 +150,22 @@ static GBytes *emit_source(Compiler *compiler, bool plain, GError **error)
      */
     g_autoptr(GPtrArray) signatures = chosen_kernels(compiler, plain, error);
     g_autoptr(GString) source = g_string_new(NULL);
+    g_autoptr(GString) left_out = g_string_new(NULL);
     Plan plan = compiler_plan(compiler, plain ? 0 : compiler_general_instruments(compiler->job));
     for (size_t i = 0; signatures && i < signatures->len; i++) {
-        g_autoptr(Facts) facts = compiler_instrument(compiler, signatures->pdata[i], &plan, error);
+        Signature *signature = signatures->pdata[i];
+        bool is_last_chance = source->len == 0 && i + 1 == signatures->len;
+        if (signature->refusal.status && !is_last_chance) {
+            g_string_append_printf(left_out, "// Left out, for the reason that inspect gives: %s\n",
+                                   signature->name);
+            continue;
+        }
+        g_autoptr(Facts) facts = compiler_instrument(compiler, signature, &plan, error);
         if (!facts)
             return NULL;
         g_string_append(source, facts->source);
     }
+    g_string_prepend(source, left_out->str);
     return signatures ? g_string_free_to_bytes(g_steal_pointer(&source)) : NULL;
 }
 

@@ -185,16 +185,19 @@ static void warn_about_launch(Profile *profile)
                            ? volume(profile->geometries.local)
                            : UINT64_MAX;
     if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
-        result_warn(profile->result,
-                    "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
+        result_warn(
+            profile->result,
+            say_for(profile->session.signature,
+                    "only small work-groups divide -g, and they run slowly; --pad rounds -g up"));
     if (profile->found.ran_short_of_time)
         result_warn(profile->result,
                     "the search stopped early to keep to the time limit; with a larger -x it may "
                     "choose otherwise");
     if (outcome->busy_items == 0)
         result_warn(profile->result,
-                    "no work-item wrote to global memory or an image, so these figures say "
-                    "little about the kernel");
+                    say_for(profile->session.signature,
+                            "no work-item wrote to global memory or an image, so these figures say "
+                            "little about the kernel"));
 }
 
 static void search(Profile *profile)
@@ -372,7 +375,7 @@ static void warn_about_local_memory(Profile *profile)
 {
     if (profile->trial->outcome->read_unwritten_local &&
         !(profile->checks && findings_blame_local_memory(profile->checks)))
-        result_warn(profile->result, UNWRITTEN_LOCAL_WARNING);
+        result_warn(profile->result, say_for(profile->session.signature, UNWRITTEN_LOCAL_WARNING));
 }
 
 static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
@@ -420,7 +423,7 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
         run_on_fault(&profile, extra, &error);
     }
     if (profile.checks)
-        findings_warn(profile.result, profile.checks);
+        findings_warn(profile.result, profile.session.signature, profile.checks);
     if (profile.trial && !(extra && extra->judges_faults))
         warn_about_local_memory(&profile);
     *status =

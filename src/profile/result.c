@@ -48,6 +48,13 @@ const char *result_kernel(const json_t *result)
     return json_get_text(result, "kernel");
 }
 
+const Language *result_language(const json_t *result)
+{
+    const char *name = json_get_text(result, "language");
+    LanguageId id = LANGUAGE_OPENCL;
+    return &languages[name && language_named(name, &id) ? id : LANGUAGE_OPENCL];
+}
+
 bool result_lacks_device(const json_t *result)
 {
     return !json_object_get(result, "device");

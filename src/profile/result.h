@@ -15,6 +15,7 @@ Status result_finish(json_t *result, Status status, const GError *error);
 
 Status result_status(const json_t *result);
 const char *result_kernel(const json_t *result);
+const Language *result_language(const json_t *result);
 /* Sets the error of a finished result, if it has one. */
 void result_error(const json_t *result, GError **error);
 bool result_lacks_device(const json_t *result);

@@ -35,9 +35,11 @@ static bool judge(const void *state, const Profiled *profiled, json_t *result, G
             : check_faulty_launch(session, trial);
     findings_describe(result, session, report, trial->launch->geometry.dims);
     if (profiled->avoided_race)
-        result_warn(result,
+        result_warn(
+            result,
+            say_for(session->signature,
                     "the first arguments and sizes that oclude chose had a data race, so it "
-                    "checked others; give your program's with -g, -l and --arg");
+                    "checked others; give your program's with -g, -l and --arg"));
     json_t *checks =
         report->races || report->uninitialised ? json_put_object(result, "checks") : NULL;
     if (checks) {
@@ -54,9 +56,11 @@ static bool judge(const void *state, const Profiled *profiled, json_t *result, G
         return fail(error, report->shortfall_status, "the launch could not be checked: %s",
                     report->shortfall);
     if (!report->is_whole)
-        return fail(error, STATUS_DEVICE_LIMIT,
+        return fail(
+            error, STATUS_DEVICE_LIMIT,
+            say_for(session->signature,
                     "the launch has more work-items than the check for races can tell apart; "
-                    "check a smaller one");
+                    "check a smaller one"));
     return !options->expected.settings->len ||
            compare_outputs(profiled, &options->expected, checks, error);
 }
@@ -93,7 +97,7 @@ static GPtrArray *settings_for(const Signature *kernel, const Unit *unit, const 
 
 static char *folder_for(const Signature *kernel, const char *folder)
 {
-    return folder ? g_build_filename(folder, kernel->name, NULL) : NULL;
+    return folder ? g_build_filename(folder, signature_file_name(kernel), NULL) : NULL;
 }
 
 static json_t *verify_one_of(const Session *file, const Signature *kernel,
@@ -160,8 +164,26 @@ static json_t *verify_each(const Session *file, const VerifyOptions *options,
 {
     g_autoptr(json_t) results = json_array();
     FOR_EACH (kernel, &file->compiler->unit, kernels)
-        json_array_append_new(results, verify_one_of(file, kernel, options, observer, status));
+        if (!kernel->is_template)
+            json_array_append_new(results, verify_one_of(file, kernel, options, observer, status));
     return verify_gather(file->job, results, status);
+}
+
+static size_t count_instances(const Unit *unit)
+{
+    size_t count = 0;
+    FOR_EACH (kernel, unit, kernels)
+        count += !kernel->is_template;
+    return count;
+}
+
+/* Where there are only such, the result's error says so. */
+static json_t *with_skipped_templates(json_t *result, const Unit *unit)
+{
+    FOR_EACH (kernel, unit, kernels)
+        if (kernel->is_template && count_instances(unit))
+            result_warn(result, "not checked: %s", kernel->refusal.message);
+    return result;
 }
 
 json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer *observer,
@@ -179,8 +201,9 @@ json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer 
     observer->stage("compiling");
     bool compiles = source && session_open(helpers, &read, &file, &error) &&
                     session_list_kernels(&file, &error);
-    if (compiles && file.compiler->unit.n_kernels > 1)
-        return verify_each(&file, options, observer, status);
+    if (compiles && count_instances(&file.compiler->unit) > 1)
+        return with_skipped_templates(verify_each(&file, options, observer, status),
+                                      &file.compiler->unit);
     if (!source || (error && status_of(error) == STATUS_TIMEOUT)) {
         json_t *result = result_new(job);
         *status = result_finish(result, STATUS_OK, error);
@@ -188,7 +211,8 @@ json_t *verify_run(const Job *job, const VerifyOptions *options, const Observer 
     }
     /* Any other failure comes again at once, with all that a result says about it. */
     json_t *result = verify_kernel(helpers, &read, options, observer, status);
-    if (compiles)
-        json_object_set_new(result, "cached", json_boolean(file.compiler->was_cached));
-    return result;
+    if (!compiles)
+        return result;
+    json_object_set_new(result, "cached", json_boolean(file.compiler->was_cached));
+    return with_skipped_templates(result, &file.compiler->unit);
 }

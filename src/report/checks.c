@@ -35,13 +35,6 @@ static const char *title_of(const json_t *problem)
     return json_get_text(problem, "kind");
 }
 
-static void print_paragraphs(GString *out, Style style, const char *title, const char *text)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        print_entry(out, style, line == lines ? title : "", "%s", *line);
-}
-
 /* In the order of the file, and without the indentation that they share. */
 static void print_quotes(GString *out, const json_t *problem)
 {
@@ -83,7 +76,8 @@ static void print_passed(GString *out, const json_t *result, Style style)
     if (json_find(result, "checks.outputs"))
         print_entry(out, style, "outputs", "as expected");
     if (text_is(result, "status", "idle"))
-        print_entry(out, style, "result", "idle: no work-item wrote anything, so this says little");
+        print_entry(out, style, "result",
+                    say_in(result, "idle: no work-item wrote anything, so this says little"));
     else if (json_find(result, "launch.doubts"))
         print_entry(out, style, "result", "ok on this launch, but see the doubts about it above");
     else if (json_object_get(result, "problems"))

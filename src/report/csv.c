@@ -110,7 +110,7 @@ static const Column dataset_columns[] = {
     PLACE("sizes", AS_NUMBER), PLACE("shards", AS_NUMBER),
 };
 
-/* The last in a result, and in a dataset from version 2 on. */
+/* In a result, and in a dataset from version 2 on. */
 static const Column check_columns[] = {
     {"races", "checks.races", .recovered = AS_TEXT},
     {"uninitialised", "checks.uninitialised", .recovered = AS_TEXT},
@@ -123,6 +123,12 @@ static const Column check_columns[] = {
     {"recorded_device", "replay.device"},
     {"recorded_device_ms", "replay.device_ms"},
     {"replay_outputs", "replay.outputs"},
+};
+
+/* The last in a result, and in a dataset from version 3 on. */
+static const Column language_columns[] = {
+    {"language", "language"},
+    {"timed_as", "timed_as"},
 };
 
 static const Column kernel_columns[] = {
@@ -169,6 +175,8 @@ static GPtrArray *columns_of(CsvKind kind)
     add_columns(shown, result_columns, G_N_ELEMENTS(result_columns));
     add_columns(shown, dataset_columns, kind == CSV_RESULT ? 0 : G_N_ELEMENTS(dataset_columns));
     add_columns(shown, check_columns, kind == CSV_DATASET_1 ? 0 : G_N_ELEMENTS(check_columns));
+    if (kind == CSV_RESULT || kind == CSV_DATASET)
+        add_columns(shown, language_columns, G_N_ELEMENTS(language_columns));
     return shown;
 }
 

@@ -9,6 +9,7 @@ typedef enum {
     /* More columns, and line breaks in a cell become spaces. Each version of a dataset adds its
      * columns after those of the one before. */
     CSV_DATASET_1,
+    CSV_DATASET_2,
     CSV_DATASET,
     CSV_KERNEL, /* of a recording */
 } CsvKind;

@@ -132,7 +132,7 @@ static void print_file(GString *out, Style style, const json_t *result, const ch
 
 static void print_opening(GString *out, const json_t *result, Style style)
 {
-    g_autofree char *sampling = report_sampling(json_object_get(result, "warp"));
+    g_autofree char *sampling = report_sampling(result);
     report_heading(out, result, style);
     print_entry(out, style, "model", "%s; %s", json_string_value(json_find(result, "warp.model")),
                 sampling);
@@ -145,8 +145,9 @@ static void print_opening(GString *out, const json_t *result, Style style)
     print_end(out, style, 2);
 }
 
-static void print_estimate(GString *out, const json_t *estimate, Style style)
+static void print_estimate(GString *out, const json_t *result, Style style)
 {
+    const json_t *estimate = json_object_get(result, "estimate");
     print_entry(g_string_append_c(out, '\n'), style, "estimate",
                 "modelled: the launch, and then the longest term, since they overlap");
     Table *table = table_new("llrl");
@@ -159,10 +160,10 @@ static void print_estimate(GString *out, const json_t *estimate, Style style)
             bool is_longest = g_str_equal(name, json_get_text(estimate, "longest")) &&
                               json_get_number(part, "ms") == json_get_number(term, "ms");
             if (json_get_text(part, "arithmetic"))
-                table_add(table, "%s\t%s\t%s ms\t%s%s", i ? "" : report_term_title(name),
-                          parts ? json_get_text(part, "name") : "",
+                table_add(table, "%s\t%s\t%s ms\t%s%s", i ? "" : report_term_title(result, name),
+                          parts ? say_in(result, json_get_text(part, "name")) : "",
                           rounded(json_get_number(part, "ms")).text,
-                          json_get_text(part, "arithmetic"),
+                          say_in(result, json_get_text(part, "arithmetic")),
                           is_longest                      ? "  <- longest"
                           : g_str_equal(name, "transfer") ? "; not part of the kernel's time"
                                                           : "");
@@ -170,7 +171,7 @@ static void print_estimate(GString *out, const json_t *estimate, Style style)
     }
     table_add(table, "kernel\t\t%s ms\tlaunch + %s",
               rounded(json_get_number(estimate, "device_ms")).text,
-              report_term_title(json_get_text(estimate, "longest")));
+              report_term_title(result, json_get_text(estimate, "longest")));
     table_finish(table, out, style);
 }
 
@@ -207,7 +208,7 @@ static const char *text_for(const json_t *rows, const char *label)
 
 static void print_figures(GString *out, const json_t *result, Style style)
 {
-    g_autoptr(json_t) figures = report_figures(result);
+    g_autoptr(json_t) figures = report_figures(result, result_language(result));
     Table *table = table_new("lll");
     size_t i = 0;
     json_t *figure = NULL;
@@ -219,8 +220,8 @@ static void print_figures(GString *out, const json_t *result, Style style)
 
 static Table *compare_figures(const json_t *result, const json_t *other, bool is_stacked)
 {
-    g_autoptr(json_t) first = report_figures(result);
-    g_autoptr(json_t) second = report_figures(other);
+    g_autoptr(json_t) first = report_figures(result, result_language(result));
+    g_autoptr(json_t) second = report_figures(other, result_language(result));
     g_autoptr(json_t) both = report_figures_of_either(first, second);
     g_autofree char *title = report_side_title(result, other);
     g_autofree char *other_title = report_side_title(other, result);
@@ -269,7 +270,7 @@ void report_explanation(GString *out, const json_t *result, Style style)
         print_opening(out, sides[i], style);
         if (!other)
             print_figures(out, result, style);
-        print_estimate(out, json_object_get(sides[i], "estimate"), style);
+        print_estimate(out, sides[i], style);
         print_findings(out, sides[i], style);
         report_problems(out, sides[i], style);
     }

@@ -3,7 +3,8 @@ const WIDTH = 640;
 const AGREEMENTS = { equal: "equal", close: "are within rounding of", differ: "differ from" };
 const TERMS = { global: "global memory", local: "local memory" };
 
-const term = (name) => TERMS[name] ?? name;
+const say = (side, words) => side.words[words] ?? words;
+const term = (side, name) => say(side, TERMS[name] ?? name);
 const picture = (height, label, ...parts) =>
   el("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": label }, parts);
 const text = (x, y, anchor, content, kind = "") =>
@@ -19,15 +20,15 @@ function summary(side, isSingle) {
   const pointers = side.args.filter((arg) => arg.alias || arg.contents === "NULL").map((arg) => `; ${arg.name} = ${arg.contents}`);
   return el("section", {},
     isSingle ? null : el("h2", {}, side.title),
-    note(`${side.file} with ${side.options.join(" ")}; ${launch.global.join("\u00d7")} work-items ` +
-      `in groups of ${launch.local.join("\u00d7")}${offset}${pointers.join("")}. Model: ${warp.model}; ${side.sampling}.`),
+    note(`${side.file} with ${side.options.join(" ")}; ${side.shape.replaceAll("x", "\u00d7")}` +
+      `${offset}${pointers.join("")}. Model: ${warp.model}; ${side.sampling}.`),
     side.replay?.outputs ? note(`This replays launch ${side.replay.launch}, and its outputs ${AGREEMENTS[side.replay.outputs]} the program's.`) : null,
     side.races ? note(`The checks found ${side.races}.`) : null,
     (launch.doubts ?? []).map((doubt) => note(`Doubt: ${doubt}`)),
     el("div", { class: "tiles" },
-      tile(time(estimate.device_ms), `bound by ${term(estimate.bound)}`, "modelled"),
+      tile(time(estimate.device_ms), `bound by ${term(side, estimate.bound)}`, "modelled"),
       side.time_ms && tile(time(side.time_ms.device.median),
-        isOnModel(side) ? "on that GPU" : `on another device (${side.device.type})`, "measured"),
+        (isOnModel(side) ? "on that GPU" : `on another device (${side.device.type})`) + (side.timed ? `, as ${side.timed}` : ""), "measured"),
       tile(percent(warp.efficiency), "of the lanes active", "modelled"),
       tile(whole(side.counts.total), "instructions", "counted")),
     (side.warnings ?? []).filter((warning) => !warning.startsWith("with --compare: "))
@@ -65,7 +66,8 @@ function activeLanes(example) {
   return example.offsets.flatMap((offset, lane) => (offset === null ? [] : [{ offset, lane }]));
 }
 
-function sectorPicture(example, warp) {
+function sectorPicture(example, side) {
+  const { warp } = side;
   const bytes = warp.sector_bytes;
   const lanes = activeLanes(example);
   const sectors = [...new Set(lanes.map(({ offset }) => Math.floor(offset / bytes)))].sort((a, b) => a - b);
@@ -75,7 +77,7 @@ function sectorPicture(example, warp) {
   const start = (offset) =>
     left + sectors.indexOf(Math.floor(offset / bytes)) * step + 2 + (offset % bytes) * scale;
   const every = Math.ceil(sectors.length / 4);
-  return picture(122, "work-items and the sectors that they touch",
+  return picture(122, `${say(side, "work-items")} and the sectors that they touch`,
     laneRow(example.offsets.map((offset) => offset !== null)),
     sectors.map((sector) => box("sector", start(sector * bytes), 70, step - 4, 28)),
     lanes.map(({ offset, lane }) => [
@@ -86,7 +88,8 @@ function sectorPicture(example, warp) {
       i % every ? null : text(start(sector * bytes), 116, "start", `byte ${whole(sector * bytes)}`)));
 }
 
-function bankPicture(example, warp) {
+function bankPicture(example, side) {
+  const { warp } = side;
   const step = WIDTH / warp.banks;
   const queues = Array.from({ length: warp.banks }, () => new Set());
   const links = activeLanes(example).map(({ offset, lane }) => {
@@ -98,7 +101,7 @@ function bankPicture(example, warp) {
   const deepest = Math.max(...queues.map((queue) => queue.size));
   const height = Math.min(20, 110 / deepest);
   const floor = 72 + deepest * height;
-  return picture(floor + 22, "work-items and the banks that they use",
+  return picture(floor + 22, `${say(side, "work-items")} and the banks that they use`,
     laneRow(example.offsets.map((offset) => offset !== null)), links,
     queues.map((queue, bank) => [
       box("bank", bank * step + 1, 70, step - 2, floor - 70),
@@ -108,21 +111,23 @@ function bankPicture(example, warp) {
     ]));
 }
 
-function examplePart(example, warp) {
+function examplePart(example, side) {
+  const { warp } = side;
   const isLocal = example.access.startsWith("local");
   let verdict = "";
   if (isLocal) verdict = `: ${plural(example.conflicts, "bank conflict")}`;
   else if (example.sectors) verdict = `: ${plural(example.sectors, "sector")}, ideally ${example.ideal_sectors}`;
   return [
-    el("h3", {}, `${example.access.replace("_", " ")} of ${example.name}${verdict}`),
+    el("h3", {}, `${say(side, example.access.replace("_", " "))} of ${example.name}${verdict}`),
     note(isLocal
       ? "Lanes above, banks below. Different words in one bank queue up, and each costs a pass."
       : `Lanes above, sectors of ${warp.sector_bytes} bytes below. A sector moves whole; blue is what the lanes use.`),
-    (isLocal ? bankPicture : sectorPicture)(example, warp),
+    (isLocal ? bankPicture : sectorPicture)(example, side),
   ];
 }
 
-function warpParts(line, warp) {
+function warpParts(line, side) {
+  const { warp } = side;
   const title = el("h2", {}, `One warp at line ${line.line}`, origin("modelled"));
   if (!line.lanes) return [title, note(Number(line.runs) ? "No traced warp issues anything here." : "It never ran.")];
   const active = [...line.lanes].map((flag) => flag === "1");
@@ -134,7 +139,7 @@ function warpParts(line, warp) {
     el("h3", {}, `the emptiest warp: ${active.filter(Boolean).length} of ${warp.size} lanes`),
     picture(22, "the lanes that were active", laneRow(active)),
   ];
-  const examples = (line.examples ?? []).map((example) => examplePart(example, warp));
+  const examples = (line.examples ?? []).map((example) => examplePart(example, side));
   return [title, el("p", {}, facts.join(" ")), examples.length && active.every(Boolean) ? [] : lanes, examples].flat(2);
 }
 
@@ -158,7 +163,7 @@ function sourceView(side) {
     const key = `${number} ${file}`;
     if (!rows.has(key)) return;
     rows.forEach((row, other) => row.setAttribute("aria-selected", other === key));
-    warp.replaceChildren(...warpParts(lines.get(key), side.warp));
+    warp.replaceChildren(...warpParts(lines.get(key), side));
     if (reveals) listing.scrollTop += rows.get(key).getBoundingClientRect().top - listing.getBoundingClientRect().top - 300;
   };
   const runs = side.runs_of === "optimised" ? "runs, optimised" : "runs";
@@ -185,7 +190,7 @@ function breakdown(side) {
   const most = Math.max(...parts.filter((part) => part.term !== "transfer").map((part) => part.ms));
   const rows = parts.map((part) =>
     el("tr", { class: part.longest ? "longest" : part.term === "transfer" ? `aside${part.ms > most ? " beyond" : ""}` : "" },
-      cell("", term(part.term), part.name ? `: ${part.name}` : "", el("div", { class: "note" }, part.arithmetic)),
+      cell("", term(side, part.term), part.name ? `: ${say(side, part.name)}` : "", el("div", { class: "note" }, say(side, part.arithmetic))),
       cell("number", time(part.ms)), bar(Math.min(part.ms / most, 1))));
   return card("Where the time goes", "modelled", el("table", { class: "ruled" }, rows),
     el("p", {}, `The resources work at once, so the kernel takes the launch plus the longest: ${time(estimate.device_ms)}. ` +
@@ -239,7 +244,7 @@ function samples(side) {
       [0, device.median].map((ms) => [el("line", { class: "grid", x1: 85, x2: 625, y1: y(ms), y2: y(ms) }), text(78, y(ms) + 5, "end", ms ? time(ms) : "0")]),
       device.samples.map((ms, i) => el("circle", { class: "measured", cx: 85 + (i + 0.5) * step, cy: y(ms), r: step > 8 ? 4 : 2 })),
       text(355, 274, "middle", plural(device.samples.length, "launch", "launches"))),
-    note(`On ${side.device.name}. Medians: kernel ${time(device.median)}, transfers ${time(transfer.median)}, wall time of both ${time(host.median)}.`));
+    note(`On ${side.device.name}${side.timed ? `, as ${side.timed}` : ""}. Medians: kernel ${time(device.median)}, transfers ${time(transfer.median)}, wall time of both ${time(host.median)}.`));
 }
 
 function figures({ sides, figures: labels }) {

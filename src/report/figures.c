@@ -15,7 +15,7 @@ static void add(json_t *rows, const char *label, const char *origin, json_t *tex
                           json_pack("{ssssso}", "label", label, "origin", origin, "text", text));
 }
 
-static void add_accesses(json_t *rows, json_t *warp)
+static void add_accesses(json_t *rows, const json_t *warp, const Language *language)
 {
     static const char *const names[] = {"global_load",   "global_store", "global_atomic",
                                         "local_load",    "local_store",  "local_atomic",
@@ -33,13 +33,12 @@ static void add_accesses(json_t *rows, json_t *warp)
                                    grouped(at(access, "ideal_sectors")).text);
         if (json_object_get(access, "conflicts"))
             g_string_append_printf(text, ", %s conflicts", grouped(at(access, "conflicts")).text);
-        add(rows, label, "modelled", json_string(text->str));
+        add(rows, say(language, label), "modelled", json_string(text->str));
     }
 }
 
-static void add_warp(json_t *rows, json_t *warp)
+static void add_warp(json_t *rows, const json_t *warp, const Language *language)
 {
-    add_accesses(rows, warp);
     add(rows, "active lanes", "modelled",
         json_sprintf("%.1Lf of %.0Lf per instruction (%.0Lf%%)",
                      at(warp, "efficiency") * at(warp, "size"), at(warp, "size"),
@@ -51,7 +50,7 @@ static void add_warp(json_t *rows, json_t *warp)
         add(rows, "barriers", "modelled",
             json_sprintf("%s waits by warps", grouped(at(warp, "barriers")).text));
     add(rows, "imbalance", "modelled",
-        json_sprintf("the busiest work-item does %.2Lf times the mean",
+        json_sprintf(say(language, "the busiest work-item does %.2Lf times the mean"),
                      at(warp, "imbalance.ratio")));
     add(rows, "footprint", "modelled",
         json_sprintf("%s, each byte used %s times",
@@ -59,12 +58,12 @@ static void add_warp(json_t *rows, json_t *warp)
                      rounded((double)at(warp, "footprint.reuse")).text));
     const char *limit = json_string_value(json_find(warp, "occupancy.limit"));
     add(rows, "occupancy", "modelled",
-        json_sprintf("%.0Lf%%, %.0Lf groups per unit%s%s", 100 * at(warp, "occupancy.ratio"),
-                     at(warp, "occupancy.groups_per_unit"), limit ? ", limited by " : "",
-                     limit ? limit : ""));
+        json_sprintf(say(language, "%.0Lf%%, %.0Lf groups per unit%s%s"),
+                     100 * at(warp, "occupancy.ratio"), at(warp, "occupancy.groups_per_unit"),
+                     limit ? ", limited by " : "", limit ? say(language, limit) : ""));
 }
 
-json_t *report_figures(const json_t *result)
+json_t *report_figures(const json_t *result, const Language *labels)
 {
     json_t *rows = json_array();
     add(rows, "instructions", "counted", json_string(grouped(at(result, "counts.total")).text));
@@ -73,7 +72,8 @@ json_t *report_figures(const json_t *result)
         json_sprintf("%s read, %s written",
                      in_bytes((double)at(result, "counts.bytes.global_read")).text,
                      in_bytes((double)at(result, "counts.bytes.global_written")).text));
-    add_warp(rows, json_object_get(result, "warp"));
+    add_accesses(rows, json_object_get(result, "warp"), labels);
+    add_warp(rows, json_object_get(result, "warp"), result_language(result));
     const json_t *roofline = json_find(result, "estimate.roofline");
     if (roofline)
         add(rows, "roofline", "modelled",
@@ -82,12 +82,15 @@ json_t *report_figures(const json_t *result)
                          rounded(json_get_number(roofline, "ridge")).text,
                          rounded(json_get_number(roofline, "gflop_s")).text));
     add(rows, "estimate", "modelled",
-        json_sprintf("%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
-                     report_term_title(json_string_value(json_find(result, "estimate.bound")))));
+        json_sprintf(
+            "%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
+            report_term_title(result, json_string_value(json_find(result, "estimate.bound")))));
     if (json_object_get(result, "time_ms"))
         add(rows, "device time", "measured",
             json_sprintf(
-                "%s ms%s", rounded((double)at(result, "time_ms.device.median")).text,
+                "%s ms%s%s%s", rounded((double)at(result, "time_ms.device.median")).text,
+                report_timed_as(result) ? " for " : "",
+                report_timed_as(result) ? report_timed_as(result) : "",
                 json_equal(json_find(result, "device.name"), json_find(result, "warp.model"))
                     ? ""
                     : ", not on the modelled GPU"));
@@ -97,6 +100,13 @@ json_t *report_figures(const json_t *result)
 static bool differs(const json_t *result, const json_t *other, const char *path)
 {
     return !json_equal(json_find(result, path), json_find(other, path));
+}
+
+static GStrv size_options(const json_t *result, const Language *language)
+{
+    Geometry geometry = report_geometry(json_object_get(result, "launch"));
+    g_autofree char *options = geometry_options(&geometry, language);
+    return g_strsplit(options, " ", -1);
 }
 
 char *report_side_title(const json_t *result, const json_t *other)
@@ -111,29 +121,31 @@ char *report_side_title(const json_t *result, const json_t *other)
     json_array_foreach (json_object_get(result, "options"), i, option)
         if (!json_equal(option, json_array_get(json_object_get(other, "options"), i)))
             g_string_append_printf(title, " %s", json_string_value(option));
-    static const char *const sizes[][2] = {{"launch.global", " -g "}, {"launch.local", " -l "}};
-    for (i = 0; i < G_N_ELEMENTS(sizes); i++)
-        if (differs(result, other, sizes[i][0]))
-            report_join(g_string_append(title, sizes[i][1]), json_find(result, sizes[i][0]), "x",
-                        false);
+    g_auto(GStrv) own = size_options(result, result_language(result));
+    g_auto(GStrv) others = size_options(other, result_language(result));
+    for (i = 0; own[i]; i += 2)
+        if (!g_str_equal(own[i + 1], others[i + 1]))
+            g_string_append_printf(title, " %s %s", own[i], own[i + 1]);
     return g_string_free(title, false);
 }
 
-const char *report_term_title(const char *term)
+const char *report_term_title(const json_t *result, const char *term)
 {
     return g_str_equal(term, "global")  ? "global memory"
-           : g_str_equal(term, "local") ? "local memory"
+           : g_str_equal(term, "local") ? say_in(result, "local memory")
                                         : term;
 }
 
-char *report_sampling(const json_t *warp)
+char *report_sampling(const json_t *result)
 {
+    const json_t *warp = json_object_get(result, "warp");
     if (!json_get_bool(warp, "sampled"))
         return g_strdup("the whole launch was traced");
-    return g_strdup_printf(
-        "sampled: %s work-items in %s of %s work-groups were traced, and the figures scaled up",
-        grouped(at(warp, "traced_work_items")).text, grouped(at(warp, "traced_groups")).text,
-        grouped(at(warp, "groups")).text);
+    return g_strdup_printf(say_in(result, "sampled: %s work-items in %s of %s work-groups were "
+                                          "traced, and the figures scaled up"),
+                           grouped(at(warp, "traced_work_items")).text,
+                           grouped(at(warp, "traced_groups")).text,
+                           grouped(at(warp, "groups")).text);
 }
 
 static size_t position_of(const json_t *rows, const json_t *row)

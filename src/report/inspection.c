@@ -16,7 +16,8 @@ static void add_fields(Table *table, const json_t *parent, const char *path, int
     }
 }
 
-static void print_arguments(GString *out, const json_t *kernel, Style style)
+static void print_arguments(GString *out, const json_t *kernel, const Language *language,
+                            Style style)
 {
     Table *table = table_new("lllrl");
     size_t i = 0;
@@ -26,7 +27,7 @@ static void print_arguments(GString *out, const json_t *kernel, Style style)
         report_join(type, json_object_get(arg, "qualifiers"), " ", false);
         g_string_append_printf(type, "%s%s", type->len ? " " : "", json_get_text(arg, "type"));
         const char *name = json_get_text(arg, "name");
-        const char *space = json_get_text(arg, "space");
+        const char *space = say(language, json_get_text(arg, "space"));
         if (json_object_get(arg, "size"))
             table_add(table, "%s\t%s\t%s\t%d B\t%s", name, space, type->str,
                       (int)json_get_int(arg, "size"),
@@ -72,7 +73,7 @@ static void print_blocks(GString *out, const json_t *blocks, Style style)
     table_finish(table, out, style);
 }
 
-static void print_kernel(GString *out, const json_t *kernel, Style style)
+static void print_kernel(GString *out, const json_t *kernel, const Language *language, Style style)
 {
     print_title(out, style, "kernel");
     g_string_append_printf(out, "%s at %s:%d", json_get_text(kernel, "name"),
@@ -83,19 +84,30 @@ static void print_kernel(GString *out, const json_t *kernel, Style style)
         g_string_append(out, ", in groups of ");
         report_join(out, json_object_get(kernel, "required_local"), "x", false);
     }
+    if (json_object_get(kernel, "launch_bounds"))
+        g_string_append_printf(out, ", with __launch_bounds__(%d)",
+                               (int)json_get_int(kernel, "launch_bounds"));
     g_string_append_c(out, '\n');
-    print_arguments(out, kernel, style);
+    print_arguments(out, kernel, language, style);
+    if (json_object_get(kernel, "error")) {
+        print_paragraphs(out, style,
+                         json_get_bool(kernel, "template") ? "template"
+                                                           : json_get_text(kernel, "status"),
+                         json_string_value(json_find(kernel, "error.message")));
+        return;
+    }
     if (json_object_get(kernel, "unsupported")) {
         print_entry(out, style, "unsupported", "%s", json_get_text(kernel, "unsupported"));
         return;
     }
-    print_entry(out, style, "local memory", "%s declared",
+    print_entry(out, style, say(language, "local memory"), "%s declared",
                 in_bytes(json_get_number(kernel, "local_memory")).text);
     print_title(out, style, "instructions");
     long double total = json_count_value(json_object_get(kernel, "static_total"));
     g_string_append_printf(out, "%s in the code, helpers included\n", grouped(total).text);
     print_histogram(out, style, json_object_get(kernel, "static_counts"), total);
-    print_entry(out, style, "blocks", "%zu", json_array_size(json_object_get(kernel, "blocks")));
+    print_entry(out, style, say(language, "blocks"), "%zu",
+                json_array_size(json_object_get(kernel, "blocks")));
     print_blocks(out, json_object_get(kernel, "blocks"), style);
 }
 
@@ -105,6 +117,6 @@ void report_inspection(GString *out, const json_t *result, Style style)
     json_t *kernel = NULL;
     json_array_foreach (json_object_get(result, "kernels"), i, kernel) {
         g_string_append(out, i ? "\n" : "");
-        print_kernel(out, kernel, style);
+        print_kernel(out, kernel, result_language(result), style);
     }
 }

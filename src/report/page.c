@@ -10,14 +10,43 @@ static const char script[] =
 #include "page_js.inc"
     ;
 
-static json_t *side_of(const json_t *result, const json_t *other)
+static void add_word(json_t *words, const json_t *result, const char *text)
+{
+    if (text && !g_str_equal(text, say_in(result, text)))
+        json_put_text(words, text, say_in(result, text));
+}
+
+/* For each text that the script puts into the result's language. */
+static json_t *words_of(const json_t *result)
+{
+    static const char *const in_script[] = {"work-items", "local memory", "local load",
+                                            "local store", "local atomic"};
+    json_t *words = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(in_script); i++)
+        add_word(words, result, in_script[i]);
+    const char *name = NULL;
+    json_t *term = NULL;
+    json_object_foreach (json_find(result, "estimate.terms"), name, term) {
+        const json_t *parts = json_object_get(term, "parts");
+        for (size_t i = 0; i < json_array_size(parts); i++) {
+            add_word(words, result, json_get_text(json_array_get(parts, i), "name"));
+            add_word(words, result, json_get_text(json_array_get(parts, i), "arithmetic"));
+        }
+    }
+    return words;
+}
+
+static json_t *side_of(const json_t *result, const json_t *other, const Language *labels)
 {
     g_autofree char *title = report_side_title(result, other);
-    g_autofree char *sampling = report_sampling(json_object_get(result, "warp"));
+    g_autofree char *sampling = report_sampling(result);
+    g_autofree char *launch = report_launch(result);
     json_t *side = json_deep_copy(result);
     json_object_del(side, "compared");
-    json_object_update_new(side, json_pack("{sssoss}", "title", title, "figures",
-                                           report_figures(result), "sampling", sampling));
+    json_object_update_new(side, json_pack("{sssossssso}", "title", title, "figures",
+                                           report_figures(result, labels), "sampling", sampling,
+                                           "shape", launch, "words", words_of(result)));
+    json_put_text(side, "timed", report_timed_as(result));
     json_put_text(side, "races", report_race_verdict(result));
     return side;
 }
@@ -25,8 +54,9 @@ static json_t *side_of(const json_t *result, const json_t *other)
 json_t *page_explanation(const json_t *result)
 {
     const json_t *other = json_object_get(result, "compared");
-    g_autoptr(json_t) sides =
-        json_pack("[oo*]", side_of(result, other), other ? side_of(other, result) : NULL);
+    const Language *labels = result_language(result);
+    g_autoptr(json_t) sides = json_pack("[oo*]", side_of(result, other, labels),
+                                        other ? side_of(other, result, labels) : NULL);
     return json_pack(
         "{sOso}", "sides", sides, "figures",
         report_figures_of_either(json_object_get(json_array_get(sides, 0), "figures"),

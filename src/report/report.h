@@ -3,12 +3,24 @@
 
 #include "base/json.h"
 #include "base/units.h"
+#include "model/launch.h"
+#include "profile/result.h"
 
 typedef struct {
     bool colour;
     bool unicode;
     size_t width; /* of the terminal; 0 leaves lines whole, for other programs to read */
 } Style;
+
+/* One of oclude's sentences in the words of the result's language. */
+#define say_in(result, text) say(result_language(result), text)
+
+/* The sizes of a result's "launch". */
+Geometry report_geometry(const json_t *launch);
+/* Such as "4096 work-items in groups of 256", or "16 blocks of 256 threads". */
+char *report_launch(const json_t *result);
+/* What was timed, if that was not the source itself; else NULL. */
+const char *report_timed_as(const json_t *result);
 
 void report_text(GString *out, const json_t *result, Style style);
 /* Its parts. */
@@ -36,14 +48,15 @@ void report_join(GString *out, const json_t *array, const char *separator, bool 
 /* Whether an argument of the result, or an alias of it, is "read" or "written". */
 bool report_buffer_is(const json_t *result, const json_t *arg, const char *use);
 
-/* An explanation's figures, each with a "label", its "origin" and a "text". */
-json_t *report_figures(const json_t *result);
+/* An explanation's figures, each with a "label", its "origin" and a "text". The sides of a
+ * comparison share their labels, whatever their languages. */
+json_t *report_figures(const json_t *result, const Language *labels);
 /* A row for each label that either list has; `second` may be NULL. */
 json_t *report_figures_of_either(const json_t *first, const json_t *second);
 /* The kernel's name, and what tells it from `other`, which may be NULL. */
 char *report_side_title(const json_t *result, const json_t *other);
-const char *report_term_title(const char *term);
-char *report_sampling(const json_t *warp);
+const char *report_term_title(const json_t *result, const char *term);
+char *report_sampling(const json_t *result);
 
 void report_recording(GString *out, const json_t *result, Style style);
 /* `overview` is the timeline. `explanations` has an entry for each kernel: the result of explaining

@@ -164,3 +164,10 @@ void print_wrapped(GString *out, Style style, const GPtrArray *words, const char
     }
     g_string_append_c(out, '\n');
 }
+
+void print_paragraphs(GString *out, Style style, const char *title, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        print_entry(out, style, line == lines ? title : "", "%s", *line);
+}

@@ -21,6 +21,8 @@ void print_end(GString *out, Style style, size_t indent);
 /* A title and its text, as a whole line. */
 void print_entry(GString *out, Style style, const char *title, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* The same for a text of several lines. */
+void print_paragraphs(GString *out, Style style, const char *title, const char *text);
 /* Name -> count, with shares of the total and bars. */
 void print_histogram(GString *out, Style style, const json_t *counts, long double total);
 /* File -> lines as "a.cl:3-5,9 b.h:2". */

@@ -29,6 +29,39 @@ static void print_replay(GString *out, const json_t *replay, Style style)
                                                     : "differ from");
 }
 
+Geometry report_geometry(const json_t *launch)
+{
+    const json_t *global = json_object_get(launch, "global");
+    Geometry geometry = {MIN(json_array_size(global), 3), {1, 1, 1}, {1, 1, 1}};
+    for (unsigned d = 0; d < geometry.dims; d++) {
+        geometry.global[d] = json_at_int(global, d);
+        geometry.local[d] = MAX(json_at_int(json_object_get(launch, "local"), d), 1);
+    }
+    return geometry;
+}
+
+char *report_launch(const json_t *result)
+{
+    const Language *language = result_language(result);
+    Geometry geometry = report_geometry(json_object_get(result, "launch"));
+    g_autofree char *outer = geometry_outer_text(&geometry, language);
+    g_autofree char *inner = size_text(geometry.local, geometry.dims);
+    if (!language->launches_grids)
+        return g_strdup_printf("%s work-items in groups of %s", outer, inner);
+    return g_strdup_printf("%s %s of %s %s", outer,
+                           say(language, g_str_equal(outer, "1") ? "work-group" : "work-groups"),
+                           inner,
+                           say(language, g_str_equal(inner, "1") ? "work-item" : "work-items"));
+}
+
+const char *report_timed_as(const json_t *result)
+{
+    const char *timed_as = json_get_text(result, "timed_as");
+    return timed_as && !g_str_equal(timed_as, result_language(result)->name)
+               ? "a translation into OpenCL C"
+               : NULL;
+}
+
 void report_heading(GString *out, const json_t *result, Style style)
 {
     print_title(out, style, "kernel");
@@ -40,9 +73,8 @@ void report_heading(GString *out, const json_t *result, Style style)
     print_entry(out, style, "device", "%s (%s)", json_get_text(device, "name"),
                 json_get_text(device, "platform"));
     print_title(out, style, "launch");
-    report_join(out, json_find(result, "launch.global"), "x", false);
-    g_string_append(out, " work-items in groups of ");
-    report_join(out, json_find(result, "launch.local"), "x", false);
+    g_autofree char *launch = report_launch(result);
+    g_string_append(out, launch);
     if (json_find(result, "launch.local_source"))
         g_string_append(out, " (the program left that to its driver)");
     const json_t *offset = json_find(result, "launch.offset");
@@ -118,15 +150,16 @@ static void add_argument(Table *table, const json_t *result, const json_t *arg)
 
     const char *name = json_get_text(arg, "name");
     const char *type = json_get_text(arg, "type");
+    const char *space = say_in(result, json_get_text(arg, "space"));
     bool read = report_buffer_is(result, arg, "read");
     bool written = report_buffer_is(result, arg, "written");
     if (value)
         table_add(table, "%s\t%s\t= %s", name, type, contents->str);
     else if (g_str_equal(contents->str, "NULL"))
-        table_add(table, "%s\t%s %s\t= NULL", name, json_get_text(arg, "space"), type);
+        table_add(table, "%s\t%s %s\t= NULL", name, space, type);
     else
-        table_add(table, "%s\t%s %s\t[%s]\t%s\t%s\t%s", name, json_get_text(arg, "space"), type,
-                  size->str, in_bytes((double)count_at(arg, "bytes")).text,
+        table_add(table, "%s\t%s %s\t[%s]\t%s\t%s\t%s", name, space, type, size->str,
+                  in_bytes((double)count_at(arg, "bytes")).text,
                   read && written ? "in, out"
                   : read          ? "in"
                   : written       ? "out"
@@ -144,15 +177,17 @@ void report_arguments(GString *out, const json_t *result, Style style)
     table_finish(table, out, style);
 }
 
-static void print_calls(GString *out, const json_t *counts, Style style)
+static void print_calls(GString *out, const json_t *result, Style style)
 {
+    const json_t *counts = json_object_get(result, "counts");
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     json_t *calls = json_object_get(counts, "calls");
     const char *name = NULL;
     json_t *count = NULL;
     json_object_foreach (calls, name, count)
         g_ptr_array_add(words,
-                        g_strdup_printf("%s %s%s", name, grouped(json_count_value(count)).text,
+                        g_strdup_printf("%s %s%s", say_built_in(result_language(result), name),
+                                        grouped(json_count_value(count)).text,
                                         words->len + 1 < json_object_size(calls) ? ";" : ""));
     if (words->len) {
         print_title(out, style, "calls");
@@ -160,8 +195,9 @@ static void print_calls(GString *out, const json_t *counts, Style style)
     }
 }
 
-static void print_work(GString *out, const json_t *counts, Style style)
+static void print_work(GString *out, const json_t *result, Style style)
 {
+    const json_t *counts = json_object_get(result, "counts");
     static const char *const spaces[] = {"global", "local", "constant", "private"};
     print_title(out, style, "flops");
     g_string_append(out, grouped(count_at(counts, "flops")).text);
@@ -176,18 +212,20 @@ static void print_work(GString *out, const json_t *counts, Style style)
         g_autofree char *written_path = g_strdup_printf("bytes.%s_written", spaces[i]);
         if (!json_find(counts, read_path) && !json_find(counts, written_path))
             continue;
-        print_entry(out, style, i == 0 ? "bytes moved" : "", "%s: %s read, %s written", spaces[i],
-                    in_bytes((double)count_at(counts, read_path)).text,
+        print_entry(out, style, i == 0 ? "bytes moved" : "", "%s: %s read, %s written",
+                    say_in(result, spaces[i]), in_bytes((double)count_at(counts, read_path)).text,
                     in_bytes((double)count_at(counts, written_path)).text);
     }
 }
 
-static void print_coverage(GString *out, const json_t *counts, Style style)
+static void print_coverage(GString *out, const json_t *result, Style style)
 {
-    print_entry(out, style, "coverage",
-                "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something",
-                count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
-                100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
+    const json_t *counts = json_object_get(result, "counts");
+    print_entry(
+        out, style, "coverage",
+        say_in(result, "%.0Lf of %.0Lf blocks ran; %.3Lg%% of the work-items wrote something"),
+        count_at(counts, "blocks.executed"), count_at(counts, "blocks.total"),
+        100 * count_at(counts, "work_items.wrote") / count_at(counts, "work_items.total"));
     if (json_object_size(json_object_get(counts, "lines_never_run"))) {
         print_title(out, style, "never ran");
         print_lines(out, json_object_get(counts, "lines_never_run"));
@@ -201,15 +239,15 @@ static void print_counts(GString *out, const json_t *result, Style style)
     long double total = count_at(counts, "total");
     g_string_append_c(out, '\n');
     print_title(out, style, "instructions");
-    g_string_append_printf(out, "%s counted, %s per work-item", grouped(total).text,
+    g_string_append_printf(out, say_in(result, "%s counted, %s per work-item"), grouped(total).text,
                            grouped(total / count_at(counts, "work_items.total")).text);
     if (json_get_int(result, "samples") > 1)
         g_string_append_printf(out, " (mean of %d samples)", (int)json_get_int(result, "samples"));
     g_string_append_c(out, '\n');
     print_histogram(out, style, json_object_get(counts, "instructions"), total);
-    print_calls(out, counts, style);
-    print_work(out, counts, style);
-    print_coverage(out, counts, style);
+    print_calls(out, result, style);
+    print_work(out, result, style);
+    print_coverage(out, result, style);
 }
 
 static void append_rates(GString *note, const json_t *achieved)
@@ -238,6 +276,8 @@ static void print_times(GString *out, const json_t *result, Style style)
     if (count_at(result, "time_ms.device.outliers") > 0)
         g_string_append_printf(out, "; outliers: %.0Lf",
                                count_at(result, "time_ms.device.outliers"));
+    if (report_timed_as(result))
+        g_string_append_printf(out, "; of %s", report_timed_as(result));
     g_string_append_c(out, '\n');
     Table *table = table_new("lrrl");
     for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {

@@ -76,7 +76,9 @@ static void print_ranks(GString *out, const json_t *result, Style style)
                   share ? share : "", json_array_size(json_find(record, "time_ms.samples")),
                   configuration);
     }
-    print_entry(g_string_append_c(out, '\n'), style, "ranking", "measured, median");
+    const char *translation = report_timed_as(result);
+    print_entry(g_string_append_c(out, '\n'), style, "ranking", "measured, median%s%s",
+                translation ? "; of " : "", translation ? translation : "");
     table_finish(table, out, style);
 }
 
@@ -159,7 +161,8 @@ char *report_best_checks(const json_t *result)
     return g_strdup_printf(
         "data races: %s; uninitialised values: %s%s", races ? races : "not checked",
         uninitialised ? uninitialised : "not checked",
-        checks && !json_get_bool(checks, "whole") ? "; in some work-groups only" : "");
+        checks && !json_get_bool(checks, "whole") ? say_in(result, "; in some work-groups only")
+                                                  : "");
 }
 
 void report_tuning(GString *out, const json_t *result, Style style)
@@ -184,8 +187,9 @@ void report_best(GString *out, const json_t *result)
     const json_t *best = json_object_get(result, "best");
     report_join(out, json_object_get(best, "options"), " ", true);
     if (json_object_get(best, "launch")) {
-        report_join(g_string_append(out, " -g "), json_find(best, "launch.global"), "x", false);
-        report_join(g_string_append(out, " -l "), json_find(best, "launch.local"), "x", false);
+        Geometry geometry = report_geometry(json_object_get(best, "launch"));
+        g_autofree char *sizes = geometry_options(&geometry, result_language(result));
+        g_string_append_printf(out, " %s", sizes);
     }
     const json_t *offset = json_find(best, "launch.offset");
     if (offset)

@@ -170,6 +170,8 @@ void report_tuning_page(GString *out, const json_t *result)
     append(out, "<h1>Tuning %s</h1>\n<p>%s: %s search, %zu of %d configurations.</p>\n", subject,
            device ? device : "Replayed", json_get_text(result, "strategy"),
            json_array_size(results), (int)json_get_int(result, "configurations"));
+    if (report_timed_as(result))
+        append(out, "<p>The times are of %s.</p>\n", report_timed_as(result));
     if (json_object_get(result, "best")) {
         append_winner(out, result);
         append_plots(out, result);

@@ -20,10 +20,11 @@ static bool check_size(uint64_t offered, const char *what, uint64_t needed, cons
     return needed <= offered || fail_size(error, what, needed, offered, remedy);
 }
 
-static bool check_local_memory(const DeviceInfo *device, uint64_t bytes, GError **error)
+static bool check_local_memory(const Program *program, const DeviceInfo *device, uint64_t bytes,
+                               GError **error)
 {
-    return check_size(device->local_bytes, "local memory", bytes,
-                      "use smaller arrays or work-groups", error);
+    return check_size(device->local_bytes, say_for(program->signature, "local memory"), bytes,
+                      say_for(program->signature, "use smaller arrays or work-groups"), error);
 }
 
 bool limits_check_program(const Program *program, const DeviceInfo *device, GError **error)
@@ -44,7 +45,7 @@ bool limits_check_program(const Program *program, const DeviceInfo *device, GErr
             check_size(device->max_argument_bytes, "arguments, with the two hidden ones",
                        argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer",
                        error)) &&
-           check_local_memory(device, program->declared_bytes[SPACE_LOCAL], error);
+           check_local_memory(program, device, program->declared_bytes[SPACE_LOCAL], error);
 }
 
 bool limits_check_group(const Program *program, const DeviceInfo *device, const uint64_t local[3],
@@ -55,24 +56,27 @@ bool limits_check_group(const Program *program, const DeviceInfo *device, const 
     if (volume(local) > most || local[0] > edges[0] || local[1] > edges[1] || local[2] > edges[2]) {
         g_autofree char *edges_text = size_text(edges, 3);
         return fail(error, STATUS_DEVICE_LIMIT,
-                    "a work-group of %" PRIu64 " is too large; the device allows %" PRIu64
-                    " work-items, within %s; use a smaller -l",
+                    say_for(program->signature,
+                            "a work-group of %" PRIu64 " is too large; the device allows %" PRIu64
+                            " work-items, within %s; use a smaller -l"),
                     volume(local), most, edges_text);
     }
     uint64_t private_bytes = program->declared_bytes[SPACE_PRIVATE] * volume(local);
     return private_bytes <= CHILD_STACK_BYTES / 4 ||
-           fail_size(error, "private memory per work-group", private_bytes, CHILD_STACK_BYTES / 4,
-                     "use smaller arrays or work-groups");
+           fail_size(error, say_for(program->signature, "private memory per work-group"),
+                     private_bytes, CHILD_STACK_BYTES / 4,
+                     say_for(program->signature, "use smaller arrays or work-groups"));
 }
 
 /* Drivers number work-groups with 31 or 32 bits, and a probe must still pass over them all. */
-bool limits_check_geometry(const Geometry *geometry, GError **error)
+bool limits_check_geometry(const Program *program, const Geometry *geometry, GError **error)
 {
     uint64_t items = volume(geometry->global);
     return (items <= UINT64_C(1) << 34 && items / volume(geometry->local) <= INT32_MAX) ||
            fail(error, STATUS_DEVICE_LIMIT,
-                "the launch is past the limit of 2^34 work-items in fewer than 2^31 work-groups; "
-                "launch less");
+                say_for(program->signature, "the launch is past the limit of 2^34 work-items in "
+                                            "fewer than 2^31 work-groups; "
+                                            "launch less"));
 }
 
 uint64_t limits_image_edge(const DeviceInfo *device, const ImageShape *shape, unsigned axis)
@@ -167,7 +171,7 @@ bool limits_check_memory(const Program *program, const DeviceInfo *device, const
     uint64_t bytes = limits_global_bytes(launch);
     uint64_t host_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     uint64_t host_limit = host_bytes / 2;
-    return check_local_memory(device, limits_local_bytes(program, launch), error) &&
+    return check_local_memory(program, device, limits_local_bytes(program, launch), error) &&
            check_size(device->global_bytes, "global memory", bytes, "launch less", error) &&
            (bytes <= host_limit || fail_size(error, "buffers, which the host must hold too", bytes,
                                              host_limit, "launch less"));

@@ -9,7 +9,7 @@
 bool limits_check_program(const Program *program, const DeviceInfo *device, GError **error);
 bool limits_check_group(const Program *program, const DeviceInfo *device, const uint64_t local[3],
                         GError **error);
-bool limits_check_geometry(const Geometry *geometry, GError **error);
+bool limits_check_geometry(const Program *program, const Geometry *geometry, GError **error);
 /* Whether each alias starts inside its buffer, at a place that the device can make a sub-buffer of.
  */
 bool limits_check_aliases(const DeviceInfo *device, const Launch *launch, GError **error);

@@ -84,7 +84,8 @@ static bool apply_size(Setting *setting, GError **error)
     uint64_t size[3];
     if (arg->kind == ARG_VALUE || arg->kind == ARG_SAMPLER || *setting->path)
         return fail(error, STATUS_INPUT_ERROR,
-                    "only buffers and images have a size; give a value with --arg");
+                    say_for(setting->program->signature,
+                            "only buffers and images have a size; give a value with --arg"));
     const Launch *launch = setting->fixed->launch;
     if (launch_is_null(launch, setting->index))
         return fail(error, STATUS_INPUT_ERROR, "'%s' is NULL, and has no size", arg->name);
@@ -321,7 +322,8 @@ static bool apply_value(Setting *setting, GError **error)
 {
     if (setting->arg->kind == ARG_LOCAL)
         return fail(error, STATUS_INPUT_ERROR,
-                    "local memory has no contents; give its size with --size");
+                    say_for(setting->program->signature,
+                            "local memory has no contents; give its size with --size"));
     if (names_buffer(setting))
         return apply_buffer(setting, error);
     if (!launch_owns(setting->fixed->launch, setting->index))

@@ -205,7 +205,7 @@ bool geometries_init(Geometries *geometries, const Job *job, const Program *prog
         choose_local(geometries, largest_useful_group(geometries, kernel_limit));
     Geometry real = geometries_real(geometries, geometries->local);
     return limits_check_group(program, device, geometries->local, error) &&
-           limits_check_geometry(&real, error);
+           limits_check_geometry(program, &real, error);
 }
 
 static void offer(const Geometries *geometries, GArray *sizes, uint64_t x, uint64_t y, uint64_t z)

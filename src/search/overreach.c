@@ -139,7 +139,9 @@ static void doubt_padding(Suspicion *suspicion, unsigned dimension, Doubts *doub
     }
     suspicion->ids = IDS_GROUP(dimension);
     g_autofree char *reason = g_strdup_printf(
-        "since no test stops the global ids from %" PRIu64 " on in dimension %u", meant, dimension);
+        say_for(launch->signature,
+                "since no test stops the global ids from %" PRIu64 " on in dimension %u"),
+        meant, dimension);
     confirm(suspicion, reason, doubts);
 }
 

@@ -250,9 +250,11 @@ static void doubt_geometry(const Candidate *first, const Candidate *taken, const
     g_autofree char *before = geometry_text(first->trial->launch);
     g_autofree char *after = geometry_text(taken->trial->launch);
     if (!g_str_equal(before, after))
-        doubts_add(doubts, race->parties[0].place,
-                   "work-items race on '%s' with the first choice, %s, so the search took %s",
-                   race->object, before, after);
+        doubts_add(
+            doubts, race->parties[0].place,
+            say_for(first->trial->launch->signature,
+                    "work-items race on '%s' with the first choice, %s, so the search took %s"),
+            race->object, before, after);
 }
 
 /* The launch is free of races, but the kernel may be meant for one like the first. */
@@ -268,10 +270,13 @@ static void doubt_repair(const Search *search, const Candidate *first, const Can
         if (!picks_element || rule_equal(&first->rules[input], &repaired->rules[input]))
             continue;
         g_autofree char *name = program_input_name(program, input);
-        doubts_add(doubts, race->parties[0].place,
-                   "work-items race on '%s' with the first choice for '%s', so the search took one "
-                   "that gives no two of them the same element",
-                   race->object, name);
+        doubts_add(
+            doubts, race->parties[0].place,
+            say_for(
+                first->trial->launch->signature,
+                "work-items race on '%s' with the first choice for '%s', so the search took one "
+                "that gives no two of them the same element"),
+            race->object, name);
     }
 }
 

@@ -159,9 +159,11 @@ static Trial *mend_and_take(Search *search, const Geometries *geometries, Choice
         return g_steal_pointer(&trial);
     doubts_clear(doubts);
     if (!trial->error)
-        doubts_add(doubts, fault_place(trial, outcome_fault(trial->outcome, 0)),
-                   "the search found no launch without a race or a width of zero that passes this "
-                   "line in all work-groups");
+        doubts_add(
+            doubts, fault_place(trial, outcome_fault(trial->outcome, 0)),
+            say_for(search->program->signature,
+                    "the search found no launch without a race or a width of zero that passes this "
+                    "line in all work-groups"));
     candidate_keep(&real->candidate, first);
     return take_trial(search, first);
 }

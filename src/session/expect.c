@@ -70,7 +70,8 @@ static bool read_setting(const char *setting, Launch *launch, OutputCheck *check
         output->path = g_strdup(halves[1]);
         return fit_to_file(launch, check, i, error);
     }
-    return fail(error, STATUS_INPUT_ERROR, "--expect %s: the kernel has no buffer or image '%s'",
+    return fail(error, STATUS_INPUT_ERROR,
+                say_for(launch->signature, "--expect %s: the kernel has no buffer or image '%s'"),
                 setting, halves[0]);
 }
 

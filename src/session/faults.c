@@ -59,7 +59,7 @@ static Status describe_overrun(const Trial *trial, const Fault *fault, GString *
                                "xyz"[target.axis], index);
     else
         g_string_append_printf(text, "%s %s[%" PRId64 "] in %s memory", verb, target.name, index,
-                               space_name(target.space));
+                               say_for(trial->launch->signature, space_name(target.space)));
 
     const Launch *launch = trial->launch;
     if (target.arg && launch_is_null(launch, target.index)) {
@@ -95,9 +95,10 @@ static Status describe_misalignment(const Trial *trial, const Fault *fault, GStr
 {
     const char *name = target_of(trial, fault->object).name;
     g_string_append_printf(text,
-                           "accesses '%s' at byte %" PRId64
-                           ", which is misaligned for the type that is "
-                           "used there; vload and vstore take any element",
+                           say_for(trial->launch->signature,
+                                   "accesses '%s' at byte %" PRId64
+                                   ", which is misaligned for the type that is "
+                                   "used there; vload and vstore take any element"),
                            name ? name : "memory", fault->offset);
     return checks[fault->kind].status;
 }
@@ -124,7 +125,9 @@ static Status describe_endless_loop(const Session *session, const Trial *trial, 
         g_string_append(text, " never ends");
         return checks[site->kind].status;
     }
-    g_string_append_printf(text, " had not ended after %" PRIu64 " iterations of one work-item",
+    g_string_append_printf(text,
+                           say_for(trial->launch->signature,
+                                   " had not ended after %" PRIu64 " iterations of one work-item"),
                            trial->fuel);
     if (isfinite(trial_patience_s(session->job)))
         g_string_append_printf(
@@ -137,7 +140,7 @@ static Status describe(const Session *session, const Trial *trial, const Fault *
                        const Site *site, GString *text)
 {
     if (checks[fault->kind].words) {
-        g_string_append(text, checks[fault->kind].words);
+        g_string_append(text, say_for(trial->launch->signature, checks[fault->kind].words));
         return checks[fault->kind].status;
     }
     return fault->kind == SITE_LOOP        ? describe_endless_loop(session, trial, site, text)

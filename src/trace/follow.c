@@ -21,16 +21,19 @@ static bool find_faulty_item(Capture *capture, uint64_t id[3], GError **error)
     return true;
 }
 
-static bool check_item(const Geometry *geometry, const TraceRequest *request, GError **error)
+static bool check_item(const Launch *launch, const TraceRequest *request, GError **error)
 {
+    const Geometry *geometry = &launch->geometry;
     g_autofree char *size = size_text(geometry->global, geometry->dims);
     g_autofree char *offset = offset_text(geometry);
     for (unsigned d = 0; d < request->dims; d++)
         if (request->id[d] - geometry->offset[d] >= geometry->global[d])
-            return fail(error, STATUS_INPUT_ERROR,
+            return fail(
+                error, STATUS_INPUT_ERROR,
+                say_for(launch->signature,
                         "--item is outside the launch of %s work-items; ids start at %s, and -g "
-                        "sets the size",
-                        size, offset ? offset : "0");
+                        "sets the size"),
+                size, offset ? offset : "0");
     return true;
 }
 
@@ -70,7 +73,7 @@ bool follow_item(const TraceRequest *request, const Profiled *profiled, ItemTrac
 {
     const Trial *trial = profiled->trial;
     const Geometry *geometry = &trial->launch->geometry;
-    if (!check_item(geometry, request, error))
+    if (!check_item(trial->launch, request, error))
         return false;
     uint64_t fuel = trial->outcome->out_of_fuel ? MIN(trial->fuel, ENDLESS_FUEL) : trial->fuel;
     g_autoptr(Capture) capture =
@@ -116,7 +119,8 @@ static bool add_trace(const void *request, const Profiled *profiled, json_t *res
 json_t *follow_run(const Job *job, const TraceRequest *request, const Observer *observer,
                    Status *status)
 {
-    return profile_run(
-        job, observer,
-        &(ExtraStage){"following the work-item", add_trace, request, .takes_faults = true}, status);
+    return profile_run(job, observer,
+                       &(ExtraStage){say(&languages[job_language(job)], "following the work-item"),
+                                     add_trace, request, .takes_faults = true},
+                       status);
 }

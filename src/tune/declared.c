@@ -39,12 +39,57 @@ static size_t find_named(const Signature *signature, const char *name)
     return SIZE_MAX;
 }
 
+static bool is_parameter(const T1Argument *argument, const Signature *signature)
+{
+    return !signature_language(signature)->launches_grids ||
+           !(g_str_equal(argument->memory, "Symbol") || g_str_equal(argument->memory, "Local"));
+}
+
+/* Among the file's first `end` arguments. */
+static size_t count_declared(const T1 *t1, const Signature *signature, size_t end)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < end; i++)
+        count += is_parameter(&t1->arguments[i], signature);
+    return count;
+}
+
+/* They come before a kernel's other arguments. */
+static size_t count_parameters(const Signature *signature)
+{
+    size_t count = 0;
+    FOR_EACH (arg, signature, args)
+        count += arg->origin == ARG_OF_PARAMETER;
+    return count;
+}
+
+/* SIZE_MAX if the kernel uses no variable of that name. */
+static size_t find_variable(const Signature *signature, const char *name)
+{
+    size_t index = find_named(signature, name);
+    return index != SIZE_MAX && signature->args[index].origin == ARG_OF_VARIABLE ? index : SIZE_MAX;
+}
+
 static bool goes_by_name(const T1 *t1, const Signature *signature)
 {
     FOR_EACH (argument, t1, arguments)
-        if (find_named(signature, argument->name) == SIZE_MAX)
+        if (is_parameter(argument, signature) &&
+            find_named(signature, argument->name) >= count_parameters(signature))
             return false;
     return true;
+}
+
+/* The kernel's argument for the file's; SIZE_MAX for a variable or shared memory that it lacks. */
+static size_t find_argument(const T1 *t1, const Signature *signature, size_t index)
+{
+    const T1Argument *argument = &t1->arguments[index];
+    if (is_parameter(argument, signature))
+        return goes_by_name(t1, signature) ? find_named(signature, argument->name)
+                                           : count_declared(t1, signature, index);
+    if (g_str_equal(argument->memory, "Symbol"))
+        return find_variable(signature, argument->name);
+    const Arg *shared = signature_dynamic_shared(signature);
+    return shared ? (size_t)(shared - signature->args) : SIZE_MAX;
 }
 
 static void rename_setting(GPtrArray *settings, size_t at, const char *name)
@@ -113,37 +158,83 @@ static bool count_in_elements(GPtrArray *sizes, size_t at, uint64_t unit, const 
     return true;
 }
 
+/* Where an argument's own --arg and --size are in the job's lists. */
+typedef struct {
+    size_t value;
+    size_t size;
+} Cursor;
+
+/* A variable has the size that the source declares, and what the kernel lacks needs nothing. */
+static bool fit_other(const T1Argument *argument, const Arg *arg, ConfiguredJob *job, Cursor *at,
+                      GError **error)
+{
+    if (argument->has_value && arg)
+        at->value++;
+    else if (argument->has_value)
+        g_ptr_array_remove_index(job->values, at->value);
+    if (!argument->has_size)
+        return true;
+    if (!arg || arg->origin == ARG_OF_VARIABLE) {
+        g_ptr_array_remove_index(job->sizes, at->size);
+        return true;
+    }
+    rename_setting(job->sizes, at->size, arg->name);
+    g_autoptr(GPtrArray) unsaid = g_ptr_array_new_with_free_func(g_free);
+    return count_in_elements(job->sizes, at->size++, check_type(argument, arg, unsaid), arg, error);
+}
+
+static void copy_to_symbol(const T1Argument *argument, const Signature *signature,
+                           GPtrArray *values, Cursor *at)
+{
+    if (!argument->is_also_symbol || find_variable(signature, argument->name) == SIZE_MAX)
+        return;
+    const char *setting = values->pdata[at->value - 1];
+    g_ptr_array_insert(values, (int)at->value++,
+                       g_strconcat(argument->name, strchr(setting, '='), NULL));
+}
+
 bool declared_fit(const T1 *t1, const Signature *signature, ConfiguredJob *job, GPtrArray *warnings,
                   GError **error)
 {
     bool by_name = goes_by_name(t1, signature);
-    bool is_complete = t1->n_arguments == signature->n_args;
+    size_t n_declared = count_declared(t1, signature, t1->n_arguments);
+    bool is_complete = n_declared == count_parameters(signature);
     if (!by_name && !is_complete)
         return fail(error, STATUS_INPUT_ERROR,
                     "the T1 file has %zu Arguments, and '%s' takes %zu; list them all in order, or "
                     "give each the Name that it has in the kernel",
-                    t1->n_arguments, signature->name, signature->n_args);
+                    n_declared, signature->name, count_parameters(signature));
     /* The file's words come before those of the command line. */
-    size_t values = 0;
-    size_t sizes = 0;
+    Cursor at = {0};
     for (size_t i = 0; i < t1->n_arguments; i++) {
         const T1Argument *argument = &t1->arguments[i];
+        size_t index = find_argument(t1, signature, i);
+        if (!is_parameter(argument, signature)) {
+            if (!fit_other(argument, index == SIZE_MAX ? NULL : &signature->args[index], job, &at,
+                           error))
+                return false;
+            continue;
+        }
+        const Arg *arg = &signature->args[index];
         size_t named = find_named(signature, argument->name);
-        const Arg *arg = &signature->args[by_name ? named : i];
-        if (is_complete && named != SIZE_MAX && named != i)
+        size_t position = count_declared(t1, signature, i);
+        if (is_complete && named < n_declared && named != position)
             warn(warnings,
                  "'%s' is argument %zu in the T1 file and %zu in the kernel; oclude goes by its %s",
-                 argument->name, i + 1, named + 1, by_name ? "name" : "position");
+                 argument->name, position + 1, named + 1, by_name ? "name" : "position");
         if (!by_name && !suits_memory(argument, arg))
             return fail(error, STATUS_INPUT_ERROR,
                         "argument %zu of the T1 file is a %s, and that of the kernel is %s %s",
                         i + 1, argument->memory, arg->type_name, arg->name);
         if (!by_name && argument->has_value)
-            rename_setting(job->values, values++, arg->name);
+            rename_setting(job->values, at.value, arg->name);
         if (!by_name && argument->has_size)
-            rename_setting(job->sizes, sizes, arg->name);
+            rename_setting(job->sizes, at.size, arg->name);
+        at.value += argument->has_value;
+        if (argument->has_value)
+            copy_to_symbol(argument, signature, job->values, &at);
         uint64_t unit = check_type(argument, arg, warnings);
-        if (argument->has_size && !count_in_elements(job->sizes, sizes++, unit, arg, error))
+        if (argument->has_size && !count_in_elements(job->sizes, at.size++, unit, arg, error))
             return false;
     }
     return true;
@@ -152,10 +243,11 @@ bool declared_fit(const T1 *t1, const Signature *signature, ConfiguredJob *job, 
 /* In the kernel. A target that is none of the file's arguments has the kernel's name already. */
 static const char *name_of_target(const T1 *t1, const Signature *signature, const char *target)
 {
-    for (size_t i = 0; !goes_by_name(t1, signature) && i < MIN(t1->n_arguments, signature->n_args);
-         i++)
-        if (g_strcmp0(t1->arguments[i].name, target) == 0)
-            return signature->args[i].name;
+    for (size_t i = 0; !goes_by_name(t1, signature) && i < t1->n_arguments; i++) {
+        size_t index = find_argument(t1, signature, i);
+        if (g_strcmp0(t1->arguments[i].name, target) == 0 && index < signature->n_args)
+            return signature->args[index].name;
+    }
     return target;
 }
 

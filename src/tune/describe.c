@@ -1,5 +1,6 @@
 #include "tune/describe.h"
 
+#include "tune/instance.h"
 #include "tune/record_json.h"
 
 void describe_reference(json_t *result, const TuningProblem *problem, const Reference *reference)
@@ -17,6 +18,13 @@ void describe_reference(json_t *result, const TuningProblem *problem, const Refe
         check_report_describe(reference->checks, reference->launch->geometry.dims,
                               json_object_get(result, "reference"));
     json_put_text(result, "checked_against", reference->is_from_user ? "expect" : "reference");
+    if (signature_language(reference->signature)->is_translated)
+        json_put_text(result, "timed_as", languages[LANGUAGE_OPENCL].name);
+    /* The reference is only one of its instances. */
+    g_autoptr(json_t) configuration = space_configuration(problem->space, reference->index);
+    g_autofree char *instance = instance_name(problem, configuration);
+    if (g_strcmp0(instance, problem->job->kernel) != 0)
+        json_put_text(result, "kernel", problem->job->kernel);
 }
 
 void describe_search(json_t *result, const SearchSpace *space, Strategy strategy)
@@ -26,7 +34,21 @@ void describe_search(json_t *result, const SearchSpace *space, Strategy strategy
     json_put_int(result, "configurations", (int64_t)space->size);
 }
 
-void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *winner)
+/* What a configuration decides beside its macros. */
+static void add_other_options(json_t *options, const TuningProblem *problem, const Record *winner)
+{
+    g_auto(ConfiguredJob) job = {0};
+    if (!problem_configure(problem, winner->configuration, &job, NULL))
+        return;
+    if (g_strcmp0(job.kernel, problem->job->kernel) != 0)
+        json_array_append_new(options, json_sprintf("--kernel=%s", job.kernel));
+    if (job.shared_given)
+        json_array_append_new(options,
+                              json_sprintf("--shared=%" G_GUINT64_FORMAT, job.shared_bytes));
+}
+
+void describe_ranking(json_t *result, const TuningProblem *problem, const GPtrArray *sorted,
+                      const Record *winner)
 {
     json_t *results = json_put_array(result, "results");
     for (size_t i = 0; i < sorted->len; i++)
@@ -39,13 +61,17 @@ void describe_ranking(json_t *result, const GPtrArray *sorted, const Record *win
     json_t *value = NULL;
     json_object_foreach (winner->configuration, name, value) {
         g_autofree char *text = space_value_text(value);
-        json_array_append_new(json_put_array(best, "options"), json_sprintf("-D%s=%s", name, text));
+        if (!problem || !instance_declares(problem, name))
+            json_array_append_new(json_put_array(best, "options"),
+                                  json_sprintf("-D%s=%s", name, text));
     }
     size_t i = 0;
     json_array_foreach (json_object_get(record, "macros"), i, value)
         if (json_is_string(value))
             json_array_append_new(json_put_array(best, "options"),
                                   json_sprintf("-D%s", json_string_value(value)));
+    if (problem)
+        add_other_options(json_put_array(best, "options"), problem, winner);
     json_object_set_new(result, "best", best);
 }
 
@@ -58,7 +84,8 @@ void describe_doubtful_checks(json_t *result, const Record *winner)
         result_warn(result, "the winner was not checked for races and uninitialised values: %s",
                     shortfall);
     else if (!json_is_true(json_find(record, "checks.whole")))
-        result_warn(result, "only some of the winner's work-groups were checked for races");
+        result_warn(result, say(result_language(result),
+                                "only some of the winner's work-groups were checked for races"));
     if (problem && !json_is_true(json_find(record, "problems.0.benign")))
         result_warn(result, "the winner %s: %s",
                     json_find(record, "problems.0.possible") ? "may have a data race"

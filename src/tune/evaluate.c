@@ -171,7 +171,8 @@ static bool keep(const Evaluation *evaluation, const GError *failure, GError **e
     const Job *job = &evaluation->variant.job;
     g_autofree char *folder =
         g_strdup_printf("%s/%zu", evaluation->problem->job->keep_folder, evaluation->record->index);
-    g_autofree char *source_path = g_build_filename(folder, "kernel.cl", NULL);
+    g_autofree char *source_path =
+        g_strconcat(folder, "/kernel", languages[job_language(job)].extensions[0], NULL);
     g_autofree char *log_path = g_build_filename(folder, "build.log", NULL);
     g_autoptr(GString) source = g_string_new(NULL);
     for (size_t i = 0; i < job->definitions->len; i++) {

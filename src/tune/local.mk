@@ -5,6 +5,7 @@ oclude_SOURCES += \
 	%D%/describe.c %D%/describe.h \
 	%D%/evaluate.c %D%/evaluate.h \
 	%D%/expression.c %D%/expression.h \
+	%D%/instance.c %D%/instance.h \
 	%D%/log.c %D%/log.h \
 	%D%/macros.c %D%/macros.h \
 	%D%/problem.c %D%/problem.h \

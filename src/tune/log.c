@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "compile/cache.h"
+#include "compile/kernel_names.h"
 #include "model/settings.h"
 #include "tune/record_json.h"
 
@@ -23,6 +24,8 @@ LogHeader log_header_of(const TuningProblem *problem, const Reference *reference
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s on %s, ", reference->signature->name, reference->device_name);
     settings_append(text, problem->job, AFFECTS_STORED);
+    if (kernel_name_is_instance(problem->job->kernel))
+        g_string_append_printf(text, " -k '%s'", problem->job->kernel);
     for (size_t i = 0; i < options->parameters->len; i++)
         g_string_append_printf(text, " --param %s", (char *)options->parameters->pdata[i]);
     for (size_t i = 0; i < options->restrictions->len; i++)

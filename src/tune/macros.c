@@ -1,5 +1,7 @@
 #include "tune/macros.h"
 
+#include "tune/instance.h"
+
 #include <inttypes.h>
 
 static bool is_defined(const Job *job, const char *name)
@@ -35,7 +37,8 @@ static void add_macro(const TuningProblem *problem, const Job *job, const char *
                       const char *ending, uint64_t value, GPtrArray *macros)
 {
     g_autofree char *name = g_strconcat(stem, ending, NULL);
-    if (!is_defined(job, name) && is_mentioned(problem, job, stem, name))
+    if (!is_defined(job, name) && !instance_declares(problem, name) &&
+        is_mentioned(problem, job, stem, name))
         g_ptr_array_add(macros, g_strdup_printf("%s=%" PRIu64, name, value));
 }
 

@@ -4,6 +4,7 @@
 #include "compile/command.h"
 #include "compile/headers.h"
 #include "compile/source.h"
+#include "tune/instance.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -160,7 +161,8 @@ static void define(const TuningProblem *problem, const json_t *configuration,
     json_t *value = NULL;
     json_object_foreach ((json_t *)configuration, name, value) {
         g_autofree char *text = space_value_text(value);
-        g_ptr_array_add(definitions, g_strconcat(name, "=", text, NULL));
+        if (!instance_declares(problem, name))
+            g_ptr_array_add(definitions, g_strconcat(name, "=", text, NULL));
     }
     if (problem->wants_marker)
         g_ptr_array_add(definitions, g_strdup("kernel_tuner=1"));
@@ -191,6 +193,7 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     for (size_t i = 0; i < problem->job->values->len; i++)
         g_ptr_array_add(job->values, g_strdup(problem->job->values->pdata[i]));
     job->source = NULL;
+    job->kernel = instance_name(problem, configuration);
     job->skips_repairs = problem->is_plain;
     job->counts = job->skips_checks = job->tight_buffers = true;
     job->times = false;
@@ -209,7 +212,9 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
             return false;
     const uint64_t *global = job->geometry.global;
     if ((double)global[0] * (double)global[1] * (double)global[2] > (double)MAX_ITEMS)
-        return fail(error, STATUS_DEVICE_LIMIT, "the launch is past the limit of 2^40 work-items");
+        return fail(
+            error, STATUS_DEVICE_LIMIT,
+            say(&languages[job_language(job)], "the launch is past the limit of 2^40 work-items"));
     return evaluate_shared(problem->options->shared, configuration, job, error) &&
            add_sizes(problem->job->sizes, configuration, job->sizes, error);
 }
@@ -226,6 +231,7 @@ char *sizes_text(const ConfiguredJob *job)
 
 void configured_job_clear(ConfiguredJob *job)
 {
+    g_free((char *)g_steal_pointer(&job->kernel));
     g_clear_pointer(&job->source, g_bytes_unref);
     g_clear_pointer(&job->values, g_ptr_array_unref);
     g_clear_pointer(&job->definitions, g_ptr_array_unref);

@@ -47,7 +47,7 @@ TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **
 void problem_free(TuningProblem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TuningProblem, problem_free)
 
-/* A job that owns its source, definitions, values and sizes. */
+/* A job that owns its source, kernel's name, definitions, values and sizes. */
 typedef Job ConfiguredJob;
 
 /* Sets `job` even when it fails. */

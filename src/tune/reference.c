@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory_file.h"
+#include "compile/kernel_names.h"
 #include "session/agreement.h"
 #include "tune/declared.h"
 #include "tune/describe.h"
@@ -68,6 +69,10 @@ static void warn_of_unused(const TuningProblem *problem, const Compiler *compile
     /* The definitions end where the first file starts. */
     g_autoptr(GString) uses = g_string_new(strstr(source, "#line 1 \""));
     g_string_append(uses, problem->text);
+    if (kernel_name_is_instance(problem->job->kernel))
+        g_string_append_printf(uses, " %s", problem->job->kernel);
+    if (problem->options->shared)
+        g_string_append_printf(uses, " %s", problem->options->shared);
     for (unsigned axis = 0; axis < problem->dims; axis++)
         g_string_append_printf(uses, " %s", problem->global[axis]);
     for (size_t i = 0; i < problem->job->sizes->len; i++)
@@ -197,7 +202,10 @@ Reference *reference_new(const TuningProblem *problem, Helpers *helpers, GError 
 
 static bool is_alike(const Arg *a, const Arg *b)
 {
-    bool alike = a->kind == b->kind && a->image == b->image && a->leaves->len == b->leaves->len &&
+    if (!a->initial != !b->initial)
+        return false;
+    bool alike = a->kind == b->kind && a->image == b->image && a->length == b->length &&
+                 a->leaves->len == b->leaves->len &&
                  (a->type->size == b->type->size || a->kind == ARG_LOCAL ||
                   (a->kind == ARG_BUFFER && a->leaves->len == 1));
     for (size_t i = 0; alike && i < a->leaves->len; i++)
@@ -222,6 +230,11 @@ Launch *reference_launch(const Reference *reference, const Launch *sized, GError
     for (size_t i = 0; i < signature->n_args; i++) {
         Binding *binding = &launch->bindings[i];
         binding->is_sized = true;
+        /* A variable starts as this configuration declares it. */
+        if (signature->args[i].initial && binding->value && !binding->from_user) {
+            g_bytes_unref(binding->value);
+            binding->value = g_bytes_ref(signature->args[i].initial);
+        }
         if (signature->args[i].kind == ARG_LOCAL)
             *binding = sized->bindings[i];
         else if (signature->args[i].kind == ARG_BUFFER && launch_owns(launch, i))

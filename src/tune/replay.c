@@ -61,6 +61,6 @@ bool tune_replay(const Job *job, const TuneOptions *options, json_t *result, GEr
         json_put_real(result, "optimum_ms", optimum);
     g_autoptr(GPtrArray) sorted = ranking_sort(met);
     const Record *winner = ranking_winner(sorted, error);
-    describe_ranking(result, sorted, winner);
+    describe_ranking(result, NULL, sorted, winner);
     return winner;
 }

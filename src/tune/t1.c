@@ -1,6 +1,7 @@
 #include "tune/t1.h"
 
 #include "base/files.h"
+#include "model/language.h"
 #include "session/expect.h"
 #include "tune/space.h"
 
@@ -62,10 +63,14 @@ static char *joined(const json_t *list, const char *before, const char *between,
 }
 
 /* Kernel Tuner's files have a ProblemSize with divisors, and it goes by those. */
-static void read_sizes(const Reader *reader)
+static void read_sizes(const Reader *reader, const Language *language)
 {
     const json_t *problem = json_object_get(reader->kernel, "ProblemSize");
     const char *type = json_get_text(reader->kernel, "GlobalSizeType");
+    bool has_grid = type ? !g_str_equal(type, "OpenCL") : language->launches_grids;
+    int64_t shared_bytes = json_get_int(reader->kernel, "SharedMemory");
+    if (language->launches_grids && shared_bytes > 0)
+        add(reader, "--shared=%" G_GINT64_FORMAT, shared_bytes);
     g_autofree char *extents = problem ? joined(problem, "", "x", "") : NULL;
     if (problem)
         add(reader, "--gsize=%s", extents);
@@ -77,7 +82,7 @@ static void read_sizes(const Reader *reader)
             json_get_text(json_object_get(reader->kernel, "LocalSize"), key + strlen("GridDiv"));
         const char *global =
             json_get_text(json_object_get(reader->kernel, "GlobalSize"), key + strlen("GridDiv"));
-        bool counts_groups = type && local && !g_str_equal(type, "OpenCL");
+        bool counts_groups = has_grid && local;
         g_autofree char *product = joined(divisors, "(", " * ", ")");
         if (local)
             add(reader, "--local-%c=%s", g_ascii_tolower(*axis), local);
@@ -129,6 +134,7 @@ static bool read_argument(const Reader *reader, const json_t *argument, GError *
     T1Argument *declared = list_add(reader->t1, arguments);
     *declared = (T1Argument){g_strdup(name), g_strdup(json_get_text(argument, "Type")),
                              g_strdup(memory), MAX(json_get_int(argument, "TypeSize"), 0)};
+    declared->is_also_symbol = g_strcmp0(json_get_text(argument, "MemType"), "Constant") == 0;
     name = word_for(name);
     bool is_local = g_str_equal(memory, "Local");
     if (size && !g_str_equal(memory, "Scalar")) {
@@ -286,14 +292,17 @@ static bool read_all(const Reader *reader, const json_t *t1, GError **error)
         return fail(error, STATUS_INPUT_ERROR,
                     "a T1 file needs TuningParameters, a KernelFile, a KernelName, a Language, and "
                     "a GlobalSize and a LocalSize with a string as X");
-    if (g_ascii_strcasecmp(language, "OpenCL") != 0)
-        return fail(error, STATUS_UNSUPPORTED, "the kernel is in %s, and oclude runs OpenCL",
-                    language);
+    LanguageId id = LANGUAGE_OPENCL;
+    if (!language_named(language, &id))
+        return fail(error, STATUS_UNSUPPORTED,
+                    "the kernel is in %s, and oclude runs OpenCL and CUDA", language);
     g_autofree char *path = path_of(reader, file);
     add(reader, "%s%s", *path == '-' ? "./" : "", path);
     add(reader, "--kernel=%s", name);
+    if (language_of_file(path) != id)
+        add(reader, "--language=%s", languages[id].name);
     json_object_set(reader->names, "ProblemSize", json_object_get(reader->kernel, "ProblemSize"));
-    read_sizes(reader);
+    read_sizes(reader, &languages[id]);
     read_search(reader, t1);
     return read_space(reader, json_object_get(t1, "ConfigurationSpace"), error) &&
            read_options(reader, error);

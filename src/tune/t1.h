@@ -11,9 +11,10 @@ typedef struct {
     char *name; /* may be NULL, like the next */
     char *type;
     char *memory;
-    uint64_t type_size; /* bytes of a custom type; 0 if the file does not say */
-    bool has_value;     /* one of the words is its --arg */
-    bool has_size;      /* and one its --size */
+    uint64_t type_size;  /* bytes of a custom type; 0 if the file does not say */
+    bool has_value;      /* one of the words is its --arg */
+    bool has_size;       /* and one its --size */
+    bool is_also_symbol; /* Kernel Tuner copies it to the __constant__ variable of its name too */
 } T1Argument;
 
 /* One of the ReferenceArguments. Each has an --expect among the words. */

@@ -294,7 +294,9 @@ static void explain_winner(const Tuning *tuning, const Record *winner, json_t *r
                     (of_winner ? of_winner : of_first)->message);
         return;
     }
-    g_auto(Comparison) comparison = why_compare(tuning->gpu, &pair.measured[0], &pair.measured[1]);
+    g_auto(Comparison) comparison =
+        why_compare(tuning->gpu, signature_language(tuning->reference->signature),
+                    &pair.measured[0], &pair.measured[1]);
     describe_comparison(result, &comparison);
 }
 
@@ -356,7 +358,7 @@ bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *con
     warn_about_reference(&tuning, result);
     g_autoptr(GPtrArray) sorted = ranking_sort(tuning.records);
     const Record *winner = ranking_winner(sorted, error);
-    describe_ranking(result, sorted, winner);
+    describe_ranking(result, tuning.problem, sorted, winner);
     if (winner) {
         warn_about_winner(&tuning, winner, result);
         explain_winner(&tuning, winner, result);

@@ -26,8 +26,13 @@ bool variant_configure(const TuningProblem *problem, size_t index, Variant *vari
 static bool compile(Helpers *helpers, Variant *variant, GError **error)
 {
     session_clear(&variant->session);
-    return session_open(helpers, &variant->job, &variant->session, error) &&
-           session_compile(&variant->session, error);
+    if (!session_open(helpers, &variant->job, &variant->session, error) ||
+        !session_compile(&variant->session, error))
+        return false;
+    /* A file may compile without its kernel. */
+    const Signature *kernel =
+        compiler_find_kernel(variant->session.compiler, variant->job.kernel, NULL);
+    return !kernel || signature_check(kernel, error);
 }
 
 /* A source that is not written for Kernel Tuner may have variables with the macros' names. */

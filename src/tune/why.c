@@ -73,13 +73,14 @@ static char *reason_from(const ComparedFigure *figure, bool is_share)
                : g_strdup_printf("%s times fewer %s", rounded(first / best).text, figure->label);
 }
 
-Comparison why_compare(const Gpu *gpu, const WhyFigures *best, const WhyFigures *first)
+Comparison why_compare(const Gpu *gpu, const Language *language, const WhyFigures *best,
+                       const WhyFigures *first)
 {
     Comparison comparison = {gpu->name, best->level};
     size_t reasons = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        ComparedFigure figure = {figures[i].label, figures[i].origin, figure_of(best, i),
-                                 figure_of(first, i)};
+        ComparedFigure figure = {say(language, figures[i].label), figures[i].origin,
+                                 figure_of(best, i), figure_of(first, i)};
         if (figure.best == 0 && figure.first == 0)
             continue;
         figure.reason = reasons < MOST_REASONS ? reason_from(&figure, figures[i].is_share) : NULL;

@@ -37,6 +37,7 @@ typedef struct {
     size_t n_figures;
 } Comparison;
 
-Comparison why_compare(const Gpu *gpu, const WhyFigures *best, const WhyFigures *first);
+Comparison why_compare(const Gpu *gpu, const Language *language, const WhyFigures *best,
+                       const WhyFigures *first);
 void comparison_clear(Comparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)

@@ -269,15 +269,17 @@ static json_t *finding_to_json(const Finding *finding)
     return json;
 }
 
-static void warn_of_sampling(const WarpFigures *warp, json_t *result)
+static void warn_of_sampling(const Explanation *explanation, json_t *result)
 {
+    const WarpFigures *warp = &explanation->warp;
     if (warp->is_cut_short)
         result_warn(result, "a warp ran too long to be traced to its end, so the figures assume "
                             "that it goes on as it began");
     if (warp->untraced_share >= NOTABLE_SHARE)
         result_warn(result,
-                    "%.0f%% of the instructions are in code that no traced work-item "
-                    "ran, and are missing from the warp figures and the estimate",
+                    say(result_language(result),
+                        "%.0f%% of the instructions are in code that no traced work-item "
+                        "ran, and are missing from the warp figures and the estimate"),
                     100 * warp->untraced_share);
 }
 
@@ -304,7 +306,7 @@ void describe_explanation(const Explanation *explanation, const Listing *listing
     for (size_t i = 0; i < explanation->lines->len; i++)
         json_array_append_new(
             lines, line_to_json(gpu, &g_array_index(explanation->lines, LineFigures, i)));
-    warn_of_sampling(&explanation->warp, result);
+    warn_of_sampling(explanation, result);
     json_object_set_new(result, "estimate", estimate_to_json(explanation));
     json_t *findings = json_put_array(result, "findings");
     for (size_t i = 0; i < explanation->findings->len; i++)
@@ -317,7 +319,7 @@ void describe_explanation(const Explanation *explanation, const Listing *listing
 void describe_explanation_totals(const Explanation *explanation, json_t *result)
 {
     json_object_set_new(result, "warp", warp_to_json(explanation->gpu, &explanation->warp));
-    warn_of_sampling(&explanation->warp, result);
+    warn_of_sampling(explanation, result);
     json_object_set_new(result, "estimate", estimate_to_json(explanation));
     warn_of_profile(explanation->gpu, result);
 }

@@ -19,6 +19,7 @@
 
 typedef struct {
     const Sample *sample;
+    const Language *language;
     GArray *found; /* Finding */
     double busy_ms;
     double issue_ms;
@@ -34,7 +35,7 @@ static void finding_clear(void *finding)
 static void report(Findings *findings, const char *kind, SourceLine place, double saving_ms,
                    char *message, const char *remedy)
 {
-    Finding finding = {kind, place, message, remedy, saving_ms, saving_ms};
+    Finding finding = {kind, place, message, say(findings->language, remedy), saving_ms, saving_ms};
     for (size_t i = 0; i < findings->found->len; i++) {
         Finding *earlier = &g_array_index(findings->found, Finding, i);
         if (!g_str_equal(earlier->kind, kind) || places_compare(earlier->place, place) != 0)
@@ -56,7 +57,7 @@ static Quantity about(double number)
 }
 
 /* How most neighbouring lanes lie to each other. */
-static char *describe_spacing(const Request *request)
+static char *describe_spacing(const Findings *findings, const Request *request)
 {
     int64_t gaps[MAX_WARP];
     unsigned count = 0;
@@ -68,11 +69,13 @@ static char *describe_spacing(const Request *request)
             alike += gaps[k] == gaps[i];
         if (2 * alike > count)
             return (uint64_t)llabs(gaps[i]) > request->size
-                       ? g_strdup_printf("neighbouring work-items are %s bytes apart",
-                                         grouped(llabs(gaps[i])).text)
-                       : g_strdup("its work-items lie in several short rows");
+                       ? g_strdup_printf(
+                             say(findings->language, "neighbouring work-items are %s bytes apart"),
+                             grouped(llabs(gaps[i])).text)
+                       : g_strdup(
+                             say(findings->language, "its work-items lie in several short rows"));
     }
-    return g_strdup("neighbouring work-items are at scattered addresses");
+    return g_strdup(say(findings->language, "neighbouring work-items are at scattered addresses"));
 }
 
 static const char *name_in(const Sample *sample, const Request *request)
@@ -85,15 +88,15 @@ static void examine_global(Findings *findings, const Event *event, const Traffic
                            double ms, bool in_loop)
 {
     const char *name = name_in(findings->sample, &traffic->example.request);
-    g_autofree char *spacing = describe_spacing(&traffic->example.request);
+    g_autofree char *spacing = describe_spacing(findings, &traffic->example.request);
     if (event->reads && event->writes) {
         if (traffic->passes / traffic->requests >= CROWDED)
-            report(findings, "atomics", event->place,
-                   ms * (1 - traffic->requests / traffic->passes),
-                   g_strdup_printf(
-                       "%s work-items of a warp update the same element of '%s', one after another",
-                       about(traffic->passes / traffic->requests).text, name),
-                   "Combine the updates in local memory first, and do one atomic per work-group.");
+            report(
+                findings, "atomics", event->place, ms * (1 - traffic->requests / traffic->passes),
+                g_strdup_printf(say(findings->language, "%s work-items of a warp update the same "
+                                                        "element of '%s', one after another"),
+                                about(traffic->passes / traffic->requests).text, name),
+                "Combine the updates in local memory first, and do one atomic per work-group.");
     } else if (traffic->sectors >= SCATTERED * traffic->ideal &&
                traffic->sectors >= traffic->ideal + 2 * traffic->requests) {
         report(findings, "coalescing", event->place, ms * (1 - traffic->ideal / traffic->sectors),
@@ -106,8 +109,9 @@ static void examine_global(Findings *findings, const Event *event, const Traffic
     } else if (in_loop && event->reads && traffic->sectors >= REREAD * traffic->fetched &&
                traffic->fetched * 64 >= traffic->requests) {
         report(findings, "reuse", event->place, ms / 2,
-               g_strdup_printf("each work-group reads the same sectors of '%s' %s times over", name,
-                               about(traffic->sectors / traffic->fetched).text),
+               g_strdup_printf(say(findings->language,
+                                   "each work-group reads the same sectors of '%s' %s times over"),
+                               name, about(traffic->sectors / traffic->fetched).text),
                "Have the work-group load a tile into local memory once, and read it from there.");
     }
 }
@@ -122,7 +126,7 @@ static void examine_access(Findings *findings, size_t index, bool in_loop)
     if (event->kind != EVENT_ACCESS)
         return;
     const char *name = name_in(sample, &traffic->example.request);
-    g_autofree char *spacing = describe_spacing(&traffic->example.request);
+    g_autofree char *spacing = describe_spacing(findings, &traffic->example.request);
     double saving_ms = ms * traffic->conflicts / fmax(traffic->passes, 1);
     Quantity passes = about(traffic->passes / traffic->requests);
     if (event->space == SPACE_GLOBAL)
@@ -155,13 +159,14 @@ static void examine_branch(Findings *findings, const Block *block, const Flow *f
         return;
     double idle = 100 * lost_ms / findings->issue_ms;
     if (block->ends_loop)
-        report(
-            findings, "divergence", block->branch, lost_ms,
-            g_strdup_printf("work-items of a warp leave this loop at different times, and wait for "
-                            "the last: %.0f%% of all lanes idle",
-                            idle),
-            "Put work-items with similar amounts of work side by side, or share a long loop out "
-            "over a warp.");
+        report(findings, "divergence", block->branch, lost_ms,
+               g_strdup_printf(
+                   say(findings->language,
+                       "work-items of a warp leave this loop at different times, and wait for "
+                       "the last: %.0f%% of all lanes idle"),
+                   idle),
+               "Put work-items with similar amounts of work side by side, or share a long loop out "
+               "over a warp.");
     else
         report(
             findings, "divergence", block->branch, lost_ms,
@@ -180,16 +185,19 @@ static void examine_groups(Findings *findings, const Occupancy *occupancy)
     double groups = (double)capture_group_count(findings->sample->capture);
     if (filled <= 1 - LEAST_IDLE)
         report(findings, "group size", (SourceLine){0}, findings->issue_ms * (1 - filled),
-               g_strdup_printf("a work-group of %.0f fills only %.0f%% of its warps' lanes", size,
-                               100 * filled),
+               g_strdup_printf(say(findings->language,
+                                   "a work-group of %.0f fills only %.0f%% of its warps' lanes"),
+                               size, 100 * filled),
                "Choose a local size that is a multiple of the warp's width.");
     if (ratio < LEAST_OCCUPANCY && groups > gpu->units * occupancy->groups_per_unit)
-        report(
-            findings, "occupancy", (SourceLine){0}, findings->busy_ms * (LEAST_OCCUPANCY - ratio),
-            g_strdup_printf("the %s lets a compute unit hold only %.0f%% of its warps, too few to "
-                            "hide the waits for memory",
-                            occupancy->limit, 100 * ratio),
-            "Use less local memory per work-item, or work-groups of 128 to 512.");
+        report(findings, "occupancy", (SourceLine){0},
+               findings->busy_ms * (LEAST_OCCUPANCY - ratio),
+               g_strdup_printf(
+                   say(findings->language,
+                       "the %s lets a compute unit hold only %.0f%% of its warps, too few to "
+                       "hide the waits for memory"),
+                   say(findings->language, occupancy->limit), 100 * ratio),
+               "Use less local memory per work-item, or work-groups of 128 to 512.");
 }
 
 static int larger_saving_first(const void *first, const void *second)
@@ -205,7 +213,8 @@ GArray *findings_make(const Sample *sample, const WarpFigures *warp)
     GArray *found = g_array_new(false, false, sizeof(Finding));
     g_array_set_clear_func(found, finding_clear);
     double issue_ms = estimate_issue_ms(sample->gpu, warp->sums.instructions);
-    Findings findings = {sample, found, issue_ms, issue_ms};
+    Findings findings = {sample, signature_language(sample->capture->program->signature), found,
+                         issue_ms, issue_ms};
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
         const Block *block = &replay->script->blocks[node];
         for (size_t i = block->first_event; i < block->end_event; i++)
