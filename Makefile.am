@@ -73,12 +73,14 @@ oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
-	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
+	library.inc bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
 shadow.inc: $(srcdir)/passes/backend/shadow.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/shadow.cl >$@
+library.inc: $(srcdir)/passes/backend/library.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/library.cl >$@
 masks.inc: $(srcdir)/passes/backend/masks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/masks.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
@@ -152,6 +154,7 @@ dist_profiles_DATA = \
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench cuda examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
+	passes/backend/library.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
 	src/report/explanation.js src/report/recording.css src/report/recording.js src/report/timeline.js

@@ -4,10 +4,14 @@
 
 #include "oclude/keywords.h"
 
-#include <stddef.h>
-
+#include "oclude/libc.h"
 #include "oclude/vectors.h"
 
 #include "oclude/host_api.h"
+#include "oclude/math.h"
+
+#include "oclude/atomics.h"
+#include "oclude/intrinsics.h"
 #include "oclude/threads.h"
+#include "oclude/unsupported.h"
 #include "oclude/warp.h"

@@ -6,7 +6,7 @@ all-local:
 	$(AM_V_at)test -e cuda/cuda_runtime.h || ln -sfnT "$(abs_srcdir)/cuda" cuda
 
 install-exec-local:
-	cd "$(srcdir)/cuda" && find . -type f ! -name local.mk ! -name README.md ! -name '*~' | while read -r header; do \
+	cd "$(srcdir)/cuda" && find . -type f ! -name local.mk ! -name README.md ! -name '*~' ! -name '.*' | while read -r header; do \
 		$(INSTALL_DATA) -D "$$header" "$(DESTDIR)$(standinsdir)/$$header" || exit; \
 	done
 

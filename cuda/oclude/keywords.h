@@ -36,5 +36,8 @@
 #define __cluster_dims__(...) __attribute__((unavailable("oclude has no clusters of blocks")))
 
 #define __OCLUDE_BUILT_IN(symbol) __asm__(symbol) __attribute__((device, leaf, nothrow))
+#define __OCLUDE_CALLS(name, codes) __OCLUDE_BUILT_IN(#name ":" codes)
+#define __OCLUDE_COMPUTES(name, codes) __OCLUDE_CALLS(name, codes) __attribute__((const))
+#define __OCLUDE_MEMBER __attribute__((device, always_inline, nodebug)) inline
 #define __OCLUDE_INLINE static __attribute__((device, always_inline, nodebug)) inline
 #define __OCLUDE_UNSUPPORTED(reason) __attribute__((device, unavailable(reason)))

@@ -4,6 +4,7 @@ libpasses_a_SOURCES += \
 	%D%/print_counters.c \
 	%D%/print_flow.c \
 	%D%/print_intrinsic.c \
+	%D%/print_library.c \
 	%D%/print_memory.c \
 	%D%/print_operation.c \
 	%D%/print_shadow.c \

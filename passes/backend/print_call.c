@@ -141,7 +141,7 @@ static const char *builtin_text(Printer *printer, LLVMValueRef call, const Built
     for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
         if (g_str_equal(name, renamed[i].name))
             return text(printer, "%s(%s(%s))", renamed[i].around, renamed[i].printed, args->str);
-    return text(printer, "%s(%s)", name, args->str);
+    return text(printer, "%s(%s)", library_name(printer, call), args->str);
 }
 
 /* C11's atomics, as 1.2's between fences of their order and scope. */

@@ -83,6 +83,9 @@ void append_shadow_code(GString *source, const Kernel *kernel);
 void append_shadow_opening(GString *source);
 void append_shadow_closing(GString *source, const Kernel *kernel);
 
+/* print_library.c: the name under which to call a built-in. Defines it, if OpenCL C lacks it. */
+const char *library_name(Printer *printer, LLVMValueRef call);
+
 /* print_memory.c */
 void declare_objects(Printer *printer);
 const char *load_statement(Printer *printer, LLVMValueRef load, const char *result);

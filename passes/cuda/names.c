@@ -85,6 +85,15 @@ static bool is_built_in(LLVMValueRef function)
                LLVMGetEnumAttributeKindForName(BUILT_IN_MARK, strlen(BUILT_IN_MARK)));
 }
 
+/* From "NAME:CODES". The dot keeps it apart from a function of the user's, such as a `popcount`. */
+static void mangle_built_in(LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    int length = (int)strcspn(name, ":");
+    g_autofree char *symbol = g_strdup_printf("_Z%d%.*s%s.", length, length, name, name + length + 1);
+    LLVMSetValueName2(function, symbol, strlen(symbol));
+}
+
 void names_clean(LLVMModuleRef module)
 {
     unsigned count = 0;
@@ -95,8 +104,10 @@ void names_clean(LLVMModuleRef module)
         g_autofree char *name = g_strdup_printf("shared%u.%s", count++, own);
         LLVMSetValueName2(g, name, strlen(name));
     }
-    /* With a mangled name it would pass for a built-in. */
     FOR_FUNCTIONS (function, module) {
+        if (strchr(ir_name(function), ':'))
+            mangle_built_in(function);
+        /* With a mangled name it would pass for a built-in. */
         if (!LLVMIsDeclaration(function) || is_built_in(function))
             continue;
         g_autofree char *name = last_mangled_name(ir_name(function));

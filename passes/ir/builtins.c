@@ -33,7 +33,7 @@ static const struct {
     {BUILTIN_HINT, "prefetch llvm.prefetch llvm.lifetime.* llvm.assume llvm.dbg.* llvm.sideeffect "
                    "llvm.experimental.noalias.scope.decl llvm.invariant.* llvm.donothing"},
     {BUILTIN_TRAP, "llvm.trap llvm.debugtrap"},
-    {BUILTIN_FUSED, "llvm.fmuladd llvm.fma fma mad"},
+    {BUILTIN_FUSED, "llvm.fmuladd llvm.fma fma mad fma_r?"},
     {BUILTIN_DOT, "dot"},
     {BUILTIN_COMPARING, "min max clamp llvm.smin llvm.smax llvm.umin llvm.umax"},
     {BUILTIN_MATH,
@@ -41,6 +41,8 @@ static const struct {
      "sqrt rsqrt hypot fdim fmod remainder remquo ldexp ?gamma* fract modf mix "
      "smoothstep degrees radians cross *length *distance *normalize llvm.sqrt "
      "llvm.sin llvm.cos llvm.exp* llvm.log* llvm.pow*"},
+    /* Those of CUDA, from backend/library.cl. */
+    {BUILTIN_MATH, "add_r? sub_r? mul_r? div_r? rcp_r? sqrt_r? rsqrt_rn rcbrt rhypot *norm?d normcdf*"},
 };
 
 static bool table_lookup(const char *name, BuiltinKind *kind)
