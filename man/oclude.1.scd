@@ -274,7 +274,8 @@ and multi-sample images, and any device that is not 64-bit and little-endian.
 
 *1*
 	The status is *input-error*, *compile-error*, *unsupported*, *out-of-bounds*,
-	*misaligned*, *division-by-zero*, *barrier-divergence*, *device-limit*, *timeout*
+	*misaligned*, *division-by-zero*, *barrier-divergence*, *assertion-failed*,
+	*device-limit*, *timeout*
 	or *crash*.
 
 *2*

@@ -5,6 +5,7 @@
 #define MAX_FLAT_SIZE 1000000
 
 typedef struct {
+    const Language *language;
     GPtrArray *finished;
     GHashTable
         *flat_sizes; /* function -> instructions after inlining; 0 while it is being walked */
@@ -46,6 +47,10 @@ static bool walk_function(Walk *walk, LLVMValueRef function, GError **error)
             return false;
         size_t callee_size = GPOINTER_TO_SIZE(g_hash_table_lookup(walk->flat_sizes, callee));
         Place place = ir_place(instruction);
+        if (callee_size == 0 && walk->language->has_recursion)
+            return fail_in(error, STATUS_UNSUPPORTED, place,
+                           "'%s' calls itself, which is not supported",
+                           demangle(ir_name(callee)).name);
         if (callee_size == 0)
             return fail_in(error, STATUS_COMPILE_ERROR, place,
                            "'%s' calls itself, and OpenCL C forbids recursion; use a loop",
@@ -64,6 +69,7 @@ static bool walk_function(Walk *walk, LLVMValueRef function, GError **error)
 bool calls_find(Kernel *kernel, GError **error)
 {
     g_autoptr(GHashTable) flat_sizes = g_hash_table_new(NULL, NULL);
-    Walk walk = {kernel->functions, flat_sizes};
+    Walk walk = {&languages[kernel->signature ? kernel->signature->language : LANGUAGE_OPENCL],
+                 kernel->functions, flat_sizes};
     return walk_function(&walk, kernel->function, error);
 }

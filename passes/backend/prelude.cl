@@ -21,7 +21,8 @@
 /* A generic pointer is an address plus the tag of its space; global has none, so null is 0. */
 #define oc_tag(space) ((space) == 1 ? 0UL : (ulong)((space) + 1) << 60)
 #define oc_tagged(p, space) (((p) & 15UL << 60) == oc_tag(space))
-#define oc_points_to(p, space) ((space) == 1 ? !oc_tagged(p, 0) && !oc_tagged(p, 3) : oc_tagged(p, space))
+#define oc_points_to(p, space) \
+    ((space) == 1 ? !oc_tagged(p, 0) && !oc_tagged(p, 2) && !oc_tagged(p, 3) : oc_tagged(p, space))
 
 /* The kernel was compiled with clang's numbers for these, and a driver may have its own. */
 #define oc_channel_order(x) \

@@ -57,6 +57,18 @@ static bool inline_all(Kernel *kernel, GError **error)
     return kernel_run_passes(kernel, "always-inline", error);
 }
 
+/* Or all assertions would share one line. */
+static void keep_traps_apart(Kernel *kernel)
+{
+    LLVMAttributeRef apart = LLVMCreateEnumAttribute(
+        kernel->context, LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge")), 0);
+    FOR_FUNCTIONS (function, kernel->module)
+        FOR_ALL_INSTRUCTIONS (instruction, function)
+            if (builtin_kind(instruction) == BUILTIN_TRAP)
+                LLVMAddCallSiteAttribute(instruction,
+                                         (LLVMAttributeIndex)LLVMAttributeFunctionIndex, apart);
+}
+
 static void erase_unused_casts(LLVMValueRef function)
 {
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
@@ -90,6 +102,7 @@ static bool optimise(Kernel *kernel, int level, GError **error)
         LLVMParseCommandLineOptions(2, (const char *[]){"oclude", "-sink-common-insts=false"},
                                     NULL);
     has_options = true;
+    keep_traps_apart(kernel);
     do {
         if (!kernel_run_passes(kernel, "function(sroa)", error))
             return false;

@@ -165,6 +165,33 @@ bool generic_resolve_known(Kernel *kernel)
     return changed;
 }
 
+static bool has_constant_memory(const Kernel *kernel)
+{
+    for (LLVMValueRef g = LLVMGetFirstGlobal(kernel->module); g; g = LLVMGetNextGlobal(g))
+        if (ir_space(g) == SPACE_CONSTANT)
+            return true;
+    FOR_EACH (arg, kernel->signature, args)
+        if (arg->space == SPACE_CONSTANT)
+            return true;
+    return false;
+}
+
+static unsigned spaces_to_try(const Kernel *kernel, LLVMValueRef user, int operand)
+{
+    unsigned spaces = possible_spaces(LLVMGetOperand(user, operand));
+    if (spaces == ANY_SPACE && signature_language(kernel->signature)->has_generic_constants &&
+        has_constant_memory(kernel))
+        spaces |= 1U << SPACE_CONSTANT;
+    Accesses accesses = accesses_of(kernel->layout, user);
+    for (unsigned i = 0; i < accesses.count; i++)
+        if ((int)accesses.at[i].operand == operand && accesses.at[i].writes)
+            spaces &= ~(1U << SPACE_CONSTANT);
+    /* Atomics have no overloads for private memory. */
+    if (operand == 0 && g_str_has_prefix(builtin_of(user)->call.name, "atom"))
+        spaces &= ~(1U << SPACE_PRIVATE);
+    return spaces;
+}
+
 static void dispatch(Kernel *kernel, LLVMValueRef user)
 {
     int operand = generic_operand(kernel, user, 0);
@@ -172,10 +199,7 @@ static void dispatch(Kernel *kernel, LLVMValueRef user)
         return;
     LLVMBuilderRef builder = kernel->builder;
     LLVMValueRef pointer = LLVMGetOperand(user, operand);
-    unsigned spaces = possible_spaces(pointer);
-    /* Atomics have no overloads for private memory. */
-    if (operand == 0 && g_str_has_prefix(builtin_of(user)->call.name, "atom"))
-        spaces &= ~(1U << SPACE_PRIVATE);
+    unsigned spaces = spaces_to_try(kernel, user, operand);
 
     LLVMValueRef earlier = condition_take(kernel, user);
     g_autoptr(GPtrArray) copies = g_ptr_array_new();

@@ -182,12 +182,32 @@ static void guard_division(Guards *guards, LLVMValueRef division)
                                kernel_int(kernel, 64, 0)));
 }
 
+/* What decides the branch that leads to the instruction, or NULL. */
+static LLVMValueRef deciding_condition(LLVMValueRef instruction)
+{
+    LLVMUseRef edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(LLVMGetInstructionParent(instruction)));
+    return edge && ir_is_conditional(LLVMGetUser(edge)) ? LLVMGetCondition(LLVMGetUser(edge))
+                                                        : NULL;
+}
+
+static bool follows_trap(LLVMValueRef instruction)
+{
+    while (instruction && builtin_kind(instruction) != BUILTIN_TRAP)
+        instruction = LLVMGetPreviousInstruction(instruction);
+    return instruction;
+}
+
 static void guard_dead_end(Kernel *kernel, LLVMValueRef instruction)
 {
+    bool is_trap = builtin_kind(instruction) == BUILTIN_TRAP;
+    if (!is_trap && follows_trap(instruction))
+        return;
     LLVMPositionBuilderBefore(kernel->builder, instruction);
-    build_expect(kernel, kernel_add_site(kernel, SITE_UNREACHABLE, ir_place(instruction), NULL),
-                 kernel_int(kernel, 1, 0), kernel_int(kernel, 32, NO_OBJECT),
-                 kernel_int(kernel, 64, 0));
+    build_expect(
+        kernel,
+        kernel_add_site(kernel, is_trap ? SITE_TRAP : SITE_UNREACHABLE, ir_place(instruction),
+                        is_trap ? deciding_condition(instruction) : NULL),
+        kernel_int(kernel, 1, 0), kernel_int(kernel, 32, NO_OBJECT), kernel_int(kernel, 64, 0));
 }
 
 /* Once in memory, a pointer past the end of a short buffer could pass for one into the next. */

@@ -22,6 +22,7 @@ static const struct {
     [STATUS_WRONG_OUTPUT] = {"wrong-output", 1},
     [STATUS_DATA_RACE] = {"data-race", 1},
     [STATUS_UNINITIALISED] = {"uninitialised", 1},
+    [STATUS_ASSERTION] = {"assertion-failed", 1},
 };
 
 typedef struct {

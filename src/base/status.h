@@ -22,6 +22,7 @@ typedef enum {
     STATUS_WRONG_OUTPUT,
     STATUS_DATA_RACE,
     STATUS_UNINITIALISED,
+    STATUS_ASSERTION,
 } Status;
 
 const char *status_name(Status status);

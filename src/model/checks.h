@@ -6,6 +6,7 @@
  * When several sites fail, the first kind here is the likeliest cause. */
 #define CHECKS(X)                                                                                  \
     X(LOOP, STATUS_TIMEOUT, NULL)                                                                  \
+    X(TRAP, STATUS_ASSERTION, "fails an assert, or calls __builtin_trap or __trap")                \
     X(READ, STATUS_OUT_OF_BOUNDS, NULL)                                                            \
     X(WRITE, STATUS_OUT_OF_BOUNDS, NULL)                                                           \
     X(SUBSCRIPT, STATUS_OUT_OF_BOUNDS, NULL)                                                       \

@@ -7,8 +7,12 @@ const Language languages[N_LANGUAGES] = {
     [LANGUAGE_CUDA] = {"cuda",
                        {".cu", ".cuh"},
                        "__global__",
+                       .most_items = 1024,
                        .sub_group_size = 32,
                        .barriers_ignore_finished = true,
+                       .has_recursion = true,
+                       .has_generic_constants = true,
+                       .has_pointers_in_buffers = true,
                        .has_templates = true,
                        .is_translated = true},
 };

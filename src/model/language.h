@@ -10,10 +10,14 @@ typedef struct {
     const char *name;          /* as --language and results spell it */
     const char *extensions[3]; /* of its files */
     const char *kernel_keyword;
+    unsigned most_items;           /* per work-group; 0 where only the device limits it */
     unsigned sub_group_size;       /* 0 where a device or the user chooses */
     bool barriers_ignore_finished; /* a work-item that has returned need not reach them */
     bool has_offsets;
-    bool has_templates; /* of kernels, so that the job's kernel can ask for more code */
+    bool has_recursion;
+    bool has_generic_constants;   /* a generic pointer can point into constant memory */
+    bool has_pointers_in_buffers; /* which a host may have set */
+    bool has_templates;           /* of kernels, so that the job's kernel can ask for more code */
     bool is_translated; /* no OpenCL driver takes the source, so its printed form is timed */
 } Language;
 

@@ -133,6 +133,7 @@ static int badness(Status status)
     case STATUS_OUT_OF_BOUNDS:
     case STATUS_MISALIGNED:
     case STATUS_DIVISION_BY_ZERO:
+    case STATUS_ASSERTION:
     case STATUS_BARRIER_DIVERGENCE:
         return 6;
     default:

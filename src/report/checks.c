@@ -21,9 +21,10 @@ const char *report_race_verdict(const json_t *result)
 static const char *title_of(const json_t *problem)
 {
     static const char *const titles[][2] = {
-        {"data-race", "data race"},       {"out-of-bounds", "out of bounds"},
-        {"division-by-zero", "division"}, {"barrier-divergence", "barrier"},
-        {"timeout", "endless loop"},      {"device-limit", "too large"},
+        {"data-race", "data race"},        {"out-of-bounds", "out of bounds"},
+        {"division-by-zero", "division"},  {"barrier-divergence", "barrier"},
+        {"timeout", "endless loop"},       {"device-limit", "too large"},
+        {"assertion-failed", "assertion"},
     };
     if (json_get_bool(problem, "benign"))
         return "benign race";

@@ -51,6 +51,14 @@ bool limits_check_group(const Program *program, const DeviceInfo *device, const 
                         GError **error)
 {
     const uint64_t *edges = device->max_local_size;
+    const Signature *signature = program->signature;
+    uint64_t bound =
+        signature->most_items ? signature->most_items : signature_language(signature)->most_items;
+    if (bound && volume(local) > bound)
+        return fail(error, STATUS_DEVICE_LIMIT,
+                    "a block of %" PRIu64 " threads is too large; %s %" PRIu64, volume(local),
+                    signature->most_items ? "the kernel's __launch_bounds__ allow" : "CUDA allows",
+                    bound);
     uint64_t most = device->max_group_size;
     if (volume(local) > most || local[0] > edges[0] || local[1] > edges[1] || local[2] > edges[2]) {
         g_autofree char *edges_text = size_text(edges, 3);

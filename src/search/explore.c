@@ -212,7 +212,8 @@ static bool suspects_local_size(const Climber *climber, const Candidate *candida
     const Outcome *outcome = candidate->trial->outcome;
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(outcome, i);
-        if (program->facts->objects[fault->object].space == SPACE_LOCAL &&
+        if ((program->facts->objects[fault->object].space == SPACE_LOCAL ||
+             fault->kind == SITE_TRAP) &&
             (outcome->out_of_fuel || program->facts->sites[fault->site].n_inputs == 0))
             return true;
     }

@@ -123,7 +123,9 @@ static double merit(const Geometries *geometries, const uint64_t local[3])
 /* A kernel that never sees its group can use smaller ones, to reach every compute unit. */
 static uint64_t largest_useful_group(const Geometries *geometries, uint64_t kernel_limit)
 {
-    uint64_t largest = MIN(USUAL_GROUP, MAX(kernel_limit, 1));
+    /* A kernel with __launch_bounds__ is mostly written for just that size. */
+    uint64_t bound = geometries->program->signature->most_items;
+    uint64_t largest = MIN(bound ? bound : USUAL_GROUP, MAX(kernel_limit, 1));
     uint64_t items = global_is_given(geometries) ? volume(geometries->job->geometry.global)
                                                  : wanted_items(geometries);
     uint64_t units = geometries->device->compute_units;

@@ -44,9 +44,28 @@ static Target target_of(const Trial *trial, size_t id)
     return target;
 }
 
+/* oclude leaves them null, which is not the kernel's fault. */
+static const Arg *find_buffer_of_pointers(const Program *program)
+{
+    const Signature *signature = program->signature;
+    FOR_EACH (arg, signature, args)
+        if (signature_language(signature)->has_pointers_in_buffers && arg->kind != ARG_LOCAL &&
+            type_has_pointer(arg->type) && program->args[arg - signature->args].read)
+            return arg;
+    return NULL;
+}
+
 static Status describe_overrun(const Trial *trial, const Fault *fault, GString *text)
 {
     const char *verb = fault->kind == SITE_WRITE ? "writes" : "reads";
+    const Arg *holder = find_buffer_of_pointers(trial->build->program);
+    if (fault->object == NO_OBJECT && holder) {
+        g_string_append_printf(text,
+                               "%s through a null pointer; '%s' holds pointers, and oclude makes "
+                               "up only those that are passed by value",
+                               verb, holder->name);
+        return STATUS_UNSUPPORTED;
+    }
     if (fault->object == NO_OBJECT) {
         g_string_append_printf(
             text, "%s through a pointer that is null, or points at no argument or array", verb);
