@@ -47,7 +47,7 @@ tests_hosts_scenes_LDADD = $(OPENCL_LIBS) -lpthread
 # The longest come first, so that no core waits for them at the end.
 BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
-	tests/races.bats tests/replay.bats tests/record.bats \
+	tests/races.bats tests/replay.bats tests/record.bats tests/cuda.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
@@ -60,7 +60,7 @@ QUICK_TESTS = \
 	tests/features.bats tests/plugin.bats $(UNIT_TESTS)
 # What can depend on the version of LLVM. The other files test the host's side, or use clang 14.
 LLVM_TESTS = \
-	tests/races.bats tests/dialect.bats \
+	tests/races.bats tests/dialect.bats tests/cuda.bats \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
 	tests/check.bats tests/truth.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats

@@ -101,7 +101,8 @@ static bool add_parameters(Gathering *gathering, GError **error)
     LLVMValueRef types = LLVMGetOperand(
         LLVMGetOperand(debug_node_of(function), DEBUG_FUNCTION_TYPE), DEBUG_FUNCTION_TYPE_LIST);
     unsigned count = LLVMCountParams(function);
-    if ((unsigned)LLVMGetNumOperands(types) != count + 1)
+    /* The first is the result's, and the C API drops a lone void. */
+    if ((unsigned)MAX(LLVMGetNumOperands(types), 1) != count + 1)
         return fail(error, STATUS_UNSUPPORTED, "oclude cannot pass the parameters of '%s'",
                     gathering->signature->name);
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);

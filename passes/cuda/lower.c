@@ -93,8 +93,33 @@ static bool name_spaces(Kernel *kernel)
     return has_changed;
 }
 
-/* As clang optimises OpenCL. CUDA's vectors are structs, which come apart in registers, so their
- * loads and stores are put together again afterwards, as nvcc does. */
+static bool must_stay_apart(LLVMValueRef access)
+{
+    bool is_store = LLVMIsAStoreInst(access);
+    return (is_store || LLVMIsALoadInst(access)) && !LLVMGetVolatile(access) &&
+           (ir_space(LLVMGetOperand(access, is_store)) == SPACE_PRIVATE ||
+            ir_is_pointer(is_store ? LLVMGetOperand(access, 0) : access));
+}
+
+/* CUDA's vectors are structs, which come apart in registers. As nvcc does, this puts aligned
+ * neighbours together again. Pointers are left alone, since they would become integers. */
+static bool merge_accesses(Kernel *kernel, GError **error)
+{
+    g_autoptr(GPtrArray) apart = g_ptr_array_new();
+    FOR_FUNCTIONS (function, kernel->module)
+        FOR_ALL_INSTRUCTIONS (instruction, function)
+            if (must_stay_apart(instruction))
+                g_ptr_array_add(apart, instruction);
+    for (size_t i = 0; i < apart->len; i++)
+        LLVMSetVolatile(apart->pdata[i], true);
+    if (!kernel_run_passes(kernel, "function(load-store-vectorizer)", error))
+        return false;
+    for (size_t i = 0; i < apart->len; i++)
+        LLVMSetVolatile(apart->pdata[i], false);
+    return kernel_run_passes(kernel, "function(" INSTCOMBINE_ONCE ",adce)", error);
+}
+
+/* As clang optimises OpenCL. */
 static bool optimise(Kernel *kernel, int level, GError **error)
 {
     static bool has_options;
@@ -111,7 +136,7 @@ static bool optimise(Kernel *kernel, int level, GError **error)
     if (!kernel_run_passes(kernel, pipeline, error))
         return false;
     name_spaces(kernel);
-    return kernel_run_passes(kernel, "function(load-store-vectorizer,instcombine,adce)", error);
+    return merge_accesses(kernel, error);
 }
 
 static void lower_kernels(CudaModule *module, Unit *unit)

@@ -13,6 +13,13 @@
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Named alone, a newer one aborts unless a single round has finished its work. */
+#if LLVM_MAJOR >= 18
+#define INSTCOMBINE_ONCE "instcombine<no-verify-fixpoint>"
+#else
+#define INSTCOMBINE_ONCE "instcombine"
+#endif
+
 /* Operands of debug nodes, for which the C API has no accessors. */
 enum {
     DEBUG_SCOPE_PARENT = 1, /* of a type, a function or a namespace */
