@@ -78,7 +78,7 @@ static Status describe_overrun(const Trial *trial, const Fault *fault, GString *
                                "xyz"[target.axis], index);
     else
         g_string_append_printf(text, "%s %s[%" PRId64 "] in %s memory", verb, target.name, index,
-                               space_name(target.space));
+                               say_for(trial->launch->signature, space_name(target.space)));
 
     const Launch *launch = trial->launch;
     if (target.arg && launch_is_null(launch, target.index)) {
@@ -114,9 +114,10 @@ static Status describe_misalignment(const Trial *trial, const Fault *fault, GStr
 {
     const char *name = target_of(trial, fault->object).name;
     g_string_append_printf(text,
-                           "accesses '%s' at byte %" PRId64
-                           ", which is misaligned for the type that is "
-                           "used there; vload and vstore take any element",
+                           say_for(trial->launch->signature,
+                                   "accesses '%s' at byte %" PRId64
+                                   ", which is misaligned for the type that is "
+                                   "used there; vload and vstore take any element"),
                            name ? name : "memory", fault->offset);
     return checks[fault->kind].status;
 }
@@ -143,7 +144,9 @@ static Status describe_endless_loop(const Session *session, const Trial *trial, 
         g_string_append(text, " never ends");
         return checks[site->kind].status;
     }
-    g_string_append_printf(text, " had not ended after %" PRIu64 " iterations of one work-item",
+    g_string_append_printf(text,
+                           say_for(trial->launch->signature,
+                                   " had not ended after %" PRIu64 " iterations of one work-item"),
                            trial->fuel);
     if (isfinite(trial_patience_s(session->job)))
         g_string_append_printf(
@@ -156,7 +159,7 @@ static Status describe(const Session *session, const Trial *trial, const Fault *
                        const Site *site, GString *text)
 {
     if (checks[fault->kind].words) {
-        g_string_append(text, checks[fault->kind].words);
+        g_string_append(text, say_for(trial->launch->signature, checks[fault->kind].words));
         return checks[fault->kind].status;
     }
     return fault->kind == SITE_LOOP        ? describe_endless_loop(session, trial, site, text)
@@ -165,13 +168,13 @@ static Status describe(const Session *session, const Trial *trial, const Fault *
                                            : describe_overrun(trial, fault, text);
 }
 
-static void append_geometry(GString *text, const Geometry *geometry)
+static void append_geometry(GString *text, const Launch *launch)
 {
-    g_autofree char *global = size_text(geometry->global, geometry->dims);
-    g_autofree char *local = size_text(geometry->local, geometry->dims);
-    g_autofree char *offset = offset_text(geometry);
-    g_string_append_printf(text, " (with -g %s -l %s%s%s)", global, local,
-                           offset ? " --offset " : "", offset ? offset : "");
+    g_autofree char *sizes =
+        geometry_options(&launch->geometry, signature_language(launch->signature));
+    g_autofree char *offset = offset_text(&launch->geometry);
+    g_string_append_printf(text, " (with %s%s%s)", sizes, offset ? " --offset " : "",
+                           offset ? offset : "");
 }
 
 static void append_causes(GString *text, const Trial *trial, const Site *site)
@@ -210,7 +213,7 @@ bool fail_fault(const Session *session, const Trial *trial, const Fault *fault, 
     SourceLine place = fault_place(trial, fault);
     g_autoptr(GString) text = g_string_new(NULL);
     Status status = describe(session, trial, fault, site, text);
-    append_geometry(text, &trial->launch->geometry);
+    append_geometry(text, trial->launch);
     append_causes(text, trial, site);
     return fail_at(error, status, place.file, place.line, "%s:%d: %s", place.file, place.line,
                    text->str);
