@@ -71,6 +71,7 @@ oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
+BUILT_SOURCES += meetings.inc lane_order.inc half.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
@@ -78,6 +79,12 @@ shadow.inc: $(srcdir)/passes/backend/shadow.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/shadow.cl >$@
 masks.inc: $(srcdir)/passes/backend/masks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/masks.cl >$@
+meetings.inc: $(srcdir)/passes/backend/meetings.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/meetings.cl >$@
+lane_order.inc: $(srcdir)/passes/backend/lane_order.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/lane_order.cl >$@
+half.inc: $(srcdir)/passes/backend/half.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/half.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
 h100.inc: $(srcdir)/profiles/h100.json
@@ -150,6 +157,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
+	passes/backend/meetings.cl passes/backend/lane_order.cl passes/backend/half.cl \
 	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
 	src/report/explanation.js src/report/recording.css src/report/recording.js src/report/timeline.js
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \

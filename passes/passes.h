@@ -72,6 +72,10 @@ void unset_mark(Kernel *kernel);
 void unset_insert(Kernel *kernel);
 /* Checks each index against its own array, and casts against declared alignments. */
 void strict_insert(Kernel *kernel);
+/* Where sub-groups are emulated: turns their functions into meetings of lanes. */
+bool subgroups_lower(Kernel *kernel, GError **error);
+/* Turns one of Intel's block reads or writes into the lane's own loads or stores. */
+void subgroups_expand_block(Kernel *kernel, LLVMValueRef call);
 /* Makes the kernel a state machine if a barrier may diverge, and else works around the driver. */
 void barriers_secure(Kernel *kernel);
 /* Bounds every loop. */

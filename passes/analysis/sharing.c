@@ -4,6 +4,7 @@
 #include "analysis/ownership.h"
 #include "analysis/uniform.h"
 #include "ir/conditions.h"
+#include "ir/subgroups.h"
 #include "passes.h"
 
 #define MOST_CELL_BYTES 128
@@ -110,10 +111,10 @@ static Uses find_uses(Kernel *kernel, size_t id, const Cfg *cfg, const Variation
         }
         if (touches)
             g_ptr_array_add(uses.instructions, instruction);
-        if (touches || builtin_synchronises(instruction))
+        if (touches || builtin_synchronises(instruction) || sub_group_is_barrier(instruction))
             uses.varies |= bits_has(variation->blocks, cfg_index_of(cfg, instruction)) ||
                            condition_of(kernel, instruction);
-        if (builtin_kind(instruction) == BUILTIN_BARRIER)
+        if (builtin_kind(instruction) == BUILTIN_BARRIER || sub_group_is_barrier(instruction))
             uses.varies |= variation_has(variation, LLVMGetOperand(instruction, 0));
     }
     return uses;

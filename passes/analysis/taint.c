@@ -1,5 +1,6 @@
 #include "analysis/taint.h"
 
+#include "ir/subgroups.h"
 #include "passes.h"
 
 static bool points_into(Kernel *kernel, LLVMValueRef pointer, const Bits *set)
@@ -57,9 +58,15 @@ bool taint_tracks(const Taint *taint, Kernel *kernel, LLVMValueRef pointer)
     return points_into(kernel, pointer, taint->objects);
 }
 
+bool taint_is_shuffled(const Kernel *kernel, LLVMValueRef value)
+{
+    return kernel_sub_group_size(kernel) && sub_group_shuffles(sub_group_function(value));
+}
+
 static bool spread(Taint *taint, Kernel *kernel, LLVMValueRef instruction, const Bits *untrackable)
 {
-    bool is_tainted = kernel_is_call(instruction, "oc_unset");
+    bool is_tainted =
+        kernel_is_call(instruction, "oc_unset") || taint_is_shuffled(kernel, instruction);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         is_tainted |= g_hash_table_contains(taint->values, LLVMGetOperand(instruction, i));
     Accesses accesses = accesses_of(kernel->layout, instruction);

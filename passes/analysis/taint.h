@@ -15,3 +15,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Taint, taint_clear)
 
 /* Whether the pointer leads to tracked memory. Then all that it may point into is tracked. */
 bool taint_tracks(const Taint *taint, Kernel *kernel, LLVMValueRef pointer);
+/* Whether the value comes from an emulated shuffle, whose source lane may be absent. */
+bool taint_is_shuffled(const Kernel *kernel, LLVMValueRef value);

@@ -128,7 +128,7 @@ bool usage_describe(Kernel *kernel, GError **error)
             dims = MAX(dims, dimension + 1);
         knows_groups = knows_groups || kind == BUILTIN_LOCAL_ID || kind == BUILTIN_GROUP_ID ||
                        kind == BUILTIN_GROUP_SIZE || kind == BUILTIN_SUB_GROUP_ID ||
-                       builtin_synchronises(instruction);
+                       kind == BUILTIN_SUB_GROUP || builtin_synchronises(instruction);
         if (may_poll(kernel, instruction))
             kernel->facts->polls = true;
         ImageAccess access;

@@ -3,7 +3,9 @@ libpasses_a_SOURCES += \
 	%D%/print_call.c \
 	%D%/print_counters.c \
 	%D%/print_flow.c \
+	%D%/print_half.c \
 	%D%/print_intrinsic.c \
+	%D%/print_meetings.c \
 	%D%/print_memory.c \
 	%D%/print_operation.c \
 	%D%/print_shadow.c \

@@ -46,6 +46,31 @@
     ((n).x >= 64 ? (ulong2)(0, (a).x << (n).x) : (ulong2)((a).x << (n).x, (a).y << (n).x | (a).x >> 1 >> (63 - (n).x)))
 #define oc_wide_lshr(a, n) \
     ((n).x >= 64 ? (ulong2)((a).y >> (n).x, 0) : (ulong2)((a).x >> (n).x | (a).y << 1 << (63 - (n).x), (a).y >> (n).x))
+
+#define OC_FINISHED 0xffffffffU
+
+/* QUIRK_ADDS_BARRIERS_TO_BRANCHES. Only PoCL pays for the load, and it is known by its macro. Each anchor has its own
+ * address, or two could be merged. A test turns them off, to provoke the fault. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(OC_NO_ANCHORS)
+#ifdef OC_OBJECTS
+#define oc_anchor(k) (void)((volatile __global const uchar *)oc_control)[(k) % (OC_OBJECTS * 8)]
+#else
+__constant uchar oc_anchors[16] = {1};
+#define oc_anchor(k) (void)((volatile __constant uchar *)oc_anchors)[(k) % 16]
+#endif
+#else
+#define oc_anchor(k)
+#endif
+
+/* A barrier that the compiler may not merge with its twin on another edge. */
+#ifdef __has_attribute
+#if __has_attribute(nomerge)
+#define oc_seal() __attribute__((nomerge)) barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#endif
+#ifndef oc_seal
+#define oc_seal() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
 #endif
 
 #ifdef OC_COUNTERS
@@ -155,7 +180,6 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
 #endif
 
 /* The state machine's one meeting point. oc_at is a barrier's site, or OC_FINISHED. */
-#define OC_FINISHED 0xffffffffU
 #define oc_meet() \
     if (oc_item() == 0) \
         oc_leader = oc_at; \
@@ -166,24 +190,6 @@ __attribute__((noinline)) static void oc_fault(__global ulong *oc_state, uint si
         oc_blame(min(oc_at, oc_leader), 0, 0); \
     } \
     oc_barrier()
-
-/* QUIRK_ADDS_BARRIERS_TO_BRANCHES. Only PoCL pays for the load, and it is known by its macro. Each anchor has its own
- * address, or two could be merged. A test turns them off, to provoke the fault. */
-#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(OC_NO_ANCHORS)
-#define oc_anchor(k) (void)((volatile __global const uchar *)oc_control)[(k) % (OC_OBJECTS * 8)]
-#else
-#define oc_anchor(k)
-#endif
-
-/* A barrier that the compiler may not merge with its twin on another edge. */
-#ifdef __has_attribute
-#if __has_attribute(nomerge)
-#define oc_seal() __attribute__((nomerge)) barrier(CLK_LOCAL_MEM_FENCE)
-#endif
-#endif
-#ifndef oc_seal
-#define oc_seal() barrier(CLK_LOCAL_MEM_FENCE)
-#endif
 #endif
 
 #ifdef OC_GUARDED

@@ -60,7 +60,7 @@ static const char *heading_text(Printer *printer)
                                "__attribute__((reqd_work_group_size(%" PRIu64 ", %" PRIu64
                                ", %" PRIu64 ")))\n",
                                required[0], required[1], required[2]);
-    if (signature->required_sub_group)
+    if (signature->required_sub_group && !kernel_sub_group_size(printer->kernel))
         g_string_append_printf(heading, "__attribute__((intel_reqd_sub_group_size(%" PRIu64 ")))\n",
                                signature->required_sub_group);
     g_string_append_printf(heading, "void %s(", signature_symbol(signature));
@@ -131,7 +131,7 @@ static void append_extensions(GString *source, const Printer *printer)
         bool wanted;
     } extensions[] = {
         {"cl_khr_fp64", printer->uses_double},
-        {"cl_khr_fp16", printer->uses_half},
+        {"cl_khr_fp16", printer->uses_half && !printer->kernel->plan->emulates_half},
         {"cl_khr_int64_base_atomics", printer->uses_int64_atomics},
         {"cl_khr_int64_extended_atomics", printer->uses_int64_atomics},
         {"cl_khr_3d_image_writes", true},
@@ -168,9 +168,7 @@ static void append_opening(GString *source, const Printer *printer)
     const Kernel *kernel = printer->kernel;
     g_string_append_printf(source, "{\n%s", printer->locals->str);
     append_counters(source, kernel);
-    if (printer->kernel->barriers == BARRIERS_MEET)
-        g_string_append(source,
-                        "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
+    append_meeting_variables(source, kernel);
     if (plan_has(kernel->plan, INSTRUMENT_FUEL) && printer->has_loops)
         g_string_append(source,
                         "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
@@ -187,15 +185,7 @@ static void append_body(GString *source, const Printer *printer)
 {
     append_opening(source, printer);
     if (printer->kernel->barriers == BARRIERS_MEET)
-        g_string_append_printf(
-            source,
-            "    if (oc_item() == 0)\n        oc_apart = 0;\n"
-            "oc_resume:\n    oc_barrier();\n%s"
-            "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"
-            "%s"
-            "oc_meeting:\n    oc_meet();\n"
-            "    if (!oc_apart && oc_leader != OC_FINISHED)\n        goto oc_resume;\n",
-            anchor_text(printer->kernel), printer->cases->str, printer->body->str);
+        append_state_machine(source, printer);
     else
         g_string_append_printf(source, "%soc_exit:;\n", printer->body->str);
     append_flush(source, printer->kernel);
@@ -241,6 +231,7 @@ bool print_kernel(Kernel *kernel, GError **error)
         append_layout(source, kernel);
     append_counter_macros(source, kernel, printer.has_loops);
     g_string_append_printf(source, "%s\n", prelude);
+    append_meeting_code(source, &printer);
     if (has_shadow(kernel))
         append_shadow_code(source, kernel);
     /* A driver may have a macro of the kernel's name, as PoCL has for `step`. */
@@ -251,6 +242,7 @@ bool print_kernel(Kernel *kernel, GError **error)
     append_body(source, &printer);
     kernel->facts->source = g_strdup(source->str);
     kernel->facts->can_be_probed = sits_out(kernel);
+    kernel->facts->emulates_half = printer.uses_half && kernel->plan->emulates_half;
     kernel->facts->needs_newer_language = printer.needs_newer_language;
     return true;
 }

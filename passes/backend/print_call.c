@@ -33,7 +33,7 @@ static const char *sampler_name(Printer *printer, LLVMValueRef sampler)
     return name;
 }
 
-static const char *argument_text(Printer *printer, LLVMValueRef operand, const Param *param)
+const char *argument_text(Printer *printer, LLVMValueRef operand, const Param *param)
 {
     if (g_str_equal(param->type, "ocl_sampler"))
         return sampler_name(printer, operand);

@@ -162,6 +162,9 @@ static void print_terminator(const Flow *flow, size_t node, LLVMValueRef branch)
 
 static const char *statement_text(Printer *printer, LLVMValueRef instruction, const char *result)
 {
+    const char *emulated = half_statement(printer, instruction, result);
+    if (emulated)
+        return emulated;
     switch (ir_opcode(instruction)) {
     case LLVMPHI:
         return text(printer, "%s = %s_in;", result, result);

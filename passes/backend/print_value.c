@@ -118,7 +118,7 @@ const char *type_text(Printer *printer, LLVMTypeRef type)
         return with_lanes(printer, integer_name(type), lanes);
     case LLVMHalfTypeKind:
         printer->uses_half = true;
-        return with_lanes(printer, "half", lanes);
+        return with_lanes(printer, printer->kernel->plan->emulates_half ? "ushort" : "half", lanes);
     case LLVMFloatTypeKind:
         return with_lanes(printer, "float", lanes);
     case LLVMDoubleTypeKind:
@@ -211,6 +211,8 @@ static const char *constant_text(Printer *printer, LLVMValueRef constant)
 
 const char *value_text(Printer *printer, LLVMValueRef value)
 {
+    if (printer->stand_ins && g_hash_table_contains(printer->stand_ins, value))
+        return g_hash_table_lookup(printer->stand_ins, value);
     const char *name = g_hash_table_lookup(printer->names, unmerged(printer->kernel, value));
     if (name)
         return name;

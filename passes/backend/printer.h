@@ -14,10 +14,11 @@ typedef struct {
     GString *body;
     GString *cases; /* of the state machine's switch */
     GPtrArray *texts;
-    GHashTable *names;    /* value or block -> text */
-    GHashTable *declared; /* names of typedefs and samplers */
-    LLVMValueRef current; /* the instruction to blame */
-    GError *error;        /* the first; printing goes on harmlessly after it */
+    GHashTable *names;     /* value or block -> text */
+    GHashTable *declared;  /* names of typedefs and samplers */
+    LLVMValueRef current;  /* the instruction to blame */
+    GError *error;         /* the first; printing goes on harmlessly after it */
+    GHashTable *stand_ins; /* for some operands of that instruction, in place of their names */
     bool has_loops;
     bool uses_double;
     bool uses_half;
@@ -78,6 +79,15 @@ void append_counters(GString *source, const Kernel *kernel);
 void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops);
 void append_flush(GString *source, const Kernel *kernel);
 
+/* print_meetings.c */
+void append_meeting_code(GString *source, const Printer *printer);
+void append_meeting_variables(GString *source, const Kernel *kernel);
+/* Around the printer's body. */
+void append_state_machine(GString *source, const Printer *printer);
+
+/* print_half.c: NULL unless half is emulated, and the instruction computes with it */
+const char *half_statement(Printer *printer, LLVMValueRef instruction, const char *result);
+
 /* print_shadow.c */
 void append_shadow_code(GString *source, const Kernel *kernel);
 void append_shadow_opening(GString *source);
@@ -92,4 +102,5 @@ const char *copy_statement(Printer *printer, LLVMValueRef call);
 
 /* print_call.c and print_intrinsic.c; `result` is NULL for a call without one */
 const char *call_statement(Printer *printer, LLVMValueRef call, const char *result);
+const char *argument_text(Printer *printer, LLVMValueRef operand, const Param *param);
 const char *intrinsic_text(Printer *printer, LLVMValueRef call, const char *name);

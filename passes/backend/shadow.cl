@@ -13,8 +13,9 @@
     uint oc_who = (uint)(oc_group() << oc_shadow_control[OC_SHADOW_ITEM_BITS] | oc_item()) & OC_WHO_MASK; \
     uint oc_global_clock = 0, oc_local_clock = 0, oc_image_clock = 0, oc_barriers = 0, oc_slot_number = 0; \
     uint oc_event = 0, oc_events = 0, oc_pending = 0, oc_nameless = 0, oc_copy_of[32]; \
+    uint oc_lane_barriers = 0, oc_local_since = 1, oc_global_since = 1; \
     __global ulong *oc_slot = oc_shadow
-#define oc_barriers_passed() oc_barriers
+#define oc_barriers_passed() (oc_barriers + oc_lane_barriers)
 #define oc_pass_barrier(flags) \
     (oc_local_clock += ((flags) & 1) != 0, oc_global_clock += ((flags) & 2) != 0, \
      oc_image_clock += ((flags) & 6) != 0, oc_barriers++)
@@ -112,7 +113,24 @@ __attribute__((noinline)) static void oc_leave(__global ulong *shadow, __global 
 
 typedef struct {
     uint access, touch, object, who, clock, event, events, pending, barriers, value;
+#if OC_ORDERS_LANES
+    uint time, since;
+    __global uint *clocks;
+#endif
 } oc_visit;
+#define oc_value_hash(value) ((value) * 0x9e3779b1U >> 22)
+
+/* lane_order.cl has the rest. */
+#if OC_ORDERS_LANES
+#define oc_lane_mask(item_bits) ((OC_LANES - 1) & ((1U << (item_bits)) - 1))
+#define oc_lane_time(touch) oc_now(), (touch) & OC_TOUCH_LOCAL ? oc_local_since : oc_global_since, oc_clocks_of(oc_item())
+static void oc_visit_lanes(__global ulong *shadow, __global const ulong *control, volatile __global ulong *words,
+                           oc_visit visit, ulong cell);
+#else
+#define oc_lane_mask(item_bits) 0U
+#define oc_lane_time(touch)
+#define oc_visit_lanes(shadow, control, words, visit, cell)
+#endif
 
 /* A work-item that lags behind has not yet started the copy that another has. */
 static bool oc_is_over(uint event, oc_visit visit)
@@ -137,6 +155,7 @@ static uint oc_benign_with(uint type)
 /* The word after one more access, and the class of the race that this makes. */
 static ulong oc_step(ulong word, oc_visit visit, uint item_bits, uint *race)
 {
+    visit.who &= ~oc_lane_mask(item_bits);
     uint type = visit.touch & OC_TOUCH_TYPES, ever = word & OC_TOUCH_TYPES;
     uint recent = word >> OC_RECENT_SHIFT & OC_TOUCH_TYPES, flags = word & (31U << 8);
     uint hash = word >> OC_HASH_SHIFT & OC_HASH_MASK, clock = word >> OC_CLOCK_SHIFT & OC_CLOCK_MASK;
@@ -157,7 +176,7 @@ static ulong oc_step(ulong word, oc_visit visit, uint item_bits, uint *race)
     if (first != visit.who || by_copy)
         flags |= OC_MANY_ITEMS;
     if (type == OC_TOUCH_WRITE) {
-        uint own = visit.value * 0x9e3779b1U >> 22;
+        uint own = oc_value_hash(visit.value);
         if (by_copy || (ever & type && hash != own))
             flags |= OC_VARIED | (by_copy || recent & type ? OC_VARIED_RECENTLY : 0);
         /* Once it no longer matters, an unchanged word spares the atomic. */
@@ -224,7 +243,9 @@ __attribute__((noinline)) static void oc_visit_cells(__global ulong *shadow, __g
     ulong first = entry[OC_ENTRY_FIRST_CELL], end = first + entry[OC_ENTRY_CELLS];
     for (offset += entry[OC_ENTRY_ORIGIN]; count-- && offset >> shift < end; offset += step) {
         for (ulong cell = max(offset >> shift, first); cell < end && cell << shift < add_sat(offset, bytes); cell++) {
-            volatile __global ulong *word = words + entry[OC_ENTRY_START] + (cell - first);
+            volatile __global ulong *word = words + entry[OC_ENTRY_START] + (cell - first) * (OC_ORDERS_LANES ? OC_CELL_WORDS : 1);
+            if (!(visit.touch & OC_TOUCH_BY_COPY))
+                oc_visit_lanes(shadow, control, word, visit, cell);
             ulong old, next, seen = *word;
             uint race;
             do {
@@ -243,7 +264,8 @@ __attribute__((noinline)) static void oc_visit_cells(__global ulong *shadow, __g
 #define oc_visit_at(clock, access, touch, object, value, offset, bytes, count, step) \
     if (oc_entry(object)[OC_ENTRY_CELLS]) \
         oc_visit_cells(oc_shadow, oc_shadow_control, (touch) & OC_TOUCH_LOCAL ? oc_slot : oc_shadow, \
-                       (oc_visit){access, touch, object, oc_who, clock, oc_event, oc_events, oc_pending, oc_barriers, value}, \
+                       (oc_visit){access, touch, object, oc_who, clock, oc_event, oc_events, oc_pending, oc_barriers, value, \
+                                  oc_lane_time(touch)}, \
                        offset, bytes, count, step)
 #define oc_clock_of(touch) ((touch) & OC_TOUCH_LOCAL ? oc_local_clock : oc_global_clock)
 #define oc_touch(access, touch, object, value, offset, bytes) \

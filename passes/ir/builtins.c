@@ -1,5 +1,7 @@
 #include "ir/builtins.h"
 
+#include "ir/subgroups.h"
+
 /* The first row with a matching pattern counts. A built-in that no row names is BUILTIN_PURE. */
 static const struct {
     BuiltinKind kind;
@@ -11,10 +13,12 @@ static const struct {
     {BUILTIN_GROUP_ID, "get_group_id"},
     {BUILTIN_GLOBAL_SIZE, "get_global_size"},
     {BUILTIN_GROUP_SIZE, "get_local_size get_enqueued_local_size get_num_groups"},
-    {BUILTIN_BARRIER, "barrier work_group_barrier"},
+    {BUILTIN_BARRIER, "barrier work_group_barrier __syncthreads_*"},
     {BUILTIN_COLLECTIVE, "work_group_*"},
     {BUILTIN_SUB_GROUP_ID, "get_*sub_group*"},
-    {BUILTIN_SUB_GROUP, "*sub_group*"},
+    {BUILTIN_SUB_GROUP,
+     "*sub_group* __shfl* __ballot* __all __all_sync __any __any_sync __uni_sync "
+     "__activemask __match_*_sync __reduce_*_sync __syncwarp"},
     {BUILTIN_WAIT, "wait_group_events"},
     {BUILTIN_ASYNC_COPY, "async_work_group_copy async_work_group_strided_copy"},
     {BUILTIN_VLOAD, "vload*"},
@@ -43,15 +47,21 @@ static const struct {
      "llvm.sin llvm.cos llvm.exp* llvm.log* llvm.pow*"},
 };
 
+bool builtin_matches(const char *name, const char *patterns)
+{
+    g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
+    for (char **pattern = each; *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, name))
+            return true;
+    return false;
+}
+
 static bool table_lookup(const char *name, BuiltinKind *kind)
 {
     for (size_t row = 0; row < G_N_ELEMENTS(table); row++) {
-        g_auto(GStrv) patterns = g_strsplit(table[row].patterns, " ", -1);
-        for (char **pattern = patterns; *pattern; pattern++) {
-            if (g_pattern_match_simple(*pattern, name)) {
-                *kind = table[row].kind;
-                return true;
-            }
+        if (builtin_matches(name, table[row].patterns)) {
+            *kind = table[row].kind;
+            return true;
         }
     }
     return false;
@@ -203,6 +213,10 @@ Accesses accesses_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
         break;
     default:
         add_pointer_params(&accesses, instruction, builtin);
+        /* A lane's share of the block. Where it lies is known once flattening has expanded it. */
+        if (accesses.count && sub_group_moves_block(instruction))
+            accesses.at[0].size *= ir_lanes(
+                LLVMTypeOf(accesses.at[0].writes ? LLVMGetOperand(instruction, 1) : instruction));
     }
     return accesses;
 }

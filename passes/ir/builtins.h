@@ -17,7 +17,7 @@ typedef enum {
     BUILTIN_GLOBAL_SIZE,
     BUILTIN_GROUP_SIZE,   /* and the number of groups */
     BUILTIN_SUB_GROUP_ID, /* and the sizes of sub-groups */
-    BUILTIN_SUB_GROUP,    /* all of a sub-group must call it together */
+    BUILTIN_SUB_GROUP,    /* see subgroups.h */
     BUILTIN_BARRIER,
     BUILTIN_COLLECTIVE, /* all of the work-group must call it together */
     BUILTIN_WAIT,
@@ -46,6 +46,9 @@ typedef struct {
 
 /* Borrowed; lives as long as the process. */
 const Builtin *builtin_of(LLVMValueRef value);
+
+/* `patterns` are globs, with spaces between them. */
+bool builtin_matches(const char *name, const char *patterns);
 
 static inline BuiltinKind builtin_kind(LLVMValueRef value)
 {

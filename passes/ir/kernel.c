@@ -102,6 +102,16 @@ void kernel_free(Kernel *kernel)
     g_free(kernel);
 }
 
+unsigned kernel_sub_group_size(const Kernel *kernel)
+{
+    const Signature *signature = kernel->signature;
+    if (signature_language(signature)->sub_group_size)
+        return signature_language(signature)->sub_group_size;
+    return kernel->plan->sub_group_size && signature->required_sub_group
+               ? MIN(signature->required_sub_group, UINT_MAX)
+               : kernel->plan->sub_group_size;
+}
+
 LLVMTypeRef kernel_int_type(const Kernel *kernel, unsigned bits)
 {
     return LLVMIntTypeInContext(kernel->context, bits);

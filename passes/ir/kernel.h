@@ -39,6 +39,13 @@ typedef enum {
     N_TAGS,
 } Tag;
 
+/* What the printer must provide for the meetings of a kernel; see meetings.c. */
+typedef struct {
+    unsigned mail_bits;  /* of what a lane posts; 0 when lanes never meet */
+    bool compares_masks; /* lanes post them too, although all reach each meeting together */
+    bool counts_votes;   /* at barriers */
+} Meetings;
+
 typedef struct {
     LLVMContextRef context;
     bool owns_context;
@@ -67,6 +74,7 @@ typedef struct {
     struct Dependences *dependences;
 
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
+    Meetings meetings;
     bool is_traced;
     size_t n_anchors;
     size_t n_counters;
@@ -93,6 +101,9 @@ static inline bool kernel_has_quirk(const Kernel *kernel, Quirk quirk)
 {
     return kernel->plan->quirks & quirk;
 }
+
+/* Of the sub-groups that the printed kernel emulates; 0 where it leaves them to the driver. */
+unsigned kernel_sub_group_size(const Kernel *kernel);
 
 LLVMTypeRef kernel_int_type(const Kernel *kernel, unsigned bits);
 LLVMValueRef kernel_int(const Kernel *kernel, unsigned bits, uint64_t value);

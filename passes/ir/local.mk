@@ -7,4 +7,5 @@ libpasses_a_SOURCES += \
 	%D%/kernel.c %D%/kernel.h \
 	%D%/mangle.c %D%/mangle.h \
 	%D%/ssa.c %D%/ssa.h \
+	%D%/subgroups.c %D%/subgroups.h \
 	%D%/version.c %D%/version.h

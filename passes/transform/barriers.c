@@ -3,10 +3,12 @@
  * A barrier that only some work-items reach makes drivers crash or return garbage. Unless all
  * provably reach each one together, the kernel is printed as a state machine whose work-items meet
  * at one barrier and compare where they are. That is slow, and also what finds the fault.
+ * Meetings of lanes come here as barriers too; see meetings.c.
  *
  * Otherwise the barriers stay, with the seals and anchors that the driver's quirks ask for. */
 #include "analysis/uniform.h"
 #include "passes.h"
+#include "transform/meetings.h"
 
 typedef struct {
     const Cfg *cfg;
@@ -140,24 +142,12 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
-/* oc_meeting(site) waits until every work-item is at a meeting or has ended, and is a fault unless
- * all are at this one.
- *
- * The printer makes the jumps to and from the one real barrier. As edges they would let any meeting
- * resume after any other, which no work-item does. The dispatch would then be all that dominates
- * the code after a meeting, and need a phi for each value that lives across any of them. The calls
- * keep the graph that a work-item follows, which the counters, the traces and the loops rest on. */
-static void build_meeting(Kernel *kernel, LLVMValueRef waiting)
-{
-    LLVMValueRef site = kernel_add_site(kernel, SITE_BARRIER, ir_place(waiting), NULL);
-    LLVMPositionBuilderBefore(kernel->builder, waiting);
-    kernel_call(kernel, "oc_meeting", NULL, site);
-    if (builtin_kind(waiting) == BUILTIN_BARRIER)
-        LLVMInstructionEraseFromParent(waiting);
-}
-
 void barriers_secure(Kernel *kernel)
 {
+    /* Such a kernel gives the driver no harder a task than its source does. */
+    if (!kernel->plan->instruments && !kernel->meetings.mail_bits &&
+        !signature_language(kernel->signature)->barriers_ignore_finished)
+        return;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
     g_auto(Variation) variation = variation_find(kernel, cfg, AMONG_ITEMS);
     const Bits *divergent = variation.blocks;
@@ -180,7 +170,8 @@ void barriers_secure(Kernel *kernel)
         has_any = true;
     }
     /* Fuel stops such a loop at its gate. Only there does the whole group leave it together. */
-    for (size_t i = 0; !kernel->specialisation && i < cfg->loops->len; i++)
+    bool may_burn_fuel = kernel->plan->instruments && !kernel->specialisation;
+    for (size_t i = 0; may_burn_fuel && i < cfg->loops->len; i++)
         needs_state_machine =
             needs_state_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
                                     !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
@@ -192,8 +183,8 @@ void barriers_secure(Kernel *kernel)
             ? BARRIERS_MEET
             : BARRIERS_UNIFORM;
 
-    for (size_t i = 0; kernel->barriers == BARRIERS_MEET && i < barriers->len; i++)
-        build_meeting(kernel, barriers->pdata[i]);
+    if (kernel->barriers == BARRIERS_MEET)
+        meetings_make_stops(kernel, cfg, barriers);
     if (kernel->barriers == BARRIERS_UNIFORM &&
         kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES))
         place_anchors(kernel, &joins, barriers);

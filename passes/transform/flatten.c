@@ -1,5 +1,6 @@
 /* Makes the kernel one function in which images, samplers and most pointers come straight from
  * arguments. It runs no optimisation that could delete a faulty access. */
+#include "ir/subgroups.h"
 #include "passes.h"
 #include "transform/events.h"
 
@@ -49,6 +50,8 @@ static void simplify_builtins(Kernel *kernel)
         LLVMPositionBuilderBefore(kernel->builder, call);
         if (kind == BUILTIN_VLOAD || kind == BUILTIN_VSTORE)
             fold_vector_offset(kernel, call);
+        if (kernel_sub_group_size(kernel) && sub_group_moves_block(call))
+            subgroups_expand_block(kernel, call);
         /* An async copy is printed as a loop in which each work-item moves its share. */
         if (kind == BUILTIN_WAIT)
             kernel_build_barrier(kernel);

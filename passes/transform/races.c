@@ -4,6 +4,7 @@
 #include "analysis/lanes.h"
 #include "analysis/sharing.h"
 #include "ir/conditions.h"
+#include "ir/subgroups.h"
 #include "passes.h"
 #include "transform/events.h"
 #include "transform/provenance.h"
@@ -11,6 +12,7 @@
 #define HASH_FACTOR 0x01000193
 #define MOST_HASHED_BYTES 64
 #define LOCAL_FENCE 1
+#define BOTH_FENCES 3
 
 typedef struct {
     Kernel *kernel;
@@ -187,7 +189,7 @@ static bool is_only_written_back(Watcher *watcher, LLVMValueRef load, Provenance
     if (!store || !is_like_store(watcher->kernel, store, load))
         return false;
     LLVMValueRef at = load;
-    while (at && at != store && !builtin_synchronises(at))
+    while (at && at != store && !builtin_synchronises(at) && !sub_group_is_barrier(at))
         at = LLVMGetNextInstruction(at);
     return at == store &&
            provenance_of(watcher->provenances, LLVMGetOperand(store, 1)).offset == place.offset;
@@ -290,8 +292,38 @@ static void watch_instruction(Watcher *watcher, LLVMValueRef instruction)
                     events_is_wait(instruction) ? kernel_int(kernel, 32, LOCAL_FENCE)
                                                 : LLVMGetOperand(instruction, 0));
     }
-    kernel->facts->has_sub_group_barriers |=
-        g_str_equal(builtin_of(instruction)->call.name, "sub_group_barrier");
+}
+
+/* Each barrier, of lanes or of the group, is followed by a note of which lanes it has ordered. */
+static void order_lanes(Kernel *kernel)
+{
+    Facts *facts = kernel->facts;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        if (builtin_kind(instruction) != BUILTIN_BARRIER && !sub_group_is_barrier(instruction))
+            continue;
+        LLVMValueRef first = LLVMGetOperand(instruction, 0);
+        bool has_mask = sub_group_function(instruction)->attendance == ATTEND_NAMED;
+        facts->orders_some_lanes |= has_mask && first != LLVMConstAllOnes(LLVMTypeOf(first));
+        LLVMValueRef flags = has_mask                      ? kernel_int(kernel, 32, BOTH_FENCES)
+                             : events_is_wait(instruction) ? kernel_int(kernel, 32, LOCAL_FENCE)
+                                                           : first;
+        LLVMPositionBuilderBefore(kernel->builder, LLVMGetNextInstruction(instruction));
+        kernel_call(kernel, "oc_order_lanes", NULL, flags,
+                    has_mask ? first : kernel_int(kernel, 64, UINT64_MAX));
+    }
+}
+
+static void follow_sub_group_barriers(Kernel *kernel)
+{
+    Facts *facts = kernel->facts;
+    bool has_any = false;
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function)
+        has_any |= sub_group_is_barrier(instruction);
+    facts->orders_lanes = has_any && kernel_sub_group_size(kernel) &&
+                          facts->n_shared_accesses <= 1U << SHADOW_ACCESS_BITS;
+    facts->has_sub_group_barriers = has_any && !facts->orders_lanes;
+    if (facts->orders_lanes)
+        order_lanes(kernel);
 }
 
 static bool has_local_memory(const Kernel *kernel)
@@ -322,6 +354,7 @@ void races_insert(Kernel *kernel)
     Watcher watcher = {kernel, provenances, flags, cfg};
     for (size_t i = 0; i < instructions->len; i++)
         watch_instruction(&watcher, instructions->pdata[i]);
-    if (has_local_memory(kernel))
+    follow_sub_group_barriers(kernel);
+    if (has_local_memory(kernel) || kernel->facts->orders_some_lanes)
         open_slot(kernel);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     LLVMValueRef mask;   /* NULL when all is set */
-    LLVMValueRef origin; /* i32: an object, or past those one of the facts' unset_variables */
+    LLVMValueRef origin; /* i32: an object; past those the facts' unset_variables, and shuffles */
 } Unset;
 
 typedef struct {
@@ -30,3 +30,5 @@ LLVMValueRef unset_build_any(Kernel *kernel, LLVMValueRef mask);
 LLVMValueRef unset_build_smear(Kernel *kernel, LLVMValueRef mask, LLVMTypeRef type);
 /* Of an instruction that is no phi, and touches no memory. */
 Unset unset_build_result(UnsetValues *values, LLVMValueRef instruction);
+/* The same of a shuffle among lanes, whose mask has the given type. */
+Unset unset_build_shuffle(UnsetValues *values, LLVMValueRef call, LLVMTypeRef type);

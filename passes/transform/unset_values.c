@@ -231,6 +231,8 @@ Unset unset_build_result(UnsetValues *values, LLVMValueRef instruction)
                        kernel_int(kernel, 32,
                                   kernel->objects->len +
                                       LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)))};
+    if (taint_is_shuffled(kernel, instruction))
+        return unset_build_shuffle(values, instruction, type);
     if (LLVMIsAExtractValueInst(instruction))
         return of_member(values, instruction);
     LLVMValueRef origin = build_origin(values, instruction);

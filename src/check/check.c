@@ -145,6 +145,9 @@ static Trial *run(Checker *checker, ShadowOptions *shadow)
         else if (shadow_finding(trial, FINDING_NO_SLOT))
             error_set(&checker->error, STATUS_UNSUPPORTED, NULL, 0,
                       "some work-items never came to their end");
+        else if (shadow_finding(trial, FINDING_LANES_WRAPPED))
+            error_set(&checker->error, STATUS_UNSUPPORTED, NULL, 0,
+                      "the lanes of a sub-group meet more often than the race check can count");
         if (checker->error)
             return NULL;
         /* The optimiser may have dropped an access that reaches further than all others. */

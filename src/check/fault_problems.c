@@ -38,25 +38,49 @@ static bool is_from_local_memory(const Facts *facts, const Fault *fault)
     return fault->object < facts->n_objects && facts->objects[fault->object].space == SPACE_LOCAL;
 }
 
-static Problem unset_problem(const Trial *trial, const Fault *fault)
+/* Adds the party that uses the value, and starts the message. */
+static GString *name_user(const Trial *trial, const Fault *fault, Problem *problem)
 {
-    const Facts *facts = trial->build->program->facts;
     const Geometry *geometry = &trial->launch->geometry;
-    size_t variable = fault->object - facts->n_objects;
-    const char *name = variable < facts->n_unset_variables
-                           ? facts->unset_variables[variable]
-                           : program_object_name(trial->build->program, fault->object);
-    bool is_local = is_from_local_memory(facts, fault);
-    Problem problem = {STATUS_UNINITIALISED, VERDICT_FOUND,
-                       g_strdup(is_local ? "local" : "private"), g_strdup(name)};
-    Party *party = list_add(&problem, parties);
-    *party = party_at(trial, &facts->sites[fault->site]);
+    Party *party = list_add(problem, parties);
+    *party = party_at(trial, &trial->build->program->facts->sites[fault->site]);
     party->has_item = true;
     shadow_global_id(geometry, (UINT64_C(1) << SHADOW_WHO_BITS) - 1 - fault->offset, party->item);
 
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s:%d: work-item ", party->place.file, party->place.line);
     ids_append(text, party->item, geometry->dims);
+    return text;
+}
+
+static Problem absent_lane_problem(const Trial *trial, const Fault *fault, SourceLine shuffle)
+{
+    Problem problem = {STATUS_UNINITIALISED, VERDICT_FOUND};
+    GString *text = name_user(trial, fault, &problem);
+    shuffle = shuffle.file ? shuffle : trial->launch->signature->place;
+    g_string_append_printf(
+        text, " uses a value that the shuffle at %s:%d took from a lane that had no part in it",
+        shuffle.file, shuffle.line);
+    problem.message = g_string_free(text, false);
+    problem.remedy = g_strdup("Let every lane take part, those without data with a neutral value; "
+                              "or ignore what comes from the others.");
+    return problem;
+}
+
+static Problem unset_problem(const Trial *trial, const Fault *fault)
+{
+    const Facts *facts = trial->build->program->facts;
+    size_t variable = fault->object - facts->n_objects;
+    if (variable - facts->n_unset_variables < facts->n_shuffles)
+        return absent_lane_problem(trial, fault,
+                                   facts->shuffles[variable - facts->n_unset_variables]);
+    const char *name = variable < facts->n_unset_variables
+                           ? facts->unset_variables[variable]
+                           : program_object_name(trial->build->program, fault->object);
+    bool is_local = is_from_local_memory(facts, fault);
+    Problem problem = {STATUS_UNINITIALISED, VERDICT_FOUND,
+                       g_strdup(is_local ? "local" : "private"), g_strdup(name)};
+    GString *text = name_user(trial, fault, &problem);
     g_string_append_printf(
         text, " uses a value that comes from '%s' in %s memory, where nothing had been written",
         name, problem.space);

@@ -112,6 +112,8 @@ static const char *cause_of(const Race *race, bool across, bool by_copy)
         return "they are in different work-groups, which nothing orders";
     if (race->race == RACE_WITH_COPY)
         return "nobody has waited for the copy";
+    if (race_is_of_lanes(race))
+        return "no barrier that both take part in orders this memory between them";
     if (has_barrier_between(race))
         return "the barrier between them does not order this memory";
     return is_in_one_warp(race) && !by_copy &&
@@ -139,6 +141,11 @@ static char *remedy_for(const Problem *problem, const Race *race, bool across)
     if (race->race == RACE_WITH_COPY)
         return g_strdup(
             "Call wait_group_events on the copy's event first; a barrier does not wait for it.");
+    if (race_is_of_lanes(race) && !(types & TOUCH_ATOMIC) && !(types == TOUCH_WRITE && is_one_line))
+        return g_strdup_printf(
+            is_one_line ? "Read into a variable, pass sub_group_barrier(%s), and then write."
+                        : "Put sub_group_barrier(%s) between the two.",
+            fence);
     if (!across && has_barrier_between(race))
         return g_strdup_printf("Add %s to that barrier's flags.", fence);
     if (types & TOUCH_ATOMIC)

@@ -62,12 +62,17 @@ static uint64_t cells_of(const Program *program, const Launch *launch, const Sha
     return is_watched ? (bytes_of(program, launch, id) + cell - 1) / cell : 0;
 }
 
+static uint64_t words_per_cell(const Facts *facts)
+{
+    return facts->orders_lanes ? CELL_WORDS : 1;
+}
+
 uint64_t shadow_windows(const Program *program, const Launch *launch, const ShadowOptions *options)
 {
     uint64_t cells = 0;
     for (size_t id = 1; id < program->facts->n_objects; id++)
         if (program->facts->objects[id].space != SPACE_LOCAL)
-            cells += cells_of(program, launch, options, id);
+            cells += cells_of(program, launch, options, id) * words_per_cell(program->facts);
     return MAX((cells + options->most_cells - 1) / options->most_cells, 1);
 }
 
@@ -106,7 +111,7 @@ static uint64_t place_objects(uint64_t *control, const Program *program, const L
         entry[ENTRY_CELL_SHIFT] = g_bit_storage(shadow_cell_bytes(program, launch, id)) - 1;
         entry[ENTRY_START] = next;
         entry[ENTRY_FINDINGS] = findings_of(id);
-        next += entry[ENTRY_CELLS];
+        next += entry[ENTRY_CELLS] * words_per_cell(program->facts);
         if (local && options->unset_local && object->read) {
             entry[ENTRY_UNSET] = next + 1;
             next += (bytes_of(program, launch, id) + sizeof(uint64_t) - 1) / sizeof(uint64_t);
@@ -149,9 +154,12 @@ Trial *shadow_run(Session *session, Build *build, const Launch *launch,
     control[SHADOW_WATCHED_KEY] = options->watched_key;
     control[SHADOW_WITNESSES_AT] = witness_at(facts, 0);
     control[SHADOW_LOCKS_AT] = witness_at(facts, facts->n_shared_accesses);
-    uint64_t slot_words =
-        facts->takes_slot ? whole_lines(place_objects(control, program, launch, options, true, 0))
-                          : 0;
+    uint64_t lane_clocks =
+        facts->orders_some_lanes ? volume(launch->geometry.local) * facts->sub_group_size : 0;
+    uint64_t slot_words = facts->takes_slot
+                              ? whole_lines(place_objects(control, program, launch, options, true,
+                                                          (lane_clocks + 1) / 2))
+                              : 0;
     uint64_t slots = slot_count(session->device, &launch->geometry, slot_words);
     control[SHADOW_SLOT_WORDS] = slot_words;
     control[SHADOW_SLOTS] = slots;

@@ -18,5 +18,10 @@ typedef struct {
     Witness pair[2]; /* in the order of their lines */
 } Race;
 
+static inline bool race_is_of_lanes(const Race *race)
+{
+    return race->race == RACE_OF_LANES || race->race == RACE_BENIGN_OF_LANES;
+}
+
 /* Sets the verdict and the pair. `trial` has watched the race's class and key. */
 void witness_choose(const Trial *trial, Race *race);

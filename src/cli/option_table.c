@@ -69,6 +69,8 @@ const Option option_table[] = {
      "@OTHER[+N]"},
     {0, "size", "NAME=COUNT", RUN, take_setting, AT(job.sizes), SETTING_SIZES,
      "elements of a buffer, or WxH[xD] of an image"},
+    {0, "sub-group-size", "N", BUILD, take_sub_group_size, 0, SETTING_SUB_GROUP_SIZE,
+     "emulate sub-groups of N work-items (default 32, where the device has none)"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), SETTING_SEED,
      "for the random contents (default 0)"},
     {'i', "inst-counts", NULL, MEASURE, take_switch, AT(job.counts), SETTING_COUNTS_OR_TIMES,

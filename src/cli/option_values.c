@@ -55,6 +55,14 @@ bool take_number(Options *options, const Option *option, const char *text)
     return g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, field_of(options, option), NULL);
 }
 
+bool take_sub_group_size(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    uint64_t size = 0;
+    bool is_number = g_ascii_string_to_unsigned(text, 10, 1, MAX_SUB_GROUP_SIZE, &size, NULL);
+    options->job.sub_group_size = size;
+    return is_number && !(size & (size - 1));
+}
+
 bool take_items(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
     return g_ascii_string_to_unsigned(text, 10, 1, MAX_ITEMS, &options->job.items, NULL);

@@ -16,6 +16,7 @@ OptionReader take_amount;
 /* These know their own fields. */
 OptionReader take_items;
 OptionReader take_samples;
+OptionReader take_sub_group_size;
 OptionReader take_platform;
 OptionReader take_global;
 OptionReader take_local;

@@ -2,6 +2,9 @@
 
 #include "compile/request.h"
 
+#define EXTENSION_SIGN "half|fp16|imageh|sub_?group"
+#define INTEL_SIGN "intel_sub_?group"
+
 typedef enum { LANGUAGE_OF_JOB, LANGUAGE_1_2, LANGUAGE_NEWEST } LanguageChoice;
 
 /* What keeps closest to the job comes first. With ALLOW_ALL the unit cannot run, and its success
@@ -9,10 +12,18 @@ typedef enum { LANGUAGE_OF_JOB, LANGUAGE_1_2, LANGUAGE_NEWEST } LanguageChoice;
 static const struct {
     LanguageChoice language;
     Allowance allowance;
+    const char *sign; /* a pattern that the source or an error must have; NULL for none */
 } mended_attempts[] = {
-    {LANGUAGE_OF_JOB, ALLOW_DEVICE},   {LANGUAGE_1_2, ALLOW_DEVICE},
-    {LANGUAGE_OF_JOB, ALLOW_EMULATED}, {LANGUAGE_NEWEST, ALLOW_DEVICE},
-    {LANGUAGE_NEWEST, ALLOW_EMULATED}, {LANGUAGE_OF_JOB, ALLOW_ALL},
+    {LANGUAGE_OF_JOB, ALLOW_DEVICE},
+    {LANGUAGE_1_2, ALLOW_DEVICE},
+    {LANGUAGE_OF_JOB, ALLOW_EMULATED},
+    {LANGUAGE_NEWEST, ALLOW_DEVICE},
+    {LANGUAGE_NEWEST, ALLOW_EMULATED},
+    {LANGUAGE_OF_JOB, ALLOW_EXTENSIONS, EXTENSION_SIGN},
+    {LANGUAGE_NEWEST, ALLOW_EXTENSIONS, EXTENSION_SIGN},
+    {LANGUAGE_OF_JOB, ALLOW_INTEL, INTEL_SIGN},
+    {LANGUAGE_NEWEST, ALLOW_INTEL, INTEL_SIGN},
+    {LANGUAGE_OF_JOB, ALLOW_ALL},
     {LANGUAGE_NEWEST, ALLOW_ALL},
 };
 
@@ -31,7 +42,19 @@ static bool allows_more(const Compiler *compiler, Dialect dialect)
     if (dialect.allowance == ALLOW_EMULATED)
         return compiler->device &&
                (language_has_optional_features(dialect.language) || compiler->job->clang);
-    return dialect.allowance == ALLOW_DEVICE || compiler->device;
+    return dialect.allowance != ALLOW_ALL || compiler->device;
+}
+
+/* Spares most sources that have a plain mistake some attempts. */
+static bool shows_sign(const Compiler *compiler, const GPtrArray *failures, const char *sign)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(sign, G_REGEX_RAW, 0, NULL);
+    size_t size = 0;
+    const char *source = g_bytes_get_data(compiler->source, &size);
+    bool shows = size && g_regex_match_full(pattern, source, (gssize)size, 0, 0, NULL, NULL);
+    for (size_t i = 0; !shows && i < failures->len; i++)
+        shows = g_regex_match(pattern, ((GError *)failures->pdata[i])->message, 0, NULL);
+    return shows;
 }
 
 static bool ask(Compiler *compiler, const SourceRequest *request, GError **error)
@@ -47,7 +70,7 @@ static bool attempt(Compiler *compiler, Dialect dialect, GError **error)
     if (!request || !ask(compiler, request, error))
         return false;
     Unit *unit = &compiler->unit;
-    unit->is_emulated = dialect.allowance == ALLOW_EMULATED;
+    unit->allowance = dialect.allowance;
     unit->is_mended = dialect.is_mended;
     if (!g_str_equal(dialect.language, compiler->job->language))
         unit->language = g_strdup(dialect.language);
@@ -92,7 +115,9 @@ static bool attempt_mended(Compiler *compiler, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(mended_attempts); i++) {
         Dialect dialect = {language_for(compiler, mended_attempts[i].language),
                            mended_attempts[i].allowance, .is_mended = true};
-        if (!dialect.language || !allows_more(compiler, dialect))
+        const char *sign = mended_attempts[i].sign;
+        if (!dialect.language || !allows_more(compiler, dialect) ||
+            (sign && !shows_sign(compiler, failures, sign)))
             continue;
         GError *failure = NULL;
         if (!attempt(compiler, dialect, &failure)) {

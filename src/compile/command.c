@@ -10,11 +10,9 @@
 
 static const char *const common_extensions[] = {
     "cl_khr_fp64",
-    "cl_khr_fp16",
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
     "cl_khr_3d_image_writes",
-    "cl_khr_subgroups",
     "cl_khr_byte_addressable_store",
     "cl_khr_global_int32_base_atomics",
     "cl_khr_global_int32_extended_atomics",
@@ -25,7 +23,6 @@ static const char *const common_extensions[] = {
     "__opencl_c_images",
     "__opencl_c_3d_image_writes",
     "__opencl_c_read_write_images",
-    "__opencl_c_subgroups",
     "__opencl_c_work_group_collective_functions",
     NULL,
 };
@@ -39,6 +36,28 @@ static const char *const emulated_features[] = {
     "__opencl_c_atomic_scope_all_devices",
     NULL,
 };
+
+/* Without a device, a source has these too. */
+static const char *const common_emulated_extensions[] = {"cl_khr_fp16", "cl_khr_subgroups",
+                                                         "__opencl_c_subgroups", NULL};
+
+static const char *const sub_group_extensions[] = {
+    "cl_khr_subgroups",
+    "__opencl_c_subgroups",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_rotate",
+    "cl_intel_required_subgroup_size",
+    NULL,
+};
+
+static const char *const intel_extensions[] = {"cl_intel_subgroups", "cl_intel_subgroups_short",
+                                               NULL};
 
 /* With those, all that OpenCL C 2.0 has on any device. Newer clangs take them away with the rest.
  */
@@ -80,6 +99,12 @@ static GPtrArray *extensions_of(const DeviceInfo *device, Allowance allowance)
         add_names(names, emulated_features);
     if (!device || allowance == ALLOW_ALL)
         add_names(names, common_extensions);
+    if (!device || allowance >= ALLOW_EXTENSIONS)
+        add_names(names, common_emulated_extensions);
+    if (allowance >= ALLOW_EXTENSIONS)
+        add_names(names, sub_group_extensions);
+    if (allowance >= ALLOW_INTEL)
+        add_names(names, intel_extensions);
     return names;
 }
 
@@ -87,6 +112,12 @@ bool device_has(const DeviceInfo *device, const char *extension)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, ALLOW_DEVICE);
     return g_ptr_array_find_with_equal_func(names, extension, g_str_equal, NULL);
+}
+
+bool device_has_sub_groups(const DeviceInfo *device)
+{
+    return device_has(device, "cl_khr_subgroups") || device_has(device, "__opencl_c_subgroups") ||
+           device_has(device, "cl_intel_subgroups");
 }
 
 char *device_lacks(const DeviceInfo *device)
@@ -135,6 +166,8 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const Devi
                                Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
+    if (job->sub_group_size)
+        add_names(names, sub_group_extensions);
     if (g_str_equal(job->language, "CL2.0") || g_str_equal(job->language, "CLC++")) {
         add_names(names, emulated_features);
         add_names(names, other_core_features);
@@ -234,7 +267,7 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     if (job->with_variables)
         g_strv_builder_add_many(builder, "-Xclang", "-debug-info-kind=limited", NULL);
     /* clang 14 declares vload_half only with cl_khr_fp16, except in its slow full header. */
-    if (job->clang && allowance >= ALLOW_EMULATED)
+    if ((job->clang && allowance >= ALLOW_EMULATED) || allowance == ALLOW_INTEL)
         g_strv_builder_add_many(builder, "-include", "opencl-c.h", NULL);
     for (size_t i = 0; i < job->cl_options->len; i++)
         if (!quirks_option_is_foreign(NULL, job->cl_options->pdata[i]))

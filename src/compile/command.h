@@ -3,13 +3,7 @@
 
 #include "model/device.h"
 #include "model/job.h"
-
-/* What the source may use beyond what the device has. */
-typedef enum {
-    ALLOW_DEVICE,
-    ALLOW_EMULATED, /* also what the printer does without the device's help */
-    ALLOW_ALL,
-} Allowance;
+#include "model/unit.h"
 
 /* clang and its options. Without a device, the common Khronos extensions are there. */
 GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allowance,
@@ -32,5 +26,6 @@ const char *device_newest_language(const DeviceInfo *device);
 bool language_has_optional_features(const char *language);
 
 bool device_has(const DeviceInfo *device, const char *extension);
+bool device_has_sub_groups(const DeviceInfo *device);
 /* What ALLOW_ALL adds, as a list for a message. */
 char *device_lacks(const DeviceInfo *device);

@@ -157,10 +157,24 @@ Signature *compiler_find_kernel(const Compiler *compiler, const char *name, GErr
     return NULL;
 }
 
+static unsigned emulated_sub_group_size(const Compiler *compiler)
+{
+    if (compiler->job->sub_group_size)
+        return compiler->job->sub_group_size;
+    return device_has_sub_groups(compiler->device) && compiler->unit.allowance < ALLOW_EXTENSIONS
+               ? 0
+               : DEFAULT_SUB_GROUP_SIZE;
+}
+
 Plan compiler_plan(const Compiler *compiler, unsigned instruments)
 {
-    return (Plan){instruments, quirks_of(compiler->device),
-                  device_has(compiler->device, "cl_khr_int64_base_atomics")};
+    const DeviceInfo *device = compiler->device;
+    return (Plan){instruments,
+                  quirks_of(device),
+                  device_has(device, "cl_khr_int64_base_atomics"),
+                  .emulates_half = !device_has(device, "cl_khr_fp16"),
+                  .sub_group_size = emulated_sub_group_size(compiler),
+                  .max_group_size = device ? device->max_group_size : 0};
 }
 
 unsigned compiler_general_instruments(const Job *job)
@@ -194,8 +208,7 @@ static GBytes *ask_for_text(Compiler *compiler, const Operation *operation, cons
 static GBytes *ask_about_source(Compiler *compiler, const Operation *operation, GError **error)
 {
     const Unit *unit = &compiler->unit;
-    Dialect dialect = {compiler_job(compiler).language,
-                       unit->is_emulated ? ALLOW_EMULATED : ALLOW_DEVICE, unit->is_mended};
+    Dialect dialect = {compiler_job(compiler).language, unit->allowance, unit->is_mended};
     g_autoptr(SourceRequest) request = request_new(compiler, dialect, error);
     return request ? ask_for_text(compiler, operation, request, error) : NULL;
 }

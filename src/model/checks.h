@@ -18,6 +18,13 @@
     X(UNREACHABLE, STATUS_OUT_OF_BOUNDS,                                                           \
       "reaches code that the compiler took for unreachable, mostly because it does something "     \
       "undefined; -O0 may tell what")                                                              \
+    X(OWN_LANE, STATUS_BARRIER_DIVERGENCE,                                                         \
+      "a lane makes this call with a mask that leaves it out")                                     \
+    X(MASK, STATUS_BARRIER_DIVERGENCE,                                                             \
+      "the mask names a lane that never arrives; each must make this call with the same mask, or " \
+      "have returned")                                                                             \
+    X(SUB_GROUP, STATUS_BARRIER_DIVERGENCE,                                                        \
+      "only some work-items of a sub-group reach this call; all must, or none")                    \
     X(BARRIER, STATUS_BARRIER_DIVERGENCE,                                                          \
       "only some work-items of a group reach this barrier; all must, or none")                     \
     X(UNSET, STATUS_UNINITIALISED, "uses a value that was never set")                              \

@@ -82,14 +82,14 @@ static const Rule rules[] = {
 const char *driver_language(const char *name)
 {
     /* OpenCL 2.1 and 2.2 have the language of 2.0. */
-    static const char *const languages[][2] = {
+    static const char *const versions[][2] = {
         {"CL1.0", "CL1.0"},    {"CL1.1", "CL1.1"},         {"CL1.2", "CL1.2"}, {"CL2.0", "CL2.0"},
         {"CL2.1", "CL2.0"},    {"CL2.2", "CL2.0"},         {"CL3.0", "CL3.0"}, {"CLC++", "CLC++"},
         {"CLC++1.0", "CLC++"}, {"CLC++2021", "CLC++2021"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
-        if (g_ascii_strcasecmp(name, languages[i][0]) == 0)
-            return languages[i][1];
+    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++)
+        if (g_ascii_strcasecmp(name, versions[i][0]) == 0)
+            return versions[i][1];
     return NULL;
 }
 

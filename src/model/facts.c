@@ -56,14 +56,17 @@ const Codec facts_codec = {MEMBERS(
     MEMBER(Facts, used_ids), MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids),
     MEMBER(Facts, tested_ids), MEMBER(Facts, knows_groups), MEMBER(Facts, polls),
     MEMBER(Facts, has_own_barriers), MEMBER(Facts, has_barriers),
-    MEMBER(Facts, has_branchy_barriers), MEMBER(Facts, is_state_machine), MEMBER(Facts, n_counters),
-    LIST_OF(Facts, sums, sum_codec), LIST_OF(Facts, rows, row_codec),
+    MEMBER(Facts, has_branchy_barriers), MEMBER(Facts, is_state_machine),
+    MEMBER(Facts, emulates_half), MEMBER(Facts, sub_group_size), MEMBER(Facts, meeting_bytes),
+    MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec), LIST_OF(Facts, rows, row_codec),
     LIST_OF(Facts, loops, loop_counts_codec), LIST_OF(Facts, exits, block_exits_codec),
     LIST(Facts, block_runs), MEMBER(Facts, idle), MEMBER(Facts, misses),
     MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
     LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
-    MEMBER(Facts, has_sub_group_barriers), LIST(Facts, unset_variables),
-    MEMBER(Facts, may_use_unset), MEMBER_AS(Facts, script, script_codec))};
+    MEMBER(Facts, has_sub_group_barriers), MEMBER(Facts, orders_lanes),
+    MEMBER(Facts, orders_some_lanes), LIST(Facts, unset_variables),
+    LIST_OF(Facts, shuffles, source_line_codec), MEMBER(Facts, may_use_unset),
+    MEMBER_AS(Facts, script, script_codec))};
 
 uint64_t row_amount(const Row *row, Metric metric)
 {

@@ -178,6 +178,11 @@ typedef struct {
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;
 
+    /* What the printed kernel does in the driver's place: */
+    bool emulates_half;
+    unsigned sub_group_size; /* 0 unless it emulates sub-group functions */
+    uint64_t meeting_bytes;  /* of local memory, through which lanes exchange values */
+
     /* From counters to counts: */
     size_t n_counters;
     Sum *sums;
@@ -201,9 +206,13 @@ typedef struct {
     SharedAccess *shared_accesses;
     size_t n_shared_accesses;
     bool takes_slot;
-    bool has_sub_group_barriers;
-    char **unset_variables; /* the names of private variables, for the origin of a value */
+    bool has_sub_group_barriers; /* whose order the shadow does not follow */
+    bool orders_lanes;           /* it has some, and the shadow does */
+    bool orders_some_lanes;      /* one of those may leave lanes out */
+    char **unset_variables;      /* the names of private variables, for the origin of a value */
     size_t n_unset_variables;
+    SourceLine *shuffles; /* the origins after those: each may read a lane that is absent */
+    size_t n_shuffles;
     bool may_use_unset; /* the passes cannot rule that out */
 
     Script script; /* of a traced kernel */

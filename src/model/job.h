@@ -6,6 +6,8 @@
 
 #define DEFAULT_ITEMS 4096
 #define DEFAULT_TIME_LIMIT 30.0
+#define DEFAULT_SUB_GROUP_SIZE 32
+#define MAX_SUB_GROUP_SIZE 64
 #define MAX_ITEMS (UINT64_C(1) << 40)
 /* Drivers hand a kernel its offset in as few as 32 bits. */
 #define MAX_OFFSET INT32_MAX
@@ -29,6 +31,7 @@ typedef struct {
     bool is_lenient;          /* a driver has built it, so take what drivers take */
     const char *kernel;
     const char *clang;
+    unsigned sub_group_size; /* oclude emulates sub-groups of this size, on any device */
     int level;
     bool level_given;
     bool language_given;

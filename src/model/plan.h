@@ -63,6 +63,9 @@ typedef struct {
     unsigned instruments; /* Instrument */
     unsigned quirks;      /* Quirk, of the driver that will build it */
     bool has_int64_atomics;
+    bool emulates_half;
+    unsigned sub_group_size; /* unless the kernel requires one; 0 leaves sub-groups to the driver */
+    uint64_t max_group_size; /* of the device; 0 when unknown */
     /* Per argument, the handle of its buffer. Empty when each has its own. */
     size_t *buffers;
     size_t n_buffers;

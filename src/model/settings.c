@@ -125,6 +125,11 @@ static void write_recorded(GString *text, const Job *job)
                                job->recorded->digest);
 }
 
+static void write_sub_group_size(GString *text, const Job *job)
+{
+    append_if(text, job->sub_group_size, " --sub-group-size %u", job->sub_group_size);
+}
+
 static void write_global_size(GString *text, const Job *job)
 {
     append_if(text, job->items, " -n %" PRIu64, job->items);
@@ -153,6 +158,7 @@ static const struct {
     [SETTING_TIME_LIMIT] = {write_time_limit, AFFECTS_STORED | AFFECTS_SEARCH},
     [SETTING_CLANG] = {write_clang, AFFECTS_STORED},
     [SETTING_RECORDED] = {write_recorded, AFFECTS_STORED},
+    [SETTING_SUB_GROUP_SIZE] = {write_sub_group_size, AFFECTS_STORED | AFFECTS_SEARCH},
     /* Datasets and logs span many sizes, and record those themselves. */
     [SETTING_GLOBAL_SIZE] = {write_global_size, AFFECTS_SEARCH},
 };

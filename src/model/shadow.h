@@ -4,7 +4,9 @@
  * The host describes it in more words of the first hidden argument, after those of the objects.
  * The shadow itself is the third hidden argument: 64-bit words that start as zeros. First come the
  * findings and the witnesses, which are read back. Then come the slots, and the shadows of buffers.
- * A slot holds the shadow of one work-group's local memory, for as long as that group runs. */
+ * A slot holds the shadow of one work-group's local memory, for as long as that group runs.
+ * Where a barrier orders only some lanes, it starts with 32 bits per work-item and lane: a clock.
+ */
 #pragma once
 
 #include "model/signature.h"
@@ -35,13 +37,19 @@ enum {
     ENTRY_WORDS,
 };
 
+/* In a kernel that orders lanes, a cell has more words. The first then takes a sub-group for one
+ * work-item, and the others find the races within it. */
+enum { CELL_SHARED, CELL_LAST_WRITE, CELL_LOWEST_READ, CELL_HIGHEST_READ, CELL_WORDS };
+
 /* Of one buffer, the first of these that has a race is reported. */
 typedef enum {
     RACE_OF_GROUPS,
     RACE_WITH_COPY, /* an async copy that nobody has waited for */
     RACE_OF_ITEMS,  /* of one group, with no barrier between */
+    RACE_OF_LANES,  /* of one sub-group, in a kernel that orders lanes */
     RACE_BENIGN_OF_GROUPS,
     RACE_BENIGN_OF_ITEMS,
+    RACE_BENIGN_OF_LANES,
     N_RACE_CLASSES,
 } RaceClass;
 
@@ -51,7 +59,9 @@ enum {
     FINDING_NO_SLOT,     /* a work-group gave up waiting for one */
     FINDING_UNAWAITED,   /* one more than an async copy that a work-item never waited for */
     FINDING_UNSET_LOCAL, /* bits without a value were, or may have been, in or from local memory */
-    FINDING_RACES,       /* then per object and RaceClass, the complement of the least key */
+    FINDING_LANES_WRAPPED, /* a work-group had more meetings than a cell's words count */
+    FINDING_LANE_PAIR,     /* the complement of the watched race of lanes; see below */
+    FINDING_RACES,         /* then per object and RaceClass, the complement of the least key */
 };
 
 /* A key is a cell. Within a group it is also the number of barriers that came before, or the event
@@ -60,6 +70,11 @@ enum {
 #define KEY_LOCAL_CELL_BITS 22
 #define SHADOW_CLOCK_BITS 13
 #define SHADOW_WHO_BITS 28
+
+/* A race of lanes is two accesses and their work-items. From the top bits down: the work-item that
+ * came second, the lane of the first, and the access of each. */
+#define SHADOW_LANE_BITS 6
+#define SHADOW_ACCESS_BITS 12
 
 /* Per access of the kernel, the least and the greatest of each of these among its executions at the
  * watched key. */

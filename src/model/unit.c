@@ -12,5 +12,5 @@ const Codec unit_codec = {
             MEMBER_AS(Unit, preamble, raw_codec), MEMBER(Unit, compiler), MEMBER(Unit, warnings),
             LIST_OF(Unit, kernels, signature_codec), LIST_OF(Unit, includes, include_codec),
             LIST_OF(Unit, vendor_macros, vendor_macro_codec), MEMBER(Unit, is_volatile),
-            MEMBER(Unit, is_emulated), MEMBER(Unit, needs_editing), MEMBER(Unit, is_mended),
+            MEMBER(Unit, allowance), MEMBER(Unit, needs_editing), MEMBER(Unit, is_mended),
             MEMBER(Unit, language), LIST(Unit, departures))};

@@ -3,6 +3,15 @@
 
 #include "model/signature.h"
 
+/* What a source may use beyond what the device has. Each allows all that those before it do. */
+typedef enum {
+    ALLOW_DEVICE,
+    ALLOW_EMULATED,   /* the features of OpenCL C 2.0 that the printer supplies */
+    ALLOW_EXTENSIONS, /* half and sub-groups, which it supplies too */
+    ALLOW_INTEL,      /* Intel's sub-group functions, which take clang's slow full header */
+    ALLOW_ALL,
+} Allowance;
+
 /* One #include of the user's. */
 typedef struct {
     char *name;     /* as written */
@@ -33,12 +42,12 @@ typedef struct {
     size_t n_includes;
     VendorMacro *vendor_macros;
     size_t n_vendor_macros;
-    bool is_volatile;   /* it depends on more than files, such as the time */
-    bool is_emulated;   /* it uses what the printer supplies and the device lacks */
-    bool needs_editing; /* the bitcode lacks a function that a mended source would give it */
-    bool is_mended;     /* it was made of an edited source, which can depend on the job's kernel */
-    char *language;     /* if it needed a newer one than the job's; else NULL */
-    char **departures;  /* from the standard, with their places and what was done about them */
+    bool is_volatile;    /* it depends on more than files, such as the time */
+    Allowance allowance; /* that it took to compile */
+    bool needs_editing;  /* the bitcode lacks a function that a mended source would give it */
+    bool is_mended;      /* it was made of an edited source, which can depend on the job's kernel */
+    char *language;      /* if it needed a newer one than the job's; else NULL */
+    char **departures;   /* from the standard, with their places and what was done about them */
     size_t n_departures;
 } Unit;
 DECLARE_CODEC(Unit, unit)

@@ -253,5 +253,9 @@ void describe_launch(json_t *result, const Job *job, const Program *program, con
                                     program, launch, binding - launch->bindings));
     if (job->seed)
         append_word(repeat, "--seed=%" PRIu64, job->seed);
+    if (job->sub_group_size)
+        append_word(repeat, "--sub-group-size=%u", job->sub_group_size);
+    if (program->facts->sub_group_size)
+        json_put_int(json, "sub_group_size", program->facts->sub_group_size);
     json_object_set_new(result, "repeat", repeat);
 }

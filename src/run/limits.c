@@ -44,7 +44,8 @@ bool limits_check_program(const Program *program, const DeviceInfo *device, GErr
             check_size(device->max_argument_bytes, "arguments, with the two hidden ones",
                        argument_bytes + 2 * sizeof(void *), "pass large structs in a buffer",
                        error)) &&
-           check_local_memory(device, program->declared_bytes[SPACE_LOCAL], error);
+           check_local_memory(
+               device, program->declared_bytes[SPACE_LOCAL] + program->facts->meeting_bytes, error);
 }
 
 bool limits_check_group(const Program *program, const DeviceInfo *device, const uint64_t local[3],
@@ -154,7 +155,8 @@ uint64_t limits_global_bytes(const Launch *launch)
 
 uint64_t limits_local_bytes(const Program *program, const Launch *launch)
 {
-    return program->declared_bytes[SPACE_LOCAL] + bytes_of_kind(launch, ARG_LOCAL);
+    return program->declared_bytes[SPACE_LOCAL] + program->facts->meeting_bytes +
+           bytes_of_kind(launch, ARG_LOCAL);
 }
 
 bool limits_check_memory(const Program *program, const DeviceInfo *device, const Launch *launch,

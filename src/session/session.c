@@ -133,8 +133,25 @@ Build *session_original(Session *session)
     return session->original;
 }
 
+/* Even a driver that takes the source would not run what was counted. */
+static bool check_not_emulated(const Session *session, GError **error)
+{
+    const Facts *facts = session->program->facts;
+    if (signature_language(session->signature)->is_translated)
+        return true;
+    if (facts->sub_group_size)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "oclude emulates sub-groups of %u here, so %s cannot build the original",
+                    facts->sub_group_size, session->device->name);
+    return !facts->emulates_half ||
+           fail(error, STATUS_UNSUPPORTED, "%s lacks cl_khr_fp16, and cannot build the original",
+                session->device->name);
+}
+
 bool session_load(Session *session, Build *build, GError **error)
 {
+    if (build == session->original && !check_not_emulated(session, error))
+        return false;
     bool built = runner_build(session->runner, build, error);
     if (!built && build->reply.log && *build->reply.log)
         error_append(error, ":\n%.2000s", build->reply.log);
