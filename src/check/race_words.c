@@ -100,7 +100,7 @@ static bool is_in_one_warp(const Race *race)
     return MIN(a.least, b.least) / WARP_LANES == MAX(a.most, b.most) / WARP_LANES;
 }
 
-static const char *cause_of(const Race *race, bool across, bool by_copy)
+static const char *cause_of(const Facts *facts, const Race *race, bool across, bool by_copy)
 {
     if (race->verdict == VERDICT_BENIGN)
         return race->pair[0].access->touch & TOUCH_WRITE ? "both write the same value"
@@ -116,6 +116,9 @@ static const char *cause_of(const Race *race, bool across, bool by_copy)
         return "no barrier that both take part in orders this memory between them";
     if (has_barrier_between(race))
         return "the barrier between them does not order this memory";
+    if (facts->orders_lanes && !by_copy)
+        return "they are in different sub-groups, and no barrier of the work-group lies between "
+               "them";
     return is_in_one_warp(race) && !by_copy &&
                    (race->pair[0].access->touch ^ race->pair[1].access->touch) & TOUCH_WRITE
                ? "no barrier lies between them. That can seem to work where 32 work-items run in "
@@ -197,8 +200,9 @@ Problem race_problem(const Trial *trial, const Race *race)
     else if (parties[0].place.line != parties[1].place.line)
         g_string_append_printf(text, " at line %d", parties[1].place.line);
     append_aliases(text, trial, race);
-    g_string_append_printf(text, "; %s",
-                           cause_of(race, across, !parties[0].has_item || !parties[1].has_item));
+    g_string_append_printf(
+        text, "; %s",
+        cause_of(program->facts, race, across, !parties[0].has_item || !parties[1].has_item));
     problem.message = g_string_free(text, false);
     problem.remedy = remedy_for(&problem, race, across);
     return problem;

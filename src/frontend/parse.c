@@ -182,12 +182,14 @@ static enum CXChildVisitResult visit_include(CXCursor cursor, CXCursor parent G_
     CXFile from = NULL;
     CXFile found = clang_getIncludedFile(cursor);
     clang_getFileLocation(clang_getCursorLocation(cursor), &from, NULL, NULL, NULL);
-    /* clang's own header comes from no file. */
+    /* clang's own header comes from no file, or from its full one. */
     if (!from || !found)
         return CXChildVisit_Continue;
 
     g_autofree char *name = take_string(clang_getCursorSpelling(cursor));
     g_autofree char *includer = take_string(clang_getFileName(from));
+    if (g_str_has_suffix(includer, "/opencl-c.h"))
+        return CXChildVisit_Continue;
     g_autofree char *path = take_string(clang_getFileName(found));
     size_t size = 0;
     const char *text = clang_getFileContents(visit->unit, found, &size);
