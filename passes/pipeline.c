@@ -119,7 +119,7 @@ static const Pass *find_pass(const char *name, GError **error)
 
 static bool is_wanted(const Pass *pass, const Plan *plan)
 {
-    unsigned instruments = plan->instruments ? plan->instruments : PLAIN;
+    unsigned instruments = plan_is_plain(plan) ? PLAIN : plan->instruments;
     return (instruments & pass->wanted_by) && !(instruments & pass->unless) &&
            pass->only != (plan->specialisation ? GENERAL : SPECIALISED);
 }

@@ -68,7 +68,7 @@ static const char *heading_text(Printer *printer)
     g_string_append_printf(heading, "void %s(", signature_symbol(signature));
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
-    if (printer->kernel->plan->instruments)
+    if (!plan_is_plain(printer->kernel->plan))
         g_string_append_printf(
             heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
             signature->n_args ? ",\n    " : "");
@@ -155,7 +155,7 @@ static bool may_be_cross_checked(const Kernel *kernel)
 static bool sits_out(const Kernel *kernel)
 {
     if (!kernel->specialisation)
-        return kernel->plan->instruments;
+        return !plan_is_plain(kernel->plan);
     return kernel->n_counters && may_be_cross_checked(kernel) &&
            kernel->facts->has_branchy_barriers;
 }
@@ -206,7 +206,7 @@ static void append_body(GString *source, const Printer *printer)
 
 bool print_kernel(Kernel *kernel, GError **error)
 {
-    bool is_plain = !kernel->plan->instruments;
+    bool is_plain = plan_is_plain(kernel->plan);
     bool int64_atomics = kernel->plan->has_int64_atomics && !is_plain;
     g_autoptr(GString) globals = g_string_new(NULL);
     g_autoptr(GString) locals = g_string_new(NULL);

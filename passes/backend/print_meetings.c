@@ -16,7 +16,7 @@ static const char meetings_code[] =
 static bool goes_in_rounds(const Kernel *kernel)
 {
     return kernel->barriers == BARRIERS_MEET &&
-           (kernel->meetings.mail_bits ||
+           (kernel->meetings.mail_bits || plan_is_plain(kernel->plan) ||
             signature_language(kernel->signature)->barriers_ignore_finished);
 }
 

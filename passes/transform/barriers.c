@@ -170,7 +170,7 @@ void barriers_secure(Kernel *kernel)
         has_any = true;
     }
     /* Fuel stops such a loop at its gate. Only there does the whole group leave it together. */
-    bool may_burn_fuel = kernel->plan->instruments && !kernel->specialisation;
+    bool may_burn_fuel = !plan_is_plain(kernel->plan) && !kernel->specialisation;
     for (size_t i = 0; may_burn_fuel && i < cfg->loops->len; i++)
         needs_state_machine =
             needs_state_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&

@@ -26,7 +26,8 @@ LLVMValueRef meetings_build(Kernel *kernel, LaneMeeting meeting)
     bool is_wide =
         LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 32 || kernel_sub_group_size(kernel) > 32;
     kernel->meetings.mail_bits = MAX(kernel->meetings.mail_bits, is_wide ? 64 : 32);
-    kernel->meetings.compares_masks |= !LLVMIsAConstant(meeting.mask) && kernel->plan->instruments;
+    kernel->meetings.compares_masks |=
+        !LLVMIsAConstant(meeting.mask) && !plan_is_plain(kernel->plan);
 
     bool is_named = meeting.attendance == ATTEND_NAMED;
     LLVMValueRef site =

@@ -78,6 +78,12 @@ static inline bool plan_has(const Plan *plan, unsigned any_of)
     return plan->instruments & any_of;
 }
 
+/* Such a kernel has no hidden arguments, and only does what the source does. */
+static inline bool plan_is_plain(const Plan *plan)
+{
+    return !plan_has(plan, ~INSTRUMENT_STATE_MACHINE);
+}
+
 static inline size_t plan_buffer(const Plan *plan, size_t arg)
 {
     return plan->n_buffers ? plan->buffers[arg] : arg;

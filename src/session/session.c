@@ -127,7 +127,6 @@ bool session_is_in_doubt(const Session *session)
 static Build *translate(Session *session, const Job *job, GError **error)
 {
     Plan plan = plan_for(session, 0, NULL);
-    plan.instruments = 0;
     g_autoptr(Facts) facts =
         compiler_instrument(session->compiler, session->signature, &plan, error);
     return facts ? add_build(session, NULL, g_bytes_new(facts->source, strlen(facts->source)),

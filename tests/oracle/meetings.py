@@ -67,7 +67,7 @@ CUDA_CALLS = [
     ),
     (
         "__shfl_sync",
-        "(m = __activemask(), {}(m, x, __ffs(m >> lane >> 1 ? m >> lane >> 1 << lane << 1 : m) - 1))",
+        "(m = __activemask(), {}(m, x, __builtin_ctz(m & ~1U << lane ? m & ~1U << lane : m)))",
         lambda lane, xs: xs[next_lane(lane, xs)],
     ),
 ]
@@ -175,7 +175,7 @@ def run_plain(source, inputs, outputs, local):
     flags = cl.mem_flags.COPY_HOST_PTR
     buffers = [cl.Buffer(context, flags, hostbuf=array) for array in (inputs, outputs)]
     program = cl.Program(context, source).build(["-w", "-cl-std=CL1.2"], cache_dir=False)
-    program.k(queue, (len(inputs),), (local,), *buffers)
+    program.all_kernels()[0](queue, (len(inputs),), (local,), *buffers)
     cl.enqueue_copy(queue, outputs, buffers[1])
     return outputs
 
