@@ -94,7 +94,9 @@ static const Pass passes[] = {
      .spoils = OWN_CODE},
     {"guards", guards_insert, .wanted_by = INSTRUMENT_GUARDS,
      .needs = OWN_BLOCKS | OBJECT_FACTS | DEPENDENCES, .spoils = OWN_CODE | BARRIER_FORM},
-    {"barriers", barriers_secure, .wanted_by = INSTRUMENTED, .needs = OWN_BLOCKS | OBJECTS,
+    {"subgroups", .try_run = subgroups_lower, .wanted_by = PRINTED, .needs = WHOLE_BLOCKS,
+     .spoils = OWN_CODE | BARRIER_FORM},
+    {"barriers", barriers_secure, .wanted_by = PRINTED, .needs = OWN_BLOCKS | OBJECTS,
      .gives = BARRIER_FORM, .spoils = OWN_CODE | OWN_BLOCKS},
     {"fuel", fuel_insert, .wanted_by = INSTRUMENT_FUEL,
      .needs = WHOLE_BLOCKS | BARRIER_FORM | DEPENDENCES, .spoils = OWN_CODE},
@@ -117,7 +119,7 @@ static const Pass *find_pass(const char *name, GError **error)
 
 static bool is_wanted(const Pass *pass, const Plan *plan)
 {
-    unsigned instruments = plan->instruments ? plan->instruments : PLAIN;
+    unsigned instruments = plan_is_plain(plan) ? PLAIN : plan->instruments;
     return (instruments & pass->wanted_by) && !(instruments & pass->unless) &&
            pass->only != (plan->specialisation ? GENERAL : SPECIALISED);
 }

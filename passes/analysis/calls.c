@@ -53,8 +53,7 @@ static bool walk_function(Walk *walk, LLVMValueRef function, GError **error)
                            demangle(ir_name(callee)).name);
         if (callee_size == 0)
             return fail_in(error, STATUS_COMPILE_ERROR, place,
-                           say_for(walk->kernel->signature,
-                                   "'%s' calls itself, and OpenCL C forbids recursion; use a loop"),
+                           "'%s' calls itself, and OpenCL C forbids recursion; use a loop",
                            demangle(ir_name(callee)).name);
         size += callee_size;
         if (size > MAX_FLAT_SIZE)

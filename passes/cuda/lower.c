@@ -8,6 +8,8 @@
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Support.h>
 
+#define WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
 static bool is_kernel(LLVMValueRef function)
 {
     return !LLVMIsDeclaration(function) &&
@@ -32,15 +34,27 @@ static void make_internal(LLVMValueRef global)
     LLVMSetComdat(global, NULL);
 }
 
-/* All is inlined at every level, as a variable can only become an argument in the kernel itself.
- * The stand-in headers are optimised first, so that -O0 counts none of their own variables. */
+static LLVMAttributeRef attribute_named(const Kernel *kernel, const char *name)
+{
+    return LLVMCreateEnumAttribute(kernel->context,
+                                   LLVMGetEnumAttributeKindForName(name, strlen(name)), 0);
+}
+
+/* The stand-in headers have no debug information. Their variables go into registers at every level,
+ * so that -O0 counts only the user's. */
+static bool optimise_stand_ins(Kernel *kernel, GError **error)
+{
+    FOR_FUNCTIONS (function, kernel->module)
+        if (!LLVMIsDeclaration(function) && debug_node_of(function))
+            LLVMAddAttributeAtIndex(function, WHOLE_FUNCTION, attribute_named(kernel, "optnone"));
+    return kernel_run_passes(kernel, "function(sroa)", error);
+}
+
+/* All is inlined at every level, as a variable can only become an argument in the kernel itself. */
 static bool inline_all(Kernel *kernel, GError **error)
 {
     LLVMValueRef wanted = find_wanted(kernel->module);
-    LLVMAttributeRef always = LLVMCreateEnumAttribute(
-        kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")),
-        0);
-    if (!kernel_run_passes(kernel, "function(sroa)", error))
+    if (!optimise_stand_ins(kernel, error))
         return false;
     FOR_FUNCTIONS (function, kernel->module) {
         make_internal(function);
@@ -49,24 +63,22 @@ static bool inline_all(Kernel *kernel, GError **error)
         ir_drop_attribute(function, "optnone");
         ir_drop_attribute(function, "noinline");
         if (!is_kernel(function))
-            LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                                    always);
+            LLVMAddAttributeAtIndex(function, WHOLE_FUNCTION,
+                                    attribute_named(kernel, "alwaysinline"));
         else if (!wanted || function == wanted)
             LLVMSetLinkage(function, LLVMExternalLinkage);
     }
-    return kernel_run_passes(kernel, "always-inline", error);
+    return kernel_run_passes(kernel, "always-inline,function(lower-constant-intrinsics)", error);
 }
 
 /* Or all assertions would share one line. */
 static void keep_traps_apart(Kernel *kernel)
 {
-    LLVMAttributeRef apart = LLVMCreateEnumAttribute(
-        kernel->context, LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge")), 0);
     FOR_FUNCTIONS (function, kernel->module)
         FOR_ALL_INSTRUCTIONS (instruction, function)
             if (builtin_kind(instruction) == BUILTIN_TRAP)
-                LLVMAddCallSiteAttribute(instruction,
-                                         (LLVMAttributeIndex)LLVMAttributeFunctionIndex, apart);
+                LLVMAddCallSiteAttribute(instruction, WHOLE_FUNCTION,
+                                         attribute_named(kernel, "nomerge"));
 }
 
 static void erase_unused_casts(LLVMValueRef function)

@@ -136,6 +136,11 @@ static void write_shared(GString *text, const Job *job)
     append_if(text, job->shared_given, " --shared %" PRIu64, job->shared_bytes);
 }
 
+static void write_sub_group_size(GString *text, const Job *job)
+{
+    append_if(text, job->sub_group_size, " --sub-group-size %u", job->sub_group_size);
+}
+
 static void write_global_size(GString *text, const Job *job)
 {
     append_if(text, job->items, " -n %" PRIu64, job->items);
@@ -167,6 +172,7 @@ static const struct {
     [SETTING_RECORDED] = {write_recorded, AFFECTS_STORED},
     [SETTING_LANGUAGE] = {write_language, AFFECTS_STORED},
     [SETTING_SHARED] = {write_shared, AFFECTS_STORED | AFFECTS_SEARCH},
+    [SETTING_SUB_GROUP_SIZE] = {write_sub_group_size, AFFECTS_STORED | AFFECTS_SEARCH},
     /* Datasets and logs span many sizes, and record those themselves. */
     [SETTING_GLOBAL_SIZE] = {write_global_size, AFFECTS_SEARCH},
 };
