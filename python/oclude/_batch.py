@@ -26,6 +26,11 @@ CHECK_COLUMNS = {
     "problem": "object",
     "doubts": "object",
     "offset": "object",
+    "recording": "object",
+    "launch": "Int64",
+    "recorded_device": "object",
+    "recorded_device_ms": "float64",
+    "replay_outputs": "object",
 }
 
 
