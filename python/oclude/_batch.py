@@ -28,6 +28,11 @@ LATER_COLUMNS = {
     "offset": "object",
     "language": "object",
     "timed_as": "object",
+    "recording": "object",
+    "launch": "Int64",
+    "recorded_device": "object",
+    "recorded_device_ms": "float64",
+    "replay_outputs": "object",
 }
 
 
