@@ -26,13 +26,13 @@ LATER_COLUMNS = {
     "problem": "object",
     "doubts": "object",
     "offset": "object",
-    "language": "object",
-    "timed_as": "object",
     "recording": "object",
     "launch": "Int64",
     "recorded_device": "object",
     "recorded_device_ms": "float64",
     "replay_outputs": "object",
+    "language": "object",
+    "timed_as": "object",
 }
 
 
