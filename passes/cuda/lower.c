@@ -8,6 +8,8 @@
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Support.h>
 
+#define WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
 static bool is_kernel(LLVMValueRef function)
 {
     return !LLVMIsDeclaration(function) &&
@@ -32,15 +34,27 @@ static void make_internal(LLVMValueRef global)
     LLVMSetComdat(global, NULL);
 }
 
-/* All is inlined at every level, as a variable can only become an argument in the kernel itself.
- * The stand-in headers are optimised first, so that -O0 counts none of their own variables. */
+static LLVMAttributeRef attribute_named(const Kernel *kernel, const char *name)
+{
+    return LLVMCreateEnumAttribute(kernel->context,
+                                   LLVMGetEnumAttributeKindForName(name, strlen(name)), 0);
+}
+
+/* The stand-in headers have no debug information. Their variables go into registers at every level,
+ * so that -O0 counts only the user's. */
+static bool optimise_stand_ins(Kernel *kernel, GError **error)
+{
+    FOR_FUNCTIONS (function, kernel->module)
+        if (!LLVMIsDeclaration(function) && debug_node_of(function))
+            LLVMAddAttributeAtIndex(function, WHOLE_FUNCTION, attribute_named(kernel, "optnone"));
+    return kernel_run_passes(kernel, "function(sroa)", error);
+}
+
+/* All is inlined at every level, as a variable can only become an argument in the kernel itself. */
 static bool inline_all(Kernel *kernel, GError **error)
 {
     LLVMValueRef wanted = find_wanted(kernel->module);
-    LLVMAttributeRef always = LLVMCreateEnumAttribute(
-        kernel->context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")),
-        0);
-    if (!kernel_run_passes(kernel, "function(sroa)", error))
+    if (!optimise_stand_ins(kernel, error))
         return false;
     FOR_FUNCTIONS (function, kernel->module) {
         make_internal(function);
@@ -49,24 +63,22 @@ static bool inline_all(Kernel *kernel, GError **error)
         ir_drop_attribute(function, "optnone");
         ir_drop_attribute(function, "noinline");
         if (!is_kernel(function))
-            LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                                    always);
+            LLVMAddAttributeAtIndex(function, WHOLE_FUNCTION,
+                                    attribute_named(kernel, "alwaysinline"));
         else if (!wanted || function == wanted)
             LLVMSetLinkage(function, LLVMExternalLinkage);
     }
-    return kernel_run_passes(kernel, "always-inline", error);
+    return kernel_run_passes(kernel, "always-inline,function(lower-constant-intrinsics)", error);
 }
 
 /* Or all assertions would share one line. */
 static void keep_traps_apart(Kernel *kernel)
 {
-    LLVMAttributeRef apart = LLVMCreateEnumAttribute(
-        kernel->context, LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge")), 0);
     FOR_FUNCTIONS (function, kernel->module)
         FOR_ALL_INSTRUCTIONS (instruction, function)
             if (builtin_kind(instruction) == BUILTIN_TRAP)
-                LLVMAddCallSiteAttribute(instruction,
-                                         (LLVMAttributeIndex)LLVMAttributeFunctionIndex, apart);
+                LLVMAddCallSiteAttribute(instruction, WHOLE_FUNCTION,
+                                         attribute_named(kernel, "nomerge"));
 }
 
 static void erase_unused_casts(LLVMValueRef function)
@@ -93,8 +105,33 @@ static bool name_spaces(Kernel *kernel)
     return has_changed;
 }
 
-/* As clang optimises OpenCL. CUDA's vectors are structs, which come apart in registers, so their
- * loads and stores are put together again afterwards, as nvcc does. */
+static bool must_stay_apart(LLVMValueRef access)
+{
+    bool is_store = LLVMIsAStoreInst(access);
+    return (is_store || LLVMIsALoadInst(access)) && !LLVMGetVolatile(access) &&
+           (ir_space(LLVMGetOperand(access, is_store)) == SPACE_PRIVATE ||
+            ir_is_pointer(is_store ? LLVMGetOperand(access, 0) : access));
+}
+
+/* CUDA's vectors are structs, which come apart in registers. As nvcc does, this puts aligned
+ * neighbours together again. Pointers are left alone, since they would become integers. */
+static bool merge_accesses(Kernel *kernel, GError **error)
+{
+    g_autoptr(GPtrArray) apart = g_ptr_array_new();
+    FOR_FUNCTIONS (function, kernel->module)
+        FOR_ALL_INSTRUCTIONS (instruction, function)
+            if (must_stay_apart(instruction))
+                g_ptr_array_add(apart, instruction);
+    for (size_t i = 0; i < apart->len; i++)
+        LLVMSetVolatile(apart->pdata[i], true);
+    if (!kernel_run_passes(kernel, "function(load-store-vectorizer)", error))
+        return false;
+    for (size_t i = 0; i < apart->len; i++)
+        LLVMSetVolatile(apart->pdata[i], false);
+    return kernel_run_passes(kernel, "function(" INSTCOMBINE_ONCE ",adce)", error);
+}
+
+/* As clang optimises OpenCL. */
 static bool optimise(Kernel *kernel, int level, GError **error)
 {
     static bool has_options;
@@ -111,7 +148,7 @@ static bool optimise(Kernel *kernel, int level, GError **error)
     if (!kernel_run_passes(kernel, pipeline, error))
         return false;
     name_spaces(kernel);
-    return kernel_run_passes(kernel, "function(load-store-vectorizer,instcombine,adce)", error);
+    return merge_accesses(kernel, error);
 }
 
 static void lower_kernels(CudaModule *module, Unit *unit)

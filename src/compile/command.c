@@ -10,11 +10,9 @@
 
 static const char *const common_extensions[] = {
     "cl_khr_fp64",
-    "cl_khr_fp16",
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
     "cl_khr_3d_image_writes",
-    "cl_khr_subgroups",
     "cl_khr_byte_addressable_store",
     "cl_khr_global_int32_base_atomics",
     "cl_khr_global_int32_extended_atomics",
@@ -25,7 +23,6 @@ static const char *const common_extensions[] = {
     "__opencl_c_images",
     "__opencl_c_3d_image_writes",
     "__opencl_c_read_write_images",
-    "__opencl_c_subgroups",
     "__opencl_c_work_group_collective_functions",
     NULL,
 };
@@ -39,6 +36,28 @@ static const char *const emulated_features[] = {
     "__opencl_c_atomic_scope_all_devices",
     NULL,
 };
+
+/* Without a device, a source has these too. */
+static const char *const common_emulated_extensions[] = {"cl_khr_fp16", "cl_khr_subgroups",
+                                                         "__opencl_c_subgroups", NULL};
+
+static const char *const sub_group_extensions[] = {
+    "cl_khr_subgroups",
+    "__opencl_c_subgroups",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_rotate",
+    "cl_intel_required_subgroup_size",
+    NULL,
+};
+
+static const char *const intel_extensions[] = {"cl_intel_subgroups", "cl_intel_subgroups_short",
+                                               NULL};
 
 /* With those, all that OpenCL C 2.0 has on any device. Newer clangs take them away with the rest.
  */
@@ -80,6 +99,12 @@ static GPtrArray *extensions_of(const DeviceInfo *device, Allowance allowance)
         add_names(names, emulated_features);
     if (!device || allowance == ALLOW_ALL)
         add_names(names, common_extensions);
+    if (!device || allowance >= ALLOW_EXTENSIONS)
+        add_names(names, common_emulated_extensions);
+    if (allowance >= ALLOW_EXTENSIONS)
+        add_names(names, sub_group_extensions);
+    if (allowance >= ALLOW_INTEL)
+        add_names(names, intel_extensions);
     return names;
 }
 
@@ -87,6 +112,12 @@ bool device_has(const DeviceInfo *device, const char *extension)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, ALLOW_DEVICE);
     return g_ptr_array_find_with_equal_func(names, extension, g_str_equal, NULL);
+}
+
+bool device_has_sub_groups(const DeviceInfo *device)
+{
+    return device_has(device, "cl_khr_subgroups") || device_has(device, "__opencl_c_subgroups") ||
+           device_has(device, "cl_intel_subgroups");
 }
 
 char *device_lacks(const DeviceInfo *device)
@@ -135,6 +166,8 @@ static void add_device_options(GStrvBuilder *builder, const Job *job, const Devi
                                Allowance allowance)
 {
     g_autoptr(GPtrArray) names = extensions_of(device, allowance);
+    if (job->sub_group_size)
+        add_names(names, sub_group_extensions);
     if (g_str_equal(job->language, "CL2.0") || g_str_equal(job->language, "CLC++")) {
         add_names(names, emulated_features);
         add_names(names, other_core_features);
@@ -225,7 +258,7 @@ static void add_opencl_options(GStrvBuilder *builder, const Job *job, const Devi
     if (job->with_variables)
         g_strv_builder_add_many(builder, "-Xclang", "-debug-info-kind=limited", NULL);
     /* clang 14 declares vload_half only with cl_khr_fp16, except in its slow full header. */
-    if (job->clang && allowance >= ALLOW_EMULATED)
+    if ((job->clang && allowance >= ALLOW_EMULATED) || allowance == ALLOW_INTEL)
         g_strv_builder_add_many(builder, "-include", "opencl-c.h", NULL);
     for (size_t i = 0; i < job->cl_options->len; i++)
         if (!quirks_option_is_foreign(NULL, job->cl_options->pdata[i]))
@@ -233,7 +266,8 @@ static void add_opencl_options(GStrvBuilder *builder, const Job *job, const Devi
 }
 
 /* HIP is CUDA's language to clang, and the one that it compiles for OpenCL's address spaces. Its
- * warnings are off but for a few, since nvcc lets pass what clang makes errors of. */
+ * warnings are off but for a few, since nvcc lets pass what clang makes errors of. The job's level
+ * takes effect only in the passes. */
 static void add_cuda_options(GStrvBuilder *builder, const Job *job,
                              const DeviceInfo *device G_GNUC_UNUSED,
                              Allowance allowance G_GNUC_UNUSED)
@@ -241,9 +275,8 @@ static void add_cuda_options(GStrvBuilder *builder, const Job *job,
     g_strv_builder_add_many(builder, "-x", "hip", "--offload=spirv64", "--cuda-device-only",
                             "-nogpuinc", "-nogpulib", "-std=gnu++17", "-fno-builtin",
                             "-ffp-contract=on", "-fhip-new-launch-api", "-cuid=oclude",
-                            "-ferror-limit=0", "-Wno-everything", "-Wuninitialized",
-                            "-D__OPTIMIZE__=1", "-U__NO_INLINE__", NULL);
-    add_printf(builder, "-O%d", job->level);
+                            "-ferror-limit=0", "-Wno-everything", "-Wuninitialized", "-O2",
+                            "-fno-spell-checking", NULL);
     /* A header in quotes beside the source hides a stand-in of its name. */
     g_autofree char *beside = g_path_get_dirname(job->files->pdata[0]);
     add_printf(builder, "-iquote%s", beside);

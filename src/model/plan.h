@@ -63,6 +63,9 @@ typedef struct {
     unsigned instruments; /* Instrument */
     unsigned quirks;      /* Quirk, of the driver that will build it */
     bool has_int64_atomics;
+    bool emulates_half;
+    unsigned sub_group_size; /* unless the kernel requires one; 0 leaves sub-groups to the driver */
+    uint64_t max_group_size; /* of the device; 0 when unknown */
     /* Per argument, the handle of its buffer. Empty when each has its own. */
     size_t *buffers;
     size_t n_buffers;
@@ -73,6 +76,12 @@ extern const Codec plan_codec;
 static inline bool plan_has(const Plan *plan, unsigned any_of)
 {
     return plan->instruments & any_of;
+}
+
+/* Such a kernel has no hidden arguments, and only does what the source does. */
+static inline bool plan_is_plain(const Plan *plan)
+{
+    return !plan_has(plan, ~INSTRUMENT_STATE_MACHINE);
 }
 
 static inline size_t plan_buffer(const Plan *plan, size_t arg)

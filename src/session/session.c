@@ -127,7 +127,6 @@ bool session_is_in_doubt(const Session *session)
 static Build *translate(Session *session, const Job *job, GError **error)
 {
     Plan plan = plan_for(session, 0, NULL);
-    plan.instruments = 0;
     g_autoptr(Facts) facts =
         compiler_instrument(session->compiler, session->signature, &plan, error);
     return facts ? add_build(session, NULL, g_bytes_new(facts->source, strlen(facts->source)),
@@ -147,8 +146,25 @@ Build *session_original(Session *session, GError **error)
     return session->original;
 }
 
+/* Even a driver that takes the source would not run what was counted. */
+static bool check_not_emulated(const Session *session, GError **error)
+{
+    const Facts *facts = session->program->facts;
+    if (signature_language(session->signature)->is_translated)
+        return true;
+    if (facts->sub_group_size)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "oclude emulates sub-groups of %u here, so %s cannot build the original",
+                    facts->sub_group_size, session->device->name);
+    return !facts->emulates_half ||
+           fail(error, STATUS_UNSUPPORTED, "%s lacks cl_khr_fp16, and cannot build the original",
+                session->device->name);
+}
+
 bool session_load(Session *session, Build *build, GError **error)
 {
+    if (build == session->original && !check_not_emulated(session, error))
+        return false;
     bool built = runner_build(session->runner, build, error);
     if (!built && build->reply.log && *build->reply.log)
         error_append(error, ":\n%.2000s", build->reply.log);

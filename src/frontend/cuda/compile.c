@@ -21,35 +21,75 @@ static GStrv without_macros(GStrv command)
     return g_strv_builder_end(builder);
 }
 
-static GBytes *compile_what_compiles(const SourceRequest *request, Preprocessed *source,
-                                     Losses *losses, Unit *unit, GError **error)
-{
-    g_auto(GStrv) command = without_macros(request->command);
-    g_autoptr(GError) first = NULL;
-    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-        g_autoptr(GBytes) text = preprocessed_bytes(source);
-        g_autofree char *warnings = NULL;
-        ClangRun run;
-        if (!clang_start(&run, command, ACTION, text, error))
-            return NULL;
-        GBytes *bitcode = clang_finish(&run, &warnings, first ? NULL : &first);
-        if (bitcode) {
-            unit->warnings = *warnings ? g_steal_pointer(&warnings) : NULL;
-            return bitcode;
-        }
-        if (!salvage_drop_errors(source, command, losses))
-            break;
-    }
-    fail_with(error, losses->n_losses ? &(GError *){g_error_copy(losses->losses->cause)} : &first);
-    return NULL;
-}
-
 static char *missing_headers(const Preprocessed *source)
 {
     GString *names = g_string_new(NULL);
     for (size_t i = 0; i < source->missing->len; i++)
         g_string_append_printf(names, "%s'%s'", i ? ", " : "", (char *)source->missing->pdata[i]);
     return g_string_free(names, false);
+}
+
+/* What clang has made of a source. */
+typedef struct {
+    char *key;
+    Preprocessed source; /* with its edits */
+    Losses losses;
+    GBytes *bitcode;
+    char *warnings;
+} Compiled;
+
+static void compiled_clear(Compiled *compiled)
+{
+    g_free(compiled->key);
+    preprocessed_clear(&compiled->source);
+    losses_clear(&compiled->losses);
+    g_clear_pointer(&compiled->bitcode, g_bytes_unref);
+    g_free(compiled->warnings);
+    *compiled = (Compiled){0};
+}
+
+static bool compile_what_compiles(GStrv command, Compiled *compiled, GError **error)
+{
+    Losses *losses = &compiled->losses;
+    g_autoptr(GError) first = NULL;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        g_autoptr(GBytes) text = preprocessed_bytes(&compiled->source);
+        ClangRun run;
+        if (!clang_start(&run, command, ACTION, text, error))
+            return false;
+        compiled->bitcode = clang_finish(&run, &compiled->warnings, first ? NULL : &first);
+        if (compiled->bitcode)
+            return true;
+        if (!salvage_drop_errors(&compiled->source, command, losses))
+            break;
+    }
+    return fail_with(error,
+                     losses->n_losses ? &(GError *){g_error_copy(losses->losses->cause)} : &first);
+}
+
+/* The checks ask for the same source again at -O0, and clang's part is the same at every level. So
+ * the last result is kept, and is only lent. */
+static const Compiled *compile_once(const SourceRequest *request, const char *appendix, Unit *unit,
+                                    GError **error)
+{
+    static Compiled last;
+    Preprocessed source = {0};
+    if (!preprocess_cuda(request, appendix, &source, unit, error))
+        return NULL;
+    g_auto(GStrv) command = without_macros(request->command);
+    g_autofree char *words = g_strjoinv("\n", command);
+    g_autofree char *missing = missing_headers(&source);
+    g_autofree char *text = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source.text->str,
+                                                          (gssize)source.text->len);
+    g_autofree char *key = g_strconcat(words, request->clang_identity, missing, text, NULL);
+    if (last.bitcode && g_str_equal(last.key, key)) {
+        preprocessed_clear(&source);
+        return &last;
+    }
+    compiled_clear(&last);
+    last = (Compiled){g_steal_pointer(&key), source};
+    salvage_drop_host_code(&last.source, !appendix);
+    return compile_what_compiles(command, &last, error) ? &last : NULL;
 }
 
 static GError *with_hints(const GError *cause, const Preprocessed *source)
@@ -153,26 +193,25 @@ bool compile_cuda_unit(const SourceRequest *request, Unit *unit, GError **error)
 {
     const char *instance = request->mending.kernel;
     g_autofree char *appendix = ask_for_instance(instance);
-    g_auto(Preprocessed) source = {0};
-    g_auto(Losses) losses = {0};
-    if (!preprocess_cuda(request, appendix, &source, unit, error))
+    const Compiled *compiled = compile_once(request, appendix, unit, error);
+    if (!compiled)
         return false;
-    salvage_drop_host_code(&source, !instance);
-    g_autoptr(GBytes) bitcode = compile_what_compiles(request, &source, &losses, unit, error);
-    if (!bitcode)
-        return false;
-    FOR_EACH (loss, &losses, losses)
+    const Preprocessed *source = &compiled->source;
+    const Losses *losses = &compiled->losses;
+    FOR_EACH (loss, losses, losses)
         if (g_str_equal(loss->name, CUDA_WANTED_KERNEL))
-            return fail_for_loss(loss, &source, error);
-    if (!cuda_lower(bitcode, (Lowering){request->level, request->with_variables}, unit, error))
+            return fail_for_loss(loss, source, error);
+    if (!cuda_lower(compiled->bitcode, (Lowering){request->level, request->with_variables}, unit,
+                    error))
         return false;
-    unit->original = preprocessed_own_text(&source);
-    add_losses(unit, &losses, &source);
+    unit->warnings = *compiled->warnings ? g_strdup(compiled->warnings) : NULL;
+    unit->original = preprocessed_own_text(source);
+    add_losses(unit, losses, source);
     if (!instance)
-        add_unused_templates(unit, &source);
+        add_unused_templates(unit, source);
     if (unit->n_kernels)
         qsort(unit->kernels, unit->n_kernels, sizeof(Signature), compare_places);
-    return unit->n_kernels || !losses.n_losses || fail_for_loss(losses.losses, &source, error);
+    return unit->n_kernels || !losses->n_losses || fail_for_loss(losses->losses, source, error);
 }
 
 GBytes *compile_cuda_text(const SourceRequest *request, GError **error)
