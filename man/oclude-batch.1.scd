@@ -2,7 +2,7 @@ oclude-batch(1)
 
 # NAME
 
-oclude-batch - make a dataset of features and times from many OpenCL kernels
+oclude-batch - make a dataset of features and times from many OpenCL or CUDA kernels
 
 # SYNOPSIS
 
@@ -15,7 +15,8 @@ that fails, crashes or hangs gets a row with its status and no figures. A launch
 with a data race or an uninitialised value keeps its status and figures. Its row has
 the verdicts and the first problem, and the summary counts such rows.
 
-A _path_ is a kernel file, a folder to search for .cl files, or a manifest. A
+A _path_ is a kernel file, a folder to search for .cl and .cu files, or a manifest.
+With *--language*, a folder gives only the files of that language. A
 manifest is a .csv, .tsv or .txt file that lists kernels. It must have the column
 *file*, and may have *kernel*, *flags*, *sizes*, *global*, *local*, *grid*,
 *block*, *shared*, *offset*, *language* and *arguments*.

@@ -2,7 +2,7 @@ oclude-check(1)
 
 # NAME
 
-oclude-check - find data races, uninitialised values and bad accesses in an OpenCL kernel
+oclude-check - find data races, uninitialised values and bad accesses in an OpenCL or CUDA kernel
 
 # SYNOPSIS
 
@@ -21,7 +21,8 @@ have other problems.
 
 Without *-k*, each kernel of the file is checked, and the worst status is the
 command's. *--arg*, *--size* and *--expect* then apply to the kernels that have such
-an argument, and *--save* and *--keep* write a folder for each kernel.
+an argument, and *--save* and *--keep* write a folder for each kernel. A CUDA
+template that the file does not instantiate is skipped, with a warning.
 
 # OPTIONS
 

@@ -2,7 +2,7 @@ oclude-explain(1)
 
 # NAME
 
-oclude-explain - show why an OpenCL kernel costs what it does on a GPU
+oclude-explain - show why an OpenCL or CUDA kernel costs what it does on a GPU
 
 # SYNOPSIS
 
@@ -32,7 +32,7 @@ measuring.
 
 *--compare* _other_
 	Explain a second launch beside the first. _other_ says what differs: a file, a
-	kernel's name, or options in quotes such as *'-DTILE=8 -l 8x8'*. All other
+	kernel's name with any template arguments, or options in quotes such as *'-DTILE=8 -l 8x8'*. All other
 	options apply to both launches.
 
 *--html* _page_

@@ -2,7 +2,7 @@ oclude-export(1)
 
 # NAME
 
-oclude-export - write an OpenCL kernel's launch as a stand-alone benchmark
+oclude-export - write an OpenCL or CUDA kernel's launch as a stand-alone benchmark
 
 # SYNOPSIS
 
@@ -14,6 +14,9 @@ Finds a valid launch, as *oclude*(1) does, and writes a folder from which it run
 without oclude. The folder has the kernel, its headers, its inputs and outputs, a
 host program in C and a Makefile. In it, *make run* times the kernel and checks its
 outputs. That needs only a C compiler, GNU make and OpenCL.
+
+For a CUDA kernel, the folder has the translation into OpenCL C that oclude times,
+and a README that says so.
 
 To add a kernel to the folder, export again with the same *-o*. If a kernel from
 another file already has its name, the new one becomes _name_-2. If oclude refuses

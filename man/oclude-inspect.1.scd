@@ -2,7 +2,7 @@ oclude-inspect(1)
 
 # NAME
 
-oclude-inspect - show the kernels, arguments and static counts of OpenCL source
+oclude-inspect - show the kernels, arguments and static counts of OpenCL or CUDA source
 
 # SYNOPSIS
 
@@ -13,6 +13,9 @@ oclude-inspect - show the kernels, arguments and static counts of OpenCL source
 Describes each kernel in the source without running it. It shows the arguments, with
 their layouts and NumPy dtypes, and the local memory. It also shows the static
 counts: the instructions in the code, in all and for each basic block.
+
+In a CUDA file it lists each instance of a template, the templates that have none,
+and the kernels that oclude refuses, with the reason.
 
 It needs no device. Without *-p* or *-d*, it compiles as if for a device that has the
 common Khronos extensions.

@@ -2,7 +2,7 @@ oclude-trace(1)
 
 # NAME
 
-oclude-trace - follow one work-item of an OpenCL kernel, step by step
+oclude-trace - follow one work-item of an OpenCL or CUDA kernel, step by step
 
 # SYNOPSIS
 
@@ -23,7 +23,8 @@ led to the fault, and exits with 1.
 
 *--item* _x_[,_y_[,_z_]]
 	The global id of the work-item to follow. The default is the first work-item
-	that faults, or work-item 0 if none does.
+	that faults, or work-item 0 if none does. In CUDA, that is
+	blockIdx \* blockDim + threadIdx.
 
 *--lines* _first_[-_last_]
 	Show only the steps on these source lines.

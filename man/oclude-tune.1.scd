@@ -2,7 +2,7 @@ oclude-tune(1)
 
 # NAME
 
-oclude-tune - find the fastest correct configuration of an OpenCL kernel
+oclude-tune - find the fastest correct configuration of an OpenCL or CUDA kernel
 
 # SYNOPSIS
 
@@ -27,6 +27,8 @@ that it could not make.
 Kernel Tuner's macros *block_size_x*, *grid_size_x* and so on, and *kernel_tuner*,
 are defined where the source mentions them. A parameter *loop_unroll_factor_*_name_
 with the value 0 removes its *#pragma unroll*.
+
+A parameter can also be an argument of a CUDA template: *-k 'sum<float,TILE>'*.
 
 After an interruption, run the same command again to continue.
 

@@ -2,7 +2,7 @@ oclude(1)
 
 # NAME
 
-oclude - count the instructions of an OpenCL kernel, and time it
+oclude - count the instructions of an OpenCL or CUDA kernel, and time it
 
 # SYNOPSIS
 

@@ -357,7 +357,7 @@ EOF
         contains "$output" "2 rows in part.$format, 1 from before"
         is_complete part.$format 2
     done
-    jq -c '.batch.version = 3' rows.jsonl >newer.jsonl
+    jq -c '.batch.version = 4' rows.jsonl >newer.jsonl
     refused "newer oclude" merge newer.jsonl
 }
 

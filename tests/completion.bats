@@ -18,6 +18,7 @@ offered_by_zsh() {
 
 @test "commands, a command's own options, their values and kernel names are completed" {
     printf '%s\n' '__kernel void first(int name) {}' '#if MORE' '__kernel void further() {}' '#endif' >k.cl
+    echo 'template <int N> __global__ void sum(int *a) {} void host() { sum<1><<<1, 1>>>(0); }' >k.cu
     oclude record -o run "$BUILD/tests/hosts/scenes" plain
     for shell in bash zsh; do
         [ "$(offered_by_$shell oclude explain run -k m)" = mix_up ]
@@ -32,6 +33,8 @@ offered_by_zsh() {
         [ "$(offered_by_$shell oclude tune --strategy r)" = random ]
         [ "$(offered_by_$shell oclude inspect --emit i)" = "ir instrumented" ]
         [ "$(offered_by_$shell oclude k.cl -k f)" = first ]
+        [[ $(offered_by_$shell oclude k.cu -k s) == sum* ]]
+        [ "$(offered_by_$shell oclude k.cu --language c)" = cuda ]
         [ "$(offered_by_$shell oclude explain k.cl -DMORE=1 -k f)" = "first further" ]
     done
 }

@@ -240,3 +240,21 @@ rows = oclude.batch(run, kernel="light", launch=60, times=False, devices="cpu")
 assert rows[["status", "work_items"]].values.tolist() == [["ok", 128]]
 EOF
 }
+
+@test "CUDA comes as a file or as text, with a grid, a block and shared memory" {
+    check <<'EOF'
+mixed = CASES + "/cuda_commands/mixed.cu"
+a = np.arange(256, dtype=np.float32)
+launch = {"grid": 4, "block": 64, "device": "cpu"}
+run = oclude.profile(mixed, "reverse", shared=512, args={"a": a}, **launch)
+assert np.array_equal(run.outputs["a"], 3 * a.reshape(4, 64)[:, ::-1].ravel())
+assert run["timed_as"] == "opencl" and run["args"][-1]["bytes"] == 512
+text = open(mixed).read()
+assert oclude.check(text, "scale", language="cuda", args={"in": a}, expect={"out": 2 * a}, **launch)
+tuning = oclude.tune(text, "ops::scale<float, BY>", language="cuda", params={"BY": [2]}, **launch)
+assert tuning.options == ["--kernel=ops::scale<float, 2>"], tuning.options
+assert tuning["best"]["launch"]["global"] == [256]
+rows = oclude.batch(mixed, kernel="scale", grids=[4], block=64, devices="cpu", samples=1)
+assert list(rows.language) == ["cuda"] and list(rows.work_items) == [256]
+EOF
+}

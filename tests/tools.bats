@@ -48,7 +48,7 @@ assert list(rows.races) == ["none", "found", "none"], rows.races
 assert list(rows.uninitialised) == ["none", "none", "found"], rows.uninitialised
 assert rows.checks_whole.dtype == "boolean" and list(rows.checks_whole) == [True] * 3
 assert rows.problem.isna()[0] and rows.problem[1].startswith("=racy.cl:1: ")
-assert list(rows.offset) == ["2"] * 3 and list(rows.batch_version) == [2] * 3
+assert list(rows.offset) == ["2"] * 3 and list(rows.batch_version) == [3] * 3
 PYTHON
 }
 

@@ -83,9 +83,9 @@ statuses() {
     expect_ok '.best.configuration == {GROUP: 64, VARIANT: 1} and .best.launch == {global: [1024], local: [64]}'
     [ "$(statuses)" = "ok wrong-output" ]
     expect '.warnings == ["the compiler option --fast is ignored"] and .options[-1] == "-DUNUSED=1"'
-    jq '.KernelSpecification.Language = "CUDA"' "$CASES/twice.t1.json" >cuda.json
-    profile tune cuda.json
-    expect_failure unsupported "in CUDA"
+    jq '.KernelSpecification.Language = "Vulkan"' "$CASES/twice.t1.json" >vulkan.json
+    profile tune vulkan.json
+    expect_failure unsupported "in Vulkan"
     jq '.KernelSpecification.CompilerOptions = ["--clang=touch"] | del(.KernelSpecification.LocalSize)' \
         "$CASES/twice.t1.json" >short.json
     profile tune short.json

@@ -5,7 +5,7 @@
 const CommandRow command_table[] = {
     {"kernel", COMMAND_KERNEL, command_kernel, "FILE... [-k NAME] [-g SIZE]",
      "count a kernel's instructions and time it",
-     "Runs an OpenCL kernel, counts its instructions and times it. What you leave out, oclude "
+     "Runs an OpenCL or CUDA kernel, counts its instructions and times it. What you leave out, oclude "
      "chooses, and checks that the kernel stays in bounds. FILE may be - for the standard input.",
      "samples/vecadd.cl -k vecadd -g 1024"},
     {"record", COMMAND_RECORD, command_record, "[-o FOLDER] -- PROGRAM [ARGUMENT...]",

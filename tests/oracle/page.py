@@ -2,6 +2,7 @@
 
 page.py ONE.html COMPARISON.html
 page.py --report REAL.html LONG.html
+page.py --text PAGE.html
 """
 
 import sys
@@ -139,9 +140,20 @@ def check_reports(browser, real, long):
     check_themes(browser)
 
 
+def print_text(browser, page):
+    """With the picture of each line, and the labels for screen readers."""
+    browser.get(page)
+    check_text(browser)
+    print(find(browser, "body")[0].text)
+    for row in find(browser, ".listing tr[tabindex]"):
+        row.click()
+        print(find(browser, ".warp")[0].text)
+        print(*(picture.get_attribute("aria-label") for picture in find(browser, ".warp svg")))
+
+
 def main():
-    check = check_reports if sys.argv[1] == "--report" else check_explanations
-    pages = [Path(name).resolve().as_uri() for name in sys.argv[-2:]]
+    check = {"--report": check_reports, "--text": print_text}.get(sys.argv[1], check_explanations)
+    pages = [Path(name).resolve().as_uri() for name in sys.argv[1:] if not name.startswith("--")]
     options = webdriver.ChromeOptions()
     for option in ("headless=new", "no-sandbox", "disable-dev-shm-usage", "window-size=1400,1000"):
         options.add_argument(f"--{option}")
