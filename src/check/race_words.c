@@ -100,7 +100,7 @@ static bool is_in_one_warp(const Race *race)
     return MIN(a.least, b.least) / WARP_LANES == MAX(a.most, b.most) / WARP_LANES;
 }
 
-static const char *cause_of(const Race *race, bool across, bool by_copy)
+static const char *cause_of(const Facts *facts, const Race *race, bool across, bool by_copy)
 {
     if (race->verdict == VERDICT_BENIGN)
         return race->pair[0].access->touch & TOUCH_WRITE ? "both write the same value"
@@ -112,8 +112,13 @@ static const char *cause_of(const Race *race, bool across, bool by_copy)
         return "they are in different work-groups, which nothing orders";
     if (race->race == RACE_WITH_COPY)
         return "nobody has waited for the copy";
+    if (race_is_of_lanes(race))
+        return "no barrier that both take part in orders this memory between them";
     if (has_barrier_between(race))
         return "the barrier between them does not order this memory";
+    if (facts->orders_lanes && !by_copy)
+        return "they are in different sub-groups, and no barrier of the work-group lies between "
+               "them";
     return is_in_one_warp(race) && !by_copy &&
                    (race->pair[0].access->touch ^ race->pair[1].access->touch) & TOUCH_WRITE
                ? "no barrier lies between them. That can seem to work where 32 work-items run in "
@@ -139,6 +144,11 @@ static char *remedy_for(const Problem *problem, const Race *race, bool across)
     if (race->race == RACE_WITH_COPY)
         return g_strdup(
             "Call wait_group_events on the copy's event first; a barrier does not wait for it.");
+    if (race_is_of_lanes(race) && !(types & TOUCH_ATOMIC) && !(types == TOUCH_WRITE && is_one_line))
+        return g_strdup_printf(
+            is_one_line ? "Read into a variable, pass sub_group_barrier(%s), and then write."
+                        : "Put sub_group_barrier(%s) between the two.",
+            fence);
     if (!across && has_barrier_between(race))
         return g_strdup_printf("Add %s to that barrier's flags.", fence);
     if (types & TOUCH_ATOMIC)
@@ -190,8 +200,9 @@ Problem race_problem(const Trial *trial, const Race *race)
     else if (parties[0].place.line != parties[1].place.line)
         g_string_append_printf(text, " at line %d", parties[1].place.line);
     append_aliases(text, trial, race);
-    g_string_append_printf(text, "; %s",
-                           cause_of(race, across, !parties[0].has_item || !parties[1].has_item));
+    g_string_append_printf(
+        text, "; %s",
+        cause_of(program->facts, race, across, !parties[0].has_item || !parties[1].has_item));
     problem.message = g_string_free(text, false);
     problem.remedy = remedy_for(&problem, race, across);
     return problem;
