@@ -12,6 +12,7 @@
 
 #include "oclude/atomics.h"
 #include "oclude/intrinsics.h"
+#include "oclude/simd.h"
 #include "oclude/threads.h"
 #include "oclude/unsupported.h"
 #include "oclude/warp.h"

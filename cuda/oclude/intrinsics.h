@@ -116,7 +116,14 @@ template <class T> struct __oclude_same { typedef T type; };
 #define __OCLUDE_STORE(name) \
     template <class T> __OCLUDE_INLINE void name(T *to, typename __oclude_same<T>::type value) { *to = value; }
 __OCLUDE_LOAD(__ldg) __OCLUDE_LOAD(__ldca) __OCLUDE_LOAD(__ldcg) __OCLUDE_LOAD(__ldcs)
-__OCLUDE_LOAD(__ldlu) __OCLUDE_LOAD(__ldcv)
+__OCLUDE_LOAD(__ldlu)
+template <class T> __OCLUDE_INLINE T __ldcv(const T *from)
+{
+    if constexpr (__is_scalar(T))
+        return *(const volatile T *)from;
+    else
+        return *from;
+}
 __OCLUDE_STORE(__stwb) __OCLUDE_STORE(__stcg) __OCLUDE_STORE(__stcs) __OCLUDE_STORE(__stwt)
 
 /* A thread may sleep for no time at all. */

@@ -129,7 +129,8 @@ static void lower_kernels(CudaModule *module, Unit *unit)
         kernel->function = functions->pdata[i];
         *signature = names_describe(module, kernel->function);
         signature->is_asked_for = is_asked_for;
-        if (!arguments_gather(module, signature, &refusal)) {
+        if (!library_lower_calls(kernel, &refusal) ||
+            !arguments_gather(module, signature, &refusal)) {
             signature_refuse(signature, refusal);
             make_internal(kernel->function);
         }

@@ -26,6 +26,10 @@ void globals_replace(Kernel *kernel, GHashTable *replacements, LLVMValueRef star
  * them all. */
 bool arguments_gather(CudaModule *module, Signature *signature, GError **error);
 
+/* library.c: gives the inlined kernel's printf calls OpenCL's formats. Fails if one has none, or if
+ * the kernel calls a function that the stand-in headers refuse. */
+bool library_lower_calls(Kernel *kernel, GError **error);
+
 /* names.c */
 
 /* As the source has it. */

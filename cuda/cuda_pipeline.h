@@ -1,0 +1,1 @@
+#include "oclude/cuda_sync.h"
