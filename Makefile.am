@@ -73,8 +73,8 @@ oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
-	library.inc bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
-BUILT_SOURCES += meetings.inc lane_order.inc half.inc
+	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
+BUILT_SOURCES += meetings.inc lane_order.inc half.inc library.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
