@@ -12,6 +12,7 @@ libpasses_a_SOURCES += \
 	%D%/ranges.c %D%/ranges.h \
 	%D%/roles.c \
 	%D%/sharing.c %D%/sharing.h \
+	%D%/survivors.c %D%/survivors.h \
 	%D%/taint.c %D%/taint.h \
 	%D%/uniform.c %D%/uniform.h \
 	%D%/usage.c

@@ -3,6 +3,7 @@
  * The branches that lower.c adds are folded into single lines, and their phis share the variable of
  * the value that they merge. So a block of the kernel stays one label and one run of statements,
  * which is less for a driver to build. */
+#include "analysis/survivors.h"
 #include "backend/printer.h"
 #include "ir/cfg.h"
 #include "passes.h"
@@ -81,9 +82,31 @@ static GHashTable *find_live(const Kernel *kernel)
     return live;
 }
 
+static bool is_meeting(LLVMValueRef instruction)
+{
+    return kernel_is_call(instruction, "oc_meeting");
+}
+
+/* QUIRK_SPILLS_AT_BARRIERS. As volatile variables they stay in memory, where the driver would
+ * otherwise copy each of them in every round, and join each at every stop. */
+static GHashTable *find_volatile(const Flow *flow)
+{
+    const Kernel *kernel = flow->printer->kernel;
+    GHashTable *variables = g_hash_table_new(NULL, NULL);
+    if (!meetings_go_in_rounds(kernel) || !kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS))
+        return variables;
+    g_autoptr(GHashTable) survivors = survivors_find(flow->cfg, is_meeting);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, survivors);
+    for (void *value = NULL; g_hash_table_iter_next(&each, &value, NULL);)
+        g_hash_table_add(variables, unmerged(kernel, value));
+    return variables;
+}
+
 static void declare_values(Flow *flow)
 {
     Printer *printer = flow->printer;
+    g_autoptr(GHashTable) in_memory = find_volatile(flow);
     size_t count = 0;
     FOR_ALL_INSTRUCTIONS (instruction, printer->kernel->function) {
         LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -95,7 +118,10 @@ static void declare_values(Flow *flow)
         const char *held = type_text(printer, type);
         const char *zero = held_lanes(type) > MAX_NATIVE_LANES ? "{{0}}" : "0";
         g_hash_table_insert(printer->names, instruction, (char *)name);
-        g_string_append_printf(printer->locals, "    %s %s = %s;\n", held, name, zero);
+        if (g_hash_table_contains(in_memory, instruction))
+            g_string_append_printf(printer->locals, "    %s volatile %s;\n", held, name);
+        else
+            g_string_append_printf(printer->locals, "    %s %s = %s;\n", held, name, zero);
         if (LLVMIsAPHINode(instruction))
             g_string_append_printf(printer->locals, "    %s %s_in = %s;\n", held, name, zero);
     }
@@ -177,11 +203,6 @@ static const char *statement_text(Printer *printer, LLVMValueRef instruction, co
     default:
         return operation_statement(printer, instruction, result);
     }
-}
-
-static bool is_meeting(LLVMValueRef instruction)
-{
-    return kernel_is_call(instruction, "oc_meeting");
 }
 
 static void print_instruction(Printer *printer, LLVMValueRef instruction)

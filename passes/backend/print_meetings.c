@@ -12,8 +12,7 @@ static const char meetings_code[] =
 #include "meetings.inc"
     ;
 
-/* Otherwise every work-item moves on at each stop, and the prelude's oc_meet will do. */
-static bool goes_in_rounds(const Kernel *kernel)
+bool meetings_go_in_rounds(const Kernel *kernel)
 {
     return kernel->barriers == BARRIERS_MEET &&
            (kernel->meetings.mail_bits || plan_is_plain(kernel->plan) ||
@@ -32,7 +31,8 @@ static uint64_t most_items(const Kernel *kernel)
 void append_meeting_code(GString *source, const Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
-    if (!kernel->facts->sub_group_size && !kernel->meetings.counts_votes && !goes_in_rounds(kernel))
+    if (!kernel->facts->sub_group_size && !kernel->meetings.counts_votes &&
+        !meetings_go_in_rounds(kernel))
         return;
     const struct {
         const char *name;
@@ -42,7 +42,7 @@ void append_meeting_code(GString *source, const Printer *printer)
         {"NUMBER_BITS", MEETING_NUMBER_BITS},
         {"ATTEND_NAMED", ATTEND_NAMED},
         {"ATTEND_ACTIVE", ATTEND_ACTIVE},
-        {"IN_ROUNDS", goes_in_rounds(kernel)},
+        {"IN_ROUNDS", meetings_go_in_rounds(kernel)},
         {"HAS_MAIL", kernel->meetings.mail_bits > 0},
         {"HAS_DOUBLES", printer->uses_double},
         {"COMPARES_MASKS", kernel->meetings.compares_masks},
@@ -68,7 +68,7 @@ static void append_array(GString *source, const Kernel *kernel, const char *name
 void append_meeting_variables(GString *source, const Kernel *kernel)
 {
     const Meetings *meetings = &kernel->meetings;
-    bool has_rounds = goes_in_rounds(kernel);
+    bool has_rounds = meetings_go_in_rounds(kernel);
     if (kernel->barriers == BARRIERS_MEET)
         g_string_append(source,
                         "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
@@ -91,7 +91,7 @@ void append_meeting_variables(GString *source, const Kernel *kernel)
 
 void append_state_machine(GString *source, const Printer *printer)
 {
-    bool has_rounds = goes_in_rounds(printer->kernel);
+    bool has_rounds = meetings_go_in_rounds(printer->kernel);
     g_string_append_printf(source,
                            "    if (oc_item() == 0)\n        %soc_apart = 0;\n"
                            "oc_resume:\n    oc_barrier();\n%s%s"

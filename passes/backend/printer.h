@@ -80,6 +80,8 @@ void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops
 void append_flush(GString *source, const Kernel *kernel);
 
 /* print_meetings.c */
+/* Of a state machine. Otherwise every work-item moves on at each stop, and oc_meet will do. */
+bool meetings_go_in_rounds(const Kernel *kernel);
 void append_meeting_code(GString *source, const Printer *printer);
 void append_meeting_variables(GString *source, const Kernel *kernel);
 /* Around the printer's body. */
