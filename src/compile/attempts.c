@@ -102,6 +102,20 @@ static void add_remaining(const GError *remaining, GError **error)
     }
 }
 
+/* Errors about what oclude emulates would only hide the true one. */
+static void drop_emulated_errors(Compiler *compiler, GError **error)
+{
+    g_autoptr(GError) rest = NULL;
+    if (!g_regex_match_simple("error: .*(" EXTENSION_SIGN ")", (*error)->message, G_REGEX_RAW, 0))
+        return;
+    Dialect dialect = {compiler->job->language,
+                       strstr((*error)->message, "intel_sub_group") ? ALLOW_INTEL : ALLOW_EXTENSIONS};
+    if (attempt(compiler, dialect, &rest) || status_of(rest) != STATUS_COMPILE_ERROR)
+        return;
+    g_clear_error(error);
+    *error = g_steal_pointer(&rest);
+}
+
 static void note_language(Unit *unit, const Job *job, const GError *reason)
 {
     *list_add(unit, departures) = g_strdup_printf(
@@ -137,6 +151,7 @@ static bool attempt_mended(Compiler *compiler, GError **error)
             return true;
         }
     }
+    drop_emulated_errors(compiler, error);
     add_remaining(failures->pdata[failures->len - 1], error);
     return false;
 }

@@ -159,15 +159,16 @@ static bool refuel(const Session *session, Trial *trial, uint64_t most_fuel)
     return true;
 }
 
-/* In plain instructions. Recording faults and stepping a state machine are both slow. */
+/* In plain instructions. Recording faults, stepping a state machine and emulating are all slow. */
 static double kernel_work(const Trial *trial)
 {
     const Facts *facts = trial->build->program->facts;
     const Outcome *outcome = trial->outcome;
+    double emulation = (facts->meeting_bytes ? 4 : 1) * (facts->emulates_half ? 4 : 1);
     /* The counts are lost then. With barriers, anything from one work-item to a group ran dry. */
     if (outcome->out_of_fuel)
-        return (facts->has_barriers ? 1024 : 128) * (double)trial->fuel;
-    return outcome->instructions * (outcome->faults->len ? 3 : 1) *
+        return (facts->has_barriers ? 1024 : 128) * (double)trial->fuel * emulation;
+    return outcome->instructions * emulation * (outcome->faults->len ? 3 : 1) *
            (facts->is_state_machine ? 4 : 1);
 }
 
@@ -243,7 +244,7 @@ bool trial_lacks_only_resources(const Trial *trial)
         const Fault *fault = outcome_fault(trial->outcome, i);
         /* A work-item that runs dry leaves the others alone at the next barrier. */
         bool from_fuel = trial->outcome->out_of_fuel &&
-                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER);
+                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER || fault->kind == SITE_SUB_GROUP || fault->kind == SITE_MASK);
         bool from_memory = trial->oversize && fault->offset > 0 && fault->kind <= SITE_WRITE;
         if (!from_fuel && !from_memory)
             return false;
