@@ -73,13 +73,15 @@ oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
-	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
+	library.inc bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 BUILT_SOURCES += meetings.inc lane_order.inc half.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
 shadow.inc: $(srcdir)/passes/backend/shadow.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/shadow.cl >$@
+library.inc: $(srcdir)/passes/backend/library.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/library.cl >$@
 masks.inc: $(srcdir)/passes/backend/masks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/masks.cl >$@
 meetings.inc: $(srcdir)/passes/backend/meetings.cl
@@ -138,13 +140,16 @@ SUFFIXES = .1.scd .1
 include docs/local.mk
 samplesdir = $(pkgdatadir)/samples
 dist_samples_DATA = \
-	samples/histogram.cl samples/host.py samples/mandelbrot.cl samples/matmul.cl samples/matmul_tiled.cl \
-	samples/reduce.cl samples/spmv.cl samples/stencil.cl samples/transpose.cl \
-	samples/vecadd.cl
+	samples/histogram.cl samples/histogram.cu samples/host.py samples/mandelbrot.cl \
+	samples/mandelbrot.cu samples/matmul.cl samples/matmul.cu samples/matmul_tiled.cl \
+	samples/matmul_tiled.cu samples/reduce.cl samples/reduce.cu samples/spmv.cl samples/spmv.cu \
+	samples/stencil.cl samples/stencil.cu samples/transpose.cl samples/transpose.cu samples/vecadd.cl \
+	samples/vecadd.cu
 lessonsdir = $(samplesdir)/lessons
 dist_lessons_DATA = \
-	samples/lessons/banks.cl samples/lessons/coalescing.cl samples/lessons/divergence.cl \
-	samples/lessons/races.cl
+	samples/lessons/banks.cl samples/lessons/banks.cu samples/lessons/coalescing.cl \
+	samples/lessons/coalescing.cu samples/lessons/divergence.cl samples/lessons/divergence.cu \
+	samples/lessons/races.cl samples/lessons/races.cu
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl
@@ -159,6 +164,7 @@ dist_profiles_DATA = \
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench cuda examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
+	passes/backend/library.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	passes/backend/meetings.cl passes/backend/lane_order.cl passes/backend/half.cl \
 	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \

@@ -185,16 +185,19 @@ static void warn_about_launch(Profile *profile)
                            ? volume(profile->geometries.local)
                            : UINT64_MAX;
     if (awkward < SMALL_GROUP && volume(geometry->global) > SMALL_GROUP * awkward)
-        result_warn(profile->result,
-                    "only small work-groups divide -g, and they run slowly; --pad rounds -g up");
+        result_warn(
+            profile->result,
+            say_for(profile->session.signature,
+                    "only small work-groups divide -g, and they run slowly; --pad rounds -g up"));
     if (profile->found.ran_short_of_time)
         result_warn(profile->result,
                     "the search stopped early to keep to the time limit; with a larger -x it may "
                     "choose otherwise");
     if (outcome->busy_items == 0)
         result_warn(profile->result,
-                    "no work-item wrote to global memory or an image, so these figures say "
-                    "little about the kernel");
+                    say_for(profile->session.signature,
+                            "no work-item wrote to global memory or an image, so these figures say "
+                            "little about the kernel"));
 }
 
 static void search(Profile *profile)
@@ -239,8 +242,14 @@ static bool search_until_trusted(Profile *profile, GError **error)
 static bool find_launch(Profile *profile, GError **error)
 {
     unsigned used = profile->session.program->facts->dims;
-    unsigned given = profile->job->geometry.dims;
-    if (given && given < used && !profile->job->recorded)
+    unsigned given = job_dims(profile->job);
+    if (profile->job->shared_bytes && !signature_dynamic_shared(profile->session.signature))
+        result_warn(profile->result,
+                    "the kernel uses no extern __shared__ array, so --shared is in no figure");
+    if (given && given < used && profile->job->grid_dims)
+        result_warn(profile->result,
+                    "the kernel uses %u dimensions, and --grid and --block give %u", used, given);
+    else if (given && given < used && !profile->job->recorded)
         result_warn(
             profile->result,
             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
@@ -366,7 +375,7 @@ static void warn_about_local_memory(Profile *profile)
 {
     if (profile->trial->outcome->read_unwritten_local &&
         !(profile->checks && findings_blame_local_memory(profile->checks)))
-        result_warn(profile->result, UNWRITTEN_LOCAL_WARNING);
+        result_warn(profile->result, say_for(profile->session.signature, UNWRITTEN_LOCAL_WARNING));
 }
 
 static void run_on_fault(Profile *profile, const ExtraStage *extra, GError **error)
@@ -414,7 +423,7 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
         run_on_fault(&profile, extra, &error);
     }
     if (profile.checks)
-        findings_warn(profile.result, profile.checks);
+        findings_warn(profile.result, profile.session.signature, profile.checks);
     if (profile.trial && !(extra && extra->judges_faults))
         warn_about_local_memory(&profile);
     *status =

@@ -244,7 +244,7 @@ bool trial_lacks_only_resources(const Trial *trial)
         const Fault *fault = outcome_fault(trial->outcome, i);
         /* A work-item that runs dry leaves the others alone at the next barrier. */
         bool from_fuel = trial->outcome->out_of_fuel &&
-                         (fault->kind == SITE_LOOP || fault->kind == SITE_BARRIER || fault->kind == SITE_SUB_GROUP || fault->kind == SITE_MASK);
+                         (fault->kind == SITE_LOOP || site_is_meeting(fault->kind));
         bool from_memory = trial->oversize && fault->offset > 0 && fault->kind <= SITE_WRITE;
         if (!from_fuel && !from_memory)
             return false;

@@ -4,6 +4,7 @@
 #include "compile/command.h"
 #include "compile/headers.h"
 #include "compile/source.h"
+#include "tune/instance.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,6 +28,8 @@ static char *global_expression(const TuningProblem *problem, unsigned axis, uint
 {
     const char *divisors = problem->options->divisors[axis];
     const char *local = problem->local[axis] ? problem->local[axis] : "1";
+    if (problem->job->grid_dims)
+        return g_strdup_printf("%" PRIu64 " * (%s)", problem->job->grid[axis], local);
     if (problem->options->global[axis])
         return g_strdup_printf("ceil((%s) / (%s)) * (%s)", problem->options->global[axis], local,
                                local);
@@ -47,7 +50,12 @@ static bool shape_launch(TuningProblem *problem, GError **error)
         if ((problem->local[axis] && !g_str_equal(problem->local[axis], "1")) ||
             problem->options->divisors[axis] || problem->options->global[axis])
             used = axis + 1;
+        if (job->grid_dims && (problem->options->divisors[axis] || problem->options->global[axis]))
+            return fail(error, STATUS_USAGE,
+                        "--grid is the same for all configurations, so it goes with neither "
+                        "--grid-div-x, --global-x nor their like");
     }
+    used = has_local ? MAX(used, job->grid_dims) : used;
     /* Without -g an offset adds dimensions, as it does in profiling. */
     if (used && !job->geometry.dims)
         used = MAX(used, job->offset_dims);
@@ -131,6 +139,16 @@ static bool evaluate_size(const char *text, const json_t *configuration, uint64_
                      fail(error, STATUS_INPUT_ERROR, "'%s' gives no size from 1 to 2^40", text));
 }
 
+static bool evaluate_shared(const char *text, const json_t *configuration, Job *job, GError **error)
+{
+    if (!text)
+        return true;
+    g_autoptr(json_t) value = expression_value(text, configuration, error);
+    job->shared_given = true;
+    return value && ((json_is_number(value) && json_number_value(value) == 0) ||
+                     evaluate_size(text, configuration, &job->shared_bytes, error));
+}
+
 static void define(const TuningProblem *problem, const json_t *configuration,
                    GPtrArray *definitions)
 {
@@ -143,7 +161,8 @@ static void define(const TuningProblem *problem, const json_t *configuration,
     json_t *value = NULL;
     json_object_foreach ((json_t *)configuration, name, value) {
         g_autofree char *text = space_value_text(value);
-        g_ptr_array_add(definitions, g_strconcat(name, "=", text, NULL));
+        if (!instance_declares(problem, name))
+            g_ptr_array_add(definitions, g_strconcat(name, "=", text, NULL));
     }
     if (problem->wants_marker)
         g_ptr_array_add(definitions, g_strdup("kernel_tuner=1"));
@@ -174,11 +193,13 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
     for (size_t i = 0; i < problem->job->values->len; i++)
         g_ptr_array_add(job->values, g_strdup(problem->job->values->pdata[i]));
     job->source = NULL;
+    job->kernel = instance_name(problem, configuration);
     job->skips_repairs = problem->is_plain;
     job->counts = job->skips_checks = job->tight_buffers = true;
     job->times = false;
     job->keep_folder = NULL;
     job->items = problem->dims ? 0 : job->items;
+    job->grid_dims = problem->dims ? 0 : job->grid_dims;
     job->geometry = (Geometry){problem->dims, {1, 1, 1}, {1, 1, 1}};
     memcpy(job->geometry.offset, problem->job->geometry.offset, sizeof job->geometry.offset);
     job->local_dims = problem->local[0] ? problem->dims : 0;
@@ -191,8 +212,11 @@ bool problem_configure(const TuningProblem *problem, const json_t *configuration
             return false;
     const uint64_t *global = job->geometry.global;
     if ((double)global[0] * (double)global[1] * (double)global[2] > (double)MAX_ITEMS)
-        return fail(error, STATUS_DEVICE_LIMIT, "the launch is past the limit of 2^40 work-items");
-    return add_sizes(problem->job->sizes, configuration, job->sizes, error);
+        return fail(
+            error, STATUS_DEVICE_LIMIT,
+            say(&languages[job_language(job)], "the launch is past the limit of 2^40 work-items"));
+    return evaluate_shared(problem->options->shared, configuration, job, error) &&
+           add_sizes(problem->job->sizes, configuration, job->sizes, error);
 }
 
 char *sizes_text(const ConfiguredJob *job)
@@ -200,11 +224,14 @@ char *sizes_text(const ConfiguredJob *job)
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < job->sizes->len; i++)
         g_string_append_printf(text, " %s", (char *)job->sizes->pdata[i]);
+    if (job->shared_given)
+        g_string_append_printf(text, " --shared %" PRIu64, job->shared_bytes);
     return g_string_free(text, false);
 }
 
 void configured_job_clear(ConfiguredJob *job)
 {
+    g_free((char *)g_steal_pointer(&job->kernel));
     g_clear_pointer(&job->source, g_bytes_unref);
     g_clear_pointer(&job->values, g_ptr_array_unref);
     g_clear_pointer(&job->definitions, g_ptr_array_unref);

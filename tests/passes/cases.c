@@ -10,6 +10,7 @@
  * A plan has instruments by the names below, and:
  *
  *     until=PASS       stop after that row of passes/pipeline.c
+ *     lanes=8          emulate sub-groups of this size
  *     b=@a             the arguments are one buffer
  *     global=64        specialise for this launch, with local=16 and offset=1, and with...
  *     n=5  a[256]  a=0..9    ...this integer, these bytes in a buffer, and these ints in it
@@ -68,6 +69,8 @@ static void read_setting(Run *run, const char *name, const char *value)
     int64_t number = g_ascii_strtoll(value, &rest, 0);
     if (g_str_equal(name, "until")) {
         run->last_pass = g_strdup(value);
+    } else if (g_str_equal(name, "lanes")) {
+        run->plan.sub_group_size = number;
     } else if (g_str_equal(name, "global")) {
         run->plan.specialisation = &run->launch;
         run->launch.geometry.global[0] = number;
