@@ -169,12 +169,12 @@ END
     expect_failure unsupported "cannot build"
 }
 
-@test "half arithmetic and sub-groups are printed, and are unsupported on a device without them" {
+@test "half arithmetic and sub-groups are printed as they are, unless the device lacks them" {
     oclude inspect "$KERNELS/optional.cl" -cl-std=CL3.0 --emit printed >printed.cl
     contains "$(oclude inspect printed.cl -cl-std=CL3.0 --emit ir | grep -oE '@[_a-zA-Z0-9.]+|0xH3800' | sort -u)" \
         llvm.fmuladd.f16 0xH3800 _Z20sub_group_reduce_addi _Z19sub_group_broadcastij
     grep -v '^#[ie]' "$KERNELS/optional.cl" >k.cl
-    OCLUDE_HIDE_EXTENSIONS=cl_khr_fp16 profile k.cl -k half_arithmetic
+    OCLUDE_HIDE_EXTENSIONS=cl_khr_fp16 profile k.cl -k half_arithmetic -t
     expect_failure unsupported cl_khr_fp16
 }
 

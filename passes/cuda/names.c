@@ -90,7 +90,8 @@ static void mangle_built_in(LLVMValueRef function)
 {
     const char *name = ir_name(function);
     int length = (int)strcspn(name, ":");
-    g_autofree char *symbol = g_strdup_printf("_Z%d%.*s%s.", length, length, name, name + length + 1);
+    g_autofree char *symbol =
+        g_strdup_printf("_Z%d%.*s%s.", length, length, name, name + length + 1);
     LLVMSetValueName2(function, symbol, strlen(symbol));
 }
 

@@ -2,6 +2,8 @@
  * kinds; the status and the message of a failure follow from its row. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Its name, its status, and its words, which are NULL where src/session/faults.c has more to say.
  * When several sites fail, the first kind here is the likeliest cause. */
 #define CHECKS(X)                                                                                  \
@@ -34,3 +36,9 @@
 
 #define CHECK_ENUMERATOR(name, status, words) SITE_##name,
 typedef enum { CHECKS(CHECK_ENUMERATOR) } SiteKind;
+
+/* It fails when some work-items wait there for others that do not come. */
+static inline bool site_is_meeting(SiteKind kind)
+{
+    return kind == SITE_MASK || kind == SITE_SUB_GROUP || kind == SITE_BARRIER;
+}
