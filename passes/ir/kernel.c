@@ -206,6 +206,8 @@ void kernel_erase_unreachable(Kernel *kernel)
 bool kernel_run_passes(Kernel *kernel, const char *pipeline, GError **error)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, false);
     LLVMErrorRef failure = LLVMRunPasses(kernel->module, pipeline, NULL, options);
     LLVMDisposePassBuilderOptions(options);
     if (!failure)
