@@ -106,10 +106,14 @@ END
     expect_ok '.time_ms != null, .counts.flops == 256'
     expect_warning "half_next_door.cl:3:" k16
     profile "$FOUND/half_next_door.cl" -k k16 "${LAUNCH[@]}"
-    expect_failure unsupported cl_khr_fp16
-    profile check "$FOUND/half_next_door.cl" "${LAUNCH[@]}"
+    expect_ok '.counts.flops == 256, (.no_times | contains("cl_khr_fp16"))'
+    sed 's/half/double/g; s/fp16/fp64/' "$FOUND/half_next_door.cl" >wide.cl
+    export OCLUDE_HIDE_EXTENSIONS=cl_khr_fp64,__opencl_c_fp64
+    profile wide.cl -k k16 "${LAUNCH[@]}"
+    expect_failure unsupported cl_khr_fp64
+    profile check wide.cl "${LAUNCH[@]}"
     expect '[.results[].status] == ["unsupported", "ok"]'
-    run --separate-stderr oclude batch "$FOUND/half_next_door.cl" -n 256 -d cpu --format json
+    run --separate-stderr oclude batch wide.cl -n 256 -d cpu --format json
     [ "$(jq -sc 'map([.kernel, .status]) | sort' <<<"$output")" = '[["k","ok"],["k16","unsupported"]]' ]
     cat >k.cl <<'END'
 float root(float x) { float y; asm volatile("sqrt.approx.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }

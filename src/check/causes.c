@@ -40,7 +40,7 @@ static bool may_cause(const Problem *problem, const Trial *trial, const Fault *f
     if (g_strcmp0(problem->space, "local") != 0)
         return depends_on(trial, site, problem->object);
     /* What flows through local memory is not known, but it flows down the page. */
-    bool is_earlier = fault->kind != SITE_BARRIER;
+    bool is_earlier = !site_is_meeting(fault->kind);
     FOR_EACH (party, problem, parties)
         is_earlier &= party->place.line <= site->place.line;
     return is_earlier &&
