@@ -97,6 +97,10 @@ __OCLUDE_OTHERS(float, "f", f)
 __OCLUDE_OTHERS(float, "f", )
 __OCLUDE_OTHERS(double, "d", )
 
+template <class A, class B>
+__OCLUDE_INLINE __oclude_promoted<A, B> remquo(A a, B b, int *quotient) { return remquo((double)a, (double)b, quotient); }
+template <class A> __OCLUDE_INLINE __oclude_promoted<A> frexp(A a, int *exponent) { return frexp((double)a, exponent); }
+
 #define __OCLUDE_OF_INTEGER(Result, name) \
     template <class A, class = __oclude_promoted<A>> __OCLUDE_INLINE Result name(A a) { return name((double)a); }
 __OCLUDE_OF_INTEGER(long, lrint) __OCLUDE_OF_INTEGER(long long, llrint) __OCLUDE_OF_INTEGER(int, ilogb)

@@ -112,7 +112,7 @@ def run(file, kernel, inputs, rows, options):
         command += ["--arg", f"{name}s={name}.npy"]
     result = json.loads(subprocess.run(command + options, stdout=subprocess.PIPE, check=False).stdout)
     assert result["status"] == "ok", result["error"]
-    return np.load("saved/out.out.npy").reshape(rows, THREADS)
+    return np.load("saved/out/out.npy").reshape(rows, THREADS)
 
 
 def agrees(word, expected, form):

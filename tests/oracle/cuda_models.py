@@ -285,7 +285,7 @@ NEAR = {
 }
 NEAR |= {name: math.hypot for name in ("hypot", "norm3d", "norm4d")}
 NEAR |= {name: lambda *x: 1 / math.hypot(*x) for name in ("rhypot", "rnorm3d", "rnorm4d")}
-NEAR |= {name: getattr(special, name) for name in "exp10 erf erfinv erfcinv".split()}
+NEAR |= {name: getattr(special, name) for name in "exp10 erf erfinv".split()}
 NEAR |= {
     name: getattr(np, name)
     for name in "sin sinh cos cosh tan tanh exp exp2 expm1 log log2 log10 log1p sqrt cbrt".split()
@@ -307,7 +307,14 @@ def normcdf(x):
     return special.erfcx(-x / math.sqrt(2)) * decay / 2
 
 
-NEAR |= {"erfcx": erfcx, "normcdf": normcdf}
+def erfcinv(x):
+    """SciPy's halves x, which loses the smallest numbers."""
+    if not 0 < x < 1e-300:
+        return special.erfcinv(x)
+    return -special.ndtri_exp(math.log(x) - math.log(2)) / math.sqrt(2)
+
+
+NEAR |= {"erfcx": erfcx, "erfcinv": erfcinv, "normcdf": normcdf}
 
 
 def narrow_extreme(extreme, keeps_nan, *both):
