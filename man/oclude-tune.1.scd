@@ -2,7 +2,7 @@ oclude-tune(1)
 
 # NAME
 
-oclude-tune - find the fastest correct configuration of an OpenCL kernel
+oclude-tune - find the fastest correct configuration of an OpenCL or CUDA kernel
 
 # SYNOPSIS
 
@@ -28,6 +28,8 @@ Kernel Tuner's macros *block_size_x*, *grid_size_x* and so on, and *kernel_tuner
 are defined where the source mentions them. A parameter *loop_unroll_factor_*_name_
 with the value 0 removes its *#pragma unroll*.
 
+A parameter can also be an argument of a CUDA template: *-k 'sum<float,TILE>'*.
+
 After an interruption, run the same command again to continue.
 
 _problem.json_ describes the tuning problem in T1, a format that tuners share.
@@ -41,6 +43,13 @@ Expressions in the options are written in a subset of Python.
 *-g*, *--gsize* _x_[,_y_[,_z_]]
 	The size of the problem. It is rounded up to whole work-groups. Give it for any
 	kernel with more than one dimension.
+
+*--grid* _x_[,_y_[,_z_]]
+	The number of blocks, or work-groups, in every configuration. It takes the place
+	of *-g*, and suits a kernel whose loops stride over the grid.
+
+*--shared* _expression_
+	The bytes of a CUDA kernel's *extern \_\_shared\_\_* array.
 
 *--param* _name_=_values_
 	A macro and the values to try, separated by commas or as a Python list. The

@@ -266,7 +266,8 @@ static void add_opencl_options(GStrvBuilder *builder, const Job *job, const Devi
 }
 
 /* HIP is CUDA's language to clang, and the one that it compiles for OpenCL's address spaces. Its
- * warnings are off but for a few, since nvcc lets pass what clang makes errors of. */
+ * warnings are off but for a few, since nvcc lets pass what clang makes errors of. The job's level
+ * takes effect only in the passes. */
 static void add_cuda_options(GStrvBuilder *builder, const Job *job,
                              const DeviceInfo *device G_GNUC_UNUSED,
                              Allowance allowance G_GNUC_UNUSED)
@@ -274,9 +275,8 @@ static void add_cuda_options(GStrvBuilder *builder, const Job *job,
     g_strv_builder_add_many(builder, "-x", "hip", "--offload=spirv64", "--cuda-device-only",
                             "-nogpuinc", "-nogpulib", "-std=gnu++17", "-fno-builtin",
                             "-ffp-contract=on", "-fhip-new-launch-api", "-cuid=oclude",
-                            "-ferror-limit=0", "-Wno-everything", "-Wuninitialized",
-                            "-D__OPTIMIZE__=1", "-U__NO_INLINE__", NULL);
-    add_printf(builder, "-O%d", job->level);
+                            "-ferror-limit=0", "-Wno-everything", "-Wuninitialized", "-O2",
+                            "-fno-spell-checking", NULL);
     /* A header in quotes beside the source hides a stand-in of its name. */
     g_autofree char *beside = g_path_get_dirname(job->files->pdata[0]);
     add_printf(builder, "-iquote%s", beside);

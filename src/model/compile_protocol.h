@@ -29,7 +29,7 @@ typedef struct {
     size_t n_parts;
     MendOptions mending; /* for CUDA, its kernel is a template's instance to add */
     LanguageId language;
-    /* As in the command, for a front end that optimises the bitcode itself. */
+    /* For a front end that optimises the bitcode itself. */
     int level;
     bool with_variables;
 } SourceRequest;

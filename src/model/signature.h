@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/language.h"
 #include "model/type.h"
+#include "model/words.h"
 
 /* Numbered as in spir64 bitcode. */
 typedef enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC } Space;
@@ -90,6 +90,9 @@ DECLARE_CODEC(Signature, signature)
 Signature *signature_number_inputs(Signature *signature);
 Signature *signature_copy(const Signature *signature);
 
+/* NULL if the kernel uses none. */
+const Arg *signature_dynamic_shared(const Signature *signature);
+
 void signature_refuse(Signature *signature, const GError *reason);
 /* Fails with its refusal, if it has one. */
 bool signature_check(const Signature *signature, GError **error);
@@ -103,6 +106,15 @@ static inline const char *signature_symbol(const Signature *signature)
 static inline const Language *signature_language(const Signature *signature)
 {
     return &languages[signature->language];
+}
+
+/* One of oclude's sentences in the words of the kernel's language. */
+#define say_for(signature, text) say(signature_language(signature), text)
+
+/* For a file or folder, and different for each kernel of a unit. */
+static inline const char *signature_file_name(const Signature *signature)
+{
+    return strpbrk(signature->name, ":<(") ? signature_symbol(signature) : signature->name;
 }
 
 static inline const Leaf *arg_leaf(const Arg *arg, size_t index)
