@@ -6,7 +6,8 @@
 
 #define __OCLUDE_NO_ASYNC __OCLUDE_UNSUPPORTED("oclude has no asynchronous copies or barriers")
 #define __OCLUDE_ASYNC(T, name) template <class... Any> T name(const Any &...) __OCLUDE_NO_ASYNC;
-#define __OCLUDE_NO_ATOMIC_TYPE __attribute__((unavailable("oclude has only atomicAdd and its kin")))
+#define __OCLUDE_NO_ATOMIC_TYPE __OCLUDE_UNSUPPORTED("oclude has only atomicAdd and its kin")
+#define __OCLUDE_ATOMIC_MEMBER(name) template <class... Any> T name(const Any &...) const __OCLUDE_NO_ATOMIC_TYPE;
 
 namespace cuda {
 enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
@@ -34,8 +35,21 @@ __OCLUDE_ASYNC(pipeline<thread_scope_thread>, make_pipeline)
 __OCLUDE_ASYNC(void, memcpy_async)
 template <uint8_t prior, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &) __OCLUDE_NO_ASYNC;
 
-template <class T, thread_scope scope = thread_scope_system> struct __OCLUDE_NO_ATOMIC_TYPE atomic { T __value; };
-template <class T, thread_scope scope = thread_scope_system> struct __OCLUDE_NO_ATOMIC_TYPE atomic_ref { T *__value; };
+enum memory_order {
+    memory_order_relaxed, memory_order_consume, memory_order_acquire, memory_order_release, memory_order_acq_rel,
+    memory_order_seq_cst
+};
+template <class T> struct __atomic {
+    __OCLUDE_ATOMIC_MEMBER(load) __OCLUDE_ATOMIC_MEMBER(store) __OCLUDE_ATOMIC_MEMBER(exchange)
+    __OCLUDE_ATOMIC_MEMBER(compare_exchange_strong) __OCLUDE_ATOMIC_MEMBER(compare_exchange_weak)
+    __OCLUDE_ATOMIC_MEMBER(fetch_add) __OCLUDE_ATOMIC_MEMBER(fetch_sub) __OCLUDE_ATOMIC_MEMBER(fetch_min)
+    __OCLUDE_ATOMIC_MEMBER(fetch_max) __OCLUDE_ATOMIC_MEMBER(fetch_and) __OCLUDE_ATOMIC_MEMBER(fetch_or)
+    __OCLUDE_ATOMIC_MEMBER(fetch_xor)
+};
+template <class T, thread_scope scope = thread_scope_system> struct atomic : __atomic<T> { T __value; };
+template <class T, thread_scope scope = thread_scope_system> struct atomic_ref : __atomic<T> {
+    explicit atomic_ref(T &) __OCLUDE_NO_ATOMIC_TYPE;
+};
 }
 
 __OCLUDE_ASYNC(void, __pipeline_memcpy_async) __OCLUDE_ASYNC(void, __pipeline_commit) __OCLUDE_ASYNC(void, __pipeline_wait_prior)

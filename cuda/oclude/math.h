@@ -150,6 +150,11 @@ long long llabs(long long) __OCLUDE_COMPUTES(abs, "l");
 __OCLUDE_EXTREME(min)
 __OCLUDE_EXTREME(max)
 
+/* For the host, as templates that give way to any other. */
+#define __OCLUDE_ON_HOST(A, B) template <class = void> decltype(A() + B()) min(A, B); template <class = void> decltype(A() + B()) max(A, B);
+#define __OCLUDE_MIXED_ON_HOST(A, B) __OCLUDE_ON_HOST(A, A) __OCLUDE_ON_HOST(A, B) __OCLUDE_ON_HOST(B, A) __OCLUDE_ON_HOST(B, B)
+__OCLUDE_MIXED_ON_HOST(int, uint) __OCLUDE_MIXED_ON_HOST(long, ulong) __OCLUDE_MIXED_ON_HOST(float, double)
+
 #define __OCLUDE_BOTH(name) using ::name, ::name##f;
 namespace std {
 __OCLUDE_BOTH(acos) __OCLUDE_BOTH(acosh) __OCLUDE_BOTH(asin) __OCLUDE_BOTH(asinh) __OCLUDE_BOTH(atan)

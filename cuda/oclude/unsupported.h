@@ -14,12 +14,15 @@ void *__oclude_new() __OCLUDE_NO_HEAP(new);
 void __oclude_delete() __OCLUDE_NO_HEAP(delete);
 __OCLUDE_INLINE void *malloc(size_t) { return __oclude_malloc(); }
 __OCLUDE_INLINE void free(void *) { __oclude_free(); }
-__OCLUDE_MEMBER void *operator new(size_t) { return __oclude_new(); }
-__OCLUDE_MEMBER void *operator new[](size_t) { return __oclude_new(); }
-__OCLUDE_MEMBER void operator delete(void *) noexcept { __oclude_delete(); }
-__OCLUDE_MEMBER void operator delete[](void *) noexcept { __oclude_delete(); }
-__OCLUDE_MEMBER void operator delete(void *, size_t) noexcept { __oclude_delete(); }
-__OCLUDE_MEMBER void operator delete[](void *, size_t) noexcept { __oclude_delete(); }
+#define __OCLUDE_ALLOCATORS(...) \
+    __OCLUDE_MEMBER void *operator new(size_t __VA_ARGS__) { return __oclude_new(); } \
+    __OCLUDE_MEMBER void *operator new[](size_t __VA_ARGS__) { return __oclude_new(); } \
+    __OCLUDE_MEMBER void operator delete(void *__VA_ARGS__) noexcept { __oclude_delete(); } \
+    __OCLUDE_MEMBER void operator delete[](void *__VA_ARGS__) noexcept { __oclude_delete(); } \
+    __OCLUDE_MEMBER void operator delete(void *, size_t __VA_ARGS__) noexcept { __oclude_delete(); } \
+    __OCLUDE_MEMBER void operator delete[](void *, size_t __VA_ARGS__) noexcept { __oclude_delete(); }
+__OCLUDE_ALLOCATORS()
+__OCLUDE_ALLOCATORS(, std::align_val_t)
 namespace std { using ::clock, ::free, ::malloc; }
 
 #define __OCLUDE_RUNTIME(name) cudaError_t name(...) __OCLUDE_UNSUPPORTED("oclude has no runtime on the device");

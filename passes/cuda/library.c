@@ -18,23 +18,28 @@ typedef struct {
     const char *obstacle;
 } Translation;
 
-/* Its only value, if this is a variable as -O0 keeps them: stored once, and otherwise only loaded.
- */
-static LLVMValueRef only_value(LLVMValueRef address)
+/* False if the variable gets a second value, or its address goes elsewhere. */
+static bool find_only_store(LLVMValueRef address, LLVMValueRef *value)
 {
-    LLVMValueRef variable = LLVMIsAAddrSpaceCastInst(address) ? LLVMGetOperand(address, 0) : NULL;
-    if (!LLVMIsAAllocaInst(variable) || LLVMGetNextUse(LLVMGetFirstUse(variable)))
-        return NULL;
-    LLVMValueRef value = NULL;
     for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsALoadInst(user))
-            continue;
-        if (value || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, 0) == address)
-            return NULL;
-        value = LLVMGetOperand(user, 0);
+        if (LLVMIsAStoreInst(user) && !*value && LLVMGetOperand(user, 0) != address)
+            *value = LLVMGetOperand(user, 0);
+        else if (LLVMIsAAddrSpaceCastInst(user)
+                     ? !find_only_store(user, value)
+                     : !LLVMIsALoadInst(user) && builtin_kind(user) != BUILTIN_HINT)
+            return false;
     }
-    return value;
+    return true;
+}
+
+/* Variables are still in memory. NULL unless this is one that only ever gets one value. */
+static LLVMValueRef only_value(LLVMValueRef address)
+{
+    LLVMValueRef value = NULL;
+    while (LLVMIsAAddrSpaceCastInst(address))
+        address = LLVMGetOperand(address, 0);
+    return LLVMIsAAllocaInst(address) && find_only_store(address, &value) ? value : NULL;
 }
 
 static bool keeps_address(const Kernel *kernel, LLVMValueRef pointer)
@@ -168,6 +173,7 @@ static gboolean translate_specifier(const GMatchInfo *match, GString *format, vo
         translation->obstacle = argument ? translation->obstacle : "a string that is no literal";
     } else if (strchr("aAeEfFgG", conversion)) {
         argument = build_as(kernel, argument, LLVMDoubleTypeInContext(kernel->context));
+        g_string_append_c(format, 'l'); /* or PoCL rounds it to a float */
     } else {
         bool is_long = conversion == 'p' || (conversion != 'c' && *length && *length != 'h');
         argument = build_as(kernel, argument, kernel_int_type(kernel, is_long ? 64 : 32));

@@ -105,7 +105,9 @@ def make_inputs(file, kernel):
 
 
 def run(file, kernel, inputs, rows, options):
-    command = ["oclude", file, "-k", kernel, "-g", "256", "-l", "64", "-d", "cpu", "-i", "-x", "300"]
+    command = ["oclude", file, "-k", kernel, "-g", "256", "-d", "cpu", "-i", "-x", "300"]
+    # PoCL builds such long kernels many times faster without guards, and for blocks of one thread.
+    command += ["-l", "1", "--unchecked"]
     command += ["--size", f"out={rows * THREADS}", "--save", "saved", "--format", "json"]
     for name, array in inputs.arrays.items():
         np.save(f"{name}.npy", array)

@@ -9,7 +9,8 @@ static const struct {
     const char *pattern;
     const char *words;
 } unsupported[] = {
-    {"^(?:call to |no matching .*)?('.*') is unavailable: (.*)", "\\1 is not supported: \\2"},
+    {"^(?:call to |no matching .*)?'(.*?)(?:<.*>)?' is unavailable: (.*)",
+     "'\\1' is not supported: \\2"},
     {"^call to unavailable (?:member )?function ('.*'): (.*)", "\\1 is not supported: \\2"},
     {"__global__ function ('.*') in __(?:global|device)__ function|^call to global function",
      "launching a kernel from the device is not supported"},

@@ -22,7 +22,7 @@
     sincos##f(a, &first, &second); PUT(AS(sin(a), first)); PUT(AS(cos(a), second)); \
     sincospi##f(a, &first, &second); PUT(AS(sinpi(a), first)); PUT(AS(cospi(a), second)); \
     PUT(AS(modf(b), modf##f(b, &first))); PUT(AS(trunc(b), first)); PUT(AS(frexp(c), frexp##f(c, &n))); PUT(AS(ilogb(c) + 1, n)); \
-    PUT(AS(remainder(c, 0.375), remquo##f(c, 0.375f, &n))); PUT(AS(lrint(c / 0.375) % 8, n % 8))
+    PUT(AS(remainder(c, 0.375), remquo##f(c, 0.375##f, &n))); PUT(AS(lrint(c / 0.375) % 8, n % 8))
 #define COMPLEX(f) \
     PUT(AS(near((y * z).real), cuCreal##f(cuCmul##f(y, z)))); PUT(AS(near((z / y).imag), cuCimag##f(cuCdiv##f(z, y)))); \
     PUT(AS(near((y * y + z).imag), cuCfma##f(y, y, z).y)); PUT(AS(near(abs(y + z)), cuCabs##f(cuCadd##f(y, z)))); \
@@ -35,6 +35,9 @@ __global__ void floats(const float *as, const float *bs, const float *cs, long l
     cuComplex y = make_cuComplex(c, 2), z = make_cuFloatComplex(3, -c);
     UNARY(f); OTHERS(f); COMPLEX(f);
     PUT(fdividef(a, b)); PUT(__saturatef(a)); PUT(AS(pi, CUDART_PI_F)); PUT(AS(inf, CUDART_INF_F));
+    PUT(__cosf(c)); PUT(__sinf(c)); PUT(__tanf(c / 8)); PUT(__expf(b)); PUT(__exp10f(c)); PUT(__logf(c));
+    PUT(__log2f(c)); PUT(__log10f(c)); PUT(__powf(c, b)); PUT(__fdividef(b, c)); PUT(__tanhf(b));
+    __sincosf(c, &first, &second); PUT(AS(__sinf(c), first)); PUT(AS(__cosf(c), second));
 }
 
 __global__ void doubles(const double *as, const double *bs, const double *cs, long long *out)
@@ -44,13 +47,4 @@ __global__ void doubles(const double *as, const double *bs, const double *cs, lo
     cuDoubleComplex y = make_cuDoubleComplex(c, 2), z = make_cuDoubleComplex(3, -c);
     UNARY(); OTHERS(); COMPLEX();
     PUT(AS(pi, M_PI)); PUT(AS(log(2), CUDART_LN2));
-}
-
-__global__ void fast(const float *as, const float *bs, const float *cs, long long *out)
-{
-    START;
-    float b = bs[i], c = cs[i], first, second;
-    PUT(__cosf(c)); PUT(__sinf(c)); PUT(__tanf(c / 8)); PUT(__expf(b)); PUT(__exp10f(c)); PUT(__logf(c));
-    PUT(__log2f(c)); PUT(__log10f(c)); PUT(__powf(c, b)); PUT(__fdividef(b, c)); PUT(__tanhf(b));
-    __sincosf(c, &first, &second); PUT(AS(__sinf(c), first)); PUT(AS(__cosf(c), second));
 }

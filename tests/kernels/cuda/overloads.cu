@@ -1,7 +1,8 @@
 // C++'s overloads, with and without the standard headers.
+#include <assert.h>
+#include <new>
 #ifdef WITH_HEADERS
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 #include <complex>
 #include <cstdlib>
@@ -11,7 +12,6 @@
 #include <device_launch_parameters.h>
 #include <limits>
 #include <math.h>
-#include <new>
 using namespace std;
 static_assert(cuda::std::is_same<uint, unsigned>::value);
 #endif
@@ -42,6 +42,7 @@ __global__ void overloads(float x, int n, double *out)
 {
     IS(float, sqrt(x)); IS(float, std::exp(x)); IS(double, sqrt(n)); IS(double, pow(x, 2.0)); IS(float, abs(x));
     IS(double, max(x, 1.0)); IS(unsigned, min(n, 1u)); IS(long, abs(1l)); IS(bool, std::isnan(x)); IS(float, rsqrt(x));
+    IS(float, pow(x, n)); IS(float, std::pow(x, n));
     int sum = 0, words[3];
     for (int each : {1, n, 5})
         sum += each;
@@ -69,9 +70,10 @@ __global__ void counted(const float *in, float *out)
     atomicAdd(out + 32, x);
 }
 
-__global__ void asserts(const int *in)
+__global__ void asserts(int *in)
 {
     assert(in[0] == 1);
+    in[0]++;
 }
 
 // Nothing here may cost a warning.
