@@ -73,7 +73,7 @@ zeroed() {
 }
 
 @test "a program's own atomicAdd for double is the one that runs" {
-    profile "$CUDA/atomics.cu" -k add_double -DOWN_ADD -g 1 -i --save saved
+    profile "$CUDA/atomics.cu" -k add_double -D__CUDA_ARCH__=520 -g 1 -i --save saved
     expect_ok
     saved d '[-1]'
 }

@@ -53,8 +53,8 @@ __OCLUDE_REAL(fma, fma, __OCLUDE_XXX, (float, float, float), (double, double, do
 template <class A, class B, class C>
 __OCLUDE_INLINE __oclude_promoted<A, B, C> fma(A a, B b, C c) { return fma((double)a, (double)b, (double)c); }
 
-float pow(float, int) __OCLUDE_COMPUTES(pown, "fi");
 double pow(double, int) __OCLUDE_COMPUTES(pown, "di");
+__OCLUDE_INLINE double pow(float x, int n) { return pow((double)x, n); }
 __OCLUDE_INLINE float fdividef(float a, float b) { return a / b; }
 
 /* OpenCL lacks these, so the printer supplies them. */

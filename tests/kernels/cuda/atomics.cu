@@ -2,8 +2,8 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-// As older programs have it, without a test of __CUDA_ARCH__ that would leave it out.
-#ifdef OWN_ADD
+// Older programs have their own.
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ < 600
 __device__ double atomicAdd(double *to, double value)
 {
     return *to = -1;

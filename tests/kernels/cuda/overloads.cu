@@ -42,7 +42,7 @@ __global__ void overloads(float x, int n, double *out)
 {
     IS(float, sqrt(x)); IS(float, std::exp(x)); IS(double, sqrt(n)); IS(double, pow(x, 2.0)); IS(float, abs(x));
     IS(double, max(x, 1.0)); IS(unsigned, min(n, 1u)); IS(long, abs(1l)); IS(bool, std::isnan(x)); IS(float, rsqrt(x));
-    IS(float, pow(x, n)); IS(float, std::pow(x, n));
+    IS(double, pow(x, n)); IS(double, std::pow(x, n));
     int sum = 0, words[3];
     for (int each : {1, n, 5})
         sum += each;
