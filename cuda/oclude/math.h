@@ -53,8 +53,8 @@ __OCLUDE_REAL(fma, fma, __OCLUDE_XXX, (float, float, float), (double, double, do
 template <class A, class B, class C>
 __OCLUDE_INLINE __oclude_promoted<A, B, C> fma(A a, B b, C c) { return fma((double)a, (double)b, (double)c); }
 
-float pow(float, int) __OCLUDE_COMPUTES(pown, "fi");
 double pow(double, int) __OCLUDE_COMPUTES(pown, "di");
+__OCLUDE_INLINE double pow(float x, int n) { return pow((double)x, n); }
 __OCLUDE_INLINE float fdividef(float a, float b) { return a / b; }
 
 /* OpenCL lacks these, so the printer supplies them. */
@@ -96,6 +96,10 @@ __OCLUDE_OF_TYPE(double, "d", )
 __OCLUDE_OTHERS(float, "f", f)
 __OCLUDE_OTHERS(float, "f", )
 __OCLUDE_OTHERS(double, "d", )
+
+template <class A, class B>
+__OCLUDE_INLINE __oclude_promoted<A, B> remquo(A a, B b, int *quotient) { return remquo((double)a, (double)b, quotient); }
+template <class A> __OCLUDE_INLINE __oclude_promoted<A> frexp(A a, int *exponent) { return frexp((double)a, exponent); }
 
 #define __OCLUDE_OF_INTEGER(Result, name) \
     template <class A, class = __oclude_promoted<A>> __OCLUDE_INLINE Result name(A a) { return name((double)a); }
@@ -145,6 +149,11 @@ long long llabs(long long) __OCLUDE_COMPUTES(abs, "l");
     unsigned long long ull##name(unsigned long long, unsigned long long) __OCLUDE_COMPUTES(name, "mm");
 __OCLUDE_EXTREME(min)
 __OCLUDE_EXTREME(max)
+
+/* For the host, as templates that give way to any other. */
+#define __OCLUDE_ON_HOST(A, B) template <class = void> decltype(A() + B()) min(A, B); template <class = void> decltype(A() + B()) max(A, B);
+#define __OCLUDE_MIXED_ON_HOST(A, B) __OCLUDE_ON_HOST(A, A) __OCLUDE_ON_HOST(A, B) __OCLUDE_ON_HOST(B, A) __OCLUDE_ON_HOST(B, B)
+__OCLUDE_MIXED_ON_HOST(int, uint) __OCLUDE_MIXED_ON_HOST(long, ulong) __OCLUDE_MIXED_ON_HOST(float, double)
 
 #define __OCLUDE_BOTH(name) using ::name, ::name##f;
 namespace std {

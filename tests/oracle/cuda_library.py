@@ -105,14 +105,16 @@ def make_inputs(file, kernel):
 
 
 def run(file, kernel, inputs, rows, options):
-    command = ["oclude", file, "-k", kernel, "-g", "256", "-l", "64", "-d", "cpu", "-i", "-x", "300"]
+    command = ["oclude", file, "-k", kernel, "-g", "256", "-d", "cpu", "-i", "-x", "300"]
+    # PoCL builds such long kernels many times faster without guards, and for blocks of one thread.
+    command += ["-l", "1", "--unchecked"]
     command += ["--size", f"out={rows * THREADS}", "--save", "saved", "--format", "json"]
     for name, array in inputs.arrays.items():
         np.save(f"{name}.npy", array)
         command += ["--arg", f"{name}s={name}.npy"]
     result = json.loads(subprocess.run(command + options, stdout=subprocess.PIPE, check=False).stdout)
     assert result["status"] == "ok", result["error"]
-    return np.load("saved/out.out.npy").reshape(rows, THREADS)
+    return np.load("saved/out/out.npy").reshape(rows, THREADS)
 
 
 def agrees(word, expected, form):
