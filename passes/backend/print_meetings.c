@@ -26,9 +26,10 @@ static uint64_t most_items(const Kernel *kernel)
     if (kernel->signature->required_local[0])
         return volume(kernel->signature->required_local);
     uint64_t of_device = kernel->plan->max_group_size;
-    uint64_t of_language = signature_language(kernel->signature)->most_items;
-    return MIN(of_device ? of_device : USUAL_MAX_GROUP_SIZE,
-               of_language ? of_language : UINT64_MAX);
+    const Signature *signature = kernel->signature;
+    uint64_t of_source =
+        signature->most_items ? signature->most_items : signature_language(signature)->most_items;
+    return MIN(of_device ? of_device : USUAL_MAX_GROUP_SIZE, of_source ? of_source : UINT64_MAX);
 }
 
 void append_meeting_code(GString *source, const Printer *printer)
