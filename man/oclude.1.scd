@@ -2,7 +2,7 @@ oclude(1)
 
 # NAME
 
-oclude - count the instructions of an OpenCL kernel, and time it
+oclude - count the instructions of an OpenCL or CUDA kernel, and time it
 
 # SYNOPSIS
 
@@ -181,6 +181,13 @@ else. The report ends with the options that repeat the launch.
 *--size* _name_=_count_
 	The number of elements of a global, constant or local buffer. For an image,
 	give its width, its height and any depth, as in *640x480* or *64x64x16*.
+
+*--sub-group-size* _n_
+	Emulate sub-groups of _n_ work-items, a power of two up to 64, and define the
+	macros of their extensions. Without it, oclude emulates sub-groups of 32 where
+	the device lacks what the source needs. A kernel's
+	*intel_reqd_sub_group_size* comes first, and a warp of CUDA is always 32. An
+	OpenCL kernel with emulated sub-groups has counts, and no times.
 
 *--seed* _n_
 	The seed for random contents. The default is 0, so the same command gets the

@@ -69,7 +69,7 @@ __attribute__((intel_reqd_sub_group_size(8))) kernel void k(global const uint *i
 END
     profile k.cl -g 32 -l 16 --arg in=iota --size in=64 --size out=64 -i --save saved
     expect_ok '.counts.calls.intel_sub_group_block_read2 == 32, count("load global") == 0,
-        .counts.bytes.global == {read: 256, written: 256}, .checks.races == "none", .warnings == null'
+        .counts.bytes == {global_read: 256, global_written: 256}, .checks.races == "none", .warnings == null'
     python -c 'import numpy as np; assert (np.load("saved/out/out.npy") == np.arange(64) ^ 8).all()'
     profile k.cl -g 32 -l 16 --size in=63 --size out=64 -i
     expect_failure out-of-bounds "k.cl:4: reads in[63]"
@@ -79,7 +79,7 @@ END
     local sum=("$KERNELS/subgroups.cl" -k group_sum -l 64 --sub-group-size 16 --arg in=ones -x 120)
     profile "${sum[@]}" -g 2097152 -i --keep kept --save saved
     expect_ok '.counts.calls.sub_group_reduce_add == 2097152 / 64 * 80,
-        .counts.bytes.local == {read: (2097152 / 4), written: (2097152 / 4)}'
+        (.counts.bytes | [.local_read, .local_written]) == [524288, 524288]'
     [ -s kept/lean.cl ]
     python -c 'import numpy as np; assert np.load("saved/out/out.npy").tolist() == [64] * 32768'
     run --separate-stderr oclude trace "${sum[@]}" -g 64 --item 0 -d cpu
@@ -146,4 +146,10 @@ END
     expect_clean
     warps relay --arg partner=4
     expect_problem data-race "warps.cu:74:" "line 77"
+}
+
+@test "the races of random accesses and masks are those that vector clocks find" {
+    run oracle lane_races 0 12
+    expect_exit 0
+    contains "$output" "none of 0" "one of"
 }

@@ -147,10 +147,8 @@ static Trial *run(Checker *checker, ShadowOptions *shadow)
                 &checker->error, STATUS_UNSUPPORTED, NULL, 0,
                 say_for(checker->session->signature, "some work-items never came to their end"));
         else if (shadow_finding(trial, FINDING_LANES_WRAPPED))
-            error_set(
-                &checker->error, STATUS_UNSUPPORTED, NULL, 0,
-                say_for(checker->session->signature,
-                        "the lanes of a sub-group meet more often than the race check can count"));
+            error_set(&checker->error, STATUS_UNSUPPORTED, NULL, 0,
+                      "lanes meet more often than the race check can count");
         if (checker->error)
             return NULL;
         /* The optimiser may have dropped an access that reaches further than all others. */

@@ -108,8 +108,9 @@ static void drop_emulated_errors(Compiler *compiler, GError **error)
     g_autoptr(GError) rest = NULL;
     if (!g_regex_match_simple("error: .*(" EXTENSION_SIGN ")", (*error)->message, G_REGEX_RAW, 0))
         return;
-    Dialect dialect = {compiler->job->language,
-                       strstr((*error)->message, "intel_sub_group") ? ALLOW_INTEL : ALLOW_EXTENSIONS};
+    Dialect dialect = {compiler->job->language, strstr((*error)->message, "intel_sub_group")
+                                                    ? ALLOW_INTEL
+                                                    : ALLOW_EXTENSIONS};
     if (attempt(compiler, dialect, &rest) || status_of(rest) != STATUS_COMPILE_ERROR)
         return;
     g_clear_error(error);

@@ -43,7 +43,6 @@ const Synonym cuda_vocabulary[] = {
     {"__attribute__((aligned(N)))", "__align__(N)"},
     {"use vload and vstore", "use memcpy"},
     {"vload and vstore take any element", "memcpy takes any address"},
-    {"OpenCL C forbids", "oclude cannot run"},
     {0},
 };
 
