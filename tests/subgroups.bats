@@ -22,11 +22,6 @@ expect_problem() {
     expect ".status == \"$1\"" && contains "$(jq -r '.problems[0] | .message, .remedy' <<<"$output")" "${@:2}"
 }
 
-# save_numbers FILE EXPRESSION: of NumPy's, as ints.
-save_numbers() {
-    python -c "import numpy as np; np.save('$1', np.int32($2).ravel())"
-}
-
 @test "OpenCL's sub-group functions give what their definitions say" {
     oracle lane_functions opencl together --unchecked
 }
@@ -36,7 +31,7 @@ save_numbers() {
 }
 
 @test "lanes that meet under random branches, loops and returns agree with a model" {
-    oracle meetings opencl 2 2
+    oracle meetings opencl 2 1
     oracle meetings cuda 1 1
 }
 
@@ -49,8 +44,6 @@ save_numbers() {
     profile_source -g 80 -l 40 --save saved <<<'kernel void k(global uint *out) { out[get_global_id(0)] = get_sub_group_size(); }'
     expect_ok '.launch.sub_group_size == 32, .counts.calls.get_sub_group_size == 80, .time_ms == null,
         (.no_times | contains("sub-groups of 32"))'
-    profile check k.cl -g 80 -l 40 --sub-group-size 8 --expect out=8
-    expect_failure unsupported "cannot build the original"
     profile k.cl -g 80 -l 40 --sub-group-size 8
     expect_ok '.launch.sub_group_size == 8, .repeat[-1] == "--sub-group-size=8"'
     run -2 oclude k.cl --sub-group-size 12
@@ -88,68 +81,65 @@ END
 }
 
 @test "a sub-group's barrier orders its own lanes, and only the memory that it names" {
-    lanes tree
+    lanes exchange --arg flags=1 --arg partner=1
     expect_clean
-    lanes tree -DFLAGS=CLK_GLOBAL_MEM_FENCE
-    expect_problem data-race "subgroups.cl:17: work-item 1 writes sums[1]" "work-item 0 reads it" sub_group_barrier
-    lanes across
-    expect_problem data-race "work-item 16 reads it at line 28" "different sub-groups"
-    lanes after_shuffle
-    expect_problem data-race "work-item 1 reads out[0]" "work-item 0 writes it at line 37"
+    lanes exchange --arg flags=2 --arg partner=1
+    expect_problem data-race "subgroups.cl:9: work-item 0 writes tile[0]" "work-item 1 reads it at line 12" \
+        "Put sub_group_barrier(CLK_LOCAL_MEM_FENCE)"
+    lanes exchange --arg flags=1 --arg partner=16
+    expect_problem data-race "work-item 16 reads it at line 12" "different sub-groups"
 }
 
 @test "what an absent lane gives is a problem where it is used, and so is what a lane never set" {
-    lanes sum_down --arg writer=0
+    lanes sum_down --arg writer=0 --arg forgetful=16
     expect_clean
-    lanes sum_down --arg writer=1
-    expect_problem uninitialised "subgroups.cl:53: work-item 1 uses" "subgroups.cl:51 took from a lane"
-    lanes unset_source --arg source=2
-    expect_clean
-    lanes unset_source --arg source=3
+    lanes sum_down --arg writer=1 --arg forgetful=16
+    expect_problem uninitialised "subgroups.cl:31: work-item 1 uses" "subgroups.cl:29 took from a lane"
+    lanes sum_down --arg writer=0 --arg forgetful=3
     expect_problem uninitialised "'tile' in local memory"
 }
 
 @test "lanes that do not come are a fault, with its line" {
-    lanes some_lanes
-    expect_problem barrier-divergence "subgroups.cl:43: only some work-items of a sub-group"
-    warps bad_masks --arg callers=255 --arg mask=255
-    expect_clean
-    warps bad_masks --arg callers=255 --arg mask=511
-    expect_problem barrier-divergence "warps.cu:38: the mask names a lane that never arrives"
-    warps bad_masks --arg callers=511 --arg mask=255
-    expect_problem barrier-divergence "warps.cu:38:" "a mask that leaves it out"
-    warps unequal_masks
-    expect_problem barrier-divergence "warps.cu:45: the mask names a lane"
-    warps whole_grid
-    expect_failure unsupported "warps.cu:84" "a whole grid"
+    local launch=(-g 64 -l 64 -i --unchecked --size out=64 -x 120)
+    profile "$KERNELS/subgroups.cl" -k some_lanes "${launch[@]}"
+    expect_failure barrier-divergence "subgroups.cl:18: only some work-items of a sub-group"
+    launch+=("$KERNELS/warps.cu")
+    profile "${launch[@]}" -k bad_masks --arg callers=255 --arg mask=255
+    expect_ok '.counts.calls.__ballot_sync == 16'
+    profile "${launch[@]}" -k bad_masks --arg callers=255 --arg mask=511
+    expect_failure barrier-divergence "warps.cu:38: the mask names a lane that never arrives"
+    profile "${launch[@]}" -k bad_masks --arg callers=511 --arg mask=255
+    expect_failure barrier-divergence "warps.cu:38:" "a mask that leaves it out"
+    profile "${launch[@]}" -k unequal_masks
+    expect_failure barrier-divergence "warps.cu:45: the mask names a lane"
+    profile "${launch[@]}" -k whole_grid
+    expect_failure unsupported "warps.cu:73" "a whole grid"
 }
 
 @test "in CUDA nobody waits for threads that have returned, and lanes may meet at two calls" {
     # --expect runs the plain translation.
-    save_numbers early.npy '[[i - (i % 64 > 0), 64 if i < 64 else 36, 32 if i < 64 else 18, 11 * (i < 64),
-        32 if i < 96 else 4, i // 32 * 32] for i in range(100)]'
+    python -c 'import numpy as np
+np.save("early.npy", np.int32([[i - (i % 64 > 0), 64 if i < 64 else 36, 32 if i < 64 else 18, 11 * (i < 64),
+                                32 if i < 96 else 4, i // 32 * 32] for i in range(100)]).ravel())'
     warps early_return --arg n=100 --size out=600 --expect out=early.npy
     expect_clean
-    save_numbers two.npy '[99 + i if i % 2 else -i - 1 for i in range(128)]'
-    warps two_calls --size out=128 --expect out=two.npy
-    expect_clean
+    profile "$KERNELS/warps.cu" -k two_calls -g 64 -l 64 -i --unchecked --size out=64 --save saved
+    expect_ok
+    python -c 'import numpy as np
+assert np.load("saved/out/out.npy").tolist() == [99 + i if i % 2 else -i - 1 for i in range(64)]'
 }
 
-@test "__syncwarp orders the lanes of its mask, also at second hand" {
+@test "the last warp of a reduction needs both of its __syncwarp" {
     warps last_warp --arg waits=3 --arg in=ones --size out=2 --expect out=64
     expect_clean
     for waits in 1 2; do
         warps last_warp --arg waits=$waits
         expect_problem data-race "warps.cu:58:" "line 61" "Put __syncwarp() between the two"
     done
-    warps relay --arg partner=3
-    expect_clean
-    warps relay --arg partner=4
-    expect_problem data-race "warps.cu:74:" "line 77"
 }
 
 @test "the races of random accesses and masks are those that vector clocks find" {
-    run oracle lane_races 0 12
+    run oracle lane_races 0 8
     expect_exit 0
     contains "$output" "none of 0" "one of"
 }

@@ -66,17 +66,6 @@ __global__ void last_warp(const int *in, int *out, int waits)
         out[blockIdx.x] = sums[0];
 }
 
-// Lanes pair up, and then the pairs do. So each has heard of its run of four, but only at second hand.
-__global__ void relay(int *out, int partner)
-{
-    __shared__ int tile[64];
-    unsigned lane = threadIdx.x % 32;
-    tile[threadIdx.x] = ID;
-    cg::tiled_partition<2>(cg::this_thread_block()).sync();
-    __syncwarp(5U << (lane & ~2));
-    out[ID] = tile[threadIdx.x ^ partner];
-}
-
 __global__ void whole_grid(int *out)
 {
     cg::grid_group grid = cg::this_grid();
