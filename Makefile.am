@@ -163,7 +163,7 @@ dist_profiles_DATA = \
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
-EXTRA_DIST = README bench cuda examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
+EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
 	passes/backend/library.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	passes/backend/meetings.cl passes/backend/lane_order.cl passes/backend/half.cl \
@@ -175,7 +175,7 @@ include tests/local.mk
 CLEANFILES = $(BUILT_SOURCES) $(man1_MANS)
 
 # A folder in EXTRA_DIST is copied whole, with whatever the build, Python and editors left in it.
-dist-hook:
+dist-hook: dist-stand-ins
 	cd "$(distdir)" && rm -rf python/build && find . \( -name __pycache__ -o -name '*.egg-info' \
 		-o -name .mypy_cache -o -name .ruff_cache -o -name '*~' -o -name '*.$(OBJEXT)' \
 		-o -name $(DEPDIR) -o -name $(am__dirstamp) \) -prune -exec rm -rf {} +

@@ -15,7 +15,7 @@ without oclude. The folder has the kernel, its headers, its inputs and outputs, 
 host program in C and a Makefile. In it, *make run* times the kernel and checks its
 outputs. That needs only a C compiler, GNU make and OpenCL.
 
-For a CUDA kernel, the folder has the translation into OpenCL C that oclude times,
+For a CUDA kernel, the folder has the translation into OpenCL C,
 and a README that says so.
 
 To add a kernel to the folder, export again with the same *-o*. If a kernel from

@@ -231,7 +231,7 @@ else. The report ends with the options that repeat the launch.
 	Write the intermediate files and the build logs. counted.bc is the bitcode that
 	is counted, and instrumented.cl is the kernel with counters and guards. lean.cl
 	is the specialised kernel, which counts a large launch. original.cl is the
-	preprocessed source that is timed.
+	preprocessed source that is timed. For CUDA on an NVIDIA GPU, that is native.cu.
 
 *-v*, *--verbose*
 	Name each stage on stderr.

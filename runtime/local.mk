@@ -4,6 +4,9 @@ oclude_run_SOURCES += \
 	%D%/build.c %D%/build.h \
 	%D%/compare.c %D%/compare.h \
 	%D%/contents.c %D%/contents.h \
+	%D%/cuda/driver.c %D%/cuda/driver.h \
+	%D%/cuda/module.c %D%/cuda/module.h \
+	%D%/cuda/native.c %D%/cuda/native.h \
 	%D%/device.c %D%/device.h \
 	%D%/flush.c %D%/flush.h \
 	%D%/kernel.c %D%/kernel.h \

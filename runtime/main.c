@@ -4,6 +4,7 @@
 #include "base/memory_file.h"
 #include "build.h"
 #include "compare.h"
+#include "cuda/native.h"
 #include "launch.h"
 #include "measure.h"
 #include "outputs.h"
@@ -16,6 +17,7 @@ typedef struct {
     Arguments arguments;
     Flusher flusher;
     GHashTable *kernels; /* handle -> Kernel */
+    GHashTable *natives; /* handle -> Native */
 } Server;
 
 static bool handle_devices(void *state G_GNUC_UNUSED, void *request G_GNUC_UNUSED, void *reply,
@@ -42,6 +44,7 @@ static bool handle_forget(void *state, void *request G_GNUC_UNUSED, void *reply 
 {
     Server *server = state;
     g_hash_table_remove_all(server->kernels);
+    g_hash_table_remove_all(server->natives);
     arguments_forget_contents(&server->arguments);
     return true;
 }
@@ -50,9 +53,11 @@ static bool handle_build(void *state, void *asked, void *reply, GError **error)
 {
     Server *server = state;
     BuildRequest *request = asked;
-    Kernel *kernel = kernel_new(&server->device, request, reply, error);
+    void *kernel = request->is_native ? (void *)native_new(&server->device, request, reply, error)
+                                      : (void *)kernel_new(&server->device, request, reply, error);
     if (kernel)
-        g_hash_table_insert(server->kernels, GSIZE_TO_POINTER(request->kernel), kernel);
+        g_hash_table_insert(request->is_native ? server->natives : server->kernels,
+                            GSIZE_TO_POINTER(request->kernel), kernel);
     return kernel;
 }
 
@@ -87,15 +92,22 @@ static bool handle_count(void *state, void *asked, void *answer, GError **error)
     return !request->find_nonfinite || outputs_find_nonfinite(&server->arguments, reply, error);
 }
 
+static bool time_kernel(Server *server, TimeRequest *request, Times *times, GError **error)
+{
+    return bind(server, request->kernel, &request->launch, error) &&
+           flusher_prepare(&server->flusher, &server->device, request->flush_bytes, error) &&
+           (request->kernel_only
+                ? launch_plain(&server->arguments, &server->flusher, false, times, error)
+                : launch_timed(&server->arguments, &server->flusher, times, error));
+}
+
 static bool handle_time(void *state, void *asked, void *times, GError **error)
 {
     Server *server = state;
     TimeRequest *request = asked;
-    bool done = bind(server, request->kernel, &request->launch, error) &&
-                flusher_prepare(&server->flusher, &server->device, request->flush_bytes, error) &&
-                (request->kernel_only
-                     ? launch_plain(&server->arguments, &server->flusher, false, times, error)
-                     : launch_timed(&server->arguments, &server->flusher, times, error));
+    Native *native = g_hash_table_lookup(server->natives, GSIZE_TO_POINTER(request->kernel));
+    bool done = native ? native_time(native, request, times, error)
+                       : time_kernel(server, request, times, error);
     g_string_free(take_printed(), true);
     return done;
 }
@@ -147,12 +159,14 @@ int main(void)
         {&save_operation, handle_save},       {&compare_operation, handle_compare},
     };
     dup2(memory_file_new("", 0), STDOUT_FILENO);
-    Server server = {.arguments.device = &server.device,
-                     .kernels =
-                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)kernel_unref)};
+    Server server = {
+        .arguments.device = &server.device,
+        .kernels = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)kernel_unref),
+        .natives = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)native_free)};
     channel_serve(handlers, G_N_ELEMENTS(handlers), &server);
     arguments_clear(&server.arguments);
     g_hash_table_unref(server.kernels);
+    g_hash_table_unref(server.natives);
     flusher_clear(&server.flusher);
     build_forget_all();
     device_close(&server.device);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The front end for CUDA: whole files, the kernels in them, and what they get from their host.
+# shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
 PROGRAM=$KERNELS/cuda/program.cu

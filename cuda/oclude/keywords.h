@@ -24,16 +24,25 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant, annotate("__constant__")))
 #define __managed__ __attribute__((device))
-#define __grid_constant__
-#define __forceinline__ inline
 #define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+#define __cluster_dims__(...) __attribute__((unavailable("oclude has no clusters of blocks")))
+
+#ifdef __OCLUDE_FOR_NVRTC
+#define __constant__ __attribute__((constant))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __maxnreg__(registers) __attribute__((maxnreg(registers)))
+#else
+#define __constant__ __attribute__((constant, annotate("__constant__")))
+#define __grid_constant__
+#define __forceinline__ inline
 #define __launch_bounds__(...) __attribute__((annotate("__launch_bounds__", __VA_ARGS__)))
 #define __maxnreg__(registers)
-#define __cluster_dims__(...) __attribute__((unavailable("oclude has no clusters of blocks")))
+#endif
 
 #define __OCLUDE_BUILT_IN(symbol) __asm__(symbol) __attribute__((device, leaf, nothrow))
 #define __OCLUDE_CALLS(name, codes) __OCLUDE_BUILT_IN(#name ":" codes)

@@ -12,8 +12,6 @@ typedef struct {
     LLVMValueRef variable; /* that it stands for, or NULL */
     bool has_copy;         /* the variable is a private one, which starts as the argument */
     bool is_byval;
-    size_t whole; /* of a member: the argument that holds its pointer, and where */
-    size_t offset;
 } Destination;
 
 typedef struct {
@@ -70,7 +68,9 @@ static void add_members(Gathering *gathering, size_t whole, const GArray *pointe
             buffer_for(g_strconcat(gathering->signature->args[whole].name, pointer->path, NULL),
                        pointer->type);
         arg.origin = ARG_OF_MEMBER;
-        add_argument(gathering, arg, (Destination){.whole = whole, .offset = pointer->offset});
+        arg.holder = whole;
+        arg.offset = pointer->offset;
+        add_argument(gathering, arg, (Destination){0});
     }
 }
 
@@ -152,6 +152,7 @@ static void add_variable(Gathering *gathering, LLVMValueRef variable, GBytes *in
     if (ir_is_pointer_type(held) && is_fixed) {
         arg = buffer_for(name, declared);
         arg.origin = ARG_OF_MEMBER;
+        arg.holder = gathering->n_destinations;
         add_argument(gathering, arg, (Destination){.variable = variable, .has_copy = true});
         return;
     }
@@ -322,6 +323,7 @@ static void deliver(Gathering *gathering, unsigned index, LLVMValueRef *places)
 {
     Kernel *kernel = gathering->kernel;
     const Destination *to = &gathering->destinations[index];
+    const Arg *arg = &gathering->signature->args[index];
     LLVMValueRef parameter = places[index] = LLVMGetParam(kernel->function, index);
     if (to->is_byval)
         pass_by_value(kernel, index, to->variable);
@@ -329,14 +331,14 @@ static void deliver(Gathering *gathering, unsigned index, LLVMValueRef *places)
         places[index] = LLVMBuildAlloca(kernel->builder, LLVMGlobalGetValueType(to->variable),
                                         ir_name(parameter));
         LLVMBuildStore(kernel->builder, build_generic(kernel, parameter), places[index]);
-    } else if (gathering->signature->args[index].origin == ARG_OF_MEMBER) {
-        if (LLVMIsAArgument(places[to->whole]))
-            places[to->whole] = build_own_copy(kernel, to->whole);
-        LLVMValueRef offset = kernel_int(kernel, 64, to->offset);
+    } else if (arg->origin == ARG_OF_MEMBER) {
+        if (LLVMIsAArgument(places[arg->holder]))
+            places[arg->holder] = build_own_copy(kernel, arg->holder);
+        LLVMValueRef offset = kernel_int(kernel, 64, arg->offset);
         LLVMValueRef member = LLVMBuildInBoundsGEP2(kernel->builder, kernel_int_type(kernel, 8),
-                                                    places[to->whole], &offset, 1, "");
+                                                    places[arg->holder], &offset, 1, "");
         LLVMSetAlignment(LLVMBuildStore(kernel->builder, build_generic(kernel, parameter), member),
-                         MIN(to->offset ? to->offset & -to->offset : 8, 8));
+                         MIN(arg->offset ? arg->offset & -arg->offset : 8, 8));
     }
 }
 

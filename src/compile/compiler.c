@@ -220,3 +220,14 @@ GBytes *compiler_disassemble(Compiler *compiler, GError **error)
     return ask_for_text(compiler, &disassemble_operation, &(BitcodeRequest){compiler->unit.bitcode},
                         error);
 }
+
+GBytes *compiler_native_text(Compiler *compiler, const Signature *signature, GError **error)
+{
+    g_autoptr(SourceRequest) request =
+        request_new(compiler, (Dialect){compiler->job->language}, error);
+    if (!request)
+        return NULL;
+    g_free(request->mending.kernel);
+    request->mending.kernel = g_strdup(signature->name);
+    return ask_for_text(compiler, &native_operation, request, error);
+}

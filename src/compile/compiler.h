@@ -41,3 +41,5 @@ Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan 
 GBytes *compiler_preprocess(Compiler *compiler, GError **error);
 GBytes *compiler_dump_ast(Compiler *compiler, GError **error);
 GBytes *compiler_disassemble(Compiler *compiler, GError **error);
+/* What NVRTC gets for a CUDA kernel. */
+GBytes *compiler_native_text(Compiler *compiler, const Signature *signature, GError **error);

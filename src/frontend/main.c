@@ -4,6 +4,7 @@
 #include "frontend/clang.h"
 #include "frontend/compile.h"
 #include "frontend/cuda/compile.h"
+#include "frontend/cuda/native.h"
 #include "frontend/parse.h"
 #include "pipeline.h"
 
@@ -33,6 +34,12 @@ static bool handle_compile(void *state G_GNUC_UNUSED, void *asked, void *unit, G
 static bool reply_with(TextReply *reply, char *text)
 {
     reply->text = text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    return text;
+}
+
+static bool handle_native(void *state G_GNUC_UNUSED, void *request, void *reply, GError **error)
+{
+    GBytes *text = ((TextReply *)reply)->text = native_text(request, error);
     return text;
 }
 
@@ -70,7 +77,7 @@ int main(void)
     static const Handler handlers[] = {
         {&compile_operation, handle_compile},       {&preprocess_operation, handle_preprocess},
         {&dump_ast_operation, handle_dump_ast},     {&disassemble_operation, handle_disassemble},
-        {&instrument_operation, handle_instrument},
+        {&instrument_operation, handle_instrument}, {&native_operation, handle_native},
     };
     channel_serve(handlers, G_N_ELEMENTS(handlers), NULL);
     return 0;

@@ -26,5 +26,6 @@ static const Codec text_reply_codec = {MEMBERS(TextReply, MEMBER(TextReply, text
 const Operation compile_operation = {"compile", &source_request_codec, &unit_codec};
 const Operation preprocess_operation = {"preprocess", &source_request_codec, &text_reply_codec};
 const Operation dump_ast_operation = {"dump_ast", &source_request_codec, &text_reply_codec};
+const Operation native_operation = {"native", &source_request_codec, &text_reply_codec};
 const Operation disassemble_operation = {"disassemble", &bitcode_request_codec, &text_reply_codec};
 const Operation instrument_operation = {"instrument", &bitcode_request_codec, &facts_codec};

@@ -48,5 +48,6 @@ typedef struct {
 extern const Operation compile_operation;     /* SourceRequest -> Unit */
 extern const Operation preprocess_operation;  /* SourceRequest -> TextReply */
 extern const Operation dump_ast_operation;    /* SourceRequest -> TextReply */
+extern const Operation native_operation;      /* SourceRequest -> TextReply */
 extern const Operation disassemble_operation; /* BitcodeRequest -> TextReply */
 extern const Operation instrument_operation;  /* BitcodeRequest -> Facts */

@@ -19,6 +19,7 @@ const Language languages[N_LANGUAGES] = {
                        .launches_grids = true,
                        .has_templates = true,
                        .is_translated = true,
+                       .native_vendor = "NVIDIA",
                        .vocabulary = cuda_vocabulary,
                        .built_ins = cuda_built_ins},
 };

@@ -24,6 +24,7 @@ typedef struct {
     bool launches_grids; /* its hosts count work-groups, and give their local memory in bytes */
     bool has_templates;  /* of kernels, so that the job's kernel can ask for more code */
     bool is_translated;  /* no OpenCL driver takes the source, so its printed form is timed */
+    const char *native_vendor; /* on whose devices another driver takes it; NULL for none */
     const Synonym *vocabulary; /* NULL for OpenCL's own, like the next */
     const Synonym *built_ins;
 } Language;

@@ -25,6 +25,7 @@ typedef struct {
     size_t n_usage;
     GBytes *source;
     char *options;
+    bool is_native; /* the source is CUDA, for NVRTC; such a kernel can only be timed */
 } BuildRequest;
 
 typedef struct {

@@ -39,7 +39,8 @@ static const Codec arg_codec = {
     MEMBERS(Arg, MEMBER(Arg, name), MEMBER(Arg, type_name), MEMBER(Arg, qualifiers),
             MEMBER(Arg, access), MEMBER(Arg, kind), MEMBER(Arg, space),
             MEMBER_AS(Arg, image, image_codec), MEMBER_AS(Arg, type, type_codec),
-            MEMBER(Arg, origin), MEMBER(Arg, length), MEMBER(Arg, initial)),
+            MEMBER(Arg, origin), MEMBER(Arg, holder), MEMBER(Arg, offset), MEMBER(Arg, length),
+            MEMBER(Arg, initial)),
     .clear = clear_leaves};
 
 static const Codec refusal_codec = {MEMBERS(Refusal, MEMBER(Refusal, status),

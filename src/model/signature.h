@@ -54,6 +54,8 @@ typedef struct {
     const ImageShape *image;
     Type *type; /* of a value, or of a buffer's element; float for all else */
     ArgOrigin origin;
+    size_t holder;   /* of a member: the argument that has its pointer, or itself for a variable */
+    size_t offset;   /* of that pointer, in bytes */
     uint64_t length; /* elements, where the source declares them; else 0 */
     GBytes *initial; /* what the source starts a variable as; NULL leaves that to the search */
 
@@ -92,6 +94,13 @@ Signature *signature_copy(const Signature *signature);
 
 /* NULL if the kernel uses none. */
 const Arg *signature_dynamic_shared(const Signature *signature);
+
+/* Whether a variable of the source holds the argument, or the pointer to it. */
+static inline bool signature_has_variable(const Signature *signature, size_t index)
+{
+    const Arg *arg = &signature->args[index];
+    return arg->origin == ARG_OF_VARIABLE || (arg->origin == ARG_OF_MEMBER && arg->holder == index);
+}
 
 void signature_refuse(Signature *signature, const GError *reason);
 /* Fails with its refusal, if it has one. */

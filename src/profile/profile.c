@@ -266,6 +266,23 @@ static bool find_launch(Profile *profile, GError **error)
     return true;
 }
 
+bool profile_choose_timed(Session *session, const Launch *guarded, json_t *result, GError **error)
+{
+    const Language *language = signature_language(session->signature);
+    g_autoptr(Launch) launch = launch_without_spare_local(guarded);
+    g_autoptr(GError) failure = NULL;
+    if (session_offers_native(session) && !session_load_native(session, launch, &failure)) {
+        if (status_of(failure) == STATUS_TIMEOUT)
+            return fail_with(error, &failure);
+        result_warn(result, "the times are of the translation, and not of %s itself: %s",
+                    language->title, failure->message);
+    }
+    if (language->is_translated)
+        json_put_text(result, "timed_as",
+                      (session->native ? language : &languages[LANGUAGE_OPENCL])->name);
+    return true;
+}
+
 /* Where only the times are lost, the counts still stand. */
 static bool build_original(Profile *profile, GError **error)
 {
@@ -279,8 +296,12 @@ static bool build_original(Profile *profile, GError **error)
                   "after the first would be the one that was checked");
     Build *original = failure ? NULL : session_original(&profile->session, &failure);
     if (original && load(profile, original, "original.log", &failure)) {
-        if (signature_language(profile->session.signature)->is_translated)
-            json_put_text(profile->result, "timed_as", languages[LANGUAGE_OPENCL].name);
+        if (!profile_choose_timed(&profile->session, profile->trial->launch, profile->result,
+                                  error))
+            return false;
+        const Build *native = profile->session.native;
+        if (native && !keep_bytes(profile, "native.cu", native->request.source, error))
+            return false;
         profile->timing = timing_new(&profile->session);
     } else if (profile->job->counts && status_of(failure) == STATUS_UNSUPPORTED) {
         profile->no_times = g_strdup(failure->message);

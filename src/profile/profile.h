@@ -40,3 +40,7 @@ json_t *profile_run_with(Helpers *helpers, const Job *job, const Observer *obser
                          const ExtraStage *extra, Status *status);
 /* For one of many jobs, which gets a second try after a crash. */
 json_t *profile_run_among_many(Helpers *helpers, const Job *job, const ExtraStage *extra);
+
+/* Has the session time a translated kernel natively if it can, and says in the result which form is
+ * timed. It fails only when the time is up. */
+bool profile_choose_timed(Session *session, const Launch *guarded, json_t *result, GError **error);

@@ -339,8 +339,10 @@ bool runner_time(Runner *runner, Build *build, const Launch *launch, TimeOptions
     TimeRequest request = {.launch = (Launch *)launch,
                            .flush_bytes = options.flush_cache ? flush_bytes(runner->device) : 0,
                            .kernel_only = options.kernel_only};
-    return call_launch(runner, build, &time_operation, &request, &request.kernel, times,
-                       "timing the kernel", error);
+    bool timed = call_launch(runner, build, &time_operation, &request, &request.kernel, times,
+                             "timing the kernel", error);
+    runner->has_outputs &= !build->request.is_native;
+    return timed;
 }
 
 bool runner_check(Runner *runner, Build *build, const Launch *launch, const OutputCheck *check,

@@ -97,7 +97,7 @@ bool session_choose_kernel(Session *session, Signature *signature, GError **erro
         return false;
     session->general = general;
     session->program = general->program;
-    session->original = session->unoptimised.checked = NULL;
+    session->original = session->native = session->unoptimised.checked = NULL;
     session->specialised = (Specialised){0};
     runner_forget_builds(session->runner);
     return limits_check_program(session->program, session->device, error);
@@ -175,6 +175,31 @@ Build *session_load_original(Session *session, GError **error)
 {
     Build *original = session_original(session, error);
     return original && session_load(session, original, error) ? original : NULL;
+}
+
+bool session_offers_native(const Session *session)
+{
+    const char *vendor = signature_language(session->signature)->native_vendor;
+    return vendor && strstr(session->device->vendor, vendor);
+}
+
+bool session_load_native(Session *session, const Launch *launch, GError **error)
+{
+    GBytes *text = compiler_native_text(session->compiler, session->signature, error);
+    if (!text)
+        return false;
+    Build *build = add_build(session, NULL, text, NULL);
+    build->request.is_native = true;
+    if (session_load(session, build, error) &&
+        runner_time(session->runner, build, launch, (TimeOptions){.kernel_only = true}, &(Times){0},
+                    error))
+        session->native = build;
+    return session->native;
+}
+
+Build *session_timed(Session *session, GError **error)
+{
+    return session->native ? session->native : session_original(session, error);
 }
 
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,

@@ -37,6 +37,7 @@ typedef struct {
     Build *general;         /* counts and guards any launch */
     const Program *program; /* its facts */
     Build *original;        /* see session_original */
+    Build *native;          /* see session_load_native */
     Specialised specialised;
     Unoptimised unoptimised;
     bool needs_state_machine; /* a cross-check has spoken against the general kernel */
@@ -73,6 +74,12 @@ Build *session_original(Session *session, GError **error);
 /* Has the driver build it; an error holds the driver's log. */
 bool session_load(Session *session, Build *build, GError **error);
 Build *session_load_original(Session *session, GError **error);
+/* On an NVIDIA GPU, a CUDA kernel can be timed as NVIDIA's own compiler builds it. That build gives
+ * no outputs. Loading launches it once, and only then makes it the session's. */
+bool session_offers_native(const Session *session);
+bool session_load_native(Session *session, const Launch *launch, GError **error);
+/* The native build if there is one, and else the original. */
+Build *session_timed(Session *session, GError **error);
 /* Another form of the kernel, which the driver has built. `specialisation` may be NULL. */
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error);

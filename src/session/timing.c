@@ -49,9 +49,9 @@ static Summary summary_of(const GArray *samples)
 
 static bool time_once(Session *session, const Launch *launch, Times *times, GError **error)
 {
-    Build *original = session_original(session, error);
-    return original &&
-           runner_time(session->runner, original, launch,
+    Build *timed = session_timed(session, error);
+    return timed &&
+           runner_time(session->runner, timed, launch,
                        (TimeOptions){.flush_cache = session->job->flush_cache}, times, error);
 }
 

@@ -5,7 +5,7 @@
 
 void describe_reference(json_t *result, const TuningProblem *problem, const Reference *reference)
 {
-    static const char *const keys[] = {"kernel", "device", "compiler", "args"};
+    static const char *const keys[] = {"kernel", "device", "compiler", "args", "timed_as"};
     const json_t *found = reference->result;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_object_set(result, keys[i], json_object_get(found, keys[i]));
@@ -18,8 +18,6 @@ void describe_reference(json_t *result, const TuningProblem *problem, const Refe
         check_report_describe(reference->checks, reference->launch->geometry.dims,
                               json_object_get(result, "reference"));
     json_put_text(result, "checked_against", reference->is_from_user ? "expect" : "reference");
-    if (signature_language(reference->signature)->is_translated)
-        json_put_text(result, "timed_as", languages[LANGUAGE_OPENCL].name);
     /* The reference is only one of its instances. */
     g_autoptr(json_t) configuration = space_configuration(problem->space, reference->index);
     g_autofree char *instance = instance_name(problem, configuration);

@@ -109,10 +109,13 @@ static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError 
     bool is_dropped = false;
     Session *session = &evaluation->variant.session;
     TimeOptions options = {session->job->flush_cache, .kernel_only = true};
+    if (evaluation->reference->is_native &&
+        !session_load_native(session, evaluation->launch, error))
+        return false;
     runner_begin_timing(session->runner);
     for (Times times = {0}; !is_dropped && samples->len < limits.launches && spent_ms < ENOUGH_MS &&
-                            runner_time(session->runner, session->original, evaluation->launch,
-                                        options, &times, error);) {
+                            runner_time(session->runner, session_timed(session, NULL),
+                                        evaluation->launch, options, &times, error);) {
         double ms = times.device_ms;
         g_array_append_val(samples, ms);
         least_ms = fmin(least_ms, ms);

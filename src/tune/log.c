@@ -38,6 +38,8 @@ LogHeader log_header_of(const TuningProblem *problem, const Reference *reference
     if (options->shared)
         g_string_append_printf(text, " --shared '%s'", options->shared);
     g_string_append_printf(text, " --atol %g --rtol %g", options->atol, options->rtol);
+    if (reference->is_native)
+        g_string_append(text, ", timed through NVRTC");
     char *for_people = g_strdup(text->str);
     for (unsigned axis = 0; axis < problem->dims; axis++)
         g_string_append(text, problem->global[axis]);

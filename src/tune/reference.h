@@ -15,6 +15,7 @@ typedef struct {
     OutputCheck expected;
     GArray *files;       /* descriptors behind those paths */
     bool is_from_user;   /* by --expect, and then all of it is compared */
+    bool is_native;      /* it is timed by session_load_native, and then all others must be */
     char *program;       /* a digest of the source with its headers */
     GPtrArray *headers;  /* their paths */
     CheckReport *checks; /* of its whole launch; NULL when the job is unchecked */

@@ -8,7 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { OUT_OF_RESOURCES = -5, DEVICE_VERSION = 0x102F, MAX_DEPTH = 0x1015, COMMAND_END = 0x1283 };
+enum {
+    OUT_OF_RESOURCES = -5,
+    DEVICE_VERSION = 0x102F,
+    MAX_DEPTH = 0x1015,
+    COMMAND_END = 0x1283,
+    DEVICE_VENDOR = 0x102C
+};
 
 /* Every argument of these calls is passed as a word, and none has more than eleven. */
 typedef intptr_t Word;
@@ -46,6 +52,8 @@ static void change_answer(Word query, Word answer)
 {
     if (answer && query == DEVICE_VERSION && fault_is("old"))
         ((char *)answer)[7] = ((char *)answer)[9] = '1';
+    if (answer && query == DEVICE_VENDOR && fault_is("nvidia"))
+        memcpy((char *)answer, "NVIDIA", sizeof "NVIDIA");
     if (answer && query == MAX_DEPTH && fault_is("shallow"))
         *(size_t *)answer = 4;
     if (answer && query == COMMAND_END && fault_is("backwards"))

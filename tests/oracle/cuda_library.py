@@ -95,7 +95,9 @@ def make_inputs(file, kernel):
     if file.stem == "narrow":
         reach = min(form.top + 1, FLOAT.top)
         f = filled(edges(FLOAT), lambda: rounded(number(FLOAT, -reach - 12, reach), FLOAT))
-        f[-32:] = [rounded(x * (1 + 2**-form.digits), FLOAT) for x in (2.0**k for k in range(-20, 12))]
+        f[-32:] = [
+            rounded(x * (1 + 2**-form.digits), FLOAT) for x in (2.0**k for k in range(-20, 12))
+        ]
         n = [signed(word, 64) for word in words()]
         arrays |= {"f": FLOAT.array(f), "n": np.array(n, np.int64)}
         values |= {"f": f, "n": n, "p": map(Pair, a, b), "q": map(Pair, b, c), "r": map(Pair, c, b)}
@@ -112,7 +114,9 @@ def run(file, kernel, inputs, rows, options):
     for name, array in inputs.arrays.items():
         np.save(f"{name}.npy", array)
         command += ["--arg", f"{name}s={name}.npy"]
-    result = json.loads(subprocess.run(command + options, stdout=subprocess.PIPE, check=False).stdout)
+    result = json.loads(
+        subprocess.run(command + options, stdout=subprocess.PIPE, check=False).stdout
+    )
     assert result["status"] == "ok", result["error"]
     return np.load("saved/out/out.npy").reshape(rows, THREADS)
 

@@ -192,7 +192,9 @@ def saturated(x):
 
 
 def away(x):
-    return math.copysign(math.floor(abs(Fraction(x)) + Fraction(1, 2)), x) if math.isfinite(x) else x
+    return (
+        math.copysign(math.floor(abs(Fraction(x)) + Fraction(1, 2)), x) if math.isfinite(x) else x
+    )
 
 
 def of_half_turns(function, x):
@@ -260,7 +262,9 @@ EXACT = {
     "frexp": lambda x: math.frexp(x)[0],
 }
 EXACT |= {name: getattr(math, name) for name in "isnan isinf isfinite fmod remainder".split()}
-EXACT |= {name: getattr(np, name) for name in "ceil floor trunc rint fabs copysign fmax fmin".split()}
+EXACT |= {
+    name: getattr(np, name) for name in "ceil floor trunc rint fabs copysign fmax fmin".split()
+}
 
 NEAR = {
     "acos": np.arccos,
@@ -343,13 +347,17 @@ def narrow_single(name, form):
 def narrow_function(name, form):
     if not re.search(r"^2|(?<!exp)(?<!log)2($|_)", name):
         return narrow_single(name, form)
-    single = narrow_single(re.sub(r"^2|^b|2(_mask)?(?=$|_)" if name[0] != "2" else "^2", "", name), form)
+    single = narrow_single(
+        re.sub(r"^2|^b|2(_mask)?(?=$|_)" if name[0] != "2" else "^2", "", name), form
+    )
 
     def of_pairs(*pairs):
         x, y = map(single, *pairs)
         if name.endswith("_mask"):
             return x * 0xFFFF + y * 0xFFFF0000
-        return x and y if name[0] == "b" else Pair(x * 1.0, y * 1.0) if type(x) is bool else Pair(x, y)
+        return (
+            x and y if name[0] == "b" else Pair(x * 1.0, y * 1.0) if type(x) is bool else Pair(x, y)
+        )
 
     return of_pairs
 

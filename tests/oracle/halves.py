@@ -102,7 +102,10 @@ def main():
         (folder / "k.cl").write_text(text)
         command = [OCLUDE, folder / "k.cl", "-d", "cpu", "-i", "-x300", f"-g{items}", "-l64"]
         for key, array in arrays.items():
-            np.save(folder / f"{key}.npy", array.reshape(-1, width) if key != "bs" and width > 1 else array)
+            np.save(
+                folder / f"{key}.npy",
+                array.reshape(-1, width) if key != "bs" and width > 1 else array,
+            )
             command.append(f"--arg={key}={folder}/{key}.npy")
         command += [f"--size=out={len(expected) * items}", "--arg=gain=1.5", *sys.argv[2:]]
         command += ["--save", folder, "--format", "json"]

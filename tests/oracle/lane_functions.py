@@ -99,7 +99,10 @@ OPENCL = [
         "min(sub_group_scan_exclusive_min((float)x), 999.0f)",
         lambda s: min(s.below(), default=999),
     ),
-    ("sub_group_non_uniform_reduce_mul(x | 1)", lambda s: signed(math.prod(x | 1 for x in s.xs), 32)),
+    (
+        "sub_group_non_uniform_reduce_mul(x | 1)",
+        lambda s: signed(math.prod(x | 1 for x in s.xs), 32),
+    ),
     ("sub_group_non_uniform_scan_exclusive_and(x)", lambda s: reduce(and_, s.below(), -1)),
     ("sub_group_non_uniform_scan_inclusive_or(x & 0x71)", lambda s: reduce(or_, s.below(1)) & 0x71),
     (
@@ -162,7 +165,10 @@ CUDA = [
     (f"__reduce_min_sync({ALL}, x)", lambda s: min(s.xs)),
     (f"__reduce_max_sync({ALL}, (unsigned)x)", lambda s: max(x % (1 << 32) for x in s.xs)),
     (f"__reduce_xor_sync({ALL}, x & 63U)", lambda s: reduce(xor, s.xs) & 63),
-    ("tile.thread_rank() + 10 * tile.meta_group_rank()", lambda s: s.lane % 8 + 10 * (s.number * 4 + s.lane // 8)),
+    (
+        "tile.thread_rank() + 10 * tile.meta_group_rank()",
+        lambda s: s.lane % 8 + 10 * (s.number * 4 + s.lane // 8),
+    ),
     ("tile.shfl(x, 3)", lambda s: s.cluster(8)[3]),
     ("tile.shfl_down(x, 2)", lambda s: s.xs[s.lane + 2 * (s.lane % 8 < 6)]),
     ("tile.ballot(x & 2)", lambda s: s.where(lambda x: x & 2) >> (s.lane & 24) & 0xFF),

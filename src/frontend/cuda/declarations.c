@@ -7,11 +7,6 @@
 /* Deeper nesting is left unread, which only makes the edits coarser. */
 #define MOST_DEPTH 64
 
-static bool is(const Word *word, const char *text)
-{
-    return g_str_equal(word->text, text);
-}
-
 static bool is_any(const Word *word, const char *const *texts)
 {
     return g_strv_contains(texts, word->text);
@@ -63,7 +58,7 @@ static const Word *closing_angle(const Word *open, const Word *end)
 {
     int depth = 0;
     for (const Word *word = open; word < end && !IS_ANY(word, ";", "{"); word++) {
-        depth += is(word, "<") - is(word, ">");
+        depth += word_is(word, "<") - word_is(word, ">");
         if (depth == 0)
             return word;
         word = closing(word, end);
@@ -87,11 +82,11 @@ static void read_scope(Entities *entities, const Word *word, const Word *end, co
 static const Word *read_attribute(Reading *reading, const Word *keyword)
 {
     const Word *close = closing(keyword + 1, reading->end);
-    for (const Word *word = keyword; is(keyword, "__attribute__") && word < close; word++) {
-        reading->entity->is_kernel |= is(word, "global");
+    for (const Word *word = keyword; word_is(keyword, "__attribute__") && word < close; word++) {
+        reading->entity->is_kernel |= word_is(word, "global");
         reading->entity->is_for_device |= IS_ANY(word, "device", "constant", "shared");
     }
-    reading->entity->shapes_users |= is(keyword, "decltype");
+    reading->entity->shapes_users |= word_is(keyword, "decltype");
     return close;
 }
 
@@ -99,7 +94,7 @@ static const Word *read_attribute(Reading *reading, const Word *keyword)
 static const Word *read_operator(Reading *reading, const Word *word)
 {
     reading->last_name = word;
-    for (word++; word + 1 < reading->end && !is(word + 1, "(") && !is(word + 1, ";");)
+    for (word++; word + 1 < reading->end && !word_is(word + 1, "(") && !word_is(word + 1, ";");)
         word++;
     return word;
 }
@@ -111,24 +106,24 @@ static const Word *read_word(Reading *reading, const Word *word)
     const Word *end = reading->end;
     if (reading->has_initialiser || word + 1 == end)
         return closing(word, end);
-    if (is(word + 1, "(") && IS_ANY(word, "__attribute__", "__declspec", "alignas", "decltype",
-                                    "noexcept", "throw", "__asm__", "asm", "requires"))
+    if (word_is(word + 1, "(") && IS_ANY(word, "__attribute__", "__declspec", "alignas", "decltype",
+                                         "noexcept", "throw", "__asm__", "asm", "requires"))
         return read_attribute(reading, word);
-    if (is(word, "operator"))
+    if (word_is(word, "operator"))
         return read_operator(reading, word);
-    if (is(word, "<"))
+    if (word_is(word, "<"))
         return closing_angle(word, end);
 
-    entity->is_template |= is(word, "template");
+    entity->is_template |= word_is(word, "template");
     entity->shapes_users |= IS_ANY(word, "constexpr", "consteval", "auto", "virtual");
-    reading->has_initialiser = is(word, "=");
-    reading->has_colon |= is(word, ":");
+    reading->has_initialiser = word_is(word, "=");
+    reading->has_colon |= word_is(word, ":");
     if (IS_ANY(word, "struct", "class", "union", "enum") && !reading->class_key)
         reading->class_key = word;
-    if (is(word, "(") && !reading->has_colon) {
+    if (word_is(word, "(") && !reading->has_colon) {
         entity->is_function = true;
         entity->name = reading->last_name;
-    } else if (starts_name(*word->text) && !reading->has_colon && !is(word, "final")) {
+    } else if (starts_name(*word->text) && !reading->has_colon && !word_is(word, "final")) {
         reading->last_name = word;
     }
     return closing(word, end);
@@ -137,7 +132,7 @@ static const Word *read_word(Reading *reading, const Word *word)
 static bool opens_body(const Reading *reading, const Word *brace)
 {
     bool initialises_member =
-        reading->has_colon && (starts_name(*brace[-1].text) || is(brace - 1, ">"));
+        reading->has_colon && (starts_name(*brace[-1].text) || word_is(brace - 1, ">"));
     return reading->entity->is_function && !reading->has_initialiser && !initialises_member;
 }
 
@@ -145,13 +140,13 @@ static const Word *read_entity(Entities *entities, Entity *entity, const Word *e
 {
     Reading reading = {entity, end};
     const Word *word = entity->first;
-    for (; !is(word, ";"); word++) {
-        if (is(word, "{") && word > entity->first && opens_body(&reading, word)) {
+    for (; !word_is(word, ";"); word++) {
+        if (word_is(word, "{") && word > entity->first && opens_body(&reading, word)) {
             entity->body = word;
             return closing(word, end);
         }
-        if (is(word, "{") && reading.class_key && !entity->is_function &&
-            !reading.has_initialiser && !is(reading.class_key, "enum")) {
+        if (word_is(word, "{") && reading.class_key && !entity->is_function &&
+            !reading.has_initialiser && !word_is(reading.class_key, "enum")) {
             entity->name = entity->name ? entity->name : reading.last_name;
             read_scope(entities, word + 1, closing(word, end),
                        &(Entity){.scope = entity->scope, .owner = entity}, depth + 1);
@@ -167,15 +162,15 @@ static const Word *read_entity(Entities *entities, Entity *entity, const Word *e
 /* The brace of `namespace a::b {` or `extern "C" {`, or NULL. Adds the names to `scope`. */
 static const Word *opening_of_scope(const Word *word, const Word *end, GString *scope)
 {
-    if (word + 2 < end && is(word, "extern") && *word[1].text == '"' && is(word + 2, "{"))
+    if (word + 2 < end && word_is(word, "extern") && *word[1].text == '"' && word_is(word + 2, "{"))
         return word + 2;
-    word += is(word, "inline");
-    if (word == end || !is(word, "namespace"))
+    word += word_is(word, "inline");
+    if (word == end || !word_is(word, "namespace"))
         return NULL;
     for (word++; word < end && !IS_ANY(word, "{", "=", ";"); word = closing(word, end) + 1)
-        if (starts_name(*word->text) && !is(word, "__attribute__"))
+        if (starts_name(*word->text) && !word_is(word, "__attribute__"))
             g_string_append_printf(scope, "%s::", word->text);
-    return word < end && is(word, "{") ? word : NULL;
+    return word < end && word_is(word, "{") ? word : NULL;
 }
 
 /* `around` has what the entities in it share: their scope and their owner. */
@@ -239,6 +234,33 @@ bool entity_mentions(const Entity *entity, GHashTable *names)
         if (g_hash_table_contains(names, word->text))
             return true;
     return false;
+}
+
+/* A declarator's name is outside of brackets and initialisers, and one of a few words follows it.
+ */
+static bool declares_among(const Word *word, const Word *end, GHashTable *names)
+{
+    bool is_enum = false;
+    for (bool is_initialiser = false; word + 1 < end; word = closing(word, end) + 1) {
+        is_enum |= word_is(word, "enum");
+        is_initialiser = word_is(word, "=") || (is_initialiser && !word_is(word, ","));
+        if (word_is(word, "<") && !is_initialiser)
+            word = closing_angle(word, end);
+        if (is_enum && word_is(word, "{") &&
+            declares_among(word + 1, closing(word, end) + 1, names))
+            return true;
+        if (!is_initialiser && word + 1 < end && g_hash_table_contains(names, word->text) &&
+            starts_name(*word->text) && !IS_ANY(word, "struct", "union", "enum") &&
+            IS_ANY(word + 1, ",", ";", "=", "[", "{", "}", ":"))
+            return true;
+    }
+    return false;
+}
+
+bool entity_declares(const Entity *entity, GHashTable *names)
+{
+    return (entity->name && g_hash_table_contains(names, entity->name->text)) ||
+           (!entity->is_function && declares_among(entity->first, entity->last + 1, names));
 }
 
 SourceLine entity_place(const Entity *entity, const Preprocessed *source)

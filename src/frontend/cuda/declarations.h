@@ -41,8 +41,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entities, entities_free)
 Entity *entities_find(const Entities *entities, size_t offset);
 /* Whether it has one of the set's names in it. */
 bool entity_mentions(const Entity *entity, GHashTable *names);
+/* Whether it declares one of them, as in `int a, b;` or `enum { A, B };`. */
+bool entity_declares(const Entity *entity, GHashTable *names);
 /* The place of its name, from the line markers. */
 SourceLine entity_place(const Entity *entity, const Preprocessed *source);
+
+static inline bool word_is(const Word *word, const char *text)
+{
+    return g_str_equal(word->text, text);
+}
 
 static inline size_t word_end(const Word *word)
 {

@@ -71,6 +71,8 @@ static void enter_file(Reader *reader, const char *path, bool is_system, size_t 
     bool is_stand_in = g_str_has_prefix(path, reader->stand_ins);
     if (is_stand_in || (reader->asked && !is_system && !reader->system_at))
         note_include(reader, path, is_stand_in);
+    if (is_stand_in && !reader->system_at)
+        g_ptr_array_add(reader->result->stand_ins, g_strdup(path + strlen(reader->stand_ins)));
     g_clear_pointer(&reader->asked, g_free);
     g_hash_table_add(reader->seen, g_path_get_basename(path));
     g_ptr_array_add(reader->open, g_strdup(path));
@@ -159,7 +161,8 @@ bool preprocess_cuda(const SourceRequest *request, const char *appendix, Preproc
     if (output) {
         *result = (Preprocessed){
             g_string_new_len(g_bytes_get_data(output, NULL), (gssize)g_bytes_get_size(output)),
-            .missing = g_ptr_array_new_with_free_func(g_free)};
+            .missing = g_ptr_array_new_with_free_func(g_free),
+            .stand_ins = g_ptr_array_new_with_free_func(g_free)};
         g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         g_autoptr(Mentions) mentions = mentions_new();
@@ -182,6 +185,7 @@ void preprocessed_clear(Preprocessed *source)
     g_string_free(source->text, true);
     g_free(source->regions);
     g_ptr_array_unref(source->missing);
+    g_ptr_array_unref(source->stand_ins);
 }
 
 const Region *preprocessed_region(const Preprocessed *source, size_t offset)

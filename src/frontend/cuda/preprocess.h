@@ -15,7 +15,8 @@ typedef struct {
     GString *text; /* later edits move nothing in it */
     Region *regions;
     size_t n_regions;
-    GPtrArray *missing; /* the names of headers */
+    GPtrArray *missing;   /* the names of headers */
+    GPtrArray *stand_ins; /* the names of those that the user's text includes */
 } Preprocessed;
 
 /* Notes the includes in the unit. `appendix` follows the source, and may be NULL. */
