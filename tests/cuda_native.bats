@@ -82,7 +82,7 @@ END
     echo '__global__ void k(int *out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }' >k.cu
     local options=(tune k.cu -g 64 --param 'block_size_x=16,32' --log log.jsonl)
     on_nvidia "${options[@]}"
-    expect_ok '.timed_as == "cuda", [.results[].device_ms] == [0.25, 0.25]'
+    expect_ok '.timed_as == "cuda", [.results[].time_ms.median] == [0.25, 0.25]'
     contains "$(cat launches)" '<<<4x1x1, 16x1x1' '<<<2x1x1, 32x1x1'
     CUDA_FAULT=cuInit on_nvidia "${options[@]}"
     expect_failure input-error 'timed through NVRTC'

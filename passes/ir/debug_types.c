@@ -102,7 +102,7 @@ typedef struct {
     int depth;
 } Position;
 
-static Type *convert(LLVMValueRef type, Position at);
+static Type *convert(LLVMValueRef declared, Position at);
 
 static bool holds_only_pointers(const Type *type)
 {

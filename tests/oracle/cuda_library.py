@@ -2,7 +2,7 @@
 
     cuda_library.py FILE KERNEL [OCLUDE OPTION...]
 
-An expression of the kernel is evaluated in Python, where cuda_models.py stands for CUDA's functions.
+A kernel's expression is evaluated in Python, where cuda_models.py stands for CUDA's functions.
 """
 
 import json
@@ -59,7 +59,7 @@ def operands(form):
     b = filled(some * len(some), any_number)
     c = [
         rng.choice([rounded(-x * y, form), any_number(), any_number(), rng.choice(some)])
-        for x, y in zip(a, b)
+        for x, y in zip(a, b, strict=False)
     ]
     return {"a": a, "b": b, "c": c}
 
@@ -77,13 +77,27 @@ def make_inputs(file, kernel):
     form = {"doubles": DOUBLE, "halves": HALF, "bfloats": BFLOAT}.get(kernel, FLOAT)
     if file.stem == "integers":
         x, y, z = words(), words()[::-1], words()
-        low = {n: [word % 2**32 for word in each] for n, each in zip("abc", (x, y, z))}
-        arrays = {n: np.array(each, np.uint64) for n, each in zip("abc", (x, y, z))}
+        low = {
+            n: [word % 2**32 for word in each] for n, each in zip("abc", (x, y, z), strict=False)
+        }
+        arrays = {n: np.array(each, np.uint64) for n, each in zip("abc", (x, y, z), strict=False)}
         return Inputs(form, arrays, low | {"x": x, "y": y})
     if file.stem in ("rounding", "narrow"):
         values = operands(form)
     else:
-        first = edges(form)[:8] + [0.5, -0.5, 2.0, 2.5, 1e-30, 1 - 2**-20, 9.5, 26.5, -12.0, 1e6]
+        first = [
+            *edges(form)[:8],
+            0.5,
+            -0.5,
+            2.0,
+            2.5,
+            1e-30,
+            1 - 2 ** (-20),
+            9.5,
+            26.5,
+            -12.0,
+            1000000.0,
+        ]
         values = {
             "a": filled(first, lambda: number(form, -5, rng.choice([0, 4]))),
             "b": filled([2.5, -2.5, 3.5, -0.5], lambda: number(form, -3, 2)),
@@ -102,7 +116,11 @@ def make_inputs(file, kernel):
         arrays |= {"f": FLOAT.array(f), "n": np.array(n, np.int64)}
         values |= {"f": f, "n": n, "p": map(Pair, a, b), "q": map(Pair, b, c), "r": map(Pair, c, b)}
     else:
-        values |= {"pair": zip(b, c), "y": [x + 2j for x in c], "z": [3 - x * 1j for x in c]}
+        values |= {
+            "pair": zip(b, c, strict=False),
+            "y": [x + 2j for x in c],
+            "z": [3 - x * 1j for x in c],
+        }
     return Inputs(form, arrays, {name: list(each) for name, each in values.items()})
 
 
@@ -136,7 +154,7 @@ def main():
     inputs = make_inputs(file, kernel)
     out = run(file, kernel, inputs, len(texts), options)
     wrong = 0
-    for text, row in zip(texts, out):
+    for text, row in zip(texts, out, strict=False):
         code = compile(text, text, "eval")
         for i, word in enumerate(row):
             variables = {name: each[i] for name, each in inputs.variables.items()} | {"i": i}

@@ -6,7 +6,7 @@ import re
 import struct
 from collections import namedtuple
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 from scipy import special
@@ -261,9 +261,10 @@ EXACT = {
     "modf": lambda x: math.modf(x)[0],
     "frexp": lambda x: math.frexp(x)[0],
 }
-EXACT |= {name: getattr(math, name) for name in "isnan isinf isfinite fmod remainder".split()}
+EXACT |= {name: getattr(math, name) for name in ["isnan", "isinf", "isfinite", "fmod", "remainder"]}
 EXACT |= {
-    name: getattr(np, name) for name in "ceil floor trunc rint fabs copysign fmax fmin".split()
+    name: getattr(np, name)
+    for name in ["ceil", "floor", "trunc", "rint", "fabs", "copysign", "fmax", "fmin"]
 }
 
 NEAR = {
@@ -289,10 +290,26 @@ NEAR = {
 }
 NEAR |= {name: math.hypot for name in ("hypot", "norm3d", "norm4d")}
 NEAR |= {name: lambda *x: 1 / math.hypot(*x) for name in ("rhypot", "rnorm3d", "rnorm4d")}
-NEAR |= {name: getattr(special, name) for name in "exp10 erf erfinv".split()}
+NEAR |= {name: getattr(special, name) for name in ["exp10", "erf", "erfinv"]}
 NEAR |= {
     name: getattr(np, name)
-    for name in "sin sinh cos cosh tan tanh exp exp2 expm1 log log2 log10 log1p sqrt cbrt".split()
+    for name in [
+        "sin",
+        "sinh",
+        "cos",
+        "cosh",
+        "tan",
+        "tanh",
+        "exp",
+        "exp2",
+        "expm1",
+        "log",
+        "log2",
+        "log10",
+        "log1p",
+        "sqrt",
+        "cbrt",
+    ]
 }
 
 
@@ -374,7 +391,7 @@ def family_member(name, form):
     return None
 
 
-@lru_cache(maxsize=None)
+@cache
 def model(name, form, is_narrow):
     bare = name.lstrip("_")
     if found := family_member(bare, form):
