@@ -38,15 +38,12 @@ Expressions in the options are written in a subset of Python.
 # OPTIONS
 
 *oclude*(1) describes the options for the source, the launch and the arguments. Here,
-*--size* may also take an expression.
+*--size* may also take an expression. *--grid* fixes the number of blocks for all
+configurations in place of *-g*, which suits a kernel whose loops stride over the grid.
 
 *-g*, *--gsize* _x_[,_y_[,_z_]]
 	The size of the problem. It is rounded up to whole work-groups. Give it for any
 	kernel with more than one dimension.
-
-*--grid* _x_[,_y_[,_z_]]
-	The number of blocks, or work-groups, in every configuration. It takes the place
-	of *-g*, and suits a kernel whose loops stride over the grid.
 
 *--shared* _expression_
 	The bytes of a CUDA kernel's *extern \_\_shared\_\_* array.

@@ -214,3 +214,23 @@ kernel void k(global int *out, uint n) {
 EOF
     expect_failure assertion-failed k.cl:2 __builtin_trap
 }
+
+@test "#pragma unroll takes macros as they stand on its line" {
+    cat >k.cu <<'END'
+#define TWICE(x) (2 * x)
+#define STEP 2
+template <int N> __global__ void k(int *out, int n)
+{
+#pragma unroll TWICE(STEP)
+    for (int i = 0; i < n; i++) out[i] = i;
+#undef STEP
+#pragma unroll N
+    for (int i = 0; i < n; i++) out[n + i] = GIVEN;
+#pragma unroll GIVEN
+    for (int i = 0; i < n; i++) out[2 * n + i] = 1;
+}
+END
+    run -0 oclude inspect k.cu -k 'k<2>' -DGIVEN=3 --emit preprocessed
+    [ "$(grep '^#pragma' <<<"$output" | tr -d ' ' | paste -s)" = $'#pragmaunroll(2*2)\t#pragmaunrollN\t#pragmaunroll3' ]
+    gives out '0 1 3 3 1 1' k.cu -k 'k<2>' -DGIVEN=3 -g 1 --arg n=2
+}

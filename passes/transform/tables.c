@@ -176,9 +176,11 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
     size_t index = kernel->facts->n_rows;
     LLVMValueRef number = next_row_number(kernel);
     list_resize(kernel->facts, rows, index + 1);
-    Row row = {.function = g_strdup(function == kernel->function && kernel->signature->symbol
-                                        ? kernel->signature->name
-                                        : demangle(ir_name(function)).name)};
+    /* The plugin has no signature. */
+    const Signature *signature = function == kernel->function ? kernel->signature : NULL;
+    Row row = {.function =
+                   g_strdup(signature && signature->symbol ? signature->name
+                                                           : demangle(ir_name(function)).name)};
     FOR_INSTRUCTIONS (instruction, block) {
         if (ir_is_debug(instruction))
             continue;

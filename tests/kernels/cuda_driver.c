@@ -114,7 +114,13 @@ int cuLaunchKernel(const char *kernel, unsigned grid_x, unsigned grid_y, unsigne
     return outcome("cuLaunchKernel");
 }
 
-#ifndef DRIVER_ONLY
+#ifdef DRIVER_ONLY
+/* NVRTC asks for the driver's cache this way. */
+int cuGetExportTable(void)
+{
+    return 1;
+}
+#else
 CALL(nvrtcCreateProgram)
 CALL(nvrtcDestroyProgram)
 CALL(nvrtcAddNameExpression)

@@ -31,3 +31,16 @@ kernel void sum_down(global int *out, int writer, int forgetful)
         out[ID / 16] = sum;
 }
 
+kernel void group_sum(global const int *in, global int *out)
+{
+    local int sums[4];
+    int sum = sub_group_reduce_add(in[ID]);
+    if (sub_group_elect())
+        sums[get_sub_group_id()] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_sub_group_id() == 0) {
+        sum = sub_group_reduce_add(LANE < 4 ? sums[LANE] : 0);
+        if (LANE == 0)
+            out[get_group_id(0)] = sum;
+    }
+}

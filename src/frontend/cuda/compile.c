@@ -200,7 +200,12 @@ bool compile_cuda_unit(const SourceRequest *request, Unit *unit, GError **error)
     const Losses *losses = &compiled->losses;
     FOR_EACH (loss, losses, losses)
         if (g_str_equal(loss->name, CUDA_WANTED_KERNEL))
-            return fail_for_loss(loss, source, error);
+            return strstr(loss->cause->message, "'" CUDA_WANTED_KERNEL "'")
+                       ? fail(error, STATUS_COMPILE_ERROR,
+                              "'%s' names no single instance; its arguments must fit exactly one "
+                              "template of that name",
+                              instance)
+                       : fail_for_loss(loss, source, error);
     if (!cuda_lower(compiled->bitcode, (Lowering){request->level, request->with_variables}, unit,
                     error))
         return false;

@@ -3,20 +3,21 @@
 #include "frontend/cuda/declarations.h"
 #include "frontend/mentions.h"
 
-/* What nvcc gives device code through the host's headers. */
+/* What nvcc gives device code through the host's headers. The types are as NVRTC's own headers
+ * repeat them. */
 static const char prelude[] =
     "typedef signed char int8_t; typedef unsigned char uint8_t;\n"
     "typedef short int16_t; typedef unsigned short uint16_t;\n"
     "typedef int int32_t; typedef unsigned uint32_t;\n"
-    "typedef long int64_t; typedef unsigned long uint64_t;\n"
-    "typedef long intptr_t; typedef unsigned long uintptr_t; typedef long ssize_t;\n"
+    "typedef long long int64_t; typedef unsigned long long uint64_t;\n"
+    "typedef int64_t intptr_t; typedef uint64_t uintptr_t; typedef long ssize_t;\n"
     "typedef unsigned short ushort; typedef unsigned uint; typedef unsigned long ulong;\n"
+    "#define __null 0\n"
     "#define __assert_fail(text, file, line, function) __trap()\n"
     "#define __builtin_inff() __int_as_float(0x7f800000)\n"
     "#define __builtin_huge_valf() __builtin_inff()\n"
     "#define __builtin_huge_val() double(__builtin_inff())\n"
-    "#define __builtin_nanf(text) __int_as_float(0x7fc00000)\n"
-    "namespace std {}\n";
+    "#define __builtin_nanf(text) __int_as_float(0x7fc00000)\n";
 
 /* These take seconds to compile, so only a text that has a use for them gets them. */
 static const char standard_library[] = "#include <cuda/std/array>\n"
@@ -33,8 +34,8 @@ static const char standard_library[] = "#include <cuda/std/array>\n"
 static const char *const device_headers[] = {"cuda_fp16.h",         "cuda_bf16.h", "cuComplex.h",
                                              "cooperative_groups*", "cuda/*",      NULL};
 
-/* Those that the headers above declare. */
-static const char *const known_namespaces[] = {"std", "cuda", "cooperative_groups", NULL};
+/* Those that the headers above declare. Using all of `std` would make the math ambiguous. */
+static const char *const known_namespaces[] = {"cuda", "cooperative_groups", NULL};
 
 static bool has_namespace(const Entities *entities, const char *name)
 {
@@ -126,11 +127,10 @@ GBytes *native_text(const SourceRequest *request, GError **error)
     drop_host_members(&source);
     bool uses_library = drop_unneeded(&source, request->mending.kernel);
 
-    GString *text = g_string_new(prelude);
-    g_string_append(text, uses_library ? standard_library : "");
+    GString *text = g_string_new(uses_library ? standard_library : "");
     for (size_t i = 0; i < source.stand_ins->len; i++)
         if (name_matches(source.stand_ins->pdata[i], device_headers))
             g_string_append_printf(text, "#include <%s>\n", (char *)source.stand_ins->pdata[i]);
-    append_own_text(text, &source);
+    append_own_text(g_string_append(text, prelude), &source);
     return g_string_free_to_bytes(text);
 }

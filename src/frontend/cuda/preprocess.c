@@ -1,7 +1,7 @@
 #include "frontend/cuda/preprocess.h"
 
 #include "base/files.h"
-#include "frontend/clang.h"
+#include "frontend/cuda/pragmas.h"
 #include "frontend/mentions.h"
 
 #define STAND_INS "cuda"
@@ -157,7 +157,7 @@ bool preprocess_cuda(const SourceRequest *request, const char *appendix, Preproc
                                         (gssize)g_bytes_get_size(request->source));
     g_autofree char *whole = g_strconcat(inlined->str, appendix, NULL);
     g_autoptr(GBytes) input = g_bytes_new_static(whole, strlen(whole));
-    g_autoptr(GBytes) output = clang_run(command, ACTION, input, error);
+    g_autoptr(GBytes) output = pragmas_preprocess(command, ACTION, input, error);
     if (output) {
         *result = (Preprocessed){
             g_string_new_len(g_bytes_get_data(output, NULL), (gssize)g_bytes_get_size(output)),
