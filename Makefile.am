@@ -27,6 +27,7 @@ include src/profile/local.mk
 include src/trace/local.mk
 include src/warp/local.mk
 include src/features/local.mk
+include src/compare/local.mk
 include src/export/local.mk
 include src/tune/local.mk
 include src/timeline/local.mk
@@ -130,7 +131,7 @@ helpers_user = src/base/child.$(OBJEXT)
 $(helpers_user): helpers.inc
 
 man1_MANS = \
-	man/oclude-batch.1 man/oclude-check.1 man/oclude-device.1 man/oclude-explain.1 \
+	man/oclude-batch.1 man/oclude-check.1 man/oclude-compare.1 man/oclude-device.1 man/oclude-explain.1 \
 	man/oclude-export.1 man/oclude-inspect.1 man/oclude-merge.1 man/oclude-record.1 man/oclude-report.1 \
 	man/oclude-trace.1 man/oclude-tune.1 man/oclude.1
 SUFFIXES = .1.scd .1

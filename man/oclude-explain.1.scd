@@ -33,7 +33,8 @@ measuring.
 *--compare* _other_
 	Explain a second launch beside the first. _other_ says what differs: a file, a
 	kernel's name with any template arguments, or options in quotes such as *'-DTILE=8 -l 8x8'*. All other
-	options apply to both launches.
+	options apply to both launches. Where the second kernel can take the first one's
+	arguments, it gets them, and the outputs are compared.
 
 *--html* _page_
 	Also write the report as a single web page, which needs no network.

@@ -48,6 +48,9 @@ and *oclude* _command_ *--help* lists which.
 *oclude-explain*(1)
 	Show why a kernel costs what it does on a GPU.
 
+*oclude-compare*(1)
+	Run two versions of a kernel on the same inputs, and say what has changed.
+
 *oclude-trace*(1)
 	Follow one work-item, step by step.
 

@@ -16,6 +16,7 @@ typedef void (*DifferenceVisitor)(Comparer *comparer, const Leaf *leaf, uint64_t
 
 struct Comparer {
     const char *name;
+    const char *other;
     const Type *type;
     const GArray *leaves;
     const uint8_t *expected;
@@ -69,7 +70,8 @@ static void judge(Comparer *comparer, const Leaf *leaf, uint64_t element, Number
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s[%" PRIu64 "]%s is ", comparer->name, element, leaf->path);
     number_append(text, leaf->scalar, got);
-    number_append(g_string_append(text, ", and the program got "), leaf->scalar, wanted);
+    g_string_append_printf(text, ", and %s got ", comparer->other);
+    number_append(text, leaf->scalar, wanted);
     agreement->example = g_string_free(text, false);
 }
 
@@ -95,8 +97,8 @@ static bool visit_piece(const uint8_t *data, uint64_t bytes, void *state)
     return true;
 }
 
-bool agreement_add(Arguments *arguments, size_t arg, const char *path, Agreement *agreement,
-                   GError **error)
+bool agreement_add(Arguments *arguments, size_t arg, const CompareRequest *request,
+                   Agreement *agreement, GError **error)
 {
     const Launch *launch = arguments->launch;
     const Arg *declared = &arguments->signature->args[arg];
@@ -106,12 +108,13 @@ bool agreement_add(Arguments *arguments, size_t arg, const char *path, Agreement
     if (!expected)
         return fail(error, STATUS_DEVICE_LIMIT, "the host has no room to check '%s'",
                     declared->name);
-    g_autoptr(Npy) file = npy_open(path, error);
+    g_autoptr(Npy) file = npy_open(request->check.outputs[arg].path, error);
     if (!file || !npy_read(file, type, expected, launch_elements(launch, arg), error))
         return false;
     g_autofree double *log_sums = g_new0(double, leaves->len + 1);
     g_autofree double *counts = g_new0(double, leaves->len + 1);
     Comparer comparer = {declared->name,
+                         request->other,
                          type,
                          leaves,
                          expected,

@@ -5,5 +5,5 @@
 #include "model/run_protocol.h"
 
 /* Adds to `agreement`. */
-bool agreement_add(Arguments *arguments, size_t arg, const char *path, Agreement *agreement,
-                   GError **error);
+bool agreement_add(Arguments *arguments, size_t arg, const CompareRequest *request,
+                   Agreement *agreement, GError **error);

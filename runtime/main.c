@@ -145,7 +145,7 @@ static bool handle_compare(void *state, void *asked, void *agreement, GError **e
         arguments_bind(arguments, arguments->kernel, g_steal_pointer(&request->launch), error);
     for (size_t i = 0; done && i < request->check.n_outputs; i++)
         if (request->check.outputs[i].path)
-            done = agreement_add(arguments, i, request->check.outputs[i].path, agreement, error);
+            done = agreement_add(arguments, i, request, agreement, error);
     return done;
 }
 

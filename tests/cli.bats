@@ -219,7 +219,7 @@ END
 1|batch a.cl -n 64 128|as in 64,64.
 1|batch a.cl rows.csv|put -o before it.
 1|.|oclude batch takes folders.
-1|explain a.cl b.cl|oclude explain --compare side by side.
+1|explain a.cl b.cl|oclude compare side by side.
 1|c.cl|c.cl: No such file or directory
 2|a.cl --fromat json|did you mean --format?
 2|a.cl --html=a.html|it goes with 'oclude report', 'oclude explain', 'oclude tune'

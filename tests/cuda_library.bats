@@ -95,7 +95,7 @@ zeroed() {
 
 @test "a failed assert stops the kernel at its line" {
     profile "$CUDA/overloads.cu" -k asserts -g 1 -i --arg in=zeros
-    expect ".status == \"assertion\", .error.line == $(grep -n 'assert(in' "$CUDA/overloads.cu" | cut -d: -f1)"
+    expect ".status == \"assertion-failed\", .error.line == $(grep -n 'assert(in' "$CUDA/overloads.cu" | cut -d: -f1)"
     profile "$CUDA/overloads.cu" -k asserts -g 1 -i --arg in=ones
     expect_ok
 }

@@ -181,7 +181,7 @@ END
     cd "$ROOT"
     while read -r command; do
         results+=("$(eval "$command -i -d cpu -x 120 --format json")")
-    done < <(grep '^    oclude explain' docs/teaching.md)
+    done < <(grep '^    oclude explain \S*\.cl ' docs/teaching.md)
     output=$(jq -s . <<<"${results[*]}")
     expect 'map([.findings[0].kind, .compared.findings[0].kind]) ==
             [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", null], [null, null]]'

@@ -8,6 +8,7 @@ from ._classic import (
     profile_opencl_device,
     profile_opencl_kernel,
 )
+from ._compare import Comparison, compare
 from ._errors import Error, Timeout
 from ._profile import Profile, profile
 from ._record import Recording, record
@@ -16,6 +17,7 @@ from ._tune import Tuning, tune
 
 __all__ = [
     "Check",
+    "Comparison",
     "Error",
     "Profile",
     "Recording",
@@ -23,6 +25,7 @@ __all__ = [
     "Tuning",
     "batch",
     "check",
+    "compare",
     "get_opencl_kernel_static_instcounts",
     "profile",
     "profile_opencl_device",

@@ -41,3 +41,15 @@ Summary summarise(const double *samples, size_t count)
         summary.outliers += values[i] > fmax(10 * summary.spread, summary.median / 10);
     return summary;
 }
+
+double sign_test(size_t wins, size_t losses)
+{
+    double tosses = (double)(wins + losses);
+    double chance = exp2(-tosses);
+    double tail = 0;
+    for (size_t k = 0; k <= MIN(wins, losses); k++) {
+        tail += chance;
+        chance *= (tosses - (double)k) / (double)(k + 1);
+    }
+    return fmin(2 * tail, 1);
+}

@@ -19,3 +19,6 @@ typedef struct {
 } Summary;
 
 Summary summarise(const double *samples, size_t count);
+
+/* The chance that a fair coin gives so lopsided a count, either way round. */
+double sign_test(size_t wins, size_t losses);

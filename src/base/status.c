@@ -23,6 +23,7 @@ static const struct {
     [STATUS_DATA_RACE] = {"data-race", 1},
     [STATUS_UNINITIALISED] = {"uninitialised", 1},
     [STATUS_ASSERTION] = {"assertion-failed", 1},
+    [STATUS_REGRESSION] = {"regression", 1},
 };
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef enum {
     STATUS_DATA_RACE,
     STATUS_UNINITIALISED,
     STATUS_ASSERTION,
+    STATUS_REGRESSION,
 } Status;
 
 const char *status_name(Status status);

@@ -30,6 +30,13 @@ const CommandRow command_table[] = {
      "Runs a kernel on any device, and replays it in the warps of a modelled GPU. Shows "
      "coalescing, bank conflicts and divergence per line, a time estimate, and what to change.",
      "samples/matmul.cl -g 64x64 --html why.html"},
+    {"compare", COMMAND_COMPARE, command_compare, "A [B] [--limit KEY=PERCENT]",
+     "what a change to a kernel has done",
+     "Runs two versions of a kernel on the same inputs. Says whether their outputs agree, and what "
+     "has changed in counts, modelled figures and time. Each is a file or a recording, and A may "
+     "be "
+     "a stored result. -k ONE,OTHER names a kernel for each.",
+     "samples/matmul.cl samples/matmul_tiled.cl -g 64x64"},
     {"trace", COMMAND_TRACE, command_trace, "FILE... [--item X,Y]", "one work-item, step by step",
      "Follows one work-item line by line, with its loads, stores, variables and branches. For a "
      "launch that faults, shows the steps that led there.",

@@ -8,6 +8,7 @@ json_t *command_kernel(const Options *options, GString *out, Status *status);
 json_t *command_check(const Options *options, GString *out, Status *status);
 json_t *command_inspect(const Options *options, GString *out, Status *status);
 json_t *command_explain(const Options *options, GString *out, Status *status);
+json_t *command_compare(const Options *options, GString *out, Status *status);
 json_t *command_trace(const Options *options, GString *out, Status *status);
 json_t *command_batch(const Options *options, GString *out, Status *status);
 json_t *command_merge(const Options *options, GString *out, Status *status);

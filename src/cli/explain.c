@@ -2,8 +2,10 @@
 #include "warp/explain.h"
 #include "base/files.h"
 #include "cli/commands.h"
+#include "cli/compare.h"
 #include "cli/output.h"
 #include "cli/replay.h"
+#include "compare/verdict.h"
 
 /* A lone word is a file if there is one, and else the name of a kernel, which may go on
  * with template arguments. Beside a recording, a
@@ -25,23 +27,43 @@ static GStrv compared_words(const Options *options, GError **error)
     return words;
 }
 
-static void add_comparison(const Options *options, const Job *job, json_t *result, Status *status)
+static void add_comparison(const Compared *compared, json_t *result, Status *status)
 {
-    Observer observer = command_observer(options);
-    Status other_status = STATUS_OK;
-    json_t *other = explain_run(job, options->model, &observer, &other_status);
-    json_object_set_new(result, "compared", other);
+    json_t *other = compared->second;
+    json_object_set(result, "compared", other);
+    verdict_describe_outputs(compared, result);
     size_t i = 0;
     json_t *warning = NULL;
     json_array_foreach (json_object_get(other, "warnings"), i, warning)
-        json_array_append_new(json_put_array(result, "warnings"),
-                              json_sprintf("with --compare: %s", json_string_value(warning)));
+        result_warn(result, "with --compare: %s", json_string_value(warning));
     g_autoptr(GError) error = NULL;
-    if (json_object_get(other, "error")) {
-        error_from_json(&error, other_status, json_object_get(other, "error"));
-        g_prefix_error(&error, "with --compare: ");
-        *status = result_finish(result, *status, error);
-    }
+    result_error(other, &error);
+    g_prefix_error(&error, "with --compare: ");
+    *status = result_finish(result, *status, error);
+}
+
+/* NULL after an error. */
+static json_t *explain_both(const Options *options, Status *status, GError **error)
+{
+    g_auto(GStrv) words = compared_words(options, error);
+    g_auto(Options) other = {0};
+    if (!words || !options_parse_compared(&other, options, words, error))
+        return NULL;
+    g_autoptr(Replayed) replayed =
+        names_recording(&other) ? replayed_from_options(&other, error) : NULL;
+    g_autoptr(Gpu) gpu = *error ? NULL : gpu_load(options->model, error);
+    if (!gpu)
+        return NULL;
+    ExtraStage stage = explain_stage(gpu);
+    Observer observer = command_observer(options);
+    g_auto(Compared) compared = compare_run(
+        &(CompareOptions){&options->job, .second = replayed ? &replayed->job : &other.job,
+                          compare_own_options(options, &other), &stage, .is_loose = true},
+        &observer);
+    *status = result_status(compared.first);
+    if (compared.second)
+        add_comparison(&compared, compared.first, status);
+    return json_incref(compared.first);
 }
 
 static bool write_page(const Options *options, const json_t *result, GError **error)
@@ -54,22 +76,12 @@ static bool write_page(const Options *options, const json_t *result, GError **er
 json_t *command_explain(const Options *options, GString *out, Status *status)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = options->compare ? compared_words(options, &error) : NULL;
-    g_auto(Options) compared = {0};
-    g_autoptr(Replayed) replayed =
-        words && options_parse_compared(&compared, options, words, &error) &&
-                names_recording(&compared)
-            ? replayed_from_options(&compared, &error)
-            : NULL;
-    if (error) {
-        json_t *result = result_new(&options->job);
-        *status = result_finish(result, STATUS_OK, error);
-        return result;
-    }
     Observer observer = command_observer(options);
-    json_t *result = explain_run(&options->job, options->model, &observer, status);
-    if (words && !json_object_get(result, "error"))
-        add_comparison(&compared, replayed ? &replayed->job : &compared.job, result, status);
+    json_t *result = options->compare
+                         ? explain_both(options, status, &error)
+                         : explain_run(&options->job, options->model, &observer, status);
+    if (!result)
+        *status = result_finish(result = result_new(&options->job), STATUS_OK, error);
     if (json_object_get(result, "error"))
         return result;
     report_explanation(out, result, output_style());

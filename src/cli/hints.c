@@ -78,7 +78,7 @@ static char *hint_for_files(const Options *options, Status status, const char *m
     const GPtrArray *files = options->job.files;
     if (status == STATUS_COMPILE_ERROR && files->len > 1 && strstr(message, "redefinition of"))
         return g_strdup("Several files make one program. oclude batch takes them one by one, and "
-                        "oclude explain --compare side by side.");
+                        "oclude compare side by side.");
     for (size_t i = 0; status == STATUS_INPUT_ERROR && i < files->len; i++) {
         const char *word = files->pdata[i];
         g_autofree char *blame = g_strconcat(word, ": ", NULL);

@@ -3,6 +3,7 @@ oclude_SOURCES += \
 	%D%/check.c \
 	%D%/command_table.c %D%/command_table.h \
 	%D%/commands.c %D%/commands.h \
+	%D%/compare.c %D%/compare.h \
 	%D%/explain.c \
 	%D%/export.c \
 	%D%/help.c %D%/help.h \

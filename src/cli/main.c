@@ -77,7 +77,8 @@ int main(int argc, char **argv)
         result = command_record(&options, out, &status);
     } else {
         /* Each of several kernels has a limit of its own. */
-        bool has_one_limit = options.command != COMMAND_CHECK || options.job.kernel;
+        bool has_one_limit = options.command != COMMAND_COMPARE &&
+                             (options.command != COMMAND_CHECK || options.job.kernel);
         progress_start(has_one_limit ? options.job.time_limit : 0);
         result = run_command(&options, out, &status);
         progress_stop();

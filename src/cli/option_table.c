@@ -14,16 +14,17 @@
 // clang-format on
 #define ONE (COMMAND_KERNEL | COMMAND_CHECK | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT)
 #define MANY (COMMAND_BATCH | COMMAND_ROW)
-#define SIZED (ONE | COMMAND_TUNE)
+#define PLACED (ONE | COMMAND_COMPARE)
+#define SIZED (PLACED | COMMAND_TUNE)
 #define RUN (SIZED | MANY)
 #define MEASURE (COMMAND_KERNEL | COMMAND_EXPLAIN | COMMAND_BATCH)
-#define COMPARE (COMMAND_CHECK | COMMAND_TUNE)
+#define EXPECT (COMMAND_CHECK | COMMAND_TUNE)
 #define BUILD (RUN | COMMAND_INSPECT)
 #define SOURCE (BUILD & ~COMMAND_ROW)
 #define DEVICE (SOURCE | COMMAND_DEVICE)
 #define NO_EFFECT "accepted, and has no effect"
 #define ALL (DEVICE | COMMAND_MERGE | COMMAND_REPORT)
-#define REPLAY COMMANDS_ON_ONE_KERNEL
+#define REPLAY (COMMANDS_ON_ONE_KERNEL | COMMAND_COMPARE)
 
 const Option option_table[] = {
     {'k', "kernel", "NAME", SOURCE, take_text, AT(job.kernel), SETTING_SUBJECT,
@@ -34,7 +35,7 @@ const Option option_table[] = {
      "of a recording: the kernel's launch, counted from 0 (default: the first that was captured)"},
     {0, "source", "FILE", REPLAY, take_text, AT(replay.source), SETTING_SUBJECT,
      "of a recording: an edited kernel, in place of the program's"},
-    {'g', "gsize", "X[,Y[,Z]]", ONE, take_global, 0, SETTING_GLOBAL_SIZE,
+    {'g', "gsize", "X[,Y[,Z]]", PLACED, take_global, 0, SETTING_GLOBAL_SIZE,
      "global size; 64x64 works too"},
     {'g', "gsize", "X[,Y[,Z]]", COMMAND_TUNE, take_global, 0, SETTING_GLOBAL_SIZE,
      "the problem size, which is rounded up to whole work-groups"},
@@ -85,14 +86,15 @@ const Option option_table[] = {
      "emulate sub-groups of N work-items (default 32, where the device has none)"},
     {0, "seed", "N", RUN, take_number, AT(job.seed), SETTING_SEED,
      "for the random contents (default 0)"},
-    {'i', "inst-counts", NULL, MEASURE, take_switch, AT(job.counts), SETTING_COUNTS_OR_TIMES,
-     "only count instructions"},
+    {'i', "inst-counts", NULL, MEASURE | COMMAND_COMPARE, take_switch, AT(job.counts),
+     SETTING_COUNTS_OR_TIMES, "only count instructions"},
     {'t', "time-it", NULL, COMMAND_KERNEL | COMMAND_BATCH, take_switch, AT(job.times),
      SETTING_COUNTS_OR_TIMES, "only measure times"},
     {'s', "samples", "N", MEASURE, take_samples, 0, SETTING_SAMPLES,
      "N samples, each with fresh buffer contents; up to a million"},
-    {0, "flush-cache", NULL, MEASURE | COMMAND_TUNE, take_switch, AT(job.flush_cache),
-     SETTING_FLUSH_CACHE, "empty the device's caches before each timed launch"},
+    {0, "flush-cache", NULL, MEASURE | COMMAND_TUNE | COMMAND_COMPARE, take_switch,
+     AT(job.flush_cache), SETTING_FLUSH_CACHE,
+     "empty the device's caches before each timed launch"},
     {'i', "inst-counts", NULL, COMMAND_CHECK, take_switch, AT(ignored), SETTING_NONE, NO_EFFECT},
     {'t', "time-it", NULL, COMMAND_CHECK, take_switch, AT(ignored), SETTING_NONE, NO_EFFECT},
     {'s', "samples", "N", COMMAND_CHECK, take_samples, 0, SETTING_SAMPLES, NO_EFFECT},
@@ -115,13 +117,20 @@ const Option option_table[] = {
      "write the bitcode, the instrumented source and build logs"},
     {0, "emit", "preprocessed|ast|ir|instrumented|printed", COMMAND_INSPECT, take_form, 0,
      SETTING_NONE, "print the code in that form; printed is the IR as OpenCL C"},
-    {0, "model", "GPU", COMMAND_EXPLAIN | COMMAND_TUNE | COMMAND_BATCH | COMMAND_REPORT, take_text,
+    {0, "model", "GPU",
+     COMMAND_EXPLAIN | COMMAND_COMPARE | COMMAND_TUNE | COMMAND_BATCH | COMMAND_REPORT, take_text,
      AT(model), SETTING_OF_COMMAND,
      "the GPU to model: h100 (the default), wave64, or a device profile"},
     {0, "html", "PAGE", COMMAND_EXPLAIN | COMMAND_TUNE, take_text, AT(html), SETTING_NONE,
      "also write one self-contained web page"},
     {0, "compare", "OTHER", COMMAND_EXPLAIN, take_text, AT(compare), SETTING_NONE,
      "set a second launch beside it: a file, a kernel, or options in quotes"},
+    {0, "b", "OPTIONS", COMMAND_COMPARE, take_text, AT(compare), SETTING_NONE,
+     "for the second version alone, in quotes"},
+    {0, "limit", "KEY=PERCENT", COMMAND_COMPARE, take_limit, AT(limits), SETTING_NONE,
+     "fail if that figure has grown by more, as in counts.total=5; may be repeated"},
+    {0, "outputs", "NAME[,NAME...]", COMMAND_COMPARE, take_text, AT(outputs), SETTING_NONE,
+     "the buffers that must agree, or none (default: all that are written)"},
     {0, "item", "X[,Y[,Z]]", COMMAND_TRACE, take_work_item, 0, SETTING_NONE,
      "the global id to follow (default: the first that faults, or 0)"},
     {0, "lines", "FIRST[-LAST]", COMMAND_TRACE, take_lines, 0, SETTING_NONE,
@@ -161,13 +170,13 @@ const Option option_table[] = {
     AXES("global", global, "the global size, in place of -g and a divisor"),
     {0, "strict", NULL, COMMAND_CHECK, take_switch, AT(strict), SETTING_NONE,
      "benign and possible races fail too"},
-    {0, "expect", "NAME=FILE.npy", COMPARE, take_setting, AT(tune.expected), SETTING_OF_COMMAND,
+    {0, "expect", "NAME=FILE.npy", EXPECT, take_setting, AT(tune.expected), SETTING_OF_COMMAND,
      "what a buffer must hold afterwards; or one number"},
     {0, "reference", "EXPRESSION", COMMAND_TUNE, take_text, AT(tune.reference), SETTING_OF_COMMAND,
      "which configuration is right (default: the first that runs)"},
-    {0, "atol", "X", COMPARE, take_amount, AT(tune.atol), SETTING_OF_COMMAND,
+    {0, "atol", "X", EXPECT, take_amount, AT(tune.atol), SETTING_OF_COMMAND,
      "absolute tolerance (default 1e-6)"},
-    {0, "rtol", "X", COMPARE, take_amount, AT(tune.rtol), SETTING_OF_COMMAND,
+    {0, "rtol", "X", EXPECT, take_amount, AT(tune.rtol), SETTING_OF_COMMAND,
      "relative tolerance (default 1e-5)"},
     {0, "strategy", "exhaustive|random|ils", COMMAND_TUNE, take_strategy, 0, SETTING_NONE,
      "the default is exhaustive, or with a budget ils, a local search"},
@@ -211,8 +220,11 @@ const Option option_table[] = {
      "of the summary; without -o the rows go to stdout, as JSON lines unless this is csv"},
     {0, "format", "text|json|csv", COMMAND_CHECK | COMMAND_REPORT, take_format, 0, SETTING_NONE,
      "what goes to stdout"},
+    {0, "format", "text|json|markdown", COMMAND_COMPARE, take_format, 0, SETTING_NONE,
+     "markdown suits a pull request"},
     {0, "format", "text|json",
-     ALL & ~(COMMAND_KERNEL | COMMAND_CHECK | COMMAND_DEVICE | COMMAND_BATCH | COMMAND_REPORT),
+     ALL & ~(COMMAND_KERNEL | COMMAND_COMPARE | COMMAND_CHECK | COMMAND_DEVICE | COMMAND_BATCH |
+             COMMAND_REPORT),
      take_format, 0, SETTING_NONE, "what goes to stdout"},
     {0, "clang", "PROGRAM", SOURCE, take_text, AT(job.clang), SETTING_CLANG,
      "the clang that writes the bitcode"},

@@ -1,5 +1,6 @@
 #include "cli/option_values.h"
 
+#include "compare/verdict.h"
 #include "model/driver_options.h"
 #include "profile/inspect.h"
 #include "recording/hash.h"
@@ -35,6 +36,11 @@ bool take_setting(Options *options, const Option *option, const char *text)
 {
     const char *equals = strchr(text, '=');
     return equals && equals != text && equals[1] && take_item(options, option, text);
+}
+
+bool take_limit(Options *options, const Option *option, const char *text)
+{
+    return verdict_limit_is_valid(text) && take_item(options, option, text);
 }
 
 /* A line break would let the value add lines of its own to the source that the driver gets. */
@@ -177,7 +183,8 @@ bool take_format(Options *options, const Option *option, const char *text)
     g_auto(GStrv) offered = g_strsplit(option->value, "|", -1);
     if (index_in((const char *const *)offered, text) < 0)
         return false;
-    int format = index_in((const char *[]){"text", "classic", "json", "csv", NULL}, text);
+    int format =
+        index_in((const char *[]){"text", "classic", "json", "csv", "markdown", NULL}, text);
     options->format = (Format)format;
     options->format_given = true;
     return true;

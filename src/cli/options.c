@@ -190,6 +190,22 @@ static bool check_recording(const Options *options, GError **error)
                 "--launch and --source go with a recording, as in: oclude run -k name --launch 3");
 }
 
+static bool check_compare(const Options *options, GError **error)
+{
+    const Job *job = &options->job;
+    bool has_two =
+        job->files->len == 2 ||
+        (job->files->len == 1 && (options->compare || (job->kernel && strchr(job->kernel, ','))));
+    if (!has_two)
+        return fail(error, STATUS_USAGE,
+                    "name two versions: two files, or one with -k ONE,OTHER or --b 'OPTIONS'");
+    if (g_ptr_array_find_with_equal_func(job->files, "-", g_str_equal, NULL))
+        return fail(error, STATUS_USAGE, "oclude compare takes files, and not the standard input");
+    if (file_has_extension(job->files->pdata[job->files->len - 1], ".json"))
+        return fail(error, STATUS_USAGE, "only the first version can be a stored result");
+    return job_check_sizes(job, error);
+}
+
 static bool check(const Options *options, GError **error)
 {
     const Job *job = &options->job;
@@ -209,6 +225,8 @@ static bool check(const Options *options, GError **error)
         return fail(error, STATUS_USAGE, "name the folder to write with -o");
     if (options->command == COMMAND_TUNE)
         return check_tune(options, error);
+    if (options->command == COMMAND_COMPARE)
+        return check_compare(options, error);
     if (options->command == COMMAND_RECORD)
         return job->files->len > 0 ||
                fail(error, STATUS_USAGE,
@@ -238,6 +256,7 @@ static void options_init(Options *options, int argc, char **argv)
         .argc = argc,
         .argv = argv,
         .record = {.folder = DEFAULT_RECORDING, .budget_bytes = DEFAULT_BUDGET_BYTES},
+        .limits = list_new(NULL),
         .trace.filter.limit = DEFAULT_STEPS,
         .tune = {list_new(NULL), list_new(NULL), list_new(NULL), .atol = DEFAULT_ATOL,
                  .rtol = DEFAULT_RTOL},
@@ -366,6 +385,7 @@ void options_clear(Options *options)
                           job->cl_options,
                           job->values,
                           job->sizes,
+                          options->limits,
                           options->batch.devices,
                           options->batch.sbatch,
                           options->batch.task_words,

@@ -22,13 +22,14 @@ typedef enum {
     COMMAND_CHECK = 1024,
     COMMAND_RECORD = 2048,
     COMMAND_REPORT = 4096,
+    COMMAND_COMPARE = 8192,
 } Command;
 /* Those that take one kernel of a file, or one launch of a recording. */
 #define COMMANDS_ON_ONE_KERNEL                                                                     \
     (COMMAND_KERNEL | COMMAND_CHECK | COMMAND_EXPLAIN | COMMAND_TRACE | COMMAND_EXPORT |           \
      COMMAND_TUNE | COMMAND_INSPECT)
 
-typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV } Format;
+typedef enum { FORMAT_TEXT, FORMAT_CLASSIC, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN } Format;
 
 typedef struct {
     GArray *sizes; /* Size */
@@ -54,7 +55,9 @@ typedef struct {
     char **argv;
     const char *model;
     const char *html;
-    const char *compare;
+    const char *compare; /* what the second launch has of its own */
+    GPtrArray *limits;
+    const char *outputs;
     TraceRequest trace;
     BatchOptions batch;
     TuneOptions tune;

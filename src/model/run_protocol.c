@@ -53,7 +53,7 @@ static const Codec save_request_codec = {MEMBERS(SaveRequest,
 
 static const Codec compare_request_codec = {
     MEMBERS(CompareRequest, POINTER_TO(CompareRequest, launch, launch_codec),
-            MEMBER_AS(CompareRequest, check, output_check_codec))};
+            MEMBER_AS(CompareRequest, check, output_check_codec), MEMBER(CompareRequest, other))};
 
 const Codec agreement_codec = {MEMBERS(Agreement, MEMBER(Agreement, differing),
                                        MEMBER(Agreement, wrong), MEMBER(Agreement, example))};

@@ -114,6 +114,7 @@ typedef struct {
 typedef struct {
     Launch *launch;    /* as in a SaveRequest */
     OutputCheck check; /* the files to compare with */
+    const char *other; /* whose they are, such as "the program" */
 } CompareRequest;
 
 /* Of numbers. */

@@ -40,13 +40,7 @@ bool replay_compare(json_t *result, Session *session, const Trial *valid)
         result_warn(result, "the outputs were not compared: %s", error->message);
         return false;
     }
-    json_put_text(replay, "outputs",
-                  agreement.wrong       ? "differ"
-                  : agreement.differing ? "close"
-                                        : "equal");
-    if (agreement.differing)
-        json_object_set_new(replay, "differing", json_count(agreement.differing));
-    json_put_text(replay, "example", agreement.example);
+    agreement_describe(&agreement, replay);
     if (agreement.wrong)
         result_warn(result,
                     "the outputs differ from the program's: %s; numbers that are off by more than "

@@ -274,7 +274,11 @@ void report_explanation(GString *out, const json_t *result, Style style)
         print_findings(out, sides[i], style);
         report_problems(out, sides[i], style);
     }
-    if (other)
-        print_comparison(g_string_append(out, "\n==== side by side ====\n\n"), result, other,
-                         style);
+    if (!other)
+        return;
+    print_comparison(g_string_append(out, "\n==== side by side ====\n\n"), result, other, style);
+    const char *detail =
+        json_get_text(result, json_object_get(result, "outputs") ? "example" : "not_compared");
+    print_entry(g_string_append_c(out, '\n'), style, "outputs", "%s%s%s", report_outputs(result),
+                detail ? ": " : "", detail ? detail : "");
 }

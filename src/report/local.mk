@@ -2,6 +2,7 @@ oclude_SOURCES += \
 	%D%/checks.c \
 	%D%/chrome.c %D%/chrome.h \
 	%D%/classic.c \
+	%D%/comparison.c \
 	%D%/csv.c %D%/csv.h \
 	%D%/device.c \
 	%D%/explanation.c \

@@ -58,6 +58,11 @@ char *report_side_title(const json_t *result, const json_t *other);
 const char *report_term_title(const json_t *result, const char *term);
 char *report_sampling(const json_t *result);
 
+void report_comparison(GString *out, const json_t *result, Style style);
+void report_comparison_markdown(GString *out, const json_t *result);
+/* Whether two versions' outputs agree, in a few words. */
+const char *report_outputs(const json_t *result);
+
 void report_recording(GString *out, const json_t *result, Style style);
 /* `overview` is the timeline. `explanations` has an entry for each kernel: the result of explaining
  * it, or a sentence that says why there is none. */

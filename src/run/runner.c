@@ -365,8 +365,8 @@ bool runner_save(Runner *runner, const Launch *launch, const char *folder, GErro
 }
 
 bool runner_compare(Runner *runner, const Launch *launch, const OutputCheck *check,
-                    Agreement *agreement, GError **error)
+                    const char *other, Agreement *agreement, GError **error)
 {
-    return call(runner, &compare_operation, &(CompareRequest){(Launch *)launch, *check}, agreement,
-                "comparing the outputs", error);
+    return call(runner, &compare_operation, &(CompareRequest){(Launch *)launch, *check, other},
+                agreement, "comparing the outputs", error);
 }

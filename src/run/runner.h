@@ -81,6 +81,6 @@ bool runner_check(Runner *runner, Build *build, const Launch *launch, const Outp
 bool runner_has_outputs(const Runner *runner);
 /* Saves them. `launch` is that last one, with its final extents. */
 bool runner_save(Runner *runner, const Launch *launch, const char *folder, GError **error);
-/* Compares them with files. `agreement` must be zeros. */
+/* Compares them with files of what `other` got. `agreement` must be zeros. */
 bool runner_compare(Runner *runner, const Launch *launch, const OutputCheck *check,
-                    Agreement *agreement, GError **error);
+                    const char *other, Agreement *agreement, GError **error);

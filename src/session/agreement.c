@@ -34,7 +34,7 @@ static bool list_outputs(const Session *session, const Launch *launch, OutputChe
     return true;
 }
 
-static bool run_again(Session *session, const Trial *valid, const Launch *launch, GError **error)
+bool agreement_run(Session *session, const Trial *valid, const Launch *launch, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     Build *original =
@@ -52,6 +52,17 @@ bool agreement_find(Session *session, const Trial *valid, Agreement *agreement, 
     g_autoptr(Launch) launch = launch_without_spare_local(valid->launch);
     g_auto(OutputCheck) check = {0};
     return list_outputs(session, launch, &check, error) &&
-           run_again(session, valid, launch, error) &&
-           runner_compare(session->runner, launch, &check, agreement, error);
+           agreement_run(session, valid, launch, error) &&
+           runner_compare(session->runner, launch, &check, "the program", agreement, error);
+}
+
+void agreement_describe(const Agreement *agreement, json_t *json)
+{
+    json_put_text(json, "outputs",
+                  agreement->wrong       ? "differ"
+                  : agreement->differing ? "close"
+                                         : "equal");
+    if (agreement->differing)
+        json_object_set_new(json, "differing", json_count(agreement->differing));
+    json_put_text(json, "example", agreement->example);
 }

@@ -90,6 +90,28 @@ static bool add_explanation(const void *gpu, const Profiled *profiled, json_t *r
     return true;
 }
 
+ExtraStage explain_stage(const Gpu *gpu)
+{
+    return (ExtraStage){"tracing warps", add_explanation, gpu};
+}
+
+static bool add_totals(const void *gpu, const Profiled *profiled, json_t *result,
+                       GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Explanation) explanation = explanation_new(gpu, profiled, &failure);
+    if (explanation)
+        describe_explanation_totals(explanation, result);
+    else
+        result_warn(result, "there are no figures of the model: %s", failure->message);
+    return true;
+}
+
+ExtraStage explain_totals_stage(const Gpu *gpu)
+{
+    return (ExtraStage){"tracing warps", add_totals, gpu};
+}
+
 json_t *explain_run(const Job *job, const char *model, const Observer *observer, Status *status)
 {
     g_autoptr(GError) error = NULL;
@@ -99,5 +121,6 @@ json_t *explain_run(const Job *job, const char *model, const Observer *observer,
         *status = result_finish(result, STATUS_OK, error);
         return result;
     }
-    return profile_run(job, observer, &(ExtraStage){"tracing warps", add_explanation, gpu}, status);
+    ExtraStage stage = explain_stage(gpu);
+    return profile_run(job, observer, &stage, status);
 }

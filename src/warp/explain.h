@@ -34,5 +34,9 @@ Explanation *explanation_new(const Gpu *gpu, const Profiled *profiled, GError **
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 
+/* Both borrow the GPU. The second leaves out the lines and the findings, and never fails. */
+ExtraStage explain_stage(const Gpu *gpu);
+ExtraStage explain_totals_stage(const Gpu *gpu);
+
 /* `oclude explain`. `model` is as for gpu_load. Never NULL: a failure is a result too. */
 json_t *explain_run(const Job *job, const char *model, const Observer *observer, Status *status);
