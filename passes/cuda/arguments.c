@@ -233,7 +233,9 @@ static bool add_variables(Gathering *gathering, const GPtrArray *variables, GErr
                            "functions and tables of pointers need that",
                            name);
         }
-        if (LLVMIsGlobalConstant(variable) || !debug_node_of(variable))
+        /* Newer clangs call a __constant__ constant too, though the host may set it. */
+        if ((LLVMIsGlobalConstant(variable) && !LLVMIsExternallyInitialized(variable)) ||
+            !debug_node_of(variable))
             g_hash_table_insert(gathering->replacements, variable,
                                 in_constant_space(gathering->module, variable));
         else
@@ -318,6 +320,16 @@ static void pass_by_value(Kernel *kernel, unsigned index, LLVMValueRef variable)
                           MAX(LLVMGetAlignment(variable), 1));
 }
 
+/* Newer clangs store a global pointer where they then load a generic one, which the optimiser turns
+ * into a detour through an integer. */
+static void store_as_generic(Kernel *kernel, LLVMValueRef parameter)
+{
+    LLVMUseRef use = LLVMGetFirstUse(parameter);
+    LLVMValueRef store = use ? LLVMIsAStoreInst(LLVMGetUser(use)) : NULL;
+    if (store && LLVMGetOperand(store, 0) == parameter)
+        LLVMSetOperand(store, 0, build_generic(kernel, parameter));
+}
+
 /* `places` has, for each argument so far, what the kernel's code uses for it. */
 static void deliver(Gathering *gathering, unsigned index, LLVMValueRef *places)
 {
@@ -325,6 +337,8 @@ static void deliver(Gathering *gathering, unsigned index, LLVMValueRef *places)
     const Destination *to = &gathering->destinations[index];
     const Arg *arg = &gathering->signature->args[index];
     LLVMValueRef parameter = places[index] = LLVMGetParam(kernel->function, index);
+    if (arg->origin == ARG_OF_PARAMETER && arg->kind == ARG_BUFFER)
+        store_as_generic(kernel, parameter);
     if (to->is_byval)
         pass_by_value(kernel, index, to->variable);
     if (to->has_copy) {

@@ -215,7 +215,14 @@ def main():
         source.write_text(frame.format("\n".join(lines)))
         np.save(folder / "in.npy", inputs)
         launch = [f"-g{2 * width},4", f"-l{width},4", f"--size=out={len(cases) * len(inputs)}"]
-        files = [f"--arg=in={folder}/in.npy", "--save", folder, "--format", "json"]
+        files = [
+            f"--arg=in={folder}/in.npy",
+            "--arg=out=zeros",
+            "--save",
+            folder,
+            "--format",
+            "json",
+        ]
         command = [OCLUDE, source, "-d", "cpu", "-i", "-x300", *launch, *files, *sys.argv[3:]]
         result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
         if result["status"] != "ok":

@@ -12,7 +12,8 @@ static const struct {
     {"^(?:call to |no matching .*)?'(.*?)(?:<.*>)?' is unavailable: (.*)",
      "'\\1' is not supported: \\2"},
     {"^call to unavailable (?:member )?function ('.*'): (.*)", "\\1 is not supported: \\2"},
-    {"__global__ function ('.*') in __(?:global|device)__ function|^call to global function",
+    {"__global__ function ('.*') in __(?:global|device)__ function|^call to global function|"
+     "^device-side kernel call",
      "launching a kernel from the device is not supported"},
     {"' in asm$|^invalid operand in inline asm", "inline PTX is not supported"},
 };
