@@ -234,3 +234,9 @@ END
     [ "$(grep '^#pragma' <<<"$output" | tr -d ' ' | paste -s)" = $'#pragmaunroll(2*2)\t#pragmaunrollN\t#pragmaunroll3' ]
     gives out '0 1 3 3 1 1' k.cu -k 'k<2>' -DGIVEN=3 -g 1 --arg n=2
 }
+
+@test "arithmetic is not vectorised, as it is not for OpenCL" {
+    echo '__global__ void k(int *v) { v[8] = v[0] ^ v[1] ^ v[2] ^ v[3] ^ v[4] ^ v[5] ^ v[6] ^ v[7]; }' >k.cu
+    run -0 oclude inspect k.cu --emit ir
+    [ "$(grep -c '= xor i32 ' <<<"$output")" -eq 7 ]
+}

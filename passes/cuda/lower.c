@@ -135,9 +135,12 @@ static bool merge_accesses(Kernel *kernel, GError **error)
 static bool optimise(Kernel *kernel, int level, GError **error)
 {
     static bool has_options;
+    /* Older LLVMs turn the vectorisers on for this pipeline, whatever its own options say. */
+    static const char *const options[] = {"oclude", "-sink-common-insts=false",
+                                          "-vectorize-slp=false", "-vectorize-loops=false",
+                                          "-interleave-loops=false"};
     if (!has_options)
-        LLVMParseCommandLineOptions(2, (const char *[]){"oclude", "-sink-common-insts=false"},
-                                    NULL);
+        LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
     has_options = true;
     keep_traps_apart(kernel);
     do {
