@@ -14,7 +14,7 @@ static double amount_of(const json_t *terms, const char *term, const char *name)
     return 0;
 }
 
-static Workload workload_of(const json_t *terms)
+static Workload stored_workload(const json_t *terms)
 {
     const json_t *mix = json_find(terms, "compute.mix");
     const json_t *path = json_find(terms, "latency.path");
@@ -52,7 +52,7 @@ int main(int argc, char **argv)
             g_printerr("row %zu has no estimate\n", number);
             return 1;
         }
-        Workload workload = workload_of(terms);
+        Workload workload = stored_workload(terms);
         printf("%.17g\n", estimate_launch(gpu, &workload).device_ms);
     }
     return 0;

@@ -80,6 +80,10 @@ configurations in place of *-g*, which suits a kernel whose loops stride over th
 	The absolute and relative tolerances for outputs. The defaults are 1e-6 and 1e-5.
 	They take the place of a T1 file's ValidationMethod.
 
+*--objective* time|estimate
+	What to rank by: the measured time, which is the default, or the modelled time on
+	the GPU of *--model*. The second needs no GPU.
+
 *--strategy* exhaustive|random|ils
 	How to choose the configurations to measure: all of them, a random sample, or
 	by an iterated local search. The default is *exhaustive*, or *ils* if you give a

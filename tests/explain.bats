@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# The warp model, the estimate and the findings.
+# The warp model, the estimate and the lessons.
+# shellcheck disable=SC2016  # the variables in single quotes are jq's
 # shellcheck disable=SC2154  # bats sets $stderr
 load helpers
 
@@ -184,10 +185,19 @@ END
     done < <(grep '^    oclude explain \S*\.cl ' docs/teaching.md)
     output=$(jq -s . <<<"${results[*]}")
     expect 'map([.findings[0].kind, .compared.findings[0].kind]) ==
-            [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", null], [null, null]]'
+            [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", null], [null, null],
+             ["grid", "atomics"], ["coarsening", null]]'
     expect '.[0] | .counts.total == .compared.counts.total,
                    .warp.global_load.sectors == 8 * .compared.warp.global_load.sectors'
-    expect '.[1] | .warp.local_load | .conflicts == 31 * .requests'
+    expect '.[1] | (.warp.local_load | .conflicts == 31 * .requests), .compared.warp.local_load.conflicts == 0,
+                   [., .compared | .estimate.bound] == ["local", "global"]'
+    expect '.[2] | .outputs == "differ", .estimate.device_ms / .compared.estimate.device_ms > 1.8'
+    expect '.[3] | .counts.flops == .compared.counts.flops,
+                   .estimate.roofline.intensity == .compared.estimate.roofline.intensity,
+                   (.estimate.device_ms / .compared.estimate.device_ms | . > 60 / 50, . < 2),
+                   .warp.global_load.requests == .compared.warp.local_load.requests'
+    expect '.[5:] | all(.outputs == "equal"), .[1].compared.estimate.bound == "global",
+                    ([.[] | ., .compared | .estimate.device_ms] | . as $ms | range(3) | $ms[.] > 1.8 * $ms[. + 1])'
     expect '.[2] | .counts.flops == .compared.counts.flops, .warp.efficiency < 0.52, .compared.warp.efficiency == 1'
     expect '.[3] | .counts.bytes.global_read == 16 * .compared.counts.bytes.global_read'
     expect '.[4] | [., .compared] | map(.estimate | .terms.transfer.ms / .device_ms) | .[0] > 100, .[1] < 5'
@@ -258,4 +268,12 @@ END
     explain k.cl -g 32 -l 32 --arg by=3
     expect_ok '[.lines[] | select(.line == 5 or .line == 8).instructions] == [20, 3],
                .estimate.terms.latency.path.misses == 2'
+}
+
+@test "the lesson on debugging leads from the fault to the mistake" {
+    local launch=(-g 64 --arg n=64 --size in=64 -d cpu)
+    run -1 oclude check "$SAMPLES/lessons/debugging.cl" "${launch[@]}"
+    contains "$output" 'debugging.cl:7: reads in[64]'
+    run -1 oclude trace "$SAMPLES/lessons/debugging.cl" "${launch[@]}"
+    contains "$output" 'right = 64'
 }

@@ -127,6 +127,7 @@ GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
         .is_float = instruction_flops(instruction),
         .is_double = LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind &&
                      !LLVMIsASelectInst(instruction),
+        .changes_precision = LLVMIsAFPExtInst(instruction) || LLVMIsAFPTruncInst(instruction),
         .is_loop_overhead =
             is_bookkeeping(instruction, block, BOOKKEEPING_DEPTH) && is_short_loop(block),
     };

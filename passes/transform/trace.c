@@ -1,6 +1,7 @@
 /* Has each work-item write the trace of model/trace.h, and tells the host how to read it. */
 #include "model/trace.h"
 #include "features/gpu_code.h"
+#include "features/private_arrays.h"
 #include "ir/cfg.h"
 #include "ir/conditions.h"
 #include "passes.h"
@@ -14,6 +15,7 @@ typedef struct {
     GHashTable *shapes;     /* only for a warp trace */
     GHashTable *operations; /* instruction -> GpuOperation, from before any block grew */
     Script *blocks;         /* per block, its events alone */
+    GHashTable *in_memory;  /* pointers into private arrays, for a warp trace; or NULL */
     Script *current;
     size_t line; /* one more than the current block's last EVENT_LINE; 0 for none */
 } Tracer;
@@ -100,6 +102,8 @@ static bool is_worth_showing(Tracer *tracer, const Access *access)
     /* clang keeps an array's initial values in a constant of its own making. */
     if (ir_space(access->pointer) != SPACE_PRIVATE)
         return !traces_steps(tracer) || !g_str_has_prefix(ir_name(access->pointer), "__const.");
+    if (tracer->in_memory)
+        return g_hash_table_contains(tracer->in_memory, access->pointer);
     /* Reading a plain variable tells nothing new. */
     return traces_steps(tracer) && (access->writes || (ir_opcode(access->pointer) != LLVMAlloca &&
                                                        !LLVMIsAArgument(access->pointer)));
@@ -271,7 +275,8 @@ void trace_insert(Kernel *kernel)
         g_hash_table_insert(operations, instruction, g_memdup2(&operation, sizeof operation));
     }
     g_autofree Script *blocks = g_new0(Script, cfg->exit);
-    Tracer tracer = {kernel, provenances, shapes, operations, blocks};
+    g_autoptr(GHashTable) in_memory = shapes ? private_arrays_in_memory(kernel) : NULL;
+    Tracer tracer = {kernel, provenances, shapes, operations, blocks, in_memory};
     Script *script = &kernel->facts->script;
     for (size_t node = 0; node < cfg->exit; node++)
         *list_add(script, blocks) = describe_block(kernel, cfg, node);

@@ -178,6 +178,8 @@ const Option option_table[] = {
      "absolute tolerance (default 1e-6)"},
     {0, "rtol", "X", EXPECT, take_amount, AT(tune.rtol), SETTING_OF_COMMAND,
      "relative tolerance (default 1e-5)"},
+    {0, "objective", "time|estimate", COMMAND_TUNE, take_objective, 0, SETTING_OF_COMMAND,
+     "rank by the measured time (the default), or by the estimate for --model"},
     {0, "strategy", "exhaustive|random|ils", COMMAND_TUNE, take_strategy, 0, SETTING_NONE,
      "the default is exhaustive, or with a budget ils, a local search"},
     {0, "evaluations", "N[%]", COMMAND_TUNE, take_evaluations, 0, SETTING_NONE,

@@ -315,6 +315,13 @@ bool take_amount(Options *options, const Option *option, const char *text)
     return end != text && !*end && amount >= 0 && amount <= G_MAXDOUBLE;
 }
 
+bool take_objective(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
+{
+    int objective = index_in((const char *[]){"time", "estimate", NULL}, text);
+    options->tune.ranks_by_estimate = objective == 1;
+    return objective >= 0;
+}
+
 bool take_strategy(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {
     options->tune.strategy = (Strategy)(STRATEGY_EXHAUSTIVE + index_in(strategy_names, text));

@@ -41,6 +41,7 @@ OptionReader take_tasks;
 OptionReader take_shard;
 OptionReader take_features;
 OptionReader take_target;
+OptionReader take_objective;
 OptionReader take_strategy;
 OptionReader take_evaluations;
 OptionReader take_launch;

@@ -158,6 +158,10 @@ static bool check_tune(const Options *options, GError **error)
 {
     const TuneOptions *tune = &options->tune;
     const GPtrArray *files = options->job.files;
+    if (tune->ranks_by_estimate && (options->output || options->job.unchecked || tune->replay))
+        return fail(error, STATUS_USAGE,
+                    "--objective estimate goes with neither --unchecked nor --replay, nor with -o, "
+                    "since T4 results hold measured times; --log keeps estimates");
     if (tune->replay)
         return files->len + tune->parameters->len + tune->restrictions->len == 0 ||
                fail(error, STATUS_USAGE,

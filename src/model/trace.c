@@ -3,10 +3,10 @@
 static const Codec value_shape_codec = {MEMBERS(
     ValueShape, MEMBER(ValueShape, is_real), MEMBER(ValueShape, size), MEMBER(ValueShape, lanes))};
 
-static const Codec operation_codec = {
-    MEMBERS(GpuOperation, MEMBER(GpuOperation, kind), MEMBER(GpuOperation, count),
-            MEMBER(GpuOperation, function), MEMBER(GpuOperation, is_float),
-            MEMBER(GpuOperation, is_double), MEMBER(GpuOperation, is_loop_overhead))};
+static const Codec operation_codec = {MEMBERS(
+    GpuOperation, MEMBER(GpuOperation, kind), MEMBER(GpuOperation, count),
+    MEMBER(GpuOperation, function), MEMBER(GpuOperation, is_float), MEMBER(GpuOperation, is_double),
+    MEMBER(GpuOperation, changes_precision), MEMBER(GpuOperation, is_loop_overhead))};
 
 static const Codec load_chain_codec = {
     MEMBERS(LoadChain, MEMBER(LoadChain, depth), MEMBER(LoadChain, overlap))};

@@ -62,11 +62,12 @@ typedef enum {
 
 typedef struct {
     OperationKind kind;
-    double count;          /* per work-item: a vector's lanes, or an access's requests */
-    const char *function;  /* for OPERATION_MATH */
-    bool is_float;         /* floating-point arithmetic */
-    bool is_double;        /* it takes the double-precision unit */
-    bool is_loop_overhead; /* it counts or steps in a loop that is short enough to be unrolled */
+    double count;           /* per work-item: a vector's lanes, or an access's requests */
+    const char *function;   /* for OPERATION_MATH */
+    bool is_float;          /* floating-point arithmetic */
+    bool is_double;         /* it takes the double-precision unit */
+    bool changes_precision; /* of a floating-point number */
+    bool is_loop_overhead;  /* it counts or steps in a loop that is short enough to be unrolled */
 } GpuOperation;
 
 /* A block's longest chain of loads from global memory, of which each waits for the one before. */
@@ -117,6 +118,11 @@ typedef struct {
     size_t n_events;
 } Script;
 extern const Codec script_codec;
+
+static inline bool event_is_private(const Event *event)
+{
+    return event->kind == EVENT_ACCESS && event->space == SPACE_PRIVATE;
+}
 
 bool block_leads_to(const Block *block, size_t next);
 

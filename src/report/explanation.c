@@ -179,8 +179,9 @@ static void print_findings(GString *out, const json_t *result, Style style)
 {
     const json_t *findings = json_object_get(result, "findings");
     print_title(g_string_append_c(out, '\n'), style, "findings");
-    if (json_array_size(findings) == 0)
-        g_string_append(out, "none: the model sees no waste worth mending\n");
+    g_autofree char *none = json_array_size(findings) ? NULL : report_no_findings(result);
+    if (none)
+        print_end(g_string_append(out, none), style, TITLE_WIDTH);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
         const char *file = json_get_text(finding, "file");
@@ -190,7 +191,8 @@ static void print_findings(GString *out, const json_t *result, Style style)
             g_string_append_printf(out, "line %d: ", (int)json_get_int(finding, "line"));
         else if (file)
             g_string_append_printf(out, "%s:%d: ", file, (int)json_get_int(finding, "line"));
-        g_string_append(out, json_get_text(finding, "message"));
+        g_autofree char *saving = report_saving(result, finding);
+        g_string_append_printf(out, "%s. %s", json_get_text(finding, "message"), saving);
         print_end(out, style, TITLE_WIDTH);
         const json_t *remedy = json_object_get(finding, "remedy");
         if (!json_equal(remedy, json_object_get(json_array_get(findings, i + 1), "remedy")))

@@ -39,9 +39,9 @@ function findings(side, view) {
   const entries = side.findings.map((finding) => {
     const link = finding.file && el("button", {}, `line ${finding.line}`);
     if (link) link.onclick = () => view.choose(finding.file, finding.line, true);
-    return el("div", { class: "finding" }, el("p", {}, link, finding.message), note(finding.remedy));
+    return el("div", { class: "finding" }, el("p", {}, link, finding.message), note(`${finding.remedy} ${finding.saving}`));
   });
-  const none = el("p", { class: "clean" }, "None: the model sees no waste worth mending.");
+  const none = el("p", { class: "clean" }, side.no_findings);
   return card("Findings", "modelled", entries.length ? entries : none);
 }
 

@@ -136,6 +136,48 @@ const char *report_term_title(const json_t *result, const char *term)
                                         : term;
 }
 
+static const char *longest_part(const json_t *term)
+{
+    size_t i = 0;
+    json_t *part = NULL;
+    json_array_foreach (json_object_get(term, "parts"), i, part)
+        if (json_get_number(part, "ms") == json_get_number(term, "ms"))
+            return json_get_text(part, "name");
+    return "none";
+}
+
+char *report_no_findings(const json_t *result)
+{
+    const json_t *estimate = json_object_get(result, "estimate");
+    const char *bound = json_get_text(estimate, "bound");
+    const json_t *term = json_object_get(json_object_get(estimate, "terms"), bound);
+    double percent = 100 * json_get_number(term, "ms") / json_get_number(estimate, "device_ms");
+    GString *text = g_string_new("None of the flaws that the model knows. ");
+    if (g_str_equal(bound, "launch"))
+        g_string_append_printf(
+            text,
+            "Starting the kernel takes %.0f%% of the estimate, so a larger launch would tell more.",
+            percent);
+    else
+        g_string_append_printf(
+            text,
+            "The kernel is bound by %s (%s), which is at its limit for %.0f%% of the estimate.",
+            report_term_title(result, bound), say_in(result, longest_part(term)), percent);
+    if (at(result, "warp.untraced_share") >= 0.01 ||
+        json_is_true(json_find(result, "warp.cut_short")))
+        g_string_append(text, " Part of its work was not traced, and may hold more.");
+    return g_string_free(text, false);
+}
+
+char *report_saving(const json_t *result, const json_t *finding)
+{
+    double ms = json_get_number(finding, "saving_ms");
+    double percent = 100 * ms / (double)at(result, "estimate.device_ms");
+    return percent < 1 ? g_strdup("In this launch, another limit hides its cost.")
+                       : g_strdup_printf("Mending it would save about %s, %.0f%% of the estimate.",
+                                         in_time(ms).text, percent);
+}
+
 char *report_sampling(const json_t *result)
 {
     const json_t *warp = json_object_get(result, "warp");

@@ -46,6 +46,14 @@ static json_t *side_of(const json_t *result, const json_t *other, const Language
     json_object_update_new(side, json_pack("{sssossssso}", "title", title, "figures",
                                            report_figures(result, labels), "sampling", sampling,
                                            "shape", launch, "words", words_of(result)));
+    g_autofree char *none = report_no_findings(result);
+    json_put_text(side, "no_findings", none);
+    size_t i = 0;
+    json_t *finding = NULL;
+    json_array_foreach (json_object_get(side, "findings"), i, finding) {
+        g_autofree char *saving = report_saving(result, finding);
+        json_put_text(finding, "saving", saving);
+    }
     json_put_text(side, "timed", report_timed_as(result));
     json_put_text(side, "races", report_race_verdict(result));
     return side;

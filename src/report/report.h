@@ -56,6 +56,10 @@ json_t *report_figures_of_either(const json_t *first, const json_t *second);
 /* The kernel's name, and what tells it from `other`, which may be NULL. */
 char *report_side_title(const json_t *result, const json_t *other);
 const char *report_term_title(const json_t *result, const char *term);
+/* What bounds a kernel in which nothing was found. */
+char *report_no_findings(const json_t *result);
+/* What mending a finding would do, as a sentence. */
+char *report_saving(const json_t *result, const json_t *finding);
 char *report_sampling(const json_t *result);
 
 void report_comparison(GString *out, const json_t *result, Style style);
@@ -71,6 +75,8 @@ void report_recording_page(GString *out, const json_t *result, const json_t *ove
 
 void report_tuning(GString *out, const json_t *result, Style style);
 void report_tuning_page(GString *out, const json_t *result);
+/* Whether its times are estimates. */
+bool report_is_modelled(const json_t *result);
 /* The options and sizes that give the winner. */
 void report_best(GString *out, const json_t *result);
 /* "NAME=VALUE ..." of anything that has a "configuration". */

@@ -20,6 +20,11 @@ char *report_configuration(const json_t *record)
     return g_string_free(text, false);
 }
 
+bool report_is_modelled(const json_t *result)
+{
+    return json_is_true(json_find(result, "results.0.modelled"));
+}
+
 static double median_ms(const json_t *record)
 {
     return json_number_value(json_find(record, "time_ms.median"));
@@ -77,8 +82,13 @@ static void print_ranks(GString *out, const json_t *result, Style style)
                   configuration);
     }
     const char *translation = report_timed_as(result);
-    print_entry(g_string_append_c(out, '\n'), style, "ranking", "measured, median%s%s",
-                translation ? "; of " : "", translation ? translation : "");
+    const char *model = json_get_text(result, "model");
+    if (report_is_modelled(result))
+        print_entry(g_string_append_c(out, '\n'), style, "ranking", "modelled%s%s",
+                    model ? ", for " : "", model ? model : "");
+    else
+        print_entry(g_string_append_c(out, '\n'), style, "ranking", "measured, median%s%s",
+                    translation ? "; of " : "", translation ? translation : "");
     table_finish(table, out, style);
 }
 

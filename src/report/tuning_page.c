@@ -99,8 +99,10 @@ static void append_plots(GString *out, const json_t *result)
                    log_time(json_array_get(results, 0)) + 0.05};
     for (size_t i = 0; json_object_get(json_array_get(results, i), "time_ms"); i++)
         range.high = fmax(range.high, log_time(json_array_get(results, i)));
-    append(out, "<h2>Time against each parameter</h2>\n<p>Milliseconds, measured, on a logarithmic "
-                "scale. A dot is a correct configuration; the orange one wins.</p>\n");
+    append(out,
+           "<h2>Time against each parameter</h2>\n<p>Milliseconds, %s, on a logarithmic "
+           "scale. A dot is a correct configuration; the orange one wins.</p>\n",
+           report_is_modelled(result) ? "modelled" : "measured");
     const char *name = NULL;
     json_t *values = NULL;
     json_object_foreach (json_object_get(result, "parameters"), name, values)

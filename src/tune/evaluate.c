@@ -131,6 +131,36 @@ static bool take_times(Evaluation *evaluation, EvaluationOptions limits, GError 
     return true;
 }
 
+static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *measured,
+                            GError **error)
+{
+    Session *session = &evaluation->variant.session;
+    g_autoptr(Trial) probe =
+        session_is_in_doubt(session)
+            ? trial_run(session, launch_copy(evaluation->launch),
+                        (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true})
+            : NULL;
+    if (probe && trial_is_valid(probe))
+        crosscheck_run(session, probe);
+    if (session->needs_state_machine || evaluation->trial->outcome->is_contradictory)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "the driver compiled the instrumented kernel wrongly");
+    g_autoptr(Counts) counts = counts_new(session->program->facts);
+    counts_add(counts, evaluation->trial);
+    return why_measure(measured, gpu, &(Profiled){session, evaluation->trial, counts}, error);
+}
+
+static bool take_estimate(Evaluation *evaluation, GError **error)
+{
+    WhyFigures figures = {0};
+    if (!count_and_model(evaluation, evaluation->problem->estimated, &figures, error))
+        return false;
+    g_autoptr(GArray) samples = g_array_new(false, false, sizeof(double));
+    record_add_samples(evaluation->record, g_array_append_val(samples, figures.estimate_ms));
+    evaluation->record->is_modelled = true;
+    return true;
+}
+
 static bool check_races(Evaluation *evaluation, GError **error)
 {
     Record *record = evaluation->record;
@@ -214,11 +244,14 @@ static Status evaluate_once(Helpers *helpers, void *state)
     int64_t start_us = turns_clock_us();
     bool is_built = build(&evaluation, helpers, error);
     int64_t built_us = turns_clock_us();
-    bool is_right = is_built && guard(&evaluation, attempt->options.is_thorough, error) &&
+    bool is_right = is_built &&
+                    guard(&evaluation, attempt->options.is_thorough || problem->estimated, error) &&
                     check_outputs(&evaluation, error);
     record->compile_ms = (double)(built_us - start_us) / 1000;
     record->check_ms = (double)(turns_clock_us() - built_us) / 1000;
-    if (is_right && take_times(&evaluation, attempt->options, error) &&
+    if (is_right &&
+        (problem->estimated ? take_estimate(&evaluation, error)
+                            : take_times(&evaluation, attempt->options, error)) &&
         attempt->options.is_thorough)
         check_races(&evaluation, error);
     g_autoptr(GError) not_kept = NULL;
@@ -236,25 +269,6 @@ Record *evaluate(const TuningProblem *problem, const Reference *reference, Helpe
     helpers_attempt(helpers, evaluate_once, &attempt);
     turns_leave();
     return attempt.record;
-}
-
-static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *measured,
-                            GError **error)
-{
-    Session *session = &evaluation->variant.session;
-    g_autoptr(Trial) probe =
-        session_is_in_doubt(session)
-            ? trial_run(session, launch_copy(evaluation->launch),
-                        (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true})
-            : NULL;
-    if (probe && trial_is_valid(probe))
-        crosscheck_run(session, probe);
-    if (session->needs_state_machine || evaluation->trial->outcome->is_contradictory)
-        return fail(error, STATUS_UNSUPPORTED,
-                    "the driver compiled the instrumented kernel wrongly");
-    g_autoptr(Counts) counts = counts_new(session->program->facts);
-    counts_add(counts, evaluation->trial);
-    return why_measure(measured, gpu, &(Profiled){session, evaluation->trial, counts}, error);
 }
 
 bool evaluate_why(const TuningProblem *problem, const Reference *reference, Helpers *helpers,

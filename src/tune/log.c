@@ -38,6 +38,11 @@ LogHeader log_header_of(const TuningProblem *problem, const Reference *reference
     if (options->shared)
         g_string_append_printf(text, " --shared '%s'", options->shared);
     g_string_append_printf(text, " --atol %g --rtol %g", options->atol, options->rtol);
+    if (problem->estimated) {
+        g_autofree char *digest = gpu_digest(problem->estimated);
+        g_string_append_printf(text, " --objective estimate, for %s (%s)", problem->estimated->name,
+                               digest);
+    }
     if (reference->is_native)
         g_string_append(text, ", timed through NVRTC");
     char *for_people = g_strdup(text->str);

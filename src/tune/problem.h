@@ -7,6 +7,7 @@
 #include "tune/space.h"
 #include "tune/strategy.h"
 #include "tune/t1.h"
+#include "warp/gpu.h"
 
 /* As the command line has it. The arrays hold strings. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     const char *global[3];
     double atol;
     double rtol;
+    bool ranks_by_estimate;
     Strategy strategy;
     uint64_t evaluations; /* 0 for no limit, like the next two */
     double fraction;
@@ -37,10 +39,11 @@ typedef struct {
     char *local[3]; /* expressions; all NULL leave the local size to the search */
     char *global[3];
     GBytes *source;
-    char *text;         /* the source, and the headers that it spells out */
-    bool hides_headers; /* behind a macro */
-    bool is_plain;      /* as in the oldest logs: nothing from macros.h, and no repairs */
-    bool wants_marker;  /* the source tests for the macro that Kernel Tuner defines */
+    char *text;           /* the source, and the headers that it spells out */
+    bool hides_headers;   /* behind a macro */
+    bool is_plain;        /* as in the oldest logs: nothing from macros.h, and no repairs */
+    const Gpu *estimated; /* ranks by this one's modelled time; NULL for the measured time */
+    bool wants_marker;    /* the source tests for the macro that Kernel Tuner defines */
 } TuningProblem;
 
 TuningProblem *problem_new(const Job *job, const TuneOptions *options, GError **error);

@@ -25,6 +25,7 @@ typedef struct {
 
     GArray *samples_ms; /* double */
     Summary time_ms;    /* of those */
+    bool is_modelled;   /* its one sample is an estimate */
     bool is_dropped;    /* its timing ended early, since it is far slower than the best */
     bool is_final;      /* it was measured again, as one of the fastest */
 

@@ -34,6 +34,8 @@ json_t *record_to_json(const Record *record)
     json_put_real(json, "check_ms", record->check_ms);
     if (record->samples_ms->len)
         json_object_set_new(json, "time_ms", timing_summary(record->samples_ms));
+    if (record->is_modelled)
+        json_object_set_new(json, "modelled", json_true());
     if (record->is_dropped)
         json_object_set_new(json, "dropped", json_true());
     if (record->checks) {

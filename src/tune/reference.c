@@ -135,7 +135,8 @@ static bool take(const void *state, const Profiled *profiled, json_t *result, GE
     if (!declared_expect(options, reference->launch, &reference->expected, error) ||
         !(reference->is_from_user || take_outputs(reference, session, error)))
         return false;
-    if (!profile_choose_timed(session, reference->launch, result, error))
+    if (!attempt->problem->estimated &&
+        !profile_choose_timed(session, reference->launch, result, error))
         return false;
     reference->is_native = session->native;
     check_report_free(reference->checks);

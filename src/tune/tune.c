@@ -248,7 +248,7 @@ static void hold_finals(Tuning *tuning)
 {
     Final final = {tuning};
     for (size_t count = 0; !tuning->error && (count = choose_finalists(tuning, final.indices));) {
-        for (int round = 0; round < FINAL_ROUNDS; round++)
+        for (int round = 0; round < (tuning->problem->estimated ? 1 : FINAL_ROUNDS); round++)
             pool_run(tuning->pool, count, measure_again, &final);
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(tuning->context->lock);
         for (size_t i = 0; i < count; i++) {
@@ -333,6 +333,11 @@ bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *con
                              .best_ms = INFINITY, .start_ms = now_ms()};
     if (!tuning.problem)
         return false;
+    if (options->ranks_by_estimate) {
+        tuning.problem->estimated = gpu;
+        json_put_text(result, "objective", "estimate");
+        json_put_text(result, "model", gpu->name);
+    }
     describe_options(result, job);
     tuning.pool = pool_new(context->threads);
     pool_run(tuning.pool, 1, find_reference, &tuning);

@@ -14,6 +14,7 @@ static void define_macros(Variant *variant)
 bool variant_configure(const TuningProblem *problem, size_t index, Variant *variant, GError **error)
 {
     g_autoptr(json_t) configuration = space_configuration(problem->space, index);
+    variant->keeps_level = problem->estimated;
     variant->warnings = g_ptr_array_new_with_free_func(g_free);
     if (!problem_configure(problem, configuration, &variant->job, error))
         return false;
@@ -80,7 +81,8 @@ bool variant_instrument(Variant *variant, GError **error)
 {
     if (!choose_kernel(variant, error))
         return false;
-    if (variant->job.level == 0 || variant->session.program->facts->n_sites <= MOST_SITES)
+    if (variant->keeps_level || variant->job.level == 0 ||
+        variant->session.program->facts->n_sites <= MOST_SITES)
         return true;
     variant->job.level = 0;
     return compile(variant->session.helpers, variant, error) && choose_kernel(variant, error);

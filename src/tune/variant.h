@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *macros;   /* NAME=VALUE, that the job has got from macros.h */
     GPtrArray *warnings; /* about a T1 file */
     bool is_rescaled;    /* a T1 file's Size counts other elements than the kernel's */
+    bool keeps_level;    /* its figures are ranked, and must be of one level with the others' */
 } Variant;
 
 /* The three stages. The variant starts as zeros, and must not move. */

@@ -49,6 +49,7 @@ bool why_measure(WhyFigures *measured, const Gpu *gpu, const Profiled *profiled,
         .groups = (double)warp->groups,
         .active_lanes = warp->sums.efficiency,
         .occupancy = warp->occupancy.ratio,
+        .estimate_ms = explanation->estimate.device_ms,
     };
     return true;
 }

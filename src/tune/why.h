@@ -17,6 +17,7 @@ typedef struct {
     double groups;
     double active_lanes; /* a share, like the next */
     double occupancy;
+    double estimate_ms;
 } WhyFigures;
 
 /* Leaves the level as it is. */

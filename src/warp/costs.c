@@ -1,7 +1,5 @@
 #include "warp/costs.h"
 
-/* A short loop is unrolled by so many trips, and if it only reads, waits once for them all. */
-#define UNROLLING 4.0
 /* What takes more than two instructions in single precision takes this many times more in double.
  */
 #define LONGER_IN_DOUBLE 2.5
@@ -55,6 +53,19 @@ static EventCost event_cost(const Event *event)
         cost.slots += slots;
         cost.floats += operation->is_float ? slots : 0;
         cost.doubles += operation->is_double ? slots : 0;
+    }
+    return cost;
+}
+
+EventCost cost_in_floats(const Event *event)
+{
+    EventCost cost = {0};
+    FOR_EACH (operation, event, operations) {
+        GpuOperation narrow = *operation;
+        narrow.is_double = false;
+        double slots = operation->changes_precision ? 0 : operation_slots(&narrow);
+        cost.slots += slots;
+        cost.floats += operation->is_float ? slots : 0;
     }
     return cost;
 }

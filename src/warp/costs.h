@@ -3,6 +3,9 @@
 #pragma once
 #include "model/trace.h"
 
+/* A short loop is unrolled by so many trips, and if it only reads, waits once for them all. */
+#define UNROLLING 4.0
+
 /* Of one run by one warp. */
 typedef struct {
     double slots;   /* instructions */
@@ -20,5 +23,7 @@ typedef struct {
     BlockCost *blocks;
 } Costs;
 
+/* Of a line, were its doubles floats. */
+EventCost cost_in_floats(const Event *event);
 Costs costs_of(const Script *script);
 void costs_clear(Costs *costs);

@@ -260,8 +260,9 @@ static json_t *estimate_to_json(const Explanation *explanation)
 
 static json_t *finding_to_json(const Finding *finding)
 {
-    json_t *json = json_pack("{sssssssf}", "kind", finding->kind, "message", finding->message,
-                             "remedy", finding->remedy, "saving_ms", finding->saving_ms);
+    json_t *json =
+        json_pack("{sssssssf}", "kind", flaw_name(finding->kind), "message", finding->message,
+                  "remedy", finding->remedy, "saving_ms", finding->saving_ms);
     if (finding->place.file) {
         json_put_text(json, "file", finding->place.file);
         json_put_int(json, "line", finding->place.line);

@@ -28,21 +28,23 @@ Estimate estimate_launch(const Gpu *gpu, const Workload *workload)
 {
     Estimate estimate = {*workload, .launch_ms = gpu->launch_us / 1000};
     Part *parts = estimate.parts;
+    /* A work-group stays on one unit, so a few of them leave the other units' rates unused. */
+    double used = CLAMP(workload->groups / gpu->units, 1 / gpu->units, 1);
     /* A GPU has fewer units for integers, addresses and branches than for floats. */
     parts[PART_ISSUE] =
         part(RESOURCE_COMPUTE, workload->floats + gpu->other_cost * workload->others,
-             instructions_per_ns(gpu, gpu->float_gflops));
-    parts[PART_DOUBLES] =
-        part(RESOURCE_COMPUTE, workload->doubles, instructions_per_ns(gpu, gpu->double_gflops));
+             used * instructions_per_ns(gpu, gpu->float_gflops));
+    parts[PART_DOUBLES] = part(RESOURCE_COMPUTE, workload->doubles,
+                               used * instructions_per_ns(gpu, gpu->double_gflops));
     parts[PART_MEMORY] =
         part(RESOURCE_GLOBAL, workload->memory_bytes, gpu->global_gb_s * gpu->memory_share);
     parts[PART_SHARED_CACHE] = part(RESOURCE_GLOBAL, workload->cache_bytes, gpu->cache_gb_s);
-    parts[PART_UNIT_CACHE] =
-        part(RESOURCE_GLOBAL, workload->cache_lines, unit_cycles_per_ns(gpu) / gpu->line_cycles);
+    parts[PART_UNIT_CACHE] = part(RESOURCE_GLOBAL, workload->cache_lines,
+                                  used * unit_cycles_per_ns(gpu) / gpu->line_cycles);
     parts[PART_IMAGES] =
-        part(RESOURCE_GLOBAL, workload->pixels, unit_cycles_per_ns(gpu) / gpu->pixel_cycles);
+        part(RESOURCE_GLOBAL, workload->pixels, used * unit_cycles_per_ns(gpu) / gpu->pixel_cycles);
     parts[PART_ATOMICS] = part(RESOURCE_GLOBAL, workload->atomic_turns, 1 / gpu->atomic_ns);
-    parts[PART_BANKS] = part(RESOURCE_LOCAL, workload->local_passes, passes_per_ns(gpu));
+    parts[PART_BANKS] = part(RESOURCE_LOCAL, workload->local_passes, used * passes_per_ns(gpu));
     parts[PART_PATH] =
         part(RESOURCE_LATENCY, workload->path_repeats * estimate_path_cycles(gpu, workload->path),
              gpu->clock_mhz / 1000);

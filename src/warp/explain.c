@@ -2,6 +2,7 @@
 
 #include "warp/describe.h"
 #include "warp/runs.h"
+#include "warp/savings.h"
 #include "warp/summary.h"
 #include "warp/workload.h"
 
@@ -48,7 +49,8 @@ static Explanation *explain(const Gpu *gpu, const Profiled *profiled, bool may_c
     Explanation *explanation = g_new0(Explanation, 1);
     explanation->gpu = gpu;
     explanation->warp = summary_of_launch(sample, profiled->counts);
-    Workload workload = workload_of_launch(sample, &explanation->warp.occupancy);
+    g_auto(Scenario) scenario = scenario_of(sample, &explanation->warp.occupancy);
+    Workload workload = workload_of(&scenario);
     explanation->estimate = estimate_launch(gpu, &workload);
     explanation->transfers = find_transfers(sample);
     explanation->roofline = find_roofline(sample, profiled->counts, &explanation->estimate);
@@ -58,7 +60,8 @@ static Explanation *explain(const Gpu *gpu, const Profiled *profiled, bool may_c
     if (!runs)
         runs = runs_of_counted(session, profiled->trial);
     explanation->lines = summary_by_line(sample, runs);
-    explanation->findings = findings_make(sample, &explanation->warp);
+    explanation->findings = savings_rank(findings_look(sample, &explanation->warp), sample,
+                                         &explanation->warp.occupancy);
     return explanation;
 }
 

@@ -2,13 +2,9 @@
 
 #include "base/units.h"
 #include "compile/listing.h"
-#include "warp/workload.h"
 
 #include <math.h>
 
-#define MAX_FINDINGS 5
-/* Of all the time that the GPU's resources are busy. Less is not worth a reader's attention. */
-#define LEAST_SHARE 0.04
 /* A row that starts inside a sector costs up to half as much again, and is no fault. */
 #define SCATTERED 1.75
 #define LEAST_DISPLACED 0.25
@@ -16,40 +12,61 @@
 #define REREAD 4.0
 #define CROWDED 8.0
 #define LEAST_OCCUPANCY 0.5
+#define MOSTLY 0.75
+/* A work-item with no more than this has little to do. */
+#define FEW_LOADS 4.0
+#define FEW_INSTRUCTIONS 250.0
 
 typedef struct {
     const Sample *sample;
     const Language *language;
+    const Scenario *now;
     GArray *found; /* Finding */
-    double busy_ms;
     double issue_ms;
 } Findings;
 
 static void finding_clear(void *finding)
 {
     g_free(((Finding *)finding)->message);
+    g_array_unref(((Finding *)finding)->flaws);
 }
 
-/* Takes the message. One finding stands for all of its kind on a line, in the words of the largest.
- */
-static void report(Findings *findings, const char *kind, SourceLine place, double saving_ms,
-                   char *message, const char *remedy)
+static bool stands_for(const Finding *earlier, const Finding *finding)
 {
-    Finding finding = {kind, place, message, say(findings->language, remedy), saving_ms, saving_ms};
+    return earlier->kind == finding->kind &&
+           (finding->subject != NO_OBJECT || finding->kind == FLAW_DOUBLES
+                ? earlier->subject == finding->subject
+                : places_compare(earlier->place, finding->place) == 0);
+}
+
+/* Takes the message. One finding stands for all of its kind on a line or in an array, in the words
+ * of the largest. */
+static void report(Findings *findings, Flaw flaw, Finding finding, char *message,
+                   const char *remedy)
+{
+    finding.kind = flaw.kind;
+    finding.message = message;
+    finding.remedy = say(findings->language, remedy);
+    finding.flaws = g_array_new(false, false, sizeof(Flaw));
     for (size_t i = 0; i < findings->found->len; i++) {
         Finding *earlier = &g_array_index(findings->found, Finding, i);
-        if (!g_str_equal(earlier->kind, kind) || places_compare(earlier->place, place) != 0)
+        if (!stands_for(earlier, &finding))
             continue;
-        double sum = earlier->saving_ms + saving_ms;
-        bool is_largest = saving_ms > earlier->largest_saving_ms;
-        finding_clear(is_largest ? earlier : &finding);
-        if (is_largest)
-            *earlier = finding;
-        earlier->saving_ms = sum;
+        g_array_append_val(earlier->flaws, flaw);
+        bool is_largest = finding.size > earlier->size;
+        g_array_unref(finding.flaws);
+        finding.flaws = earlier->flaws;
+        g_free(is_largest ? earlier->message : finding.message);
+        *earlier = is_largest ? finding : *earlier;
         return;
     }
+    g_array_append_val(finding.flaws, flaw);
     g_array_append_val(findings->found, finding);
 }
+
+/* Puts one of oclude's sentences into the words of the kernel's language, and fills it in. */
+#define sentence(findings, format, ...)                                                            \
+    g_strdup_printf(say((findings)->language, format), __VA_ARGS__)
 
 static Quantity about(double number)
 {
@@ -78,102 +95,197 @@ static char *describe_spacing(const Findings *findings, const Request *request)
     return g_strdup(say(findings->language, "neighbouring work-items are at scattered addresses"));
 }
 
-static const char *name_in(const Sample *sample, const Request *request)
+/* One access in the kernel's code. */
+typedef struct {
+    size_t index;
+    size_t block;
+    const Event *event;
+    const Traffic *traffic;
+    const char *name;
+    const char *spacing;
+    bool in_loop;
+} Access;
+
+static void report_access(Findings *findings, FlawKind kind, const Access *access, char *message,
+                          const char *remedy)
 {
-    return program_object_name(sample->capture->program,
-                               address_object(request->addresses[__builtin_ctzll(request->lanes)]));
+    report(findings, (Flaw){kind, access->index, access->block},
+           (Finding){.place = access->event->place,
+                     .subject = kind == FLAW_PRIVATE ? traffic_object(access->traffic) : NO_OBJECT,
+                     .size = workload_event_ms(findings->sample, access->index)},
+           message, remedy);
 }
 
-static void examine_global(Findings *findings, const Event *event, const Traffic *traffic,
-                           double ms, bool in_loop)
+static void examine_atomic(Findings *findings, const Access *access)
 {
-    const char *name = name_in(findings->sample, &traffic->example.request);
-    g_autofree char *spacing = describe_spacing(findings, &traffic->example.request);
-    if (event->reads && event->writes) {
-        if (traffic->passes / traffic->requests >= CROWDED)
-            report(
-                findings, "atomics", event->place, ms * (1 - traffic->requests / traffic->passes),
-                g_strdup_printf(say(findings->language, "%s work-items of a warp update the same "
-                                                        "element of '%s', one after another"),
-                                about(traffic->passes / traffic->requests).text, name),
-                "Combine the updates in local memory first, and do one atomic per work-group.");
-    } else if (traffic->sectors >= SCATTERED * traffic->ideal &&
-               traffic->sectors >= traffic->ideal + 2 * traffic->requests) {
-        report(findings, "coalescing", event->place, ms * (1 - traffic->ideal / traffic->sectors),
-               g_strdup_printf("each warp %s %s sectors of '%s' where %s would do: %s",
-                               event->writes ? "writes" : "reads",
-                               about(traffic->sectors / traffic->requests).text, name,
-                               about(traffic->ideal / traffic->requests).text, spacing),
-               "Give neighbouring work-items neighbouring elements: swap the indices, split an "
-               "array of structs into arrays, or go through a tile in local memory.");
-    } else if (in_loop && event->reads && traffic->sectors >= REREAD * traffic->fetched &&
-               traffic->fetched * 64 >= traffic->requests) {
-        report(findings, "reuse", event->place, ms / 2,
-               g_strdup_printf(say(findings->language,
-                                   "each work-group reads the same sectors of '%s' %s times over"),
-                               name, about(traffic->sectors / traffic->fetched).text),
-               "Have the work-group load a tile into local memory once, and read it from there.");
-    }
+    static const char remedy[] =
+        "Combine the updates in local memory first, and do one atomic per work-group.";
+    double crowd = access->traffic->passes / access->traffic->requests;
+    double turns = findings->now->turns[access->index];
+    if (crowd >= CROWDED)
+        report_access(findings, FLAW_ATOMICS, access,
+                      sentence(findings,
+                               "%s work-items of a warp update the same element of '%s', one after "
+                               "another",
+                               about(crowd).text, access->name),
+                      remedy);
+    else if (turns >= 2 * findings->now->groups)
+        report_access(findings, FLAW_ATOMICS, access,
+                      sentence(findings,
+                               "warps from all over the launch update the same few elements of "
+                               "'%s': %s of their atomics take turns on one sector",
+                               access->name, grouped(round(turns)).text),
+                      remedy);
 }
 
-static void examine_access(Findings *findings, size_t index, bool in_loop)
+static void examine_global(Findings *findings, const Access *access)
 {
-    const Sample *sample = findings->sample;
-    const Event *event = &sample->replay->script->events[index];
-    const Traffic *traffic = &sample->replay->traffic[index];
-    double ms = workload_event_ms(sample, index);
-    findings->busy_ms += ms;
-    if (event->kind != EVENT_ACCESS)
-        return;
-    const char *name = name_in(sample, &traffic->example.request);
-    g_autofree char *spacing = describe_spacing(findings, &traffic->example.request);
-    double saving_ms = ms * traffic->conflicts / fmax(traffic->passes, 1);
+    const Event *event = access->event;
+    const Traffic *traffic = access->traffic;
+    if (event->writes && access->in_loop && traffic->repeats >= MOSTLY * traffic->requests)
+        report_access(
+            findings, FLAW_ACCUMULATE, access,
+            sentence(findings,
+                     "each work-item writes the same element of '%s' %s times in this "
+                     "loop",
+                     access->name,
+                     about(traffic->requests / (traffic->requests - traffic->repeats)).text),
+            "Keep the running value in a variable, and store it once after the loop.");
+    else if (traffic->sectors >= SCATTERED * traffic->ideal &&
+             traffic->sectors >= traffic->ideal + 2 * traffic->requests)
+        report_access(findings, FLAW_COALESCING, access,
+                      g_strdup_printf("each warp %s %s sectors of '%s' where %s would do: %s",
+                                      event->writes ? "writes" : "reads",
+                                      about(traffic->sectors / traffic->requests).text,
+                                      access->name, about(traffic->ideal / traffic->requests).text,
+                                      access->spacing),
+                      "Give neighbouring work-items neighbouring elements: swap the indices, split "
+                      "an array of structs into arrays, or go through a tile in local memory.");
+    else if (access->in_loop && event->reads && traffic->sectors >= REREAD * traffic->fetched &&
+             traffic->fetched * 64 >= traffic->requests &&
+             traffic->repeats < MOSTLY * traffic->requests)
+        report_access(
+            findings, FLAW_REUSE, access,
+            sentence(findings, "each work-group reads the same sectors of '%s' %s times over",
+                     access->name, about(traffic->sectors / traffic->fetched).text),
+            "Have the work-group load a tile into local memory once, and read it from there.");
+}
+
+static void examine_on_chip(Findings *findings, const Access *access)
+{
+    const Event *event = access->event;
+    const Traffic *traffic = access->traffic;
     Quantity passes = about(traffic->passes / traffic->requests);
-    if (event->space == SPACE_GLOBAL)
-        examine_global(findings, event, traffic, ms, in_loop);
-    else if (event->space == SPACE_CONSTANT && traffic->conflicts >= 3 * traffic->requests)
-        report(findings, "constant", event->place, saving_ms,
-               g_strdup_printf(
-                   "each warp reads %s addresses of '%s', and constant memory serves one at a time",
-                   passes.text, name),
-               "Make it a __global const buffer, or copy it to local memory.");
+    if (event->space == SPACE_CONSTANT && traffic->conflicts >= 3 * traffic->requests)
+        report_access(
+            findings, FLAW_CONSTANT, access,
+            g_strdup_printf(
+                "each warp reads %s addresses of '%s', and constant memory serves one at a time",
+                passes.text, access->name),
+            "Make it a __global const buffer, or copy it to local memory.");
     else if (event->space == SPACE_LOCAL &&
              traffic->displaced >= LEAST_DISPLACED * traffic->lanes && traffic->conflicts > 0)
-        report(findings, "banks", event->place, saving_ms,
-               g_strdup_printf(
-                   "bank conflicts: each warp takes %s passes through '%s' where %s would do: %s",
-                   passes.text, name,
-                   about((traffic->passes - traffic->conflicts) / traffic->requests).text, spacing),
-               event->reads && event->writes ? "Spread the atomics over several copies of the "
-                                               "array, and add those up at the end."
-                                             : "Pad each row of the array by one element, or give "
-                                               "neighbouring work-items neighbouring words.");
+        report_access(
+            findings, FLAW_BANKS, access,
+            g_strdup_printf(
+                "bank conflicts: each warp takes %s passes through '%s' where %s would do: %s",
+                passes.text, access->name,
+                about((traffic->passes - traffic->conflicts) / traffic->requests).text,
+                access->spacing),
+            event->reads && event->writes
+                ? "Spread the atomics over several copies of the array, and add those up at the "
+                  "end."
+                : "Pad each row of the array by one element, or give neighbouring work-items "
+                  "neighbouring words.");
 }
 
-static void examine_branch(Findings *findings, const Block *block, const Flow *flow)
+static void examine_access(Findings *findings, size_t block, size_t index)
 {
-    const Sample *sample = findings->sample;
-    double lost_ms = estimate_issue_ms(sample->gpu, flow->lost_slots * sample->replay->scale /
-                                                        sample->gpu->warp_size);
+    const Replay *replay = findings->sample->replay;
+    const Event *event = &replay->script->events[index];
+    const Traffic *traffic = &replay->traffic[index];
+    g_autofree char *spacing = describe_spacing(findings, &traffic->example.request);
+    Access access = {
+        index,
+        block,
+        event,
+        traffic,
+        program_object_name(findings->sample->capture->program, traffic_object(traffic)),
+        spacing,
+        replay->script->blocks[block].in_loop};
+    if (event_is_private(event))
+        report_access(findings, FLAW_PRIVATE, &access,
+                      sentence(findings,
+                               "the private array '%s' has an index that is not known when "
+                               "compiling, so it lies in the device's memory and not in registers",
+                               access.name),
+                      "Index it only by constants and by the counters of loops with constant "
+                      "bounds, or move it to local memory.");
+    else if (event->space != SPACE_GLOBAL)
+        examine_on_chip(findings, &access);
+    else if (event->reads && event->writes)
+        examine_atomic(findings, &access);
+    else
+        examine_global(findings, &access);
+}
+
+static bool takes_doubles(const Signature *signature)
+{
+    FOR_EACH (arg, signature, args)
+        for (size_t i = 0; i < arg->leaves->len; i++)
+            if (arg_leaf(arg, i)->scalar->kind == TYPE_FLOAT && arg_leaf(arg, i)->scalar->size == 8)
+                return true;
+    return false;
+}
+
+static void examine_line(Findings *findings, size_t block, size_t index)
+{
+    const Replay *replay = findings->sample->replay;
+    double doubles =
+        replay->scale * replay->flows[block].runs * replay->costs.events[index].doubles;
+    if (doubles > 0 && !takes_doubles(findings->sample->capture->program->signature))
+        report(findings, (Flaw){FLAW_DOUBLES, index, block},
+               (Finding){.place = replay->script->events[index].place,
+                         .subject = NO_OBJECT,
+                         .size = estimate_issue_ms(replay->gpu, doubles)},
+               g_strdup("this computes in double precision, though no argument holds a double"),
+               "If floats will do, write literals as 0.5f and not 0.5, and declare no double.");
+}
+
+static void examine_branch(Findings *findings, size_t node)
+{
+    const Replay *replay = findings->sample->replay;
+    const Block *block = &replay->script->blocks[node];
+    const Flow *flow = &replay->flows[node];
+    double lost_ms =
+        estimate_issue_ms(replay->gpu, flow->lost_slots * replay->scale / replay->gpu->warp_size);
     if (lost_ms < LEAST_IDLE * findings->issue_ms)
         return;
     double idle = 100 * lost_ms / findings->issue_ms;
+    Flaw flaw = {FLAW_DIVERGENCE, .block = node};
+    Finding finding = {.place = block->branch, .subject = NO_OBJECT, .size = lost_ms};
     if (block->ends_loop)
-        report(findings, "divergence", block->branch, lost_ms,
-               g_strdup_printf(
-                   say(findings->language,
-                       "work-items of a warp leave this loop at different times, and wait for "
-                       "the last: %.0f%% of all lanes idle"),
-                   idle),
+        report(findings, flaw, finding,
+               sentence(findings,
+                        "work-items of a warp leave this loop at different times, and wait for "
+                        "the last: %.0f%% of all lanes idle",
+                        idle),
                "Put work-items with similar amounts of work side by side, or share a long loop out "
                "over a warp.");
     else
         report(
-            findings, "divergence", block->branch, lost_ms,
+            findings, flaw, finding,
             g_strdup_printf("this branch diverges in %.0f%% of the warps, which run one side after "
                             "the other: %.0f%% of all lanes idle",
                             100 * flow->splits / flow->runs, idle),
             "Arrange the work so that neighbouring work-items take the same side.");
+}
+
+static void report_launch(Findings *findings, FlawKind kind, double share, char *message,
+                          const char *remedy)
+{
+    report(findings, (Flaw){kind, .share = share},
+           (Finding){.subject = NO_OBJECT, .size = INFINITY}, message, remedy);
 }
 
 static void examine_groups(Findings *findings, const Occupancy *occupancy)
@@ -181,53 +293,86 @@ static void examine_groups(Findings *findings, const Occupancy *occupancy)
     const Gpu *gpu = findings->sample->gpu;
     double size = (double)capture_group_size(findings->sample->capture);
     double filled = size / (occupancy->warps_per_group * gpu->warp_size);
-    double ratio = occupancy->ratio;
-    double groups = (double)capture_group_count(findings->sample->capture);
+    double groups = findings->now->groups;
+    double room = gpu->units * fmax(occupancy->groups_per_unit, 1);
     if (filled <= 1 - LEAST_IDLE)
-        report(findings, "group size", (SourceLine){0}, findings->issue_ms * (1 - filled),
-               g_strdup_printf(say(findings->language,
-                                   "a work-group of %.0f fills only %.0f%% of its warps' lanes"),
-                               size, 100 * filled),
-               "Choose a local size that is a multiple of the warp's width.");
-    if (ratio < LEAST_OCCUPANCY && groups > gpu->units * occupancy->groups_per_unit)
-        report(findings, "occupancy", (SourceLine){0},
-               findings->busy_ms * (LEAST_OCCUPANCY - ratio),
-               g_strdup_printf(
-                   say(findings->language,
-                       "the %s lets a compute unit hold only %.0f%% of its warps, too few to "
-                       "hide the waits for memory"),
-                   say(findings->language, occupancy->limit), 100 * ratio),
-               "Use less local memory per work-item, or work-groups of 128 to 512.");
+        report_launch(findings, FLAW_GROUP_SIZE, filled,
+                      sentence(findings,
+                               "a work-group of %.0f fills only %.0f%% of its warps' lanes", size,
+                               100 * filled),
+                      "Choose a local size that is a multiple of the warp's width.");
+    if (occupancy->ratio < LEAST_OCCUPANCY && groups > room)
+        report_launch(findings, FLAW_OCCUPANCY, fmax(occupancy->ratio, 1 / gpu->unit_warps),
+                      sentence(findings,
+                               "the %s lets a compute unit hold only %.0f%% of its warps, too few "
+                               "to hide the waits for memory",
+                               say(findings->language, occupancy->limit), 100 * occupancy->ratio),
+                      "Use less local memory per work-item, or work-groups of 128 to 512.");
+    if (groups < LEAST_OCCUPANCY * room)
+        report_launch(findings, FLAW_GRID, groups / room,
+                      sentence(findings,
+                               "the launch has %s work-items, and the GPU can run %s of them at "
+                               "once",
+                               grouped(groups * size).text, grouped(room * size).text),
+                      "Launch more work-items, and give each a smaller share of the loop.");
 }
 
-static int larger_saving_first(const void *first, const void *second)
+static double lanes_of(const WarpFigures *warp, Figure figure, const Gpu *gpu)
 {
-    const Finding *a = first;
-    const Finding *b = second;
-    return (a->saving_ms < b->saving_ms) - (a->saving_ms > b->saving_ms);
+    return warp->sums.accesses[figure].requests * gpu->warp_size;
 }
 
-GArray *findings_make(const Sample *sample, const WarpFigures *warp)
+static void examine_work(Findings *findings, const WarpFigures *warp)
+{
+    const Replay *replay = findings->sample->replay;
+    const Gpu *gpu = replay->gpu;
+    const Occupancy *occupancy = &warp->occupancy;
+    Path all = workload_all_paths(replay, replay->flows, replay->costs.events);
+    double busy = estimate_path_cycles(gpu, all) / occupancy->warps_per_group /
+                  fmax(estimate_path_cycles(gpu, replay->path_sum), 1);
+    if (warp->sums.barriers > 0 && busy < LEAST_OCCUPANCY)
+        report_launch(findings, FLAW_BARRIERS, busy,
+                      sentence(findings,
+                               "the warps of a work-group wait at barriers for its slowest, and "
+                               "are idle for %.0f%% of their time",
+                               100 * (1 - busy)),
+                      "Share the work between barriers out over all work-items, or use smaller "
+                      "work-groups.");
+
+    double lanes = findings->now->groups * occupancy->warps_per_group * gpu->warp_size;
+    double written =
+        lanes_of(warp, FIGURE_GLOBAL_STORE, gpu) + lanes_of(warp, FIGURE_GLOBAL_ATOMIC, gpu);
+    bool reduces = warp->sums.barriers > 0 && written <= lanes / 2;
+    if (lanes_of(warp, FIGURE_GLOBAL_LOAD, gpu) <= FEW_LOADS * lanes &&
+        warp->mean_item_instructions <= FEW_INSTRUCTIONS &&
+        findings->now->groups >= COARSENING * gpu->units * occupancy->groups_per_unit)
+        report_launch(findings, FLAW_COARSENING, reduces ? 1 / COARSENING : 1,
+                      sentence(findings,
+                               "each work-item does too little: %s loads, among %s instructions",
+                               about(lanes_of(warp, FIGURE_GLOBAL_LOAD, gpu) / lanes).text,
+                               grouped(round(warp->mean_item_instructions)).text),
+                      "Let each work-item take four or more elements, and launch fewer.");
+}
+
+GArray *findings_look(const Sample *sample, const WarpFigures *warp)
 {
     const Replay *replay = sample->replay;
-    GArray *found = g_array_new(false, false, sizeof(Finding));
-    g_array_set_clear_func(found, finding_clear);
-    double issue_ms = estimate_issue_ms(sample->gpu, warp->sums.instructions);
-    Findings findings = {sample, signature_language(sample->capture->program->signature), found,
-                         issue_ms, issue_ms};
+    g_auto(Scenario) now = scenario_of(sample, &warp->occupancy);
+    Findings findings = {sample, signature_language(sample->capture->program->signature), &now,
+                         g_array_new(false, false, sizeof(Finding)),
+                         estimate_issue_ms(sample->gpu, warp->sums.instructions)};
+    g_array_set_clear_func(findings.found, finding_clear);
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
         const Block *block = &replay->script->blocks[node];
         for (size_t i = block->first_event; i < block->end_event; i++)
-            if (replay->traffic[i].requests > 0)
-                examine_access(&findings, i, block->in_loop);
-        examine_branch(&findings, block, &replay->flows[node]);
+            if (replay->script->events[i].kind == EVENT_LINE)
+                examine_line(&findings, node, i);
+            else if (replay->script->events[i].kind == EVENT_ACCESS &&
+                     replay->traffic[i].requests > 0)
+                examine_access(&findings, node, i);
+        examine_branch(&findings, node);
     }
     examine_groups(&findings, &warp->occupancy);
-
-    g_array_sort(found, larger_saving_first);
-    unsigned kept = 0;
-    while (kept < MIN(found->len, MAX_FINDINGS) &&
-           g_array_index(found, Finding, kept).saving_ms >= LEAST_SHARE * findings.busy_ms)
-        kept++;
-    return g_array_set_size(found, kept);
+    examine_work(&findings, warp);
+    return findings.found;
 }

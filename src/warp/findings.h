@@ -1,16 +1,19 @@
 /* The few things that are worth changing in a kernel, in words. */
 #pragma once
-#include "warp/figures.h"
-#include "warp/sample.h"
+#include "warp/flaws.h"
 
 typedef struct {
-    const char *kind;
+    FlawKind kind;
     SourceLine place; /* zeros for one about the whole launch */
     char *message;
     const char *remedy;
+    GArray *flaws;  /* Flaw: all that it stands for */
+    size_t subject; /* an array that those share, in place of a line; else NO_OBJECT */
+    double size;    /* of the largest of them, whose words it has */
     double saving_ms;
-    double largest_saving_ms; /* among the accesses or branches that it stands for */
+    double promise_ms; /* the most that it saves, also with the others mended or in a larger launch
+                        */
 } Finding;
 
-/* An array of Finding, the largest saving first. */
-GArray *findings_make(const Sample *sample, const WarpFigures *warp);
+/* An array of Finding, for all that looks like a flaw. */
+GArray *findings_look(const Sample *sample, const WarpFigures *warp);

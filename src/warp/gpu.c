@@ -1,6 +1,7 @@
 /* Reads and checks a device profile. */
 #include "warp/gpu.h"
 
+#include "base/files.h"
 #include "base/json.h"
 
 #include <math.h>
@@ -116,4 +117,12 @@ void gpu_free(Gpu *gpu)
         g_free(gpu->transfers[direction].rates);
     g_free(gpu->name);
     g_free(gpu);
+}
+
+#define GPU_VALUE(field, path, least, most) gpu->field,
+
+char *gpu_digest(const Gpu *gpu)
+{
+    const double values[] = {GPU_FIGURES(GPU_VALUE)};
+    return text_digest((const char *)values, sizeof values);
 }

@@ -63,5 +63,7 @@ typedef struct {
 
 /* "h100", "wave64" or a file; NULL for the first. */
 Gpu *gpu_load(const char *name, GError **error);
+/* Of all that the estimate of a kernel rests on. */
+char *gpu_digest(const Gpu *gpu);
 void gpu_free(Gpu *gpu);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gpu, gpu_free)

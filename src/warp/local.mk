@@ -5,10 +5,12 @@ oclude_SOURCES += \
 	%D%/explain.c %D%/explain.h \
 	%D%/figures.h \
 	%D%/findings.c %D%/findings.h \
+	%D%/flaws.c %D%/flaws.h \
 	%D%/gpu.c %D%/gpu.h \
 	%D%/replay.c %D%/replay.h \
 	%D%/request.c %D%/request.h \
 	%D%/runs.c %D%/runs.h \
 	%D%/sample.c %D%/sample.h \
+	%D%/savings.c %D%/savings.h \
 	%D%/summary.c %D%/summary.h \
 	%D%/workload.c %D%/workload.h

@@ -91,6 +91,34 @@ static double send_to_cache(Warp *warp, const Event *event, CostedRequest *coste
     return found.n_sectors - found.ideal + 1;
 }
 
+/* A GPU lays the lanes' private arrays out word by word, so that one index is one cache line. */
+static double send_interleaved(const Gpu *gpu, const Request *request, Traffic *traffic,
+                               double weight)
+{
+    uint64_t word = (uint64_t)gpu->bank_bytes;
+    Request spread = {request->lanes, word};
+    FOR_LANES (lane, request->lanes)
+        spread.addresses[lane] =
+            ((uint64_t)address_offset(request->addresses[lane]) / word * (uint64_t)gpu->warp_size +
+             lane) *
+            word;
+    Coalescing found;
+    request_coalesce(gpu, &spread, &found);
+    double words = ceil((double)request->size / (double)word);
+    traffic->sectors += weight * words * found.n_sectors;
+    traffic->lines += weight * words * found.lines;
+    return found.lines;
+}
+
+static void note_repeat(const Warp *warp, const Request *request, Traffic *traffic, double weight)
+{
+    uint64_t digest = fill_mix(warp->replay->items + 1);
+    FOR_LANES (lane, request->lanes)
+        digest = fill_mix(digest + request->addresses[lane]);
+    traffic->repeats += digest == traffic->last_addresses ? weight : 0;
+    traffic->last_addresses = digest;
+}
+
 static void issue(Warp *warp, const Event *event, const Request *request, double weight)
 {
     Replay *replay = warp->replay;
@@ -108,7 +136,10 @@ static void issue(Warp *warp, const Event *event, const Request *request, double
         traffic->displaced += weight * banking.displaced;
         costed.conflicts = banking.conflicts;
         cost = banking.conflicts + 1;
+    } else if (event_is_private(event)) {
+        cost = send_interleaved(replay->gpu, request, traffic, weight);
     } else if (event->kind == EVENT_ACCESS) {
+        note_repeat(warp, request, traffic, weight);
         cost = send_to_cache(warp, event, &costed, traffic, weight);
     }
     cost += lanes_count(request->lanes) / (MAX_WARP + 1.0);
@@ -189,6 +220,7 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
     }
     warp->path.slots += cost.slots;
     *(warp->missed ? &warp->path.misses : &warp->path.hits) += cost.waits;
+    *(warp->missed ? &flow->misses : &flow->hits) += cost.waits;
 }
 
 /* The end of the kernel, too, where the tape is cut. */
@@ -302,14 +334,16 @@ static void scale_path(Path *path, double factor)
 static void scale_block(Replay *replay, size_t node, double factor)
 {
     Flow *flow = &replay->flows[node];
-    double *sums[] = {&flow->runs, &flow->lanes, &flow->splits, &flow->lost_slots};
+    double *sums[] = {&flow->runs,       &flow->lanes, &flow->splits,
+                      &flow->lost_slots, &flow->hits,  &flow->misses};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         *sums[i] *= factor;
     const Block *block = &replay->script->blocks[node];
     for (Traffic *at = replay->traffic + block->first_event;
          at < replay->traffic + block->end_event; at++) {
-        double *amounts[] = {&at->requests, &at->lanes,  &at->sectors,   &at->ideal,    &at->lines,
-                             &at->fetched,  &at->passes, &at->conflicts, &at->displaced};
+        double *amounts[] = {&at->requests,  &at->lanes,   &at->sectors, &at->ideal,
+                             &at->lines,     &at->fetched, &at->passes,  &at->conflicts,
+                             &at->displaced, &at->repeats};
         for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
             *amounts[i] *= factor;
     }

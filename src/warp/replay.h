@@ -19,7 +19,9 @@ typedef struct {
     double passes;     /* through the banks, or for constant memory and atomics in turns */
     double conflicts;
     double displaced;
-    CostedRequest example; /* the first of the costliest */
+    double repeats;          /* requests for the same addresses as the warp's one before */
+    uint64_t last_addresses; /* a digest of that one's */
+    CostedRequest example;   /* the first of the costliest */
     double example_cost;
 } Traffic;
 
@@ -28,7 +30,9 @@ typedef struct {
     double lanes; /* active in those runs */
     double splits;
     double lost_slots; /* instructions times the lanes that waited because of a split here */
-    Lanes example;     /* the emptiest run */
+    double hits;       /* as in a Path */
+    double misses;
+    Lanes example; /* the emptiest run */
 } Flow;
 
 typedef struct {
@@ -56,6 +60,13 @@ typedef struct {
     Path path_sum; /* over the work-groups, of each one's slowest warp */
     Path path_longest;
 } Replay;
+
+/* That of its example's first lane. It must have had a request. */
+static inline size_t traffic_object(const Traffic *traffic)
+{
+    const Request *request = &traffic->example.request;
+    return address_object(request->addresses[__builtin_ctzll(request->lanes)]);
+}
 
 Replay *replay_new(const Gpu *gpu, const Capture *capture);
 void replay_free(Replay *replay);

@@ -42,7 +42,7 @@ static void add_event(WarpSums *sums, const Replay *replay, size_t index, const 
     } else if (event->kind == EVENT_BARRIER) {
         mark_present(sums, FIGURE_BARRIERS);
         sums->barriers += scale * flow->runs;
-    } else if (traffic->requests > 0) {
+    } else if (traffic->requests > 0 && !event_is_private(event)) {
         mark_present(sums, access_kind(event));
         AccessSums *access = &sums->accesses[access_kind(event)];
         access->requests += scale * traffic->requests;
@@ -203,7 +203,8 @@ static void add_block(GArray *lines, const Sample *sample, size_t node)
             line->emptiest_warp = flow->example;
         if (replay->traffic[i].requests > 0)
             line->busy_ms += workload_event_ms(sample, i);
-        if (replay->traffic[i].requests > 0 && event->kind == EVENT_ACCESS)
+        if (replay->traffic[i].requests > 0 && event->kind == EVENT_ACCESS &&
+            !event_is_private(event))
             add_example(line, example_of(sample, i));
     }
     if (block->n_successors > 1 && block->branch.file)
