@@ -240,3 +240,10 @@ END
     run -0 oclude inspect k.cu --emit ir
     [ "$(grep -c '= xor i32 ' <<<"$output")" -eq 7 ]
 }
+
+@test "a block has only the dimensions that the kernel asks for" {
+    echo '__global__ void __launch_bounds__(96) k(int *out) {
+        out[(blockIdx.y * gridDim.x + blockIdx.x) * 96 + threadIdx.x] = 1; }' >k.cu
+    profile k.cu -i
+    expect_ok '.launch.local[0] > 32, .launch.local[1] == 1'
+}

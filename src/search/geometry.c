@@ -117,6 +117,18 @@ static bool fits(const Geometries *geometries, const uint64_t local[3])
     return geometries->job->pad || volume(real.global) == volume(geometries->job->geometry.global);
 }
 
+/* CUDA's grids often have more dimensions than its blocks. */
+static bool has_unused_edge(const Geometries *geometries, const uint64_t local[3])
+{
+    const Program *program = geometries->program;
+    unsigned used = program->facts->used_ids;
+    bool has_one = false;
+    for (unsigned d = 0; d < 3; d++)
+        has_one |= local[d] > 1 && !(used & IDS_LOCAL(d));
+    return has_one && (used & (IDS_GROUP(0) - 1)) &&
+           signature_language(program->signature)->launches_grids;
+}
+
 /* Large, in whole warps and about square; in -n's case also close to the size that was asked for.
  */
 static double merit(const Geometries *geometries, const uint64_t local[3])
@@ -131,7 +143,7 @@ static double merit(const Geometries *geometries, const uint64_t local[3])
     for (unsigned d = 1; d < geometries->dims; d++)
         skew += fabs(log2((double)local[d - 1] / (double)local[d]) - 0.1);
     return log2((double)size) + (size % WARP == 0) + 1.5 * ((size & (size - 1)) == 0) - 0.2 * skew -
-           (miss > 0.15 ? 20 * miss : 0);
+           (miss > 0.15 ? 20 * miss : 0) - 100 * has_unused_edge(geometries, local);
 }
 
 /* A kernel that never sees its group can use smaller ones, to reach every compute unit. */
