@@ -150,8 +150,8 @@ lessonsdir = $(samplesdir)/lessons
 dist_lessons_DATA = \
 	samples/lessons/banks.cl samples/lessons/banks.cu samples/lessons/coalescing.cl \
 	samples/lessons/coalescing.cu samples/lessons/divergence.cl samples/lessons/divergence.cu \
-	samples/lessons/debugging.cl samples/lessons/races.cl samples/lessons/races.cu \
-	samples/lessons/reduction.cl
+	samples/lessons/debugging.cl samples/lessons/debugging.cu samples/lessons/races.cl \
+	samples/lessons/races.cu samples/lessons/reduction.cl samples/lessons/reduction.cu
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl

@@ -15,6 +15,9 @@ void fingerprint_take(Kernel *kernel);
  *   oc_tally_at(row, amount, pointer) the same for row + the pointer's true address space
  * After this, any change that keeps the markers' executions keeps the counts. */
 void tables_take(Kernel *kernel);
+/* Its parts for a graph. `rows` has the number of each block's. */
+void graph_list_instruction(Row *row, LLVMValueRef instruction);
+void graph_list_edges(Kernel *kernel, GHashTable *rows);
 /* Adds a row that holds the amount, and returns its number. */
 LLVMValueRef tables_add_row(Kernel *kernel, Amount amount);
 /* For a kernel without counters. */

@@ -247,3 +247,9 @@ END
     profile k.cu -i
     expect_ok '.launch.local[0] > 32, .launch.local[1] == 1'
 }
+
+@test "a header beside the file does not hide the system's" {
+    echo '#error not this one' >time.h
+    echo '__global__ void k(int *out) { *out = 1; }' >k.cu
+    [ "$(kernel_names k.cu)" = k ]
+}

@@ -175,7 +175,7 @@ reverse|ok|cuda|opencl|grid 4|1024" ]
 @test "a dataset of version 2 goes on with its own columns" {
     cp "$SAMPLES/vecadd.cl" .
     oclude batch vecadd.cl -n 768,1024 -i -d cpu -o new.csv
-    sed -E '1s/,language,timed_as$//; 2{s/,opencl,$//; s/,3,(h[0-9a-f]{16}),/,2,\1,/}; 3d' new.csv >old.csv
+    sed -E '1s/,language,.*//; 2{s/,opencl,,,f[0-9a-f]+$//; s/,3,(h[0-9a-f]{16}),/,2,\1,/}; 3d' new.csv >old.csv
     run -0 oclude batch vecadd.cl -n 768,1024 -i -d cpu -o old.csv
     contains "$output" "2 rows in old.csv, 1 from before"
     run -0 python -c '

@@ -49,7 +49,7 @@ BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
 	tests/races.bats tests/subgroups.bats tests/replay.bats tests/record.bats tests/cuda.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
-	tests/compare.bats tests/findings.bats \
+	tests/guess.bats tests/graphs.bats tests/compare.bats tests/findings.bats \
 	tests/cuda_library.bats tests/cuda_commands.bats tests/cuda_native.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \

@@ -66,18 +66,21 @@ PYTHON
     take_case batch
     run -0 oclude batch one.cl -g 64 -l 64 --size out=64 --unchecked -i -d cpu -o rows.csv
     contains "$output" "1 row not checked for races"
-    [[ $(tail -n 1 rows.csv) == *,,,,,,0,opencl, ]]
+    [[ $(tail -n 1 rows.csv) == *,,,,,,0,opencl,,,f* ]]
 }
 
 @test "Python's batch passes the command's warnings on" {
     take_case batch
     with_oclude <<'PYTHON'
-import warnings, oclude
+import pathlib, warnings, oclude
+path = pathlib.Path("rows.csv")
+assert list(oclude.batch("list.csv", times=False, devices="cpu", output=path)["meta.label"]) == ["small", "large"]
+path.write_text(path.read_text().partition(",meta.label")[0] + "\n")
 with warnings.catch_warnings(record=True) as caught:
     warnings.simplefilter("always", UserWarning)
-    rows = oclude.batch("list.csv", times=False, devices="cpu")
+    rows = oclude.batch("list.csv", times=False, devices="cpu", output=path)
 said = [str(warning.message) for warning in caught]
-assert len(rows) == 2 and any("the column 'label' is ignored" in text for text in said), said
+assert len(rows) == 2 and any("lacks some of the manifest's own" in text for text in said), said
 PYTHON
 }
 

@@ -129,6 +129,34 @@ static void add_function(Digest *digest, LLVMValueRef function)
     }
 }
 
+/* What a change of types or constants adds, removes or renames is left out, or has one name. */
+static const char *family_word(LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction))
+        return builtin_kind(instruction) == BUILTIN_MATH     ? builtin_of(instruction)->call.name
+               : builtin_synchronises(instruction)           ? "barrier"
+               : builtin_kind(instruction) == BUILTIN_ATOMIC ? "atomic"
+                                                             : NULL;
+    LLVMOpcode opcode = ir_opcode(instruction);
+    if (opcode == LLVMLoad || opcode == LLVMStore)
+        return ir_space(LLVMGetOperand(instruction, opcode == LLVMStore)) == SPACE_PRIVATE
+                   ? NULL
+                   : ir_opcode_name(opcode);
+    return ir_is_conditional(instruction) ? "branch" : NULL;
+}
+
+static char *family_of(const Kernel *kernel)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    Digest digest = {sum};
+    add_number(&digest, LLVMCountParams(kernel->function));
+    for (size_t i = 0; i < kernel->functions->len; i++)
+        FOR_ALL_INSTRUCTIONS (instruction, kernel->functions->pdata[i])
+            if (family_word(instruction))
+                add_text(&digest, family_word(instruction));
+    return g_strdup_printf("f%.*s", SHOWN_DIGITS, g_checksum_get_string(sum));
+}
+
 void fingerprint_take(Kernel *kernel)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -144,4 +172,5 @@ void fingerprint_take(Kernel *kernel)
     }
     /* The letter keeps a spreadsheet from taking it for a number. */
     kernel->facts->hash = g_strdup_printf("k%.*s", SHOWN_DIGITS, g_checksum_get_string(sum));
+    kernel->facts->family = family_of(kernel);
 }

@@ -157,6 +157,41 @@ static void guard_image(Guards *guards, LLVMValueRef call, const ImageAccess *ac
     }
 }
 
+/* OpenCL's select() computes both of its sides, and keeps one. NULL unless that is all that becomes
+ * of the value. */
+static LLVMValueRef select_of(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    LLVMValueRef call = use && !LLVMGetNextUse(use) ? LLVMIsACallInst(LLVMGetUser(use)) : NULL;
+    return call && g_strcmp0(builtin_of(call)->call.name, "select") == 0 &&
+                   LLVMGetOperand(call, 2) != value
+               ? call
+               : NULL;
+}
+
+static LLVMValueRef build_is_dropped(Kernel *kernel, LLVMValueRef select, LLVMValueRef side)
+{
+    LLVMValueRef chooser = LLVMGetOperand(select, 2);
+    LLVMTypeRef type = LLVMTypeOf(chooser);
+    LLVMValueRef takes_second =
+        LLVMBuildICmp(kernel->builder, ir_is_vector(type) ? LLVMIntSLT : LLVMIntNE, chooser,
+                      LLVMConstNull(type), "");
+    return LLVMGetOperand(select, 0) == side ? takes_second
+                                             : LLVMBuildNot(kernel->builder, takes_second, "");
+}
+
+static LLVMValueRef build_all_lanes(Kernel *kernel, LLVMValueRef truths)
+{
+    if (!ir_is_vector(LLVMTypeOf(truths)))
+        return truths;
+    LLVMValueRef all = kernel_int(kernel, 1, 1);
+    for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(truths)); lane++)
+        all = LLVMBuildAnd(
+            kernel->builder, all,
+            LLVMBuildExtractElement(kernel->builder, truths, kernel_int(kernel, 32, lane), ""), "");
+    return all;
+}
+
 static void guard_division(Guards *guards, LLVMValueRef division)
 {
     Kernel *kernel = guards->kernel;
@@ -165,21 +200,24 @@ static void guard_division(Guards *guards, LLVMValueRef division)
     if (proofs_nonzero(guards->proofs, division, divisor))
         return;
     LLVMPositionBuilderBefore(builder, division);
-    LLVMValueRef nonzero = LLVMBuildIsNotNull(builder, divisor, "");
-    if (ir_is_vector(LLVMTypeOf(divisor))) {
-        LLVMValueRef lanes = nonzero;
-        nonzero = kernel_int(kernel, 1, 1);
-        for (unsigned lane = 0; lane < ir_lanes(LLVMTypeOf(divisor)); lane++)
-            nonzero = LLVMBuildAnd(
-                builder, nonzero,
-                LLVMBuildExtractElement(builder, lanes, kernel_int(kernel, 32, lane), ""), "");
+    LLVMValueRef is_harmless = LLVMBuildIsNotNull(builder, divisor, "");
+    LLVMValueRef select = LLVMIsAConstant(divisor) ? NULL : select_of(division);
+    if (select) {
+        LLVMValueRef one =
+            LLVMBuildZExt(builder, LLVMBuildNot(builder, is_harmless, ""), LLVMTypeOf(divisor), "");
+        LLVMSetOperand(division, 1, LLVMBuildOr(builder, divisor, one, ""));
+        LLVMPositionBuilderBefore(builder, select);
+        is_harmless =
+            LLVMBuildOr(builder, is_harmless, build_is_dropped(kernel, select, division), "");
     }
-    if (nonzero == kernel_int(kernel, 1, 1))
+    is_harmless = build_all_lanes(kernel, is_harmless);
+    if (is_harmless == kernel_int(kernel, 1, 1))
         return;
     LLVMValueRef site = kernel_add_site(kernel, SITE_DIVISION, ir_place(division), divisor);
-    condition_add(kernel, division,
-                  build_expect(kernel, site, nonzero, kernel_int(kernel, 32, NO_OBJECT),
-                               kernel_int(kernel, 64, 0)));
+    LLVMValueRef holds = build_expect(kernel, site, is_harmless, kernel_int(kernel, 32, NO_OBJECT),
+                                      kernel_int(kernel, 64, 0));
+    if (!select)
+        condition_add(kernel, division, holds);
 }
 
 /* What decides the branch that leads to the instruction, or NULL. */

@@ -6,6 +6,7 @@ libpasses_a_SOURCES += \
 	%D%/flatten.c \
 	%D%/fuel.c \
 	%D%/generic.c \
+	%D%/graph.c \
 	%D%/guards.c \
 	%D%/idle.c %D%/idle.h \
 	%D%/lower.c \

@@ -169,6 +169,12 @@ static void add_traits(Row *row, LLVMValueRef instruction)
     add(row, METRIC_BRANCHES, ir_is_conditional(instruction));
 }
 
+/* The plugin has no plan. */
+static bool wants_graph(const Kernel *kernel)
+{
+    return kernel->plan && plan_has(kernel->plan, INSTRUMENT_GRAPH);
+}
+
 static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef block,
                        GHashTable *copies)
 {
@@ -188,6 +194,8 @@ static void take_block(Kernel *kernel, LLVMValueRef function, LLVMBasicBlockRef 
         add_line(&row, instruction, copies);
         add_instruction(kernel, &row, instruction);
         add_traits(&row, instruction);
+        if (wants_graph(kernel))
+            graph_list_instruction(&row, instruction);
     }
     kernel->facts->rows[index] = row;
     LLVMPositionBuilderBefore(kernel->builder, ir_first_after_phis(block));
@@ -198,9 +206,15 @@ void tables_take(Kernel *kernel)
 {
     const GPtrArray *functions = kernel->functions;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    for (size_t i = functions->len; i-- > 0;)
-        FOR_BLOCKS (block, functions->pdata[i])
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    for (size_t i = functions->len; i-- > 0;) {
+        FOR_BLOCKS (block, functions->pdata[i]) {
+            g_hash_table_insert(rows, block, GSIZE_TO_POINTER(kernel->facts->n_rows));
             take_block(kernel, functions->pdata[i], block, copies);
+        }
+    }
+    if (wants_graph(kernel))
+        graph_list_edges(kernel, rows);
 }
 
 void tables_erase_tallies(Kernel *kernel)

@@ -10,6 +10,7 @@ from ._classic import (
 )
 from ._compare import Comparison, compare
 from ._errors import Error, Timeout
+from ._graphs import Graph, graphs
 from ._profile import Profile, profile
 from ._record import Recording, record
 from ._report import report
@@ -19,6 +20,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Error",
+    "Graph",
     "Profile",
     "Recording",
     "Timeout",
@@ -27,6 +29,7 @@ __all__ = [
     "check",
     "compare",
     "get_opencl_kernel_static_instcounts",
+    "graphs",
     "profile",
     "profile_opencl_device",
     "profile_opencl_kernel",

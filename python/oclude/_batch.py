@@ -33,6 +33,8 @@ LATER_COLUMNS = {
     "replay_outputs": "object",
     "language": "object",
     "timed_as": "object",
+    "guessed": "object",
+    "family": "object",
 }
 
 
@@ -49,7 +51,9 @@ def read_rows(path: FilePath) -> "pandas.DataFrame":
         low_memory=False,
     )
     rows = rows.reindex(columns=list(dict.fromkeys([*rows, *LATER_COLUMNS]))).astype(LATER_COLUMNS)
-    for column in (name for name, kind in types.items() if kind == "object"):
+    labels = rows.filter(regex=r"^meta\.").select_dtypes("object")
+    texts = [name for name in labels if pandas.api.types.infer_dtype(labels[name]) == "string"]
+    for column in [*(name for name, kind in types.items() if kind == "object"), *texts]:
         rows[column] = rows[column].str.replace(r"^'(?=[-=+@\t\r])", "", regex=True)
     return rows.sort_values(["batch_input", "batch_part"], ignore_index=True)
 

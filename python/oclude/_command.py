@@ -35,6 +35,7 @@ class Settings(TypedDict, total=False):
     platform: int | None
     defines: Mapping[str, object]
     includes: Sequence[FilePath]
+    guess: bool
     seed: int | None
     timeout: float | None
     options: Sequence[str]
@@ -149,6 +150,7 @@ class Command:
             self.add("-D", name if value is None else f"{name}={value_text(value)}")
         for folder in settings.get("includes", ()):
             self.add("-I", folder)
+        self.add_switch("--guess", settings.get("guess", False))
         self.add("--launch", settings.get("launch"))
         self.add("-l", size_text(settings.get("local_size")))
         self.add("--block", size_text(settings.get("block")))

@@ -1,4 +1,4 @@
-// Four ways to add up n integers. Each is quicker on a GPU than the one before.
+// Four ways to add up n integers. Each is meant to be quicker on a GPU than the one before.
 #define GROUP 256
 
 // Launch about a thousand work-items.

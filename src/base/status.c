@@ -29,6 +29,7 @@ static const struct {
 typedef struct {
     char *file;
     int line;
+    json_t *missing; /* NULL without any */
 } PlacedErrorPrivate;
 
 static void placed_error_private_init(PlacedErrorPrivate *place)
@@ -38,12 +39,13 @@ static void placed_error_private_init(PlacedErrorPrivate *place)
 
 static void placed_error_private_copy(const PlacedErrorPrivate *from, PlacedErrorPrivate *to)
 {
-    *to = (PlacedErrorPrivate){g_strdup(from->file), from->line};
+    *to = (PlacedErrorPrivate){g_strdup(from->file), from->line, json_deep_copy(from->missing)};
 }
 
 static void placed_error_private_clear(PlacedErrorPrivate *place)
 {
     g_free(place->file);
+    json_decref(place->missing);
 }
 
 GQuark placed_error_quark(void);
@@ -110,6 +112,13 @@ void error_append(GError **error, const char *format, ...)
     (*error)->message = g_string_free(message, false);
 }
 
+void error_add_missing(GError *error, const char *name)
+{
+    PlacedErrorPrivate *place = placed_error_get_private(error);
+    place->missing = place->missing ? place->missing : json_array();
+    json_array_append_new(place->missing, json_text(name));
+}
+
 json_t *error_to_json(const GError *error)
 {
     json_t *json = json_object();
@@ -119,6 +128,7 @@ json_t *error_to_json(const GError *error)
         json_put_text(json, "file", place->file);
         if (place->line > 0)
             json_put_int(json, "line", place->line);
+        json_object_set_new(json, "missing", json_deep_copy(place->missing));
     }
     return json;
 }
@@ -127,4 +137,7 @@ void error_from_json(GError **error, Status status, const json_t *json)
 {
     error_set(error, status, json_get_text(json, "file"), (int)json_get_int(json, "line"), "%s",
               json_get_text(json, "message"));
+    if (error)
+        placed_error_get_private(*error)->missing =
+            json_deep_copy(json_object_get(json, "missing"));
 }

@@ -47,6 +47,8 @@ void error_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Borrowed; NULL without one. */
 const char *error_place(const GError *error, int *line);
-/* {"message", "file", "line"} */
+/* A name that a compile error is for want of. */
+void error_add_missing(GError *error, const char *name);
+/* {"message", "file", "line", "missing"} */
 json_t *error_to_json(const GError *error);
 void error_from_json(GError **error, Status status, const json_t *json);

@@ -182,6 +182,8 @@ static void run_kernel(Helpers *helpers, size_t kernel, void *state)
         if (task->was_compiled_early)
             json_object_update_existing_new(result, json_pack("{sb}", "cached", false));
         task->was_compiled_early = false;
+        json_object_set_new(result, "meta",
+                            json_deep_copy(worklist_entry(worklist, task->input)->meta));
         g_autofree char *label = size_label(size);
         RowPlace place = {.id = worklist->id,
                           .options = worklist->options,

@@ -4,6 +4,7 @@
 #include "base/files.h"
 
 #define MAX_PARTS (1 << 24)
+#define META_PREFIX "meta."
 
 G_STATIC_ASSERT(CSV_DATASET - CSV_DATASET_1 + 1 == DATASET_VERSION);
 
@@ -12,6 +13,7 @@ struct Dataset {
     DatasetFormat format;
     RowIndex *index;
     CsvKind columns;
+    GStrv meta_names; /* of a CSV file's columns */
 };
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     GArray *found;
     bool has_header;
     CsvKind columns;
+    MetaColumns meta;
     json_t *row; /* that was last parsed from cells */
 } Reader;
 
@@ -35,7 +38,7 @@ DatasetFormat dataset_format(const char *path)
 static bool take_cells(char **cells, void *state)
 {
     Reader *reader = state;
-    reader->row = csv_recover(reader->columns, cells);
+    reader->row = csv_recover(reader->columns, reader->meta.count, cells);
     return false;
 }
 
@@ -102,12 +105,38 @@ static bool row_from_json(const json_t *json, DatasetRow *row, GError **error)
            fail(error, STATUS_INPUT_ERROR, "this is no row of oclude batch");
 }
 
+static bool take_names(char **cells, void *names)
+{
+    for (cells++; *cells && g_str_has_prefix(*cells, META_PREFIX); cells++)
+        g_strv_builder_add(names, *cells + strlen(META_PREFIX));
+    return !*cells;
+}
+
+/* NULL if the text is no such part of a header. */
+static GStrv meta_names_in(const char *header)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    return !header ||
+                   (*header == ',' && cells_parse(header, strlen(header), ',', take_names, names))
+               ? g_strv_builder_end(names)
+               : NULL;
+}
+
+static bool read_meta_columns(Reader *reader, const char *text, size_t size)
+{
+    g_autofree char *header = size ? g_strndup(text, size) : NULL;
+    g_auto(GStrv) names = meta_names_in(header);
+    reader->meta = (MetaColumns){g_intern_string(header), names ? g_strv_length(names) : 0};
+    return names;
+}
+
 static bool read_header(Reader *reader, const JournalLine *line, GError **error)
 {
     for (CsvKind columns = CSV_DATASET_1; columns <= CSV_DATASET; columns++) {
         g_autoptr(GString) header = g_string_new(NULL);
         csv_append_header(header, columns);
-        if (line->size == header->len && memcmp(line->text, header->str, line->size) == 0) {
+        if (line->size >= header->len && memcmp(line->text, header->str, header->len) == 0 &&
+            read_meta_columns(reader, line->text + header->len, line->size - header->len)) {
             reader->columns = columns;
             return true;
         }
@@ -125,8 +154,8 @@ static bool read_line(const JournalLine *line, void *state, GError **error)
     DatasetRow row;
     if (!row_from_json(json, &row, error) || !row_index_add(reader->index, &row, error))
         return false;
-    RowLocation found = {row.place.input, row.place.part, reader->path,
-                         line->offset,    line->size,     reader->columns};
+    RowLocation found = {row.place.input, row.place.part,  reader->path, line->offset,
+                         line->size,      reader->columns, reader->meta};
     if (reader->found)
         g_array_append_val(reader->found, found);
     return true;
@@ -156,6 +185,13 @@ static Journal *open_table(Reader *reader, GError **error)
 {
     g_autoptr(GString) header = g_string_new(NULL);
     csv_append_header(header, CSV_DATASET);
+    size_t own = header->len;
+    const GPtrArray *names = reader->index->worklist->meta_names;
+    for (size_t i = 0; i < names->len; i++) {
+        g_autofree char *heading = g_strconcat(META_PREFIX, names->pdata[i], NULL);
+        csv_append_text(header, heading);
+    }
+    read_meta_columns(reader, header->str + own, header->len - own);
     g_autoptr(Journal) journal = journal_open(reader->path, header->str, read_line, reader, error);
     return journal && (!journal_is_empty(journal) || journal_append(journal, header->str, error))
                ? g_steal_pointer(&journal)
@@ -166,7 +202,9 @@ Dataset *dataset_open(const char *path, DatasetFormat format, RowIndex *index, G
 {
     Reader reader = {path, format, index, .columns = CSV_DATASET};
     Journal *journal = (format == DATASET_CSV ? open_table : open_rows)(&reader, error);
-    return journal ? g_memdup2(&(Dataset){journal, format, index, reader.columns}, sizeof(Dataset))
+    return journal ? g_memdup2(&(Dataset){journal, format, index, reader.columns,
+                                          meta_names_in(reader.meta.header)},
+                               sizeof(Dataset))
                    : NULL;
 }
 
@@ -175,10 +213,21 @@ bool dataset_lacks_checks(const Dataset *dataset)
     return dataset->columns == CSV_DATASET_1;
 }
 
+bool dataset_lacks_meta(const Dataset *dataset)
+{
+    const GPtrArray *names = dataset->index->worklist->meta_names;
+    for (size_t i = 0; dataset->format == DATASET_CSV && i < names->len; i++)
+        if (!g_strv_contains((const char **)dataset->meta_names, names->pdata[i]))
+            return true;
+    return false;
+}
+
 void dataset_close(Dataset *dataset)
 {
-    if (dataset)
-        journal_close(dataset->journal);
+    if (!dataset)
+        return;
+    journal_close(dataset->journal);
+    g_strfreev(dataset->meta_names);
     g_free(dataset);
 }
 
@@ -193,6 +242,8 @@ bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GEr
         csv_append_row(line, dataset->columns, json);
     else
         json_append_text(line, json);
+    for (char **name = dataset->meta_names; *name; name++)
+        csv_append_text(line, json_get_text(json_object_get(result, "meta"), *name));
     return journal_append(dataset->journal, line->str, error) &&
            row_index_add(dataset->index, &row, error);
 }

@@ -20,11 +20,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_close)
 
 /* A CSV file keeps the columns that it has, so that none of its rows changes. */
 bool dataset_lacks_checks(const Dataset *dataset);
+bool dataset_lacks_meta(const Dataset *dataset);
 
 /* A row is its place and the result of profiling. */
 bool dataset_append(Dataset *dataset, const RowPlace *place, json_t *result, GError **error);
 /* Borrows from both. */
 DatasetRow dataset_row(const RowPlace *place, const json_t *result);
+
+/* The columns that follow oclude's own in a CSV file. */
+typedef struct {
+    const char *header; /* with the comma before it, and interned; NULL for none */
+    size_t count;
+} MetaColumns;
 
 /* Where a row lies in its file. */
 typedef struct {
@@ -34,6 +41,7 @@ typedef struct {
     int64_t offset;
     size_t size;
     CsvKind columns; /* of a CSV file */
+    MetaColumns meta;
 } RowLocation;
 
 /* Only reads. `found` gets a RowLocation per row, unless it is NULL; they borrow the path. */

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef enum {
-    IGNORED,
+    META,
     PATH,
     KERNEL,
     FLAGS,
@@ -43,7 +43,7 @@ typedef struct {
     int n_known;
     ManifestVisitor visit;
     void *state;
-    json_t *warnings;
+    GStrv headings;
     GError *error;
 } Reader;
 
@@ -59,7 +59,7 @@ static Column column_named(const char *cell)
         for (const char *const *name = headings[column]; *name; name++)
             if (g_ascii_strcasecmp(cell, *name) == 0)
                 return column;
-    return IGNORED;
+    return META;
 }
 
 /* Stops at the first row that has a column of files. */
@@ -72,7 +72,7 @@ static bool find_header(char **cells, void *state)
     for (; *cells; cells++) {
         Column column = column_named(*cells);
         g_array_append_val(reader->columns, column);
-        reader->n_known += column != IGNORED;
+        reader->n_known += column != META;
         reader->heading_number = column == PATH ? reader->number : reader->heading_number;
     }
     return !reader->heading_number;
@@ -243,18 +243,17 @@ static bool add_cell(GStrvBuilder *words, const char *cell, Column column, const
                                                     : true;
 }
 
-static bool check_header(const Reader *reader, char **cells, GError **error)
+static bool check_header(Reader *reader, char **cells, GError **error)
 {
+    reader->headings = g_strdupv(cells);
     bool is_taken[N_COLUMNS] = {0};
     for (; *cells; cells++) {
         Column column = column_named(*cells);
-        if (column != IGNORED && is_taken[column])
+        if (column != META && is_taken[column])
             return fail(error, STATUS_INPUT_ERROR, "two columns hold the %s", headings[column][0]);
         is_taken[column] = true;
-        g_autofree char *warning =
-            g_strdup_printf("%s: the column '%s' is ignored", reader->path, *cells);
-        if (column == IGNORED && **cells)
-            json_array_append_new(reader->warnings, json_text(warning));
+        if (column == META && **cells && g_strv_contains((const char **)cells + 1, *cells))
+            return fail(error, STATUS_INPUT_ERROR, "two columns are named '%s'", *cells);
     }
     return true;
 }
@@ -266,8 +265,25 @@ static const char *contents_of(const char *cell)
     return *cell && !g_str_equal(cell, "-") ? cell : NULL;
 }
 
-static bool visit_row(const Reader *reader, const char *const *named, GError **error)
+/* NULL if the manifest has no columns of its own. */
+static json_t *meta_of(const Reader *reader, char **cells)
 {
+    json_t *meta = NULL;
+    for (size_t i = 0, count = g_strv_length(cells); i < reader->columns->len; i++) {
+        if (g_array_index(reader->columns, Column, i) != META || !*reader->headings[i])
+            continue;
+        g_autofree char *name =
+            g_strdelimit(g_utf8_make_valid(reader->headings[i], -1), "\r\n", ' ');
+        const char *cell = i < count ? cells[i] : "";
+        meta = meta ? meta : json_object();
+        json_put_text(meta, name, contents_of(cell) ? contents_of(cell) : cell);
+    }
+    return meta;
+}
+
+static bool visit_row(const Reader *reader, const char *const *named, char **cells, GError **error)
+{
+    g_autoptr(json_t) meta = meta_of(reader, cells);
     g_autofree char *folder = g_path_get_dirname(reader->path);
     g_autofree char *beside = path_from(folder, named[PATH]);
     bool is_from_here =
@@ -279,11 +295,11 @@ static bool visit_row(const Reader *reader, const char *const *named, GError **e
             return false;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     ManifestRow row = {reader->number, is_from_here ? named[PATH] : beside,
-                       g_strcmp0(named[KERNEL], "*") == 0 ? NULL : named[KERNEL], words};
+                       g_strcmp0(named[KERNEL], "*") == 0 ? NULL : named[KERNEL], words, meta};
     return reader->visit(&row, reader->state, error);
 }
 
-static bool take_row(const Reader *reader, char **cells, GError **error)
+static bool take_row(Reader *reader, char **cells, GError **error)
 {
     const char *named[N_COLUMNS] = {0};
     bool is_empty = true;
@@ -293,13 +309,13 @@ static bool take_row(const Reader *reader, char **cells, GError **error)
             return fail(error, STATUS_INPUT_ERROR,
                         "it has more cells than the header; put quotes around a cell that holds "
                         "the separator");
-        Column column = cell ? g_array_index(reader->columns, Column, i) : IGNORED;
+        Column column = cell ? g_array_index(reader->columns, Column, i) : META;
         named[column] = cell;
-        is_empty = is_empty && column == IGNORED;
+        is_empty = is_empty && column == META;
     }
     if (is_empty || *cells[0] == '#' || (named[PATH] && column_named(named[PATH]) == PATH))
         return true;
-    return named[PATH] ? visit_row(reader, named, error)
+    return named[PATH] ? visit_row(reader, named, cells, error)
                        : fail(error, STATUS_INPUT_ERROR, "it names no file");
 }
 
@@ -328,15 +344,13 @@ static char find_separator(const Reader *reader, const GString *text)
     return best;
 }
 
-bool manifest_read(const char *path, ManifestVisitor visit, void *state, json_t *warnings,
-                   GError **error)
+bool manifest_read(const char *path, ManifestVisitor visit, void *state, GError **error)
 {
     g_autoptr(GString) text = file_read_text(path, MAX_MANIFEST_BYTES, error);
     if (!text)
         return false;
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(Column));
-    Reader reader = {path, .columns = columns, .visit = visit, .state = state,
-                     .warnings = warnings};
+    Reader reader = {path, .columns = columns, .visit = visit, .state = state};
     char separator = find_separator(&reader, text);
     if (!separator)
         return fail_at(error, STATUS_INPUT_ERROR, path, 0,
@@ -345,7 +359,9 @@ bool manifest_read(const char *path, ManifestVisitor visit, void *state, json_t 
                        path);
     cells_parse(text->str, text->len, separator, find_header, &reader);
     reader.number = 0;
-    if (cells_parse(text->str, text->len, separator, read_row, &reader))
+    bool is_read = cells_parse(text->str, text->len, separator, read_row, &reader);
+    g_strfreev(reader.headings);
+    if (is_read)
         return true;
     g_autoptr(GError) failure = reader.error;
     int number = reader.number + !failure;

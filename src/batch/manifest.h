@@ -12,11 +12,11 @@ typedef struct {
     const char *file;   /* as it can be opened from here */
     const char *kernel; /* NULL for all of the file's */
     GStrv words;        /* its other cells, as options */
+    json_t *meta;       /* heading -> cell, of the columns that oclude does not know; or NULL */
 } ManifestRow;
 
 typedef bool (*ManifestVisitor)(const ManifestRow *row, void *state, GError **error);
 
 bool manifest_is_named(const char *path);
-/* Appends to `warnings`. An error names the row. */
-bool manifest_read(const char *path, ManifestVisitor visit, void *state, json_t *warnings,
-                   GError **error);
+/* An error names the row. */
+bool manifest_read(const char *path, ManifestVisitor visit, void *state, GError **error);

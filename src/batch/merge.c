@@ -93,18 +93,26 @@ static bool copy_row(const RowLocation *row, size_t empty_cells, Journal *journa
 static bool write_rows(const GArray *rows, const char *path, bool is_csv, GError **error)
 {
     CsvKind columns = CSV_DATASET_1;
-    for (size_t i = 0; i < rows->len; i++)
-        columns = MAX(columns, g_array_index(rows, RowLocation, i).columns);
+    MetaColumns meta = {0};
+    for (size_t i = 0; i < rows->len; i++) {
+        const RowLocation *row = &g_array_index(rows, RowLocation, i);
+        if (meta.header && row->meta.header && meta.header != row->meta.header)
+            return fail_at(error, STATUS_INPUT_ERROR, row->path, 0,
+                           "%s has other columns of the manifest than an earlier shard", row->path);
+        columns = MAX(columns, row->columns);
+        meta = row->meta.header ? row->meta : meta;
+    }
     g_autoptr(Journal) journal = journal_open(path, "", NULL, NULL, error);
     g_autoptr(GString) header = g_string_new(NULL);
     csv_append_header(header, columns);
+    g_string_append(header, meta.header ? meta.header : "");
     bool is_written = journal && (!is_csv || journal_append(journal, header->str, error));
     for (size_t i = 0; is_written && i < rows->len; i++) {
         const RowLocation *row = &g_array_index(rows, RowLocation, i);
         size_t lacking = is_csv && row->columns != columns
                              ? csv_count_columns(columns) - csv_count_columns(row->columns)
                              : 0;
-        is_written = copy_row(row, lacking, journal, error);
+        is_written = copy_row(row, lacking + meta.count - row->meta.count, journal, error);
     }
     return is_written;
 }

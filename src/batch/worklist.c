@@ -9,6 +9,7 @@ static void entry_clear(void *entry)
 {
     g_free(((Entry *)entry)->file);
     g_free(((Entry *)entry)->kernel);
+    json_decref(((Entry *)entry)->meta);
 }
 
 static void option_set_free(void *option_set)
@@ -65,6 +66,7 @@ Worklist *worklist_new(const Job *job, const GArray *sizes, const GPtrArray *dev
                            g_ptr_array_new_with_free_func(option_set_free),
                            devices,
                            g_utf8_make_valid(options->str, -1),
+                           .meta_names = g_ptr_array_new_with_free_func(g_free),
                            .all_features = model,
                            .shards = 1,
                            .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -80,6 +82,7 @@ void worklist_free(Worklist *worklist)
     g_array_unref(worklist->entries);
     g_ptr_array_unref(worklist->option_sets);
     g_clear_pointer(&worklist->seen, g_hash_table_unref);
+    g_ptr_array_unref(worklist->meta_names);
     g_free(worklist->options);
     g_free(worklist->id);
     g_free(worklist);
@@ -128,6 +131,17 @@ bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
                     "files times devices are past the limit of %d; split the batch", MAX_INPUTS);
     return files->len > 0 || fail_at(error, STATUS_INPUT_ERROR, path, 0, "%s holds no %s", path,
                                      only ? "source in that language" : ".cl file and no .cu file");
+}
+
+void worklist_label(Worklist *worklist, size_t first, json_t *meta)
+{
+    for (size_t i = first; i < worklist->entries->len; i++)
+        g_array_index(worklist->entries, Entry, i).meta = json_incref(meta);
+    const char *name = NULL;
+    json_t *cell = NULL;
+    json_object_foreach (meta, name, cell)
+        if (!g_ptr_array_find_with_equal_func(worklist->meta_names, name, g_str_equal, NULL))
+            g_ptr_array_add(worklist->meta_names, g_strdup(name));
 }
 
 bool worklist_finish(Worklist *worklist, GError **error)

@@ -26,6 +26,7 @@ typedef struct {
     char *file;
     char *kernel; /* NULL for all of the file's */
     const OptionSet *option_set;
+    json_t *meta; /* as in a ManifestRow; it decides no figure, and is in no id */
 } Entry;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     const GPtrArray *devices; /* as -d names them; NULL for the default */
     char *options;            /* all that decides the rows, but for the entries */
     char *id;                 /* a hash of that, and of the entries */
+    GPtrArray *meta_names;    /* of all entries, as they were first met */
     bool all_features;
     uint64_t shard;
     uint64_t shards;
@@ -51,6 +53,8 @@ const OptionSet *worklist_add_option_set(Worklist *worklist, const Job *job, con
  * already is left out. */
 bool worklist_add(Worklist *worklist, const char *path, const char *kernel,
                   const OptionSet *option_set, GError **error);
+/* Of the entries from `first` on. */
+void worklist_label(Worklist *worklist, size_t first, json_t *meta);
 /* Sets the id. */
 bool worklist_finish(Worklist *worklist, GError **error);
 

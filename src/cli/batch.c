@@ -98,9 +98,12 @@ static bool add_row(const ManifestRow *row, void *state, GError **error)
             worklist_add_option_set(planner->worklist, &own->options.job, own->options.batch.sizes);
     }
     const char *kernel = row->kernel ? row->kernel : planner->options->job.kernel;
-    return recording_is_at(row->file)
-               ? add_recording(planner, row->file, kernel, &own->options, error)
-               : worklist_add(planner->worklist, row->file, kernel, own->set, error);
+    size_t first = planner->worklist->entries->len;
+    bool is_added = recording_is_at(row->file)
+                        ? add_recording(planner, row->file, kernel, &own->options, error)
+                        : worklist_add(planner->worklist, row->file, kernel, own->set, error);
+    worklist_label(planner->worklist, first, row->meta);
+    return is_added;
 }
 
 static bool make_plan(Planner *planner, GError **error)
@@ -116,10 +119,9 @@ static bool make_plan(Planner *planner, GError **error)
                            "%s: there is no such file or folder", path);
         if (!(recording_is_at(path)
                   ? add_recording(planner, path, job->kernel, planner->options, error)
-              : manifest_is_named(path)
-                  ? manifest_read(path, add_row, planner, planner->warnings, error)
-                  : worklist_add(worklist, path, job->kernel, worklist->option_sets->pdata[0],
-                                 error)))
+              : manifest_is_named(path) ? manifest_read(path, add_row, planner, error)
+                                        : worklist_add(worklist, path, job->kernel,
+                                                       worklist->option_sets->pdata[0], error)))
             return false;
     }
     return worklist_finish(worklist, error);
@@ -195,6 +197,10 @@ static bool run_here(const Options *options, const Gpu *gpu, RowIndex *index, js
         result_warn(result,
                     "%s is of version 1 and keeps its columns, so its new rows tell of races "
                     "only in 'warnings'; a new file gets the columns of the checks",
+                    options->output);
+    if (dataset_lacks_meta(dataset) && index->rows > progress.earlier)
+        result_warn(result,
+                    "%s keeps the columns that it has, so it lacks some of the manifest's own",
                     options->output);
     if (!done && options->output)
         error_append(error, "\nNo row is lost; the same command goes on from here.");

@@ -15,6 +15,16 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
+static void hide_clang_warnings(json_t *result)
+{
+    json_t *warnings = json_object_get(result, "warnings");
+    for (size_t i = json_array_size(warnings); i-- > 0;)
+        if (strstr(json_string_value(json_array_get(warnings, i)), "from clang:\n"))
+            json_array_remove(warnings, i);
+    if (json_array_size(warnings) == 0)
+        json_object_del(result, "warnings");
+}
+
 static json_t *run_command(const Options *options, GString *out, Status *status)
 {
     if (options->clear_cache)
@@ -25,6 +35,8 @@ static json_t *run_command(const Options *options, GString *out, Status *status)
                          ? command_on_recording(options, out, status)
                          : command_row(options->command)->run(options, out, status);
     hint_add_to_result(result, options, *status);
+    if (options->hides_clang)
+        hide_clang_warnings(result);
     return result;
 }
 

@@ -197,6 +197,11 @@ bool take_form(Options *options, const Option *option G_GNUC_UNUSED, const char 
     return options->emit;
 }
 
+bool take_warning_option(Options *options G_GNUC_UNUSED, const Option *option, const char *text)
+{
+    return g_str_equal(text, option->value);
+}
+
 /* getopt reads -cl-std=CL2.0 as -c with the value "l-std=CL2.0". */
 bool take_cl_option(Options *options, const Option *option G_GNUC_UNUSED, const char *text)
 {

@@ -29,6 +29,7 @@ OptionReader take_lines;
 OptionReader take_format;
 OptionReader take_form;
 OptionReader take_cl_option;
+OptionReader take_warning_option;
 OptionReader take_item_counts;
 OptionReader take_globals;
 OptionReader take_grid;

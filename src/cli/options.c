@@ -31,7 +31,7 @@ static void pass_to_tasks(Options *options, const Option *option, const char *va
     g_ptr_array_add(options->batch.task_words,
                     option->name ? g_strdup_printf("--%s%s%s", option->name, value ? "=" : "",
                                                    value ? value : "")
-                                 : g_strdup_printf("-%c%s", option->letter, value));
+                                 : g_strdup_printf("-%c%s", option->letter, value ? value : ""));
 }
 
 static bool take_option(Options *options, int key, const char *word, GError **error)
@@ -148,6 +148,11 @@ static bool check_batch(const Options *options, GError **error)
                     "--slurm needs -o, and takes --shards N in place of --shard");
     if (!batch->slurm && (batch->tasks || batch->sbatch->len))
         return fail(error, STATUS_USAGE, "--shards and --sbatch go with --slurm");
+    if (options->job.has_graph &&
+        (!options->job.counts || options->job.samples || format == DATASET_CSV ||
+         (!format && options->format == FORMAT_CSV)))
+        return fail(error, STATUS_USAGE,
+                    "--graphs needs JSON rows, and goes with neither -t nor -s");
     if (!batch->all_features && options->model)
         return fail(error, STATUS_USAGE, "--model goes with --features all");
     return options->job.counts || !batch->all_features ||

@@ -76,6 +76,7 @@ typedef struct {
     bool transfers;
     bool verbose;
     bool clear_cache;
+    bool hides_clang;
     bool ignored;
     bool help;
     bool version;

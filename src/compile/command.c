@@ -277,9 +277,6 @@ static void add_cuda_options(GStrvBuilder *builder, const Job *job,
                             "-ffp-contract=on", "-fhip-new-launch-api", "-cuid=oclude",
                             "-ferror-limit=0", "-Wno-everything", "-Wuninitialized", "-O2",
                             "-fno-spell-checking", NULL);
-    /* A header in quotes beside the source hides a stand-in of its name. */
-    g_autofree char *beside = g_path_get_dirname(job->files->pdata[0]);
-    add_printf(builder, "-iquote%s", beside);
     for (size_t i = 0; i < job->cl_options->len; i++)
         if (g_str_has_prefix(job->cl_options->pdata[i], "-U"))
             g_strv_builder_add(builder, job->cl_options->pdata[i]);
@@ -305,8 +302,11 @@ GStrv command_for_clang(const Job *job, const DeviceInfo *device, Allowance allo
     for (size_t i = 0; i < job->definitions->len; i++)
         add_printf(builder, "-D%s", (char *)job->definitions->pdata[i]);
     g_auto(GStrv) folders = given_folders(job);
-    for (char **folder = folders; *folder; folder++)
-        add_printf(builder, "-I%s", *folder);
+    /* Where there are system headers, one beside the source hides them only if it is named in
+     * quotes. */
+    size_t n_quoted = languages[job_language(job)].has_system_headers ? job->files->len : 0;
+    for (size_t i = 0; folders[i]; i++)
+        add_printf(builder, "%s%s", i < n_quoted ? "-iquote" : "-I", folders[i]);
     return g_strv_builder_end(builder);
 }
 

@@ -2,6 +2,7 @@
 
 #include "compile/attempts.h"
 #include "compile/cache.h"
+#include "compile/guess/guess.h"
 #include "compile/kernel_names.h"
 #include "compile/request.h"
 #include "compile/source.h"
@@ -16,6 +17,11 @@ void compiler_free(Compiler *compiler)
 
     g_clear_pointer(&compiler->source, g_bytes_unref);
     unit_clear(&compiler->unit);
+    if (compiler->guessed) {
+        g_ptr_array_unref(compiler->completed.definitions);
+        g_ptr_array_unref(compiler->completed.include_folders);
+        g_ptr_array_unref(compiler->guessed);
+    }
     g_free(compiler->key);
     g_free(compiler);
 }
@@ -114,6 +120,51 @@ static bool compile(Compiler *compiler, GError **error)
     return true;
 }
 
+/* `given`, and then what follows the prefix in each of the options that have it. It borrows. */
+static GPtrArray *with_guessed(GPtrArray *given, const GPtrArray *options, const char *prefix)
+{
+    GPtrArray *all = g_ptr_array_new_null_terminated(given->len + 1, NULL, true);
+    g_ptr_array_extend(all, given, NULL, NULL);
+    for (size_t i = 0; i < options->len; i++)
+        if (g_str_has_prefix(options->pdata[i], prefix))
+            g_ptr_array_add(all, (char *)options->pdata[i] + strlen(prefix));
+    return all;
+}
+
+/* Takes the options. */
+static bool compile_with(Compiler *compiler, GPtrArray *options, GError **error)
+{
+    Job *job = &compiler->completed;
+    *job = *compiler->job;
+    job->definitions = with_guessed(job->definitions, options, "-D");
+    job->include_folders = with_guessed(job->include_folders, options, "-I");
+    compiler->guessed = options;
+    compiler->job = job;
+    g_clear_pointer(&compiler->key, g_free);
+    if (compile(compiler, error))
+        return true;
+    error_append(error, "\nThis is with the guesses");
+    for (size_t i = 0; i < options->len; i++)
+        error_append(error, " %s", (char *)options->pdata[i]);
+    return false;
+}
+
+static bool compile_or_guess(Compiler *compiler, GError **error)
+{
+    const Job *job = compiler->job;
+    g_autoptr(GError) failure = NULL;
+    bool lacks_names = compile(compiler, &failure) ? job->guesses && !compiler->unit.n_kernels
+                                                   : status_of(failure) == STATUS_COMPILE_ERROR;
+    if (lacks_names && !job->linked && job_language(job) == LANGUAGE_OPENCL) {
+        g_autoptr(GPtrArray) options = job->guesses ? guess_options(compiler) : NULL;
+        if (options && options->len)
+            return compile_with(compiler, g_steal_pointer(&options), error);
+        if (!options && error)
+            guess_explain(compiler, &failure);
+    }
+    return !failure || fail_with(error, &failure);
+}
+
 Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *device,
                        const Deadline *deadline, GError **error)
 {
@@ -123,7 +174,8 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
     *compiler = (Compiler){toolchain, job, device, deadline,
                            .source = job->source ? g_bytes_ref(job->source)
                                                  : source_read(job->files, error)};
-    return compiler->source && compile(compiler, error) ? g_steal_pointer(&compiler) : NULL;
+    return compiler->source && compile_or_guess(compiler, error) ? g_steal_pointer(&compiler)
+                                                                 : NULL;
 }
 
 Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **error)
@@ -159,6 +211,8 @@ static unsigned emulated_sub_group_size(const Compiler *compiler)
 Plan compiler_plan(const Compiler *compiler, unsigned instruments)
 {
     const DeviceInfo *device = compiler->device;
+    if (compiler->job->has_graph && (instruments & INSTRUMENT_TABLES))
+        instruments |= INSTRUMENT_GRAPH;
     return (Plan){instruments,
                   quirks_of(device),
                   device_has(device, "cl_khr_int64_base_atomics"),

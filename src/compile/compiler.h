@@ -16,6 +16,8 @@ typedef struct {
     char *key; /* stands for the source and all options, but not for the headers */
     Unit unit;
     bool was_cached;
+    GPtrArray *guessed; /* options; NULL without any */
+    Job completed;      /* with those, and then what `job` points at */
 } Compiler;
 
 /* Reads and compiles the job's files. */

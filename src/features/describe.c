@@ -101,6 +101,7 @@ static json_t *features_to_json(const Features *features)
 
 void describe_features(const Features *features, json_t *result)
 {
+    json_put_text(result, "family", features->facts->family);
     json_put_int(result, "static_total", (int64_t)features->static_total);
     json_object_set_new(result, "static_counts", counts_static(features->facts, NULL));
     json_object_set_new(result, "features", features_to_json(features));

@@ -1,6 +1,7 @@
 #include "features/features.h"
 
 #include "features/describe.h"
+#include "features/graph.h"
 #include "features/traced.h"
 
 static void find_all(const Gpu *gpu, const Profiled *profiled, Features *features)
@@ -22,6 +23,9 @@ static bool add_features(const void *gpu, const Profiled *profiled, json_t *resu
     if (gpu && profiled->counts)
         find_all(gpu, profiled, &features);
     describe_features(&features, result);
+    if (profiled->session->job->has_graph)
+        json_object_set_new(result, "graph",
+                            graph_to_json(program->facts, profiled->trial->outcome));
     explanation_free(features.explanation);
     g_clear_error(&features.explanation_error);
     g_clear_error(&features.traced_error);

@@ -4,4 +4,5 @@ oclude_SOURCES += \
 	%D%/counted.c %D%/counted.h \
 	%D%/describe.c %D%/describe.h \
 	%D%/features.c %D%/features.h \
+	%D%/graph.c %D%/graph.h \
 	%D%/traced.c %D%/traced.h

@@ -37,6 +37,19 @@ static bool reply_with(TextReply *reply, char *text)
     return text;
 }
 
+static bool handle_diagnose(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
+{
+    const SourceRequest *request = asked;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)request->command + 1);
+    g_strv_builder_add_many(builder, "-ferror-limit=0", "-fno-spell-checking", "-w", NULL);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    g_autoptr(Parse) parse = parse_new(options, request->source, error);
+    if (parse)
+        parse_diagnose(parse, reply);
+    return parse;
+}
+
 static bool handle_native(void *state G_GNUC_UNUSED, void *request, void *reply, GError **error)
 {
     GBytes *text = ((TextReply *)reply)->text = native_text(request, error);
@@ -78,6 +91,7 @@ int main(void)
         {&compile_operation, handle_compile},       {&preprocess_operation, handle_preprocess},
         {&dump_ast_operation, handle_dump_ast},     {&disassemble_operation, handle_disassemble},
         {&instrument_operation, handle_instrument}, {&native_operation, handle_native},
+        {&diagnose_operation, handle_diagnose},
     };
     channel_serve(handlers, G_N_ELEMENTS(handlers), NULL);
     return 0;

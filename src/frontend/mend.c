@@ -8,12 +8,18 @@
 #define MAX_NAMES_SHOWN 8
 #define HALF_PRAGMA "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 
+/* What goes before the edited text. */
+typedef struct {
+    bool enables_half;
+    bool has_casts;
+} Additions;
+
 /* Where an error is. */
 typedef struct {
     Outline *outline;
     Declaration *declaration;
     Token *token;
-    bool *enables_half;
+    Additions *additions;
 } Spot;
 
 static bool is_pointer(const Spot *spot)
@@ -74,9 +80,57 @@ static bool respell_asm(const Spot *spot)
 static bool enable_half(const Spot *spot)
 {
     GBytes *text = spot->outline->text;
-    *spot->enables_half =
+    spot->additions->enables_half =
         !g_strstr_len(g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), "cl_khr_fp16");
-    return *spot->enables_half;
+    return spot->additions->enables_half;
+}
+
+/* Each argument is cast to the type of their sum, as C's operators would have it. `zero` joins that
+ * sum, and makes it a float for the functions that take no integers. */
+static const char common_type_macros[] =
+    "#define __oclude_as(sum, x) (__typeof__(sum))(x)\n"
+    "#define __oclude_1(f, zero, a) f(__oclude_as(zero + (a), a))\n"
+    "#define __oclude_2(f, zero, a, b) f(__oclude_as(zero + (a) + (b), a), "
+    "__oclude_as(zero + (a) + (b), b))\n"
+    "#define __oclude_3(f, zero, a, b, c) f(__oclude_as(zero + (a) + (b) + (c), a), "
+    "__oclude_as(zero + (a) + (b) + (c), b), __oclude_as(zero + (a) + (b) + (c), c))\n"
+    "#define __oclude_mul24(a, b) mul24((int)(a), (int)(b))\n"
+    "#define __oclude_mad24(a, b, c) mad24((int)(a), (int)(b), (int)(c))\n";
+
+static bool use_common_type(const Spot *spot)
+{
+    static const struct {
+        const char *names;
+        const char *macro;
+        const char *zero; /* NULL if the macro is the function's own */
+    } functions[] = {
+        {"mul24", "__oclude_mul24"},
+        {"mad24", "__oclude_mad24"},
+        {"min|max|abs_diff|add_sat|sub_sat|hadd|mul_hi", "__oclude_2", "0"},
+        {"clamp", "__oclude_3", "0"},
+        {"r?sqrt|cbrt|exp(2|10)?|log(2|10)?|a?(sin|cos|tan)h?|fabs|floor|ceil|round|rint|trunc",
+         "__oclude_1", "0.0f"},
+        {"fmin|fmax|powr?|fmod|atan2|hypot|copysign|step", "__oclude_2", "0.0f"},
+        {"mad|fma|mix|smoothstep", "__oclude_3", "0.0f"},
+    };
+    Token *name = spot->token;
+    const Declaration *around = spot->declaration;
+    if (name + 2 >= around->tokens + around->n_tokens || !token_is(name + 1, "(") ||
+        outline_declarers(spot->outline, name->text))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        g_autofree char *pattern = g_strdup_printf("^(%s)$", functions[i].names);
+        if (!g_regex_match_simple(pattern, name->text, G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *start =
+            g_strdup_printf("(%s, %s,", name->text, functions[i].zero ? functions[i].zero : "");
+        name->edit = functions[i].macro;
+        name[1].edit =
+            functions[i].zero ? g_string_chunk_insert(spot->outline->strings, start) : NULL;
+        spot->additions->has_casts = true;
+        return true;
+    }
+    return false;
 }
 
 typedef struct {
@@ -99,6 +153,8 @@ static const Remedy remedies[] = {
      "OpenCL C has no 'register'; oclude ignores it"},
     {"use of undeclared identifier 'asm'*", respell_asm,
      "OpenCL C has no 'asm'; oclude takes it for __asm__"},
+    {"call to '*' is ambiguous", use_common_type,
+     "the arguments' types fit several forms of a built-in; oclude casts them to a common type"},
     {"*half' is not allowed*", enable_half,
      "half needs '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'; oclude adds it"},
     {"*half' requires cl_khr_fp16*", enable_half,
@@ -153,9 +209,9 @@ static GBytes *edit(Mending *mending, GBytes *text, const ParseErrors *errors)
     g_autoptr(Outline) outline = outline_new(text);
     g_autoptr(GHashTable) needed = prune_find_needed(outline, mending->request->mending.kernel);
     bool has_changed = false;
-    bool enables_half = false;
+    Additions additions = {0};
     FOR_EACH (error, errors, errors) {
-        Spot spot = {outline, .enables_half = &enables_half};
+        Spot spot = {outline, .additions = &additions};
         spot.declaration = outline_find(outline, error->offset, &spot.token);
         if (!spot.declaration || declaration_is_removed(spot.declaration))
             continue;
@@ -166,7 +222,8 @@ static GBytes *edit(Mending *mending, GBytes *text, const ParseErrors *errors)
     if (!has_changed)
         return NULL;
     g_autoptr(GBytes) edited = outline_write(outline);
-    GString *whole = g_string_new(enables_half ? HALF_PRAGMA : "");
+    GString *whole = g_string_new(additions.enables_half ? HALF_PRAGMA : "");
+    g_string_append(whole, additions.has_casts ? common_type_macros : "");
     g_string_append_len(whole, g_bytes_get_data(edited, NULL), (gssize)g_bytes_get_size(edited));
     return g_string_free_to_bytes(whole);
 }

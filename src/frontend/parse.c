@@ -49,14 +49,6 @@ static char *presumed_file(CXSourceLocation location, int *line)
     return take_string(file);
 }
 
-static char *missing_name(const char *diagnostic)
-{
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(?:use of undeclared identifier|unknown type name) '(\\w+)'", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(pattern, diagnostic, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 static size_t offset_of(CXSourceLocation location)
 {
     unsigned offset = 0;
@@ -70,6 +62,7 @@ static ParseError read_diagnostic(CXDiagnostic diagnostic)
     ParseError error = {take_string(clang_getDiagnosticSpelling(diagnostic)),
                         .offset = offset_of(location)};
     error.file = presumed_file(location, &error.line);
+    clang_getExpansionLocation(location, NULL, NULL, &error.column, NULL);
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
@@ -90,6 +83,27 @@ ParseErrors parse_list_errors(const Parse *parse)
         clang_disposeDiagnostic(diagnostic);
     }
     return errors;
+}
+
+static enum CXChildVisitResult find_kernel(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                           void *has_kernels)
+{
+    if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
+        return CXChildVisit_Continue;
+    /* libclang shows the attribute of a kernel only in print. */
+    g_autofree char *text = take_string(clang_getCursorPrettyPrinted(cursor, NULL));
+    *(bool *)has_kernels = strstr(text, "kernel");
+    return *(bool *)has_kernels ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+void parse_diagnose(const Parse *parse, Diagnostics *diagnostics)
+{
+    g_auto(ParseErrors) found = parse_list_errors(parse);
+    FOR_EACH (each, &found, errors)
+        *list_add(diagnostics, errors) = (Diagnostic){g_strdup(each->message), g_strdup(each->file),
+                                                      each->line, (int)each->column};
+    clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_kernel,
+                        &diagnostics->has_kernels);
 }
 
 void parse_errors_clear(ParseErrors *errors)
@@ -152,15 +166,10 @@ void parse_list_instances(const Parse *parse, size_t start, size_t end, GHashTab
 void parse_explain(const Parse *parse, GError **error)
 {
     g_auto(ParseErrors) found = parse_list_errors(parse);
-    g_autoptr(GString) macros = g_string_new(NULL);
     bool lacks_header = false;
+    bool is_cuda = false;
     FOR_EACH (each, &found, errors) {
-        g_autofree char *name = missing_name(each->message);
-        g_autofree char *option = g_strdup_printf(" -D%s=VALUE", name ? name : "");
-        /* After the first error, only what looks like a macro: the rest may follow from it. */
-        if (name && (each == found.errors || g_ascii_isupper(*name)) &&
-            !strstr(macros->str, option))
-            g_string_append(macros, option);
+        is_cuda |= strstr(each->message, "'__global__'") || strstr(each->message, "'__device__'");
         lacks_header = lacks_header || g_str_has_suffix(each->message, "file not found");
     }
 
@@ -170,10 +179,8 @@ void parse_explain(const Parse *parse, GError **error)
               unplaced->message);
     if (lacks_header)
         error_append(error, "\nName the header's folder with -I FOLDER.");
-    else if (strstr(macros->str, "-D__global__=") || strstr(macros->str, "-D__device__="))
+    else if (is_cuda)
         error_append(error, "\nThis looks like CUDA; name the file .cu, or pass --language cuda.");
-    else if (macros->len)
-        error_append(error, "\nIf the host program defines such names, add%s", macros->str);
 }
 
 static enum CXChildVisitResult visit_extern_inline(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,

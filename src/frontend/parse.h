@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/status.h"
-#include "model/unit.h"
+#include "model/compile_protocol.h"
 
 typedef struct Parse Parse;
 
@@ -11,8 +11,7 @@ Parse *parse_new(GStrv options, GBytes *source, GError **error);
 void parse_free(Parse *parse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parse, parse_free)
 
-/* Gives a compile error the place of the first diagnostic, and a hint when a macro seems missing.
- */
+/* Gives a compile error the place of the first diagnostic, and a hint at a header or at CUDA. */
 void parse_explain(const Parse *parse, GError **error);
 
 typedef struct ParseError ParseError;
@@ -21,6 +20,7 @@ struct ParseError {
     char *message;
     char *file;
     int line;
+    unsigned column;
     size_t offset;              /* in the text that was parsed, if that includes no file */
     ParseError *instantiations; /* of the templates that it is in, innermost first */
     size_t n_instantiations;
@@ -34,6 +34,8 @@ typedef struct {
 ParseErrors parse_list_errors(const Parse *parse);
 void parse_errors_clear(ParseErrors *errors);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParseErrors, parse_errors_clear)
+
+void parse_diagnose(const Parse *parse, Diagnostics *diagnostics);
 
 /* Appends the instances of the named function templates that the text between the offsets uses. */
 void parse_list_instances(const Parse *parse, size_t start, size_t end, GHashTable *templates,

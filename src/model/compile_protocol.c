@@ -23,6 +23,14 @@ static const Codec bitcode_request_codec = {
 
 static const Codec text_reply_codec = {MEMBERS(TextReply, MEMBER(TextReply, text))};
 
+static const Codec diagnostic_codec = {
+    MEMBERS(Diagnostic, MEMBER(Diagnostic, message), MEMBER_AS(Diagnostic, file, raw_codec),
+            MEMBER(Diagnostic, line), MEMBER(Diagnostic, column))};
+
+const Codec diagnostics_codec = {MEMBERS(
+    Diagnostics, LIST_OF(Diagnostics, errors, diagnostic_codec), MEMBER(Diagnostics, has_kernels))};
+
+const Operation diagnose_operation = {"diagnose", &source_request_codec, &diagnostics_codec};
 const Operation compile_operation = {"compile", &source_request_codec, &unit_codec};
 const Operation preprocess_operation = {"preprocess", &source_request_codec, &text_reply_codec};
 const Operation dump_ast_operation = {"dump_ast", &source_request_codec, &text_reply_codec};

@@ -45,6 +45,22 @@ typedef struct {
     GBytes *text;
 } TextReply;
 
+typedef struct {
+    char *message;
+    char *file; /* NULL when unknown */
+    int line;
+    int column;
+} Diagnostic;
+
+/* All errors of an OpenCL source as it stands. */
+typedef struct {
+    Diagnostic *errors;
+    size_t n_errors;
+    bool has_kernels;
+} Diagnostics;
+DECLARE_CODEC(Diagnostics, diagnostics)
+
+extern const Operation diagnose_operation;    /* SourceRequest -> Diagnostics */
 extern const Operation compile_operation;     /* SourceRequest -> Unit */
 extern const Operation preprocess_operation;  /* SourceRequest -> TextReply */
 extern const Operation dump_ast_operation;    /* SourceRequest -> TextReply */

@@ -10,10 +10,18 @@ static const Codec amount_codec = {MEMBERS(Amount, MEMBER(Amount, metric), MEMBE
 static const Codec file_lines_codec = {
     MEMBERS(FileLines, MEMBER(FileLines, file), LIST(FileLines, lines), LIST(FileLines, copies))};
 
-static const Codec row_codec = {MEMBERS(Row, LIST_OF(Row, amounts, amount_codec),
-                                        MEMBER_AS(Row, runs, sum_codec), MEMBER(Row, function),
-                                        MEMBER(Row, size), MEMBER(Row, most_lanes),
-                                        LIST_OF(Row, files, file_lines_codec))};
+static const Codec instruction_codec = {
+    MEMBERS(ListedInstruction, MEMBER(ListedInstruction, opcode),
+            MEMBER_AS(ListedInstruction, place, source_line_codec))};
+
+static const Codec edge_codec = {
+    MEMBERS(RowEdge, MEMBER(RowEdge, to), MEMBER(RowEdge, counted_by))};
+
+static const Codec row_codec = {
+    MEMBERS(Row, LIST_OF(Row, amounts, amount_codec), MEMBER_AS(Row, runs, sum_codec),
+            MEMBER(Row, function), MEMBER(Row, size), MEMBER(Row, most_lanes),
+            LIST_OF(Row, files, file_lines_codec), LIST_OF(Row, instructions, instruction_codec),
+            LIST_OF(Row, edges, edge_codec))};
 
 static const Codec loop_counts_codec = {
     MEMBERS(LoopCounts, MEMBER(LoopCounts, starts), MEMBER(LoopCounts, trips))};
@@ -50,18 +58,18 @@ static const Codec shared_access_codec = {
 
 const Codec facts_codec = {MEMBERS(
     Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
-    MEMBER_AS(Facts, grewe, grewe_codec), LIST_OF(Facts, objects, object_codec),
-    MEMBER(Facts, variables), MEMBER(Facts, variables_can_change),
-    LIST_OF(Facts, inputs, input_use_codec), LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims),
-    MEMBER(Facts, used_ids), MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids),
-    MEMBER(Facts, tested_ids), MEMBER(Facts, knows_groups), MEMBER(Facts, polls),
-    MEMBER(Facts, has_own_barriers), MEMBER(Facts, has_barriers),
-    MEMBER(Facts, has_branchy_barriers), MEMBER(Facts, is_state_machine),
-    MEMBER(Facts, emulates_half), MEMBER(Facts, sub_group_size), MEMBER(Facts, meeting_bytes),
-    MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec), LIST_OF(Facts, rows, row_codec),
-    LIST_OF(Facts, loops, loop_counts_codec), LIST_OF(Facts, exits, block_exits_codec),
-    LIST(Facts, block_runs), MEMBER(Facts, idle), MEMBER(Facts, misses),
-    MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
+    MEMBER(Facts, family), MEMBER_AS(Facts, grewe, grewe_codec),
+    LIST_OF(Facts, objects, object_codec), MEMBER(Facts, variables),
+    MEMBER(Facts, variables_can_change), LIST_OF(Facts, inputs, input_use_codec),
+    LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, used_ids),
+    MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids), MEMBER(Facts, tested_ids),
+    MEMBER(Facts, knows_groups), MEMBER(Facts, polls), MEMBER(Facts, has_own_barriers),
+    MEMBER(Facts, has_barriers), MEMBER(Facts, has_branchy_barriers),
+    MEMBER(Facts, is_state_machine), MEMBER(Facts, emulates_half), MEMBER(Facts, sub_group_size),
+    MEMBER(Facts, meeting_bytes), MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
+    LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),
+    LIST_OF(Facts, exits, block_exits_codec), LIST(Facts, block_runs), MEMBER(Facts, idle),
+    MEMBER(Facts, misses), MEMBER(Facts, misses_signed), MEMBER(Facts, can_be_probed),
     LIST_OF(Facts, shared_accesses, shared_access_codec), MEMBER(Facts, takes_slot),
     MEMBER(Facts, has_sub_group_barriers), MEMBER(Facts, orders_lanes),
     MEMBER(Facts, orders_some_lanes), LIST(Facts, unset_variables),

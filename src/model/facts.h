@@ -35,6 +35,17 @@ typedef struct {
     size_t n_copies;
 } FileLines;
 
+typedef struct {
+    char *opcode; /* as the counts name it */
+    SourceLine place;
+} ListedInstruction;
+
+/* Both are rows. */
+typedef struct {
+    size_t to;
+    size_t counted_by; /* whose runs are the edge's */
+} RowEdge;
+
 /* What one run of a block, or one piece of an access whose size varies, adds to the counts. */
 typedef struct {
     Amount *amounts;
@@ -45,6 +56,10 @@ typedef struct {
     uint64_t most_lanes;
     FileLines *files;
     size_t n_files;
+    ListedInstruction *instructions; /* only for a graph, like the edges */
+    size_t n_instructions;
+    RowEdge *edges;
+    size_t n_edges;
 } Row;
 
 /* Both are values. */
@@ -153,6 +168,7 @@ typedef struct {
     char *source;              /* the printed kernel */
     bool needs_newer_language; /* than OpenCL C 1.2 */
     char *hash;
+    char *family; /* a hash that types and constants do not change */
     GreweCounts grewe;
 
     /* Its memory and inputs: */

@@ -29,6 +29,7 @@ typedef struct {
     const char *language;     /* "CL1.2" */
     const LinkedFile *linked; /* per file; NULL when the files are one text */
     bool is_lenient;          /* a driver has built it, so take what drivers take */
+    bool guesses;             /* what the host would have supplied, if the source needs it */
     const char *kernel;
     const char *clang;
     unsigned sub_group_size; /* oclude emulates sub-groups of this size, on any device */
@@ -64,6 +65,7 @@ typedef struct {
     bool counts;
     bool times;
     bool skips_checks; /* profiling looks for no races or uninitialised values */
+    bool has_graph;    /* edges are counted too */
     uint64_t samples;
     bool flush_cache;
     bool spares_builds; /* one of many jobs: a slower count is better than another build */

@@ -16,6 +16,7 @@ const Language languages[N_LANGUAGES] = {
                        .has_recursion = true,
                        .has_generic_constants = true,
                        .has_pointers_in_buffers = true,
+                       .has_system_headers = true,
                        .launches_grids = true,
                        .has_templates = true,
                        .is_translated = true,

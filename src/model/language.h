@@ -21,6 +21,7 @@ typedef struct {
     bool has_generic_constants;   /* a generic pointer can point into constant memory */
     bool has_pointers_in_buffers; /* which a host may have set */
     bool has_cl_options;
+    bool has_system_headers;
     bool launches_grids; /* its hosts count work-groups, and give their local memory in bytes */
     bool has_templates;  /* of kernels, so that the job's kernel can ask for more code */
     bool is_translated;  /* no OpenCL driver takes the source, so its printed form is timed */

@@ -21,6 +21,7 @@ typedef enum {
     INSTRUMENT_STRICT = 1 << 10, /* each index against its own array, and declared alignments */
     /* With those and a specialisation: no source, only what need not be watched in that launch. */
     INSTRUMENT_PROOFS = 1 << 11,
+    INSTRUMENT_GRAPH = 1 << 12, /* with tables: rows list their instructions and edges */
 } Instrument;
 
 #define INSTRUMENTS_COUNTING (INSTRUMENT_TABLES | INSTRUMENT_COUNTERS)

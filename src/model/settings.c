@@ -141,6 +141,16 @@ static void write_sub_group_size(GString *text, const Job *job)
     append_if(text, job->sub_group_size, " --sub-group-size %u", job->sub_group_size);
 }
 
+static void write_guess(GString *text, const Job *job)
+{
+    append_if(text, job->guesses, " --guess");
+}
+
+static void write_graphs(GString *text, const Job *job)
+{
+    append_if(text, job->has_graph, " --graphs");
+}
+
 static void write_global_size(GString *text, const Job *job)
 {
     append_if(text, job->items, " -n %" PRIu64, job->items);
@@ -173,6 +183,8 @@ static const struct {
     [SETTING_LANGUAGE] = {write_language, AFFECTS_STORED},
     [SETTING_SHARED] = {write_shared, AFFECTS_STORED | AFFECTS_SEARCH},
     [SETTING_SUB_GROUP_SIZE] = {write_sub_group_size, AFFECTS_STORED | AFFECTS_SEARCH},
+    [SETTING_GUESS] = {write_guess, AFFECTS_STORED},
+    [SETTING_GRAPHS] = {write_graphs, AFFECTS_STORED},
     /* Datasets and logs span many sizes, and record those themselves. */
     [SETTING_GLOBAL_SIZE] = {write_global_size, AFFECTS_SEARCH},
 };

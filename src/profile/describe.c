@@ -268,6 +268,11 @@ void describe_launch(json_t *result, const Job *job, const Program *program, con
         json_array_append_new(
             args, describe_argument(binding->is_recorded && !binding->from_user ? unsaid : repeat,
                                     program, launch, binding - launch->bindings));
+    size_t i = 0;
+    json_t *guess = NULL;
+    json_array_foreach (json_object_get(result, "guessed"), i, guess)
+        if (!g_str_has_prefix(json_string_value(guess), "--offset"))
+            json_array_append(repeat, guess);
     if (job->seed)
         append_word(repeat, "--seed=%" PRIu64, job->seed);
     if (job->sub_group_size)

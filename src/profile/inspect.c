@@ -129,6 +129,9 @@ bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, G
         return false;
     json_put_text(result, "language", languages[job_language(job)].name);
     json_put_text(result, "compiler", compiler->unit.compiler);
+    for (size_t i = 0; compiler->guessed && i < compiler->guessed->len; i++)
+        result_add_guess(result, compiler->guessed->pdata[i]);
+    result_tell_guesses(result);
     FOR_EACH (departure, &compiler->unit, departures)
         result_warn(result, "%s", *departure);
     if (compiler->unit.warnings)

@@ -28,6 +28,7 @@ typedef struct {
     Timing *timing; /* NULL when there are no times */
     char *no_times;
     CheckReport *checks;
+    Job with_offset; /* once one is guessed, what `job` points at */
 } Profile;
 
 static void profile_clear(Profile *profile)
@@ -86,6 +87,8 @@ static bool compile(Profile *profile, GError **error)
     const Unit *unit = &compiler->unit;
     json_put_text(profile->result, "compiler", unit->compiler);
     json_object_set_new(profile->result, "cached", json_boolean(compiler->was_cached));
+    for (size_t i = 0; compiler->guessed && i < compiler->guessed->len; i++)
+        result_add_guess(profile->result, compiler->guessed->pdata[i]);
     FOR_EACH (departure, unit, departures)
         result_warn(profile->result, "%s", *departure);
     if (unit->warnings)
@@ -217,10 +220,27 @@ static bool check_trial(Profile *profile, Trial **trial, GError **error)
     return false;
 }
 
+static void guess_offset(Profile *profile)
+{
+    const Geometry *valid = &profile->found.with_offset;
+    g_autofree char *offset = offset_text(valid);
+    if (!profile->job->guesses || profile->job->offset_dims || !offset)
+        return;
+    Job *job = &profile->with_offset;
+    *job = *profile->job;
+    job->offset_dims = valid->dims;
+    memcpy(job->geometry.offset, valid->offset, sizeof valid->offset);
+    profile->job = profile->session.job = profile->geometries.job = job;
+    g_autofree char *option = g_strconcat("--offset=", offset, NULL);
+    result_add_guess(profile->result, option);
+    search(profile);
+}
+
 static bool search_until_trusted(Profile *profile, GError **error)
 {
     Session *session = &profile->session;
     search(profile);
+    guess_offset(profile);
     if (session_is_void(session)) {
         if (!keep_instrumented(profile, session_choose_kernel(session, session->signature, error),
                                error) ||
@@ -443,6 +463,7 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
     } else if (extra && extra->takes_faults && profile.faulty) {
         run_on_fault(&profile, extra, &error);
     }
+    result_tell_guesses(profile.result);
     if (profile.checks)
         findings_warn(profile.result, profile.session.signature, profile.checks);
     if (profile.trial && !(extra && extra->judges_faults))

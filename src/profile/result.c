@@ -85,3 +85,18 @@ Status result_excuse(json_t *result, Status status, bool lacks_device)
                  json_string_value(json_find(result, "error.message")));
     return result_finish(result, status, cause);
 }
+
+void result_add_guess(json_t *result, const char *option)
+{
+    json_array_append_new(json_put_array(result, "guessed"), json_text(option));
+}
+
+void result_tell_guesses(json_t *result)
+{
+    json_t *guessed = json_object_get(result, "guessed");
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(guessed); i++)
+        g_string_append_printf(text, " %s", json_string_value(json_array_get(guessed, i)));
+    if (guessed)
+        result_warn(result, "oclude has guessed%s; the figures are of that program", text->str);
+}

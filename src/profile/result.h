@@ -10,6 +10,9 @@
 /* What every result starts with. */
 json_t *result_new(const Job *job);
 void result_warn(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void result_add_guess(json_t *result, const char *option);
+/* Warns of all that were added. */
+void result_tell_guesses(json_t *result);
 /* Sets "status", and "error" if there is one. */
 Status result_finish(json_t *result, Status status, const GError *error);
 

@@ -125,11 +125,14 @@ static const Column check_columns[] = {
     {"replay_outputs", "replay.outputs"},
 };
 
-/* The last in a result, and in a dataset from version 3 on. */
+/* In a result, and in a dataset from version 3 on. */
 static const Column language_columns[] = {
     {"language", "language"},
     {"timed_as", "timed_as"},
+    {"guessed", "guessed"},
 };
+
+static const Column family_column = {"family", "family"};
 
 static const Column kernel_columns[] = {
     {"name", "name"},
@@ -177,6 +180,7 @@ static GPtrArray *columns_of(CsvKind kind)
     add_columns(shown, check_columns, kind == CSV_DATASET_1 ? 0 : G_N_ELEMENTS(check_columns));
     if (kind == CSV_RESULT || kind == CSV_DATASET)
         add_columns(shown, language_columns, G_N_ELEMENTS(language_columns));
+    add_columns(shown, &family_column, kind == CSV_DATASET);
     return shown;
 }
 
@@ -231,10 +235,22 @@ void csv_append_row(GString *out, CsvKind kind, const json_t *result)
     }
 }
 
-json_t *csv_recover(CsvKind kind, char **cells)
+void csv_append_text(GString *out, const char *text)
+{
+    g_autoptr(GString) cell = g_string_new(text);
+    bool is_number = g_regex_match_simple("^[-+]?[\\d.]+([eE][-+]?\\d+)?$", cell->str,
+                                          G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    g_string_append_c(out, ',');
+    if (is_number)
+        g_string_append(out, text);
+    else
+        append_text(out, cell, CSV_DATASET);
+}
+
+json_t *csv_recover(CsvKind kind, size_t n_more, char **cells)
 {
     g_autoptr(GPtrArray) columns = columns_of(kind);
-    if (g_strv_length(cells) != columns->len)
+    if (g_strv_length(cells) != columns->len + n_more)
         return NULL;
     json_t *result = json_object();
     for (size_t i = 0; i < columns->len; i++) {

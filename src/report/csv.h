@@ -17,6 +17,8 @@ typedef enum {
 size_t csv_count_columns(CsvKind kind);
 void csv_append_header(GString *out, CsvKind kind);
 void csv_append_row(GString *out, CsvKind kind, const json_t *result);
+/* One more cell of a dataset, with the comma before it. NULL gives an empty one. */
+void csv_append_text(GString *out, const char *text);
 /* What says which row of which batch it is, in the shape of a result; NULL for too few or too many
- * cells. */
-json_t *csv_recover(CsvKind kind, char **cells);
+ * cells. `n_more` follow those of the kind. */
+json_t *csv_recover(CsvKind kind, size_t n_more, char **cells);

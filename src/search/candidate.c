@@ -42,6 +42,14 @@ const Type *candidate_scalar(const Search *search, size_t input, Type **owner)
     return (*owner)->element ? (*owner)->element : *owner;
 }
 
+/* A host starts it at zero, and nothing in the kernel turns on its value. */
+static bool is_plain_counter(const Search *search, size_t input)
+{
+    const Input *at = &search->program->inputs[input];
+    return !at->roles && !search->session->job->skips_repairs &&
+           g_str_has_prefix(search->program->signature->args[at->arg].type_name, "atomic_");
+}
+
 Candidate *candidate_guess(const Search *search, const Geometries *geometries, Guess guess)
 {
     Candidate *candidate = candidate_new(search, NULL, geometries->local);
@@ -50,6 +58,8 @@ Candidate *candidate_guess(const Search *search, const Geometries *geometries, G
         candidate->rules[input] =
             rules_guess(search->program, input, candidate_scalar(search, input, &owner),
                         geometries->dims, search->session->job->seed, guess);
+        if (is_plain_counter(search, input))
+            candidate->rules[input] = rule_constant(0);
     }
     return candidate;
 }

@@ -75,7 +75,8 @@ static void narrow(Attempts *attempts, unsigned dimension)
     *offset = high;
 }
 
-char *offset_hint(const Search *search, const Candidate *candidate, const Trial *faulty)
+char *offset_hint(const Search *search, const Candidate *candidate, const Trial *faulty,
+                  Geometry *valid)
 {
     Attempts attempts = {search, candidate, faulty, faulty->launch->geometry};
     if (!signature_language(search->program->signature)->has_offsets || faulty->error ||
@@ -87,6 +88,7 @@ char *offset_hint(const Search *search, const Candidate *candidate, const Trial 
     g_autofree char *offset = offset_text(&attempts.geometry);
     if (!offset || !whole || !trial_is_valid(whole) || whole->outcome->busy_items == 0)
         return NULL;
+    *valid = attempts.geometry;
     return g_strdup_printf(
         "The launch is valid with --offset %s, if the host program gives such a global offset.",
         offset);

@@ -6,4 +6,5 @@
 
 /* For a candidate whose `faulty` trial went before the start of a buffer: a sentence that names the
  * least offset with which the whole launch has run validly. NULL if there is none. */
-char *offset_hint(const Search *search, const Candidate *candidate, const Trial *faulty);
+char *offset_hint(const Search *search, const Candidate *candidate, const Trial *faulty,
+                  Geometry *valid);

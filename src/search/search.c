@@ -185,7 +185,7 @@ static void conclude(Search *search, const Choices *choices, Found *found)
     const Candidate *real = choices->real.candidate;
     found->ran_short_of_time = search->ran_short_of_time;
     if (!trial_is_valid(found->trial)) {
-        found->hint = offset_hint(search, real, found->trial);
+        found->hint = offset_hint(search, real, found->trial, &found->with_offset);
         return;
     }
     found->warning = small ? describe_changed_rules(search, small, real) : NULL;

@@ -7,9 +7,10 @@
 #include "session/trial.h"
 
 typedef struct {
-    Trial *trial;  /* of the launch that was found, or that it gave up on */
-    char *warning; /* NULL without one, like the next */
-    char *hint;    /* at what would make a faulty launch valid */
+    Trial *trial;         /* of the launch that was found, or that it gave up on */
+    char *warning;        /* NULL without one, like the next */
+    char *hint;           /* at what would make a faulty launch valid */
+    Geometry with_offset; /* that the hint is of */
     bool ran_short_of_time;
     Doubts doubts;
 } Found;

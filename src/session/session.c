@@ -220,7 +220,7 @@ static Compiler *unoptimised_compiler(Session *session, GError **error)
     if (session->job->level == 0)
         return session->compiler;
     if (!unoptimised->compiler) {
-        unoptimised->job = *session->job;
+        unoptimised->job = *session->compiler->job;
         unoptimised->job.level = 0;
         unoptimised->job.only_bitcode = true;
         unoptimised->compiler = compiler_new_like(session->compiler, &unoptimised->job, error);

@@ -5,7 +5,8 @@
 
 void describe_reference(json_t *result, const TuningProblem *problem, const Reference *reference)
 {
-    static const char *const keys[] = {"kernel", "device", "compiler", "args", "timed_as"};
+    static const char *const keys[] = {"kernel", "device",   "compiler",
+                                       "args",   "timed_as", "guessed"};
     const json_t *found = reference->result;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_object_set(result, keys[i], json_object_get(found, keys[i]));

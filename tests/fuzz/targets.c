@@ -361,14 +361,13 @@ static bool note_row(const ManifestRow *row, void *rows, GError **error)
 /* A title, empty rows and a byte order mark change nothing. */
 static bool fuzz_manifest(const GString *input, GError **error)
 {
-    g_autoptr(json_t) warnings = json_array();
     g_autoptr(GString) rows = g_string_new(NULL);
-    if (!manifest_read(saved("in.csv", input), note_row, rows, warnings, error))
+    if (!manifest_read(saved("in.csv", input), note_row, rows, error))
         return false;
     g_autoptr(GString) dressed = file_read_text("in.csv", MAX_MANIFEST_BYTES, NULL);
     g_string_append(g_string_prepend(dressed, "\xef\xbb\xbfKernels\r\n\r\n"), "\n\n");
     g_autoptr(GString) again = g_string_new(NULL);
-    manifest_read(saved("in.csv", dressed), note_row, again, warnings, error);
+    manifest_read(saved("in.csv", dressed), note_row, again, error);
     g_assert_no_error(*error);
     g_assert_cmpstr(rows->str, ==, again->str);
     return true;

@@ -4,7 +4,7 @@
 
 /* Each option takes one of these, or the last choice that its placeholder lists. None is a default.
  */
-static const char *const values[] = {"3", "a=1", "1/2", "l-mad-enable", "4", NULL};
+static const char *const values[] = {"3", "a=1", "1/2", "l-mad-enable", "4", "error", NULL};
 
 static Options before_any_option(void)
 {

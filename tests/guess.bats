@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# Files as they are found, without their host.
+# shellcheck disable=SC2154  # bats sets $stderr
+load helpers
+
+# guesses 'OPTION...' [OPTION...]: of the source on the standard input.
+guesses() {
+    cat >k.cl
+    run --separate-stderr oclude inspect k.cl --guess --format json "${@:2}"
+    expect_ok || return
+    diff <(jq -r '.guessed | sort | join(" ")' <<<"$output") - <<<"$1"
+}
+
+@test "each case of a file as found gives its result" {
+    local rows=0 command json saved
+    while IFS=$'\t' read -r command json saved _; do
+        echo "$command"
+        rows=$((rows + 1))
+        # shellcheck disable=SC2086  # the command is words
+        profile "$CASES/found/"$command --save "$rows"
+        expect "$json"
+        [ "$saved" = - ] || python -c "import numpy
+assert list(numpy.load('$rows/out/${saved%=*}.npy')[:4]) == [${saved#*=}]"
+    done < <(tail -n +2 "$CASES/found/expected.tsv")
+    [ "$rows" -eq 14 ]
+}
+
+@test "a name's use tells a type, a size, a float, an operator and a vector's width" {
+    guesses '-DELEMENT=int -DGAIN=0.5f -DOP=+ -DTAPS=16 -DWIDE=4' <<'END'
+#define JOIN(a, b) a##b
+#define VECTOR(n) JOIN(float, n)
+kernel void k(global ELEMENT *a, global VECTOR(WIDE) *v) {
+    float own[TAPS];
+    own[0] = 0.25f * GAIN;
+    a[0] = a[1] % 3;
+    v[0].w = own[0] OP v[1].x;
+}
+END
+}
+
+@test "flags get past an #error, and turn on the source's own definitions and kernels" {
+    guesses '-DPRECISION=32 -DSINGLE' <<'END'
+#ifdef SINGLE
+#define REAL float
+#elif defined(DOUBLE)
+#define REAL double
+#endif
+#if PRECISION == 32
+#elif PRECISION == 64
+#else
+#error which one?
+#endif
+kernel void k(global REAL *a) { a[0] = 1; }
+END
+    guesses '-DOP_SUM' <<'END'
+#if defined OP_SUM && !defined OP_MAX
+kernel void k(global int *a) { a[0] = 1; }
+#endif
+END
+}
+
+@test "comments and the host state values, and headers lie around the file" {
+    mkdir -p project/{kernels,host,common/inc}
+    echo 'clBuildProgram(p, 0, 0, "-DROWS=7 -D COLUMNS=%d", 0, 0);' >project/host/main.c
+    echo '#define COLUMNS 9' >project/host/sizes.h
+    echo 'typedef int cell;' >project/common/inc/cell.h
+    cat >project/kernels/k.cl <<'END'
+#include "inc/cell.h"
+// #define DEPTH 5
+kernel void k(global cell *a) { a[get_global_id(0)] = ROWS * COLUMNS * DEPTH + GIVEN; }
+END
+    profile project/kernels/k.cl --guess -DGIVEN=1 -g 1 --save saved
+    expect_ok '.guessed == ["-Iproject/common", "-DROWS=7", "-DCOLUMNS=9", "-DDEPTH=5"],
+        (.warnings[0] | contains("guessed -Iproject/common -DROWS=7"))'
+    python -c 'import numpy; assert numpy.load("saved/out/a.npy").tolist() == [316]'
+    mapfile -t repeat < <(jq -r '.repeat[]' <<<"$output")
+    profile project/kernels/k.cl -DGIVEN=1 "${repeat[@]}" -i
+    expect_ok '.guessed == null'
+    profile project/kernels/k.cl
+    expect_failure compile-error '--guess looks for it'
+}
+
+@test "an offset is guessed only when asked for, and the checks see the guessed program" {
+    echo 'kernel void k(global const T *in, global T *out) { out[0] = in[get_global_id(0) - 2] + get_global_id(0); }' >k.cl
+    profile k.cl -g 64 -i -DT=int
+    expect_failure out-of-bounds '--offset 2'
+    profile k.cl -g 64 -i --guess
+    expect_ok '.guessed == ["-DT=float", "--offset=2"], .launch.offset == [2], .checks.races == "found"'
+}
+
+@test "no -D is offered for a function, and a source that compiles gets no guess" {
+    profile_source <<<'kernel void k(global int *a) { a[0] = get_global_idd(0); }'
+    expect_failure compile-error get_global_idd
+    expect '.error | .missing == null, (.message | contains("-D") | not)'
+    profile "$SAMPLES/vecadd.cl" -i --guess -Werror
+    expect_ok '.guessed == null, .warnings == null'
+}
+
+@test "mixed arguments of built-ins get their common type, and -w hides clang's warnings" {
+    profile_source -g 1 --arg n=-3 --save saved -w <<'END'
+kernel void k(global float *out, int n) {
+    out[0] = mul24(n, (uint)4), out[1] = max(n, -2.5f), out[2] = sqrt(16), out[3] = min(n, 1L);
+    n == 1;
+}
+END
+    expect_ok '.warnings | length == 1, (.[0] | contains("common type"))'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [-12, -2.5, 4, -3]'
+}
+
+@test "a division by zero is a fault only if select keeps its lane" {
+    cat >k.cl <<'END'
+kernel void k(global int4 *out, int4 b, int4 keep) { *out = select((int4)7, (int4)12 / b, keep); }
+END
+    for level in -O0 -O2; do
+        profile k.cl -g 1 -i $level --arg b=0,2,0,4 --arg keep=0,-1,1,-1 --save saved
+        expect_ok
+        python -c 'import numpy; assert numpy.load("saved/out/out.npy").ravel().tolist() == [7, 6, 7, 3]'
+        profile k.cl -g 1 -i $level --arg b=0,2,0,4 --arg keep=0,-1,-1,-1
+        expect_failure division-by-zero
+    done
+}
