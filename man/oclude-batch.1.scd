@@ -19,7 +19,8 @@ A _path_ is a kernel file, a folder to search for .cl and .cu files, or a manife
 With *--language*, a folder gives only the files of that language. A
 manifest is a .csv, .tsv or .txt file that lists kernels. It must have the column
 *file*, and may have *kernel*, *flags*, *sizes*, *global*, *local*, *grid*,
-*block*, *shared*, *offset*, *language* and *arguments*.
+*block*, *shared*, *offset*, *language* and *arguments*. Other columns, such as
+labels, are copied into the rows.
 
 Each row is written as soon as it is finished. After an interruption or a full disk,
 run the same command again, and it adds the missing rows. It refuses to continue a
@@ -55,6 +56,10 @@ row. *-k* takes only that kernel from each file. *-v* names each row on stderr.
 *-j*, *--jobs* _n_
 	Compile and count _n_ kernels at once. The default is the number of cores, up
 	to 8.
+
+*--graphs*
+	Add each kernel's control-flow graph to its row, with the exact runs of each block
+	and edge. It needs JSON rows.
 
 *--features* basic|all
 	*all* adds the device-independent features that the tool AIWC defines, and the

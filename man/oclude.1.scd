@@ -91,6 +91,18 @@ and *oclude* _command_ *--help* lists which.
 	CL1.2. It takes CL1.0 to CL3.0, CLC++ and CLC++2021. Each file's own folder is on
 	the include path, and comes first for that file.
 
+*--prelude* _file_
+	Include this file before the source, as a host that joins several would. It may be
+	repeated.
+
+*-w*, *-Werror*
+	The first hides clang's warnings. The second is accepted, and has no effect.
+
+*--guess*
+	Make up what a host program would have supplied: macros, folders of headers and a
+	global offset. A warning lists the guesses. See guessing.md in the installed
+	documentation.
+
 	If the source does not compile, oclude tries what drivers take beyond the
 	standard, such as a newer language, and warns of each departure. With *-k*, other
 	kernels that need another device are left out.

@@ -80,6 +80,21 @@ END
     expect_failure compile-error '--guess looks for it'
 }
 
+@test "a neighbour that defines a struct or a function goes in front, but not the host's C++" {
+    mkdir -p project/kernels
+    cd project/kernels
+    echo 'namespace host { typedef struct { int size; } Shape; }' >a.hpp
+    echo 'typedef struct { index_t size; } Shape;' >shape.h
+    echo 'int twice(Shape shape) { return 2 * shape.size; }' >ops.cl
+    echo 'kernel void k(global int *out, Shape shape) { *out = twice(shape); }' >k.cl
+    profile k.cl --guess -g 1 --arg shape.size=4 --save saved
+    expect_ok '.guessed | sort == ["--prelude=./ops.cl", "--prelude=./shape.h", "-Dindex_t=int"]'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [8]'
+    mapfile -t repeat < <(jq -r '.repeat[]' <<<"$output")
+    oclude export k.cl "${repeat[@]}" -d cpu -o exported
+    grep -rq 'int twice' exported
+}
+
 @test "an offset is guessed only when asked for, and the checks see the guessed program" {
     echo 'kernel void k(global const T *in, global T *out) { out[0] = in[get_global_id(0) - 2] + get_global_id(0); }' >k.cl
     profile k.cl -g 64 -i -DT=int

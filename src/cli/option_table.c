@@ -75,6 +75,8 @@ const Option option_table[] = {
      "define a macro"},
     {'I', NULL, "FOLDER", BUILD, take_item, AT(job.include_folders), SETTING_INCLUDE_FOLDERS,
      "look for headers here too"},
+    {0, "prelude", "FILE", BUILD, take_prelude, AT(job.preludes), SETTING_PRELUDES,
+     "include this before the source, as a host would put it in front"},
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0, SETTING_CL_OPTIONS,
      "a build option; -cl-std= takes CL1.0 to CL3.0 or CLC++ (default CL1.2)"},
     {0, "guess", NULL, BUILD, take_switch, AT(job.guesses), SETTING_GUESS,

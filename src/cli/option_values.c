@@ -38,6 +38,12 @@ bool take_setting(Options *options, const Option *option, const char *text)
     return equals && equals != text && equals[1] && take_item(options, option, text);
 }
 
+/* An #include must be able to spell it. */
+bool take_prelude(Options *options, const Option *option, const char *text)
+{
+    return !strpbrk(text, "\"\r\n") && take_item(options, option, text);
+}
+
 bool take_limit(Options *options, const Option *option, const char *text)
 {
     return verdict_limit_is_valid(text) && take_item(options, option, text);

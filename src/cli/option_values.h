@@ -8,6 +8,7 @@ OptionReader take_switch;
 OptionReader take_text;
 OptionReader take_item;
 OptionReader take_limit;
+OptionReader take_prelude;
 OptionReader take_setting;
 OptionReader take_definition;
 OptionReader take_classic_file;

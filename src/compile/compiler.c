@@ -20,6 +20,7 @@ void compiler_free(Compiler *compiler)
     if (compiler->guessed) {
         g_ptr_array_unref(compiler->completed.definitions);
         g_ptr_array_unref(compiler->completed.include_folders);
+        g_ptr_array_unref(compiler->completed.preludes);
         g_ptr_array_unref(compiler->guessed);
     }
     g_free(compiler->key);
@@ -131,6 +132,12 @@ static GPtrArray *with_guessed(GPtrArray *given, const GPtrArray *options, const
     return all;
 }
 
+static void add_preludes(Compiler *compiler, const GPtrArray *preludes, size_t first)
+{
+    g_autoptr(GBytes) source = compiler->source;
+    compiler->source = source_after(preludes, first, source);
+}
+
 /* Takes the options. */
 static bool compile_with(Compiler *compiler, GPtrArray *options, GError **error)
 {
@@ -138,6 +145,9 @@ static bool compile_with(Compiler *compiler, GPtrArray *options, GError **error)
     *job = *compiler->job;
     job->definitions = with_guessed(job->definitions, options, "-D");
     job->include_folders = with_guessed(job->include_folders, options, "-I");
+    size_t n_given = job->preludes->len;
+    job->preludes = with_guessed(job->preludes, options, GUESSED_PRELUDE);
+    add_preludes(compiler, job->preludes, n_given);
     compiler->guessed = options;
     compiler->job = job;
     g_clear_pointer(&compiler->key, g_free);
@@ -174,8 +184,10 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
     *compiler = (Compiler){toolchain, job, device, deadline,
                            .source = job->source ? g_bytes_ref(job->source)
                                                  : source_read(job->files, error)};
-    return compiler->source && compile_or_guess(compiler, error) ? g_steal_pointer(&compiler)
-                                                                 : NULL;
+    if (!compiler->source)
+        return NULL;
+    add_preludes(compiler, job->preludes, 0);
+    return compile_or_guess(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 
 Compiler *compiler_new_like(const Compiler *first, const Job *job, GError **error)

@@ -126,3 +126,14 @@ char *source_of_standard_input(GBytes *source)
     const char *start = g_strstr_len(text, (gssize)size, marker);
     return start ? g_strndup(start + strlen(marker), text + size - start - strlen(marker)) : NULL;
 }
+
+GBytes *source_after(const GPtrArray *preludes, size_t first, GBytes *source)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = first; i < preludes->len; i++) {
+        g_autofree char *path = g_canonicalize_filename(preludes->pdata[i], NULL);
+        g_string_append_printf(text, "#include \"%s\"\n", path);
+    }
+    g_string_append_len(text, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
+    return g_string_free_to_bytes(text);
+}

@@ -7,6 +7,8 @@
 
 /* "-" is the standard input. */
 GBytes *source_read(const GPtrArray *files, GError **error);
+/* The source, after an #include for each of the files from `first` on. */
+GBytes *source_after(const GPtrArray *preludes, size_t first, GBytes *source);
 /* The part of that text that is from one of the files. */
 GBytes *source_of_file(GBytes *source, const GPtrArray *files, size_t index);
 /* What source_read took from the standard input, with any later files. */

@@ -46,6 +46,9 @@ const char *quirks_local_size_variable(const DeviceInfo *device)
 
 bool quirks_option_is_foreign(const DeviceInfo *device, const char *option)
 {
+    /* It only allows an optimisation, and neither clang nor every driver knows it. */
+    if (g_str_equal(option, "-cl-no-subgroup-ifp"))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++)
         if (drivers[i].option_prefix && g_str_has_prefix(option, drivers[i].option_prefix))
             return &drivers[i] != driver_of(device);

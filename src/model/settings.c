@@ -141,6 +141,11 @@ static void write_sub_group_size(GString *text, const Job *job)
     append_if(text, job->sub_group_size, " --sub-group-size %u", job->sub_group_size);
 }
 
+static void write_preludes(GString *text, const Job *job)
+{
+    append_build_options(text, "--prelude=", job->preludes);
+}
+
 static void write_guess(GString *text, const Job *job)
 {
     append_if(text, job->guesses, " --guess");
@@ -183,6 +188,7 @@ static const struct {
     [SETTING_LANGUAGE] = {write_language, AFFECTS_STORED},
     [SETTING_SHARED] = {write_shared, AFFECTS_STORED | AFFECTS_SEARCH},
     [SETTING_SUB_GROUP_SIZE] = {write_sub_group_size, AFFECTS_STORED | AFFECTS_SEARCH},
+    [SETTING_PRELUDES] = {write_preludes, AFFECTS_STORED},
     [SETTING_GUESS] = {write_guess, AFFECTS_STORED},
     [SETTING_GRAPHS] = {write_graphs, AFFECTS_STORED},
     /* Datasets and logs span many sizes, and record those themselves. */

@@ -41,6 +41,7 @@ static json_t *build_words(const Job *job)
     append_each(options, "", job->cl_options);
     append_each(options, "-D", job->definitions);
     append_each(options, "-I", job->include_folders);
+    append_each(options, "--prelude=", job->preludes);
     return options;
 }
 

@@ -12,6 +12,7 @@
 /* Each is a parse of the source. */
 #define MOST_TRIALS 80
 #define MOST_FOLDERS 8
+#define MOST_PRELUDES 4
 
 typedef struct {
     char *name;
@@ -25,6 +26,7 @@ typedef struct {
     Guess *guesses;
     size_t n_guesses;
     GPtrArray *folders;
+    GPtrArray *preludes;
     GHashTable *considered; /* names */
     char *host;             /* NULL until it is needed */
     Diagnostics errors;     /* with the guesses as they stand */
@@ -39,6 +41,7 @@ static void guesser_clear(Guesser *guesser)
     }
     g_free(guesser->guesses);
     g_ptr_array_unref(guesser->folders);
+    g_ptr_array_unref(guesser->preludes);
     g_hash_table_unref(guesser->considered);
     g_free(guesser->host);
     diagnostics_clear(&guesser->errors);
@@ -64,6 +67,8 @@ static bool diagnose(Guesser *guesser, Diagnostics *errors)
     FOR_EACH (guess, guesser, guesses)
         g_ptr_array_add(definitions, guess->definitions->pdata[guess->chosen]);
     compiler.job = &job;
+    g_autoptr(GBytes) source = compiler.source =
+        source_after(guesser->preludes, 0, compiler.source);
     const char *language = g_str_has_prefix(job.language, "CL1.") ? "CL3.0" : job.language;
     g_autoptr(SourceRequest) request = request_new(&compiler, (Dialect){language, ALLOW_ALL}, NULL);
     diagnostics_clear(errors);
@@ -86,6 +91,8 @@ static char *all_text(const Guesser *guesser)
     g_autoptr(GPtrArray) folders = all_folders(guesser);
     g_autoptr(GPtrArray) headers =
         headers_spelt_out(guesser->compiler->job->files->pdata[0], folders);
+    for (size_t i = 0; i < guesser->preludes->len; i++)
+        g_ptr_array_add(headers, g_strdup(guesser->preludes->pdata[i]));
     for (size_t i = 0; i < headers->len; i++) {
         g_autoptr(GString) header = file_read_text(headers->pdata[i], MAX_SOURCE_BYTES, NULL);
         g_string_append_printf(text, "\n%s", header ? header->str : "");
@@ -146,6 +153,53 @@ static bool enable_first(Guesser *guesser, const Evidence *evidence, const GPtrA
     return add_for_conditions(guesser, evidence, wanted);
 }
 
+/* Errors that a macro can mend are to be expected, but no others: the file may be the host's C++.
+ */
+static bool can_go_in_front(const Diagnostics *errors, const char *path, const char *name)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    FOR_EACH (error, errors, errors)
+        if (text_has(
+                error->message,
+                "^redefinition|^too \\w+ arguments|file not found|(undeclared \\w+|type name) '%s'",
+                name) ||
+            (g_strcmp0(error->file, whole) == 0 &&
+             text_has(error->message, "'(namespace|template|class|using)'")))
+            return false;
+    return true;
+}
+
+/* Their number if none does. */
+static size_t first_prelude_using(const Guesser *guesser, const char *name)
+{
+    for (size_t i = 0; i < guesser->preludes->len; i++) {
+        g_autoptr(GString) text =
+            file_read_text(guesser->preludes->pdata[i], MAX_SOURCE_BYTES, NULL);
+        if (text && text_has(text->str, "\\b%s\\b", name))
+            return i;
+    }
+    return guesser->preludes->len;
+}
+
+static bool add_prelude(Guesser *guesser, const char *name)
+{
+    const Job *job = guesser->compiler->job;
+    g_autoptr(GPtrArray) files = guesser->looks_around && guesser->preludes->len < MOST_PRELUDES
+                                     ? surroundings_find_definers(job->files->pdata[0], name)
+                                     : g_ptr_array_new();
+    for (size_t i = 0; i < files->len; i++) {
+        if (g_ptr_array_find_with_equal_func(guesser->preludes, files->pdata[i], g_str_equal, NULL))
+            continue;
+        size_t place = first_prelude_using(guesser, name);
+        g_ptr_array_insert(guesser->preludes, (int)place, g_strdup(files->pdata[i]));
+        g_auto(Diagnostics) errors = {0};
+        if (diagnose(guesser, &errors) && can_go_in_front(&errors, files->pdata[i], name))
+            return true;
+        g_ptr_array_remove_index(guesser->preludes, place);
+    }
+    return false;
+}
+
 /* The source may define the name itself, once a flag is set. */
 static bool add_for_name(Guesser *guesser, const Evidence *evidence, const char *name, NameUse use)
 {
@@ -167,7 +221,9 @@ static bool add_for_name(Guesser *guesser, const Evidence *evidence, const char 
         text_has(evidence->code, "\\w[ \\t*]+%s\\s*[=;,)\\[]", name) &&
         !text_has(evidence->code, "[*]\\s*%s\\s*[;,)]", name))
         return false;
-    return consider(guesser, name) && add_guess(guesser, name, values_for(evidence, name, use));
+    /* A short name such as T means something else in every file. */
+    return consider(guesser, name) && ((strlen(name) > 2 && add_prelude(guesser, name)) ||
+                                       add_guess(guesser, name, values_for(evidence, name, use)));
 }
 
 static char *file_code(const Guesser *guesser, const Diagnostic *error, size_t *offset)
@@ -235,14 +291,14 @@ static bool add_guesses(Guesser *guesser, const Evidence *evidence)
         g_autoptr(GPtrArray) kernels = text_matches(evidence->code, "\\b(__)?kernel\\b");
         return enable_first(guesser, evidence, kernels);
     }
-    size_t n_folders = guesser->folders->len;
+    size_t n_paths = guesser->folders->len + guesser->preludes->len;
     bool has_added = false;
     for (int pass = 0; pass < 2 && !has_added; pass++) {
         FOR_EACH (error, &guesser->errors, errors) {
             bool is_undeclared = strstr(error->message, "undeclared");
             if (pass == (is_undeclared && !is_about_macro(error)))
                 has_added |= add_for_error(guesser, evidence, error);
-            if (guesser->folders->len > n_folders)
+            if (guesser->folders->len + guesser->preludes->len > n_paths)
                 return true;
         }
     }
@@ -305,6 +361,7 @@ static bool improve(Guesser *guesser)
 static Guesser guess_all(const Compiler *compiler, bool looks_around)
 {
     Guesser guesser = {compiler, looks_around, .folders = g_ptr_array_new_with_free_func(g_free),
+                       .preludes = g_ptr_array_new_with_free_func(g_free),
                        .considered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (bool goes_on = diagnose(&guesser, &guesser.errors); goes_on;)
         goes_on = find_more(&guesser) ? diagnose(&guesser, &guesser.errors)
@@ -318,6 +375,8 @@ GPtrArray *guess_options(const Compiler *compiler)
     GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < guesser.folders->len; i++)
         g_ptr_array_add(options, g_strconcat("-I", guesser.folders->pdata[i], NULL));
+    for (size_t i = 0; i < guesser.preludes->len; i++)
+        g_ptr_array_add(options, g_strconcat(GUESSED_PRELUDE, guesser.preludes->pdata[i], NULL));
     FOR_EACH (guess, &guesser, guesses)
         g_ptr_array_add(options, g_strconcat("-D", guess->definitions->pdata[guess->chosen], NULL));
     return options;

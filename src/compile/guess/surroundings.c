@@ -1,6 +1,7 @@
 #include "compile/guess/surroundings.h"
 
 #include "base/files.h"
+#include "compile/guess/text.h"
 
 /* Levels of folders above the source's, and below each of those. */
 #define HEADERS_UP 3
@@ -9,6 +10,8 @@
 #define HOST_DOWN 1
 #define MOST_ENTRIES 20000
 #define MOST_HOST_BYTES (4 << 20)
+#define MOST_DEFINERS 3
+#define MOST_FILES_READ 2000
 
 static int by_name(const void *a, const void *b)
 {
@@ -84,6 +87,41 @@ char *surroundings_find_header(const char *source, const char *name)
         }
     }
     return NULL;
+}
+
+static bool defines(const char *path, const char *name)
+{
+    g_autoptr(GString) text = text_has(path, "(?i)^[^\"\\r\\n]*\\.(cl|clh|h|hpp|inc)\\z") &&
+                                      g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                  ? file_read_text(path, MOST_HOST_BYTES, NULL)
+                                  : NULL;
+    g_autofree char *code =
+        text && strstr(text->str, name) ? text_without_comments(text->str) : NULL;
+    return code &&
+           text_has(
+               code,
+               "(\\}|\\btypedef\\b[^;{}]*)\\s*\\b%s\\s*;|\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{|"
+               "#\\s*define\\s+%s\\(",
+               name, name, name);
+}
+
+GPtrArray *surroundings_find_definers(const char *source, const char *name)
+{
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *own = g_canonicalize_filename(source, NULL);
+    for (int up = 0; up <= HOST_UP && found->len == 0; up++) {
+        g_autofree char *top = folder_above(source, up);
+        if (!top)
+            break;
+        g_auto(Tree) tree = tree_of(top, 1 + HOST_DOWN);
+        for (size_t i = 0; i < MIN(tree.files->len, MOST_FILES_READ) && found->len < MOST_DEFINERS;
+             i++) {
+            g_autofree char *whole = g_canonicalize_filename(tree.files->pdata[i], NULL);
+            if (!g_str_equal(whole, own) && defines(tree.files->pdata[i], name))
+                g_ptr_array_add(found, g_strdup(tree.files->pdata[i]));
+        }
+    }
+    return found;
 }
 
 static bool is_of_host(const char *path)

@@ -68,14 +68,16 @@ static void offer_types(const char *name, GPtrArray *definitions)
     }
     if (text_has(name, "(?i)INLINE|STATIC|RESTRICT|ATTRIBUTE|DECL|FUNC"))
         offer(definitions, name, "");
-    if (text_has(name, "(?i)(?<!PO)INT|IDX|INDEX|SIZE|COUNT|KEY"))
+    if (text_has(name, "(?i)(?<!PO)INT|IDX|INDEX|SIZE|COUNT|KEY|DIM|LEN"))
         offer(definitions, name, "int");
     g_autoptr(GPtrArray) lanes = text_matches(name, "(?<!\\d)(2|3|4|8|16)(_[tT])?$");
     g_autofree char *vector =
         lanes->len ? g_strconcat("float", ((Match *)lanes->pdata[0])->groups[1], NULL) : NULL;
     if (vector)
         offer(definitions, name, vector);
-    OFFER_EACH(definitions, name, "float", "int", "float4", "", "__global");
+    if (text_has(name, "(?i)GLOBAL|SPACE"))
+        offer(definitions, name, "__global");
+    OFFER_EACH(definitions, name, "float", "int", "float4", "");
 }
 
 /* Of the first call, whose arguments start after this offset. */
