@@ -24,7 +24,7 @@ static json_t *lines_to_json(const Facts *facts, const Outcome *outcome)
     json_t *lines = json_array();
     for (size_t i = 0; i < all->len;) {
         LineCount line = g_array_index(all, LineCount, i);
-        while (++i < all->len && by_place(&line, &g_array_index(all, LineCount, i)) == 0)
+        for (i++; i < all->len && by_place(&line, &g_array_index(all, LineCount, i)) == 0; i++)
             line.instructions += g_array_index(all, LineCount, i).instructions;
         json_array_append_new(lines, json_pack("{sosiso}", "file", json_text(line.place.file),
                                                "line", line.place.line, "instructions",

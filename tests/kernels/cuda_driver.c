@@ -31,6 +31,7 @@ static int outcome(const char *function)
 #define CALL(name, ...)                                                                            \
     int name(intptr_t a, intptr_t b, intptr_t c, intptr_t d)                                       \
     {                                                                                              \
+        (void)a, (void)b, (void)c, (void)d;                                                        \
         if (outcome(#name))                                                                        \
             return 1;                                                                              \
         __VA_ARGS__;                                                                               \
@@ -102,6 +103,7 @@ int cuLaunchKernel(const char *kernel, unsigned grid_x, unsigned grid_y, unsigne
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                    void *stream, void **parameters, void **extra)
 {
+    (void)stream, (void)extra;
     const char *path = getenv("CUDA_LAUNCHES");
     FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
