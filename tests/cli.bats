@@ -255,7 +255,8 @@ END
 }
 
 @test "a comparison's page shows a warning once, and a tuning's page has the winner's sizes" {
-    oclude explain "$SAMPLES/vecadd.cl" -g 1024 -i -d cpu --compare=--unchecked --html both.html
+    oclude explain "$SAMPLES/vecadd.cl" -g 1024 -i -d cpu --html both.html \
+        --compare="--unchecked --arg n=512"
     HOME=$PWD chromium --headless --no-sandbox --dump-dom both.html >drawn.html
     [ "$(grep -o '>Warning: [^<]*--size a=' drawn.html | wc -l)" -eq 1 ]
     oclude tune "$SAMPLES/vecadd.cl" -g 1024 -d cpu --param block_size_x=256 --html tuning.html

@@ -56,6 +56,7 @@ __OCLUDE_INLINE __oclude_promoted<A, B, C> fma(A a, B b, C c) { return fma((doub
 double pow(double, int) __OCLUDE_COMPUTES(pown, "di");
 __OCLUDE_INLINE double pow(float x, int n) { return pow((double)x, n); }
 __OCLUDE_INLINE float fdividef(float a, float b) { return a / b; }
+__OCLUDE_INLINE double fdivide(double a, double b) { return a / b; }
 
 /* OpenCL lacks these, so the printer supplies them. */
 __OCLUDE_UNARY(erfinv) __OCLUDE_UNARY(erfcinv) __OCLUDE_UNARY(erfcx) __OCLUDE_UNARY(normcdf)

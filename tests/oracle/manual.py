@@ -109,6 +109,8 @@ def run_examples(page, folder):
         elif language == "console":
             for line in re.findall(r"^\$ (oclude .*)", text.replace("\\\n", " "), re.M):
                 check_parses(line.split(" -- ")[0])
+        elif language == "yaml":
+            check_parses(" ".join(re.search(r"^ +(oclude .*?) >>", text, re.M | re.S)[1].split()))
         elif language == "python":
             python += text
         else:
