@@ -66,7 +66,7 @@ PYTHON
     take_case batch
     run -0 oclude batch one.cl -g 64 -l 64 --size out=64 --unchecked -i -d cpu -o rows.csv
     contains "$output" "1 row not checked for races"
-    [[ $(tail -n 1 rows.csv) == *,,,,,,0,opencl,,,f* ]]
+    [[ $(tail -n 1 rows.csv) == *,,,,,,0,,,,,,opencl,,,f* ]]
 }
 
 @test "Python's batch passes the command's warnings on" {
