@@ -134,3 +134,26 @@ END
         expect_failure division-by-zero
     done
 }
+
+@test "a file that is a C++ raw string is read without its quotes, also as a prelude" {
+    mkdir -p project/kernels && cd project/kernels
+    printf '// A "note".\r\nR"(\r\n#ifndef FACTOR\r\n#define FACTOR 3\r\n#endif\r\n)"\r\n' >common.opencl
+    cat >k.opencl <<'END'
+/* The host includes this. */
+R"cl(
+kernel void k(global int *out) {
+)cl" // too long for one string
+R"cl(
+    out[1] = sizeof(")") * FACTOR;
+})cl"
+END
+    profile k.opencl -g 1 -i --guess --save saved
+    expect_ok '.guessed == ["--prelude=./common.opencl"]'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [0, 6]'
+    profile k.opencl -g 1 -i --prelude common.opencl --size out=1
+    expect_failure out-of-bounds k.opencl:6:
+    oclude batch k.opencl -g 1 -i -d cpu --guess -o rows.csv
+    sed -i s/3/4/ common.opencl
+    run -1 oclude batch k.opencl -g 1 -i -d cpu --guess -o rows.csv
+    contains "$output" "has changed"
+}

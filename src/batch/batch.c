@@ -77,7 +77,7 @@ static Listing list_kernels(Helpers *helpers, const Entry *entry, const Job *job
     g_auto(Session) session = {0};
     bool compiles =
         session_open(helpers, job, &session, error) && session_list_kernels(&session, error);
-    listing.source = digest_new(entry, compiles ? &session.compiler->unit : NULL);
+    listing.source = digest_new(entry, compiles ? session.compiler : NULL);
     if (job->kernel) {
         g_ptr_array_add(listing.kernels, g_utf8_make_valid(job->kernel, -1));
         listing.was_compiled_early = compiles && !session.compiler->was_cached;

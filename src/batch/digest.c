@@ -41,15 +41,23 @@ static char *hash_of_listed(char *const *escaped_paths)
     return text_digest(digests->str, digests->len);
 }
 
-char *digest_new(const Entry *entry, const Unit *unit)
+static void list_unseen(GPtrArray *others, GHashTable *seen, const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real && g_hash_table_add(seen, real))
+        g_ptr_array_add(others, g_uri_escape_string(path, "/", false));
+}
+
+char *digest_new(const Entry *entry, const Compiler *compiler)
 {
     g_autoptr(GHashTable) seen = path_set_new();
     g_autofree char *first = hash_of_spelt_out(entry, seen);
     g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, g_free, true);
-    for (size_t i = 0; first && unit && i < unit->n_includes; i++) {
-        char *real = realpath(unit->includes[i].path, NULL);
-        if (real && g_hash_table_add(seen, real))
-            g_ptr_array_add(others, g_uri_escape_string(unit->includes[i].path, "/", false));
+    if (first && compiler) {
+        FOR_EACH (include, &compiler->unit, includes)
+            list_unseen(others, seen, include->path);
+        for (size_t i = 0; i < compiler->job->preludes->len; i++)
+            list_unseen(others, seen, compiler->job->preludes->pdata[i]);
     }
     if (others->len == 0)
         return g_steal_pointer(&first);

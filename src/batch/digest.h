@@ -8,10 +8,10 @@
 #pragma once
 
 #include "batch/worklist.h"
-#include "model/unit.h"
+#include "compile/compiler.h"
 
-/* `unit` is NULL if the entry does not compile. NULL for a file that cannot be read. */
-char *digest_new(const Entry *entry, const Unit *unit);
+/* `compiler` is NULL if the entry does not compile. NULL for a file that cannot be read. */
+char *digest_new(const Entry *entry, const Compiler *compiler);
 /* Whether the files are as they were when the digest was made. */
 bool digest_is_current(const char *digest, const Entry *entry);
 /* Whether they agree as far as both go: rows of release 1.0 have only the first word. */

@@ -10,6 +10,34 @@ const char *source_name(const char *file)
     return g_str_equal(file, "-") ? "<stdin>" : file;
 }
 
+/* Blanks out what stands around the C++ raw strings that make up a text, if it is such a text. */
+static bool unquote(GString *text)
+{
+    g_autoptr(GRegex) literal =
+        g_regex_new("\\G(?:\\s++|//[^\\n]*+|/\\*.*?\\*/)*+(R\"(\\w*)\\().*?(\\)\\2\")",
+                    G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autofree char *quoted = g_strdup(text->str);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool is_quoted = g_regex_match(literal, quoted, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        for (int group = 1; group <= 3; group += 2) {
+            int start = 0;
+            int end = 0;
+            g_match_info_fetch_pos(match, group, &start, &end);
+            memset(text->str + start, ' ', end - start);
+        }
+    }
+    return is_quoted;
+}
+
+GString *source_read_file(const char *path, GError **error)
+{
+    GString *text = file_read_text(path, MAX_SOURCE_BYTES, error);
+    if (text)
+        unquote(text);
+    return text;
+}
+
 /* The path of a header beside the file with this index, if the folder of an earlier file has
  * another one of that name; else NULL. */
 static char *hidden_header(const GPtrArray *files, size_t index, const char *name)
@@ -79,7 +107,7 @@ static bool append_file(GString *source, const GPtrArray *files, size_t index, G
 {
     const char *path = files->pdata[index];
     const char *name = source_name(path);
-    g_autoptr(GString) text = file_read_text(path, MAX_SOURCE_BYTES, error);
+    g_autoptr(GString) text = source_read_file(path, error);
     if (!text || !(is_beside_first(files, index) || aim_includes(text, files, index, error)))
         return false;
     if (source->len + text->len > MAX_SOURCE_BYTES)
@@ -132,7 +160,12 @@ GBytes *source_after(const GPtrArray *preludes, size_t first, GBytes *source)
     GString *text = g_string_new(NULL);
     for (size_t i = first; i < preludes->len; i++) {
         g_autofree char *path = g_canonicalize_filename(preludes->pdata[i], NULL);
-        g_string_append_printf(text, "#include \"%s\"\n", path);
+        g_autoptr(GString) own = file_read_text(path, MAX_SOURCE_BYTES, NULL);
+        g_autofree char *marker = marker_of(path);
+        if (own && unquote(own))
+            g_string_append_printf(text, "%s%s\n\n", marker, own->str);
+        else
+            g_string_append_printf(text, "#include \"%s\"\n", path);
     }
     g_string_append_len(text, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
     return g_string_free_to_bytes(text);

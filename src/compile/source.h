@@ -5,9 +5,11 @@
 
 #define MAX_SOURCE_BYTES (16 << 20)
 
+/* Of a file that a C++ host includes as a raw string, this gives what is in the string. */
+GString *source_read_file(const char *path, GError **error);
 /* "-" is the standard input. */
 GBytes *source_read(const GPtrArray *files, GError **error);
-/* The source, after an #include for each of the files from `first` on. */
+/* The source, after each of the files from `first` on. */
 GBytes *source_after(const GPtrArray *preludes, size_t first, GBytes *source);
 /* The part of that text that is from one of the files. */
 GBytes *source_of_file(GBytes *source, const GPtrArray *files, size_t index);

@@ -1,6 +1,5 @@
 #include "compile/guess/guess.h"
 
-#include "base/files.h"
 #include "compile/guess/conditions.h"
 #include "compile/guess/surroundings.h"
 #include "compile/guess/text.h"
@@ -12,7 +11,7 @@
 /* Each is a parse of the source. */
 #define MOST_TRIALS 80
 #define MOST_FOLDERS 8
-#define MOST_PRELUDES 4
+#define MOST_PRELUDES 6
 
 typedef struct {
     char *name;
@@ -94,7 +93,7 @@ static char *all_text(const Guesser *guesser)
     for (size_t i = 0; i < guesser->preludes->len; i++)
         g_ptr_array_add(headers, g_strdup(guesser->preludes->pdata[i]));
     for (size_t i = 0; i < headers->len; i++) {
-        g_autoptr(GString) header = file_read_text(headers->pdata[i], MAX_SOURCE_BYTES, NULL);
+        g_autoptr(GString) header = source_read_file(headers->pdata[i], NULL);
         g_string_append_printf(text, "\n%s", header ? header->str : "");
     }
     return g_string_free(text, false);
@@ -173,8 +172,7 @@ static bool can_go_in_front(const Diagnostics *errors, const char *path, const c
 static size_t first_prelude_using(const Guesser *guesser, const char *name)
 {
     for (size_t i = 0; i < guesser->preludes->len; i++) {
-        g_autoptr(GString) text =
-            file_read_text(guesser->preludes->pdata[i], MAX_SOURCE_BYTES, NULL);
+        g_autoptr(GString) text = source_read_file(guesser->preludes->pdata[i], NULL);
         if (text && text_has(text->str, "\\b%s\\b", name))
             return i;
     }
@@ -228,7 +226,7 @@ static bool add_for_name(Guesser *guesser, const Evidence *evidence, const char 
 
 static char *file_code(const Guesser *guesser, const Diagnostic *error, size_t *offset)
 {
-    g_autoptr(GString) file = file_read_text(error->file, MAX_SOURCE_BYTES, NULL);
+    g_autoptr(GString) file = source_read_file(error->file, NULL);
     g_autofree char *source = file ? NULL : source_text(guesser);
     char *code = text_without_comments(file ? file->str : source);
     /* The standard input's text starts with a #line. */

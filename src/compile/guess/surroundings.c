@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "compile/guess/text.h"
+#include "compile/source.h"
 
 /* Levels of folders above the source's, and below each of those. */
 #define HEADERS_UP 3
@@ -91,18 +92,19 @@ char *surroundings_find_header(const char *source, const char *name)
 
 static bool defines(const char *path, const char *name)
 {
-    g_autoptr(GString) text = text_has(path, "(?i)^[^\"\\r\\n]*\\.(cl|clh|h|hpp|inc)\\z") &&
-                                      g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                  ? file_read_text(path, MOST_HOST_BYTES, NULL)
-                                  : NULL;
+    g_autoptr(GString) text =
+        text_has(path, "(?i)^[^\"\\r\\n]*\\.(cl|clh|ocl|opencl|h|hpp|inc)\\z") &&
+                g_file_test(path, G_FILE_TEST_IS_REGULAR)
+            ? source_read_file(path, NULL)
+            : NULL;
     g_autofree char *code =
         text && strstr(text->str, name) ? text_without_comments(text->str) : NULL;
     return code &&
            text_has(
                code,
                "(\\}|\\btypedef\\b[^;{}]*)\\s*\\b%s\\s*;|\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{|"
-               "#\\s*define\\s+%s\\(",
-               name, name, name);
+               "#\\s*define\\s+%s\\(|#\\s*ifndef\\s+%s\\s+#\\s*define\\s+%s[ \\t]+\\S",
+               name, name, name, name, name);
 }
 
 GPtrArray *surroundings_find_definers(const char *source, const char *name)
