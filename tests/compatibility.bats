@@ -89,11 +89,11 @@ verdicts_stay_unknown() {
     oclude merge mixed.csv | cmp - mixed.csv
     PYTHONPATH=$ROOT/python python - <<'END'
 import csv
-from oclude._batch import read_rows
+from oclude import read_dataset
 old, new, mixed = (list(csv.DictReader(open(name))) for name in ("shards/0.csv", "new.csv", "mixed.csv"))
 assert old and new and mixed == [dict.fromkeys(new[0], "") | row for row in old] + new
 assert {row["races"] for row in new if row["status"] == "ok"} == {"none"}
-stored = read_rows("shards/0.csv")
+stored = read_dataset("shards/0.csv")
 assert stored.races.isna().all() and stored.checks_whole.isna().all()
 assert list(stored.dtypes.index) == list(new[0]) and stored.checks_whole.dtype == "boolean"
 END

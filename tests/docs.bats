@@ -9,7 +9,7 @@ examples() {
     PATH=$BUILD:/usr/bin:$PATH
     use_llvm
     XDG_CACHE_HOME=$BATS_FILE_TMPDIR/cache PARALLEL_HOME=$BATS_TEST_TMPDIR \
-        PYTHONPATH=$ROOT/python OCL_ICD_VENDORS=pocl.icd POCL_MAX_PTHREAD_COUNT=2 \
+        PYTHONPATH=$ROOT/python:$ROOT/build/test-packages OCL_ICD_VENDORS=pocl.icd POCL_MAX_PTHREAD_COUNT=2 \
         POCL_MEMORY_LIMIT=1 LC_ALL=C.UTF-8 oracle manual examples "$@"
 }
 

@@ -76,3 +76,41 @@ END
 rows = oclude.batch("list.csv", times=False, devices="cpu", output="rows.csv")
 assert list(rows["meta.label"]) == ["=cmd()", "a,b"] and rows["meta.cost, ms"][0] == -1.5, rows'
 }
+
+mixed_dataset() {
+    cat >k.cl <<'END'
+kernel void inf(global int *a) { int i = get_global_id(0); if (a[i] & 1) a[i] /= 3; }
+kernel void racy(global int *a) { a[0] = get_global_id(0); }
+kernel void outside(global int *a) { a[-1] = 0; }
+END
+    printf 'file,kernel,<b>|label\nk.cl,inf,007\nk.cl,racy,=1\nk.cl,outside,\n' >list.csv
+    oclude batch list.csv -n 64 -s 3 -d cpu --features all -o rows.csv
+    export PYTHONPATH=$ROOT/python:$ROOT/build/test-packages
+}
+
+@test "Parquet has the CSV's values, in types that do not depend on the rows" {
+    mixed_dataset
+    sed -n '1p; /outside/p' rows.csv >failures.csv
+    python - <<'END'
+import oclude, pandas, pyarrow.parquet
+for name in ("rows", "failures"):
+    oclude.write_parquet(f"{name}.csv", f"{name}.parquet")
+table = pyarrow.parquet.read_table("rows.parquet")
+assert table.schema == pyarrow.parquet.read_schema("failures.parquet")
+kinds = [str(table[name].type) for name in ("kernel", "global_x", "device_ms", "checks_whole")]
+assert kinds == ["string", "uint64", "double", "bool"], kinds
+assert table["meta.<b>|label"].to_pylist() == ["007", "=1", None]
+assert table["load global"].to_pylist() == [64, 0, None]
+assert table["store global"][0].as_py() % 1, "this mean should be no whole number"
+for name, cells in oclude.read_dataset("rows.csv").items():
+    assert table[name].to_pylist() == [None if pandas.isna(cell) else cell for cell in cells], name
+END
+}
+
+@test "a dataset's card counts its rows, and shows their text as text" {
+    mixed_dataset
+    run -0 python -c 'import oclude; print(oclude.dataset_card("rows.csv"))'
+    contains "$output" '| Rows | 3 |' '| ok | 2 | 66.7% |' '| out-of-bounds | 1 | 33.3% |' \
+        '| With a data race | 1 |' '| Checked, clean and without doubts | 1 |' 'meta.\<b\>\|label' \
+        'Portable Computing Language' '| -n 64 '
+}

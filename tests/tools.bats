@@ -42,8 +42,8 @@ with_oclude() {
     run -0 oclude merge rows.csv -o merged.csv --format json
     expect '.racing_rows == 1, .uninitialised_rows == 1, .unchecked_rows == 0'
     with_oclude <<'PYTHON'
-from oclude._batch import read_rows
-rows = read_rows("rows.csv")
+from oclude import read_dataset
+rows = read_dataset("rows.csv")
 assert list(rows.races) == ["none", "found", "none"], rows.races
 assert list(rows.uninitialised) == ["none", "none", "found"], rows.uninitialised
 assert rows.checks_whole.dtype == "boolean" and list(rows.checks_whole) == [True] * 3
@@ -56,8 +56,8 @@ PYTHON
     take_case batch
     oclude batch "$CASES/doubts/one_too_many.cl" -g 1000 -l 64 --pad --arg n=1000 -i -d cpu -o rows.csv
     with_oclude <<'PYTHON'
-from oclude._batch import read_rows
-(doubts,) = read_rows("rows.csv").doubts
+from oclude import read_dataset
+(doubts,) = read_dataset("rows.csv").doubts
 assert "one_too_many.cl:" in doubts and doubts[0] != "'", doubts
 PYTHON
 }

@@ -2,6 +2,7 @@
 
 from . import utils
 from ._batch import batch
+from ._card import dataset_card
 from ._check import Check, check
 from ._classic import (
     get_opencl_kernel_static_instcounts,
@@ -9,6 +10,7 @@ from ._classic import (
     profile_opencl_kernel,
 )
 from ._compare import Comparison, compare
+from ._dataset import read_dataset, write_parquet
 from ._errors import Error, Timeout
 from ._graphs import Graph, graphs
 from ._profile import Profile, profile
@@ -28,13 +30,16 @@ __all__ = [
     "batch",
     "check",
     "compare",
+    "dataset_card",
     "get_opencl_kernel_static_instcounts",
     "graphs",
     "profile",
     "profile_opencl_device",
     "profile_opencl_kernel",
+    "read_dataset",
     "record",
     "report",
     "tune",
     "utils",
+    "write_parquet",
 ]

@@ -8,54 +8,10 @@ from typing import TYPE_CHECKING, Literal, Unpack
 import numpy as np
 
 from ._command import Command, FilePath, Settings, Size, size_text
+from ._dataset import read_dataset
 
 if TYPE_CHECKING:
     import pandas
-
-# Left to itself, pandas would take a size, a driver's version or a kernel named "inf" for a number.
-TEXT_COLUMNS = (
-    *("file", "kernel", "status", "message", "device", "driver", "options", "global", "local"),
-    *("repeat", "hash", "size", "platform", "compiler", "oclude", "warnings", "aiwc_sampled"),
-    *("warp_model", "batch_id", "batch_options", "batch_device", "batch_source"),
-)
-# A file of an older version lacks some of these.
-LATER_COLUMNS = {
-    "races": "object",
-    "uninitialised": "object",
-    "checks_whole": "boolean",
-    "problem": "object",
-    "doubts": "object",
-    "offset": "object",
-    "recording": "object",
-    "launch": "Int64",
-    "recorded_device": "object",
-    "recorded_device_ms": "float64",
-    "replay_outputs": "object",
-    "language": "object",
-    "timed_as": "object",
-    "guessed": "object",
-    "family": "object",
-}
-
-
-def read_rows(path: FilePath) -> "pandas.DataFrame":
-    import pandas  # here, since it takes longer to load than most kernels take to profile
-
-    types = dict.fromkeys(TEXT_COLUMNS, "object") | LATER_COLUMNS
-    rows = pandas.read_csv(
-        path,
-        dtype=types,
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-        low_memory=False,
-    )
-    rows = rows.reindex(columns=list(dict.fromkeys([*rows, *LATER_COLUMNS]))).astype(LATER_COLUMNS)
-    labels = rows.filter(regex=r"^meta\.").select_dtypes("object")
-    texts = [name for name in labels if pandas.api.types.infer_dtype(labels[name]) == "string"]
-    for column in [*(name for name, kind in types.items() if kind == "object"), *texts]:
-        rows[column] = rows[column].str.replace(r"^'(?=[-=+@\t\r])", "", regex=True)
-    return rows.sort_values(["batch_input", "batch_part"], ignore_index=True)
 
 
 def batch(
@@ -106,4 +62,4 @@ def batch(
         command.add("-o", path)
         for warning in command.run(show_log=progress).get("warnings", ()):
             warnings.warn(warning, stacklevel=2)
-        return read_rows(path)
+        return read_dataset(path)
