@@ -84,7 +84,7 @@ kernel void racy(global int *a) { a[0] = get_global_id(0); }
 kernel void outside(global int *a) { a[-1] = 0; }
 END
     printf 'file,kernel,<b>|label\nk.cl,inf,007\nk.cl,racy,=1\nk.cl,outside,\n' >list.csv
-    oclude batch list.csv -n 64 -s 3 -d cpu --features all -o rows.csv
+    oclude batch list.csv -n 64 -s 3 --arg a=random:0:100 -d cpu --features all -o rows.csv
     export PYTHONPATH=$ROOT/python:$ROOT/build/test-packages
 }
 
