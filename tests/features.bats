@@ -76,6 +76,18 @@ has() {
     has .features.grewe '{comp: 1, mem: 2, coalesced: 1, transfer: (96 * 16)}'
 }
 
+@test "Grewe's comp counts no conversion, whatever the type of an index" {
+    for type in int uint size_t; do
+        echo "kernel void by_$type(global float *a, global float *b) { $type i = get_global_id(0); b[i] = a[i + 1] * a[3 * i]; }"
+    done >k.cl
+    echo 'kernel void real_shifts(global long *a) { a[0] = (a[1] >> 32) ^ (a[2] << 32); }' >>k.cl
+    for level in -O0 -O2; do
+        run -0 --separate-stderr oclude batch k.cl -g 1 -i -d cpu $level
+        output=$(jq -s 'map(.features.grewe.comp)' <<<"$output")
+        expect '. == [3, 3, 3, 3]'
+    done
+}
+
 @test "AIWC's features of a kernel with a barrier and local memory" {
     row mirror
     expect '.features.aiwc | del(.sampled, .traced_work_items) | length == 28'

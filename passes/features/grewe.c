@@ -145,6 +145,38 @@ static void find_steps(Steps *steps)
     }
 }
 
+/* The second operand of a 64-bit operation of this kind, if it is a constant; else 0. */
+static int64_t wide_constant(LLVMValueRef value, LLVMOpcode opcode)
+{
+    int64_t constant = 0;
+    bool is_such =
+        LLVMIsABinaryOperator(value) && ir_opcode(value) == opcode &&
+        LLVMTypeOf(value) == LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(value)));
+    return is_such && ir_constant(LLVMGetOperand(value, 1), &constant) ? constant : 0;
+}
+
+/* The shift or product that has moved a value into the upper half, to which constants are added. */
+static LLVMValueRef raiser_of(LLVMValueRef value)
+{
+    int64_t term = wide_constant(value, LLVMAdd) | wide_constant(value, LLVMOr);
+    if (term && !(uint32_t)term)
+        return raiser_of(LLVMGetOperand(value, 0));
+    int64_t factor = wide_constant(value, LLVMMul);
+    return wide_constant(value, LLVMShl) >= 32 || (factor && !(uint32_t)factor) ? value : NULL;
+}
+
+/* The optimiser writes (long)(int)x as two shifts, and (ulong)(uint)x as a mask. */
+static void add_conversions(GHashTable *conversions, LLVMValueRef instruction)
+{
+    int64_t shift = wide_constant(instruction, LLVMAShr);
+    LLVMValueRef raiser =
+        shift > 0 && shift <= 32 ? raiser_of(LLVMGetOperand(instruction, 0)) : NULL;
+    if (raiser && wide_constant(raiser, LLVMShl) == 32)
+        g_hash_table_add(conversions, raiser);
+    if ((raiser && shift == 32) || wide_constant(instruction, LLVMAnd) == UINT32_MAX)
+        g_hash_table_add(conversions, instruction);
+}
+
 static unsigned operations_of(LLVMValueRef instruction)
 {
     BuiltinKind kind = builtin_kind(instruction);
@@ -169,12 +201,14 @@ void grewe_describe(Kernel *kernel)
     g_autoptr(GHashTable) table = g_hash_table_new(NULL, NULL);
     Steps steps = {kernel, table};
     find_steps(&steps);
+    g_autoptr(GHashTable) conversions = g_hash_table_new(NULL, NULL);
     int comp = 0;
     int mem = 0;
     int localmem = 0;
     int coalesced = 0;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         comp += (int)operations_of(instruction);
+        add_conversions(conversions, instruction);
         Accesses accesses = accesses_of(kernel->layout, instruction);
         for (const Access *access = accesses.at; access < accesses.at + accesses.count; access++) {
             int64_t step = MAX(step_of(&steps, access->pointer), UNSEEN);
@@ -192,5 +226,6 @@ void grewe_describe(Kernel *kernel)
             coalesced += moves_one_pixel(&steps, pixel.coordinates);
         }
     }
+    comp -= (int)g_hash_table_size(conversions);
     kernel->facts->grewe = (GreweCounts){comp, mem, localmem, coalesced};
 }
