@@ -151,7 +151,9 @@ dist_lessons_DATA = \
 	samples/lessons/banks.cl samples/lessons/banks.cu samples/lessons/coalescing.cl \
 	samples/lessons/coalescing.cu samples/lessons/divergence.cl samples/lessons/divergence.cu \
 	samples/lessons/debugging.cl samples/lessons/debugging.cu samples/lessons/races.cl \
-	samples/lessons/races.cu samples/lessons/reduction.cl samples/lessons/reduction.cu
+	samples/lessons/races.cu samples/lessons/reduction.cl samples/lessons/reduction.cu \
+	samples/lessons/histogram.cl samples/lessons/histogram.cu samples/lessons/scan.cl \
+	samples/lessons/scan.cu
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
 	samples/tuning/convolution.cl samples/tuning/matmul.cl

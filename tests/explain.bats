@@ -186,7 +186,8 @@ END
     output=$(jq -s . <<<"${results[*]}")
     expect 'map([.findings[0].kind, .compared.findings[0].kind]) ==
             [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", null], [null, null],
-             ["grid", "atomics"], ["coarsening", null]]'
+             ["grid", "atomics"], ["coarsening", null], ["atomics", "coarsening"], ["banks", "banks"],
+             ["coalescing", null], [null, null]]'
     expect '.[0] | .counts.total == .compared.counts.total,
                    .warp.global_load.sectors == 8 * .compared.warp.global_load.sectors'
     expect '.[1] | (.warp.local_load | .conflicts == 31 * .requests), .compared.warp.local_load.conflicts == 0,
@@ -196,8 +197,11 @@ END
                    .estimate.roofline.intensity == .compared.estimate.roofline.intensity,
                    (.estimate.device_ms / .compared.estimate.device_ms | . > 60 / 50, . < 2),
                    .warp.global_load.requests == .compared.warp.local_load.requests'
-    expect '.[5:] | all(.outputs == "equal"), .[1].compared.estimate.bound == "global",
+    expect '.[5:7] | all(.outputs == "equal"), .[1].compared.estimate.bound == "global",
                     ([.[] | ., .compared | .estimate.device_ms] | . as $ms | range(3) | $ms[.] > 1.8 * $ms[. + 1])'
+    expect '.[7, 9, 10] | .outputs == "equal", .estimate.device_ms > 1.5 * .compared.estimate.device_ms'
+    expect '.[8] | .compared.estimate.device_ms > 2 * .estimate.device_ms'
+    expect '[.[10] | ., .compared | .estimate.bound] == ["compute", "global"]'
     expect '.[2] | .counts.flops == .compared.counts.flops, .warp.efficiency < 0.52, .compared.warp.efficiency == 1'
     expect '.[3] | .counts.bytes.global_read == 16 * .compared.counts.bytes.global_read'
     expect '.[4] | [., .compared] | map(.estimate | .terms.transfer.ms / .device_ms) | .[0] > 100, .[1] < 5'

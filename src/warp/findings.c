@@ -340,8 +340,10 @@ static void examine_work(Findings *findings, const WarpFigures *warp)
                       "work-groups.");
 
     double lanes = findings->now->groups * occupancy->warps_per_group * gpu->warp_size;
+    /* Bins that a group has filled in local memory are added once, however much it has counted. */
     double written =
-        lanes_of(warp, FIGURE_GLOBAL_STORE, gpu) + lanes_of(warp, FIGURE_GLOBAL_ATOMIC, gpu);
+        lanes_of(warp, FIGURE_GLOBAL_STORE, gpu) +
+        (lanes_of(warp, FIGURE_LOCAL_ATOMIC, gpu) ? 0 : lanes_of(warp, FIGURE_GLOBAL_ATOMIC, gpu));
     bool reduces = warp->sums.barriers > 0 && written <= lanes / 2;
     if (lanes_of(warp, FIGURE_GLOBAL_LOAD, gpu) <= FEW_LOADS * lanes &&
         warp->mean_item_instructions <= FEW_INSTRUCTIONS &&
