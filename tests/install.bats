@@ -166,6 +166,9 @@ print(oclude.__file__, run.outputs["a"].sum(), run.instructions["store global"])
     as_user dpkg-deb --extract oclude_*.deb root
     as_user dpkg-deb --extract python3-oclude_*.deb root
     expect_profile root/usr/bin/oclude
+    run --separate-stderr as_user root/usr/bin/oclude explain root/usr/share/oclude/samples/vecadd.cu \
+        -g 1024 -i -d cpu --format json
+    expect_ok 'count("fadd") == 1024, .warp.global_store.sectors == 128'
     expect_recording root/usr/bin/oclude root/usr/share/oclude/samples/host.py
     expect_python OCLUDE="$WORK/root/usr/bin/oclude" PYTHONPATH="$WORK/root/usr/lib/python3/dist-packages" \
         python3 "$WORK/root"
