@@ -221,8 +221,9 @@ END
                    "device_to_host": [{"bytes": 1024, "gb_s": 4}]}}
 END
     explain k.cl -g 1024 -l 64 --model round.json
-    # A multiply-add is two flops in each of 32 lanes.
-    expect_ok '.estimate.terms.compute.parts[0].per_ns == 6400 / 2 / 32 * 0.5, .warp.occupancy.groups_per_unit == 10'
+    # A multiply-add is two flops in each of 32 lanes. The 16 groups use 16 of the 132 units.
+    expect_ok '.estimate.terms.compute.parts[0].per_ns * 132 / 16 - 6400 / 2 / 32 * 0.5 | fabs < 1e-9'
+    expect '.warp.occupancy.groups_per_unit == 10'
     # The footprint is over half of the L2 cache. Both warps of a group read the same 128 bytes.
     expect '.estimate.terms.global.parts | map({(.name): .amount}) | add ==
             {memory: (128 + 4096), "L2 cache": (16 * 128 + 4096), "L1 cache": (32 + 32)}'

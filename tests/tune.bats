@@ -171,7 +171,7 @@ PYTHON
 
 @test "the manual's example runs, and a kernel that unrolls into hundreds of accesses is guarded at -O0" {
     ln -s "$SAMPLES" samples
-    run bash -c "$(sed -n '/^    oclude tune samples/,/--html/p' "$ROOT/docs/tuning.md") -d cpu"
+    run bash -c "$(sed -n '/^    oclude tune samples.tuning/,/--html/p' "$ROOT/docs/tuning.md") -d cpu"
     [ "$status" -eq 0 ]
     contains "$output" "exhaustive, 6 of 6 configurations" "-Dblock_size_y=4"
     cat >k.cl <<'KERNEL'
