@@ -186,8 +186,8 @@ static Journal *open_table(Reader *reader, GError **error)
     g_autoptr(GString) header = g_string_new(NULL);
     csv_append_header(header, CSV_DATASET);
     size_t own = header->len;
-    const GPtrArray *names = reader->index->worklist->meta_names;
-    for (size_t i = 0; i < names->len; i++) {
+    const GPtrArray *names = reader->index->worklist ? reader->index->worklist->meta_names : NULL;
+    for (size_t i = 0; names && i < names->len; i++) {
         g_autofree char *heading = g_strconcat(META_PREFIX, names->pdata[i], NULL);
         csv_append_text(header, heading);
     }
