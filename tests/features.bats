@@ -78,13 +78,13 @@ has() {
 
 @test "Grewe's comp counts no conversion, whatever the type of an index" {
     for type in int uint size_t; do
-        echo "kernel void by_$type(global float *a, global float *b) { $type i = get_global_id(0); b[i] = a[i + 1] * a[3 * i]; }"
+        echo "kernel void by_$type(global float *a, global float *b) { $type i = get_global_id(0); b[i] = a[i] * a[3 * i]; }"
     done >k.cl
-    echo 'kernel void real_shifts(global long *a) { a[0] = (a[1] >> 32) ^ (a[2] << 32); }' >>k.cl
+    echo 'kernel void real_shifts(global long *a) { a[0] = a[1] >> 32, a[4] = a[2] << 32; }' >>k.cl
     for level in -O0 -O2; do
         run -0 --separate-stderr oclude batch k.cl -g 1 -i -d cpu $level
         output=$(jq -s 'map(.features.grewe.comp)' <<<"$output")
-        expect '. == [3, 3, 3, 3]'
+        expect '. == [2, 2, 2, 2]'
     done
 }
 
