@@ -157,3 +157,21 @@ END
     run -1 oclude batch k.opencl -g 1 -i -d cpu --guess -o rows.csv
     contains "$output" "has changed"
 }
+
+@test "a function is taken from the neighbour whose arguments fit, with the flag that it needs" {
+    mkdir -p project/kernel
+    echo 'float join(float a, float b, float c) { return a; }' >project/kernel/a.cl
+    printf '#ifdef ADD\nfloat join(float a, float b) { return a + b; }\n#endif\n' >project/kernel/b.cl
+    cat >project/kernel/k.cl <<'END'
+#ifdef WANTED
+kernel void k(global float *out) {
+    local float tile[CELLS];
+    int cell = get_local_id(1) * get_local_size(0) + get_local_id(0);
+    tile[cell] = cell;
+    out[get_global_id(0) + 64 * get_global_id(1)] = join(tile[cell], fmax(1.0f, 2.0f));
+}
+#endif
+END
+    profile project/kernel/k.cl -g 64x64 -i --guess
+    expect_ok '.guessed | sort == ["--prelude=project/kernel/b.cl", "-DADD", "-DCELLS=1024", "-DWANTED"]'
+}

@@ -153,7 +153,7 @@ static bool enable_first(Guesser *guesser, const Evidence *evidence, const GPtrA
 }
 
 /* Errors that a macro can mend are to be expected, but no others: the file may be the host's C++.
- */
+ * `name` must be known with it, unless it is NULL. */
 static bool can_go_in_front(const Diagnostics *errors, const char *path, const char *name)
 {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -161,7 +161,7 @@ static bool can_go_in_front(const Diagnostics *errors, const char *path, const c
         if (text_has(
                 error->message,
                 "^redefinition|^too \\w+ arguments|file not found|(undeclared \\w+|type name) '%s'",
-                name) ||
+                name ? name : "") ||
             (g_strcmp0(error->file, whole) == 0 &&
              text_has(error->message, "'(namespace|template|class|using)'")))
             return false;
@@ -179,19 +179,58 @@ static size_t first_prelude_using(const Guesser *guesser, const char *name)
     return guesser->preludes->len;
 }
 
-static bool add_prelude(Guesser *guesser, const char *name)
+/* Of the first call or definition; -1 without one. */
+static int count_arguments(const char *code, const char *name)
+{
+    g_autoptr(GPtrArray) found = text_matches(code, "\\b%s\\s*\\(", name);
+    if (found->len == 0)
+        return -1;
+    int count = 1;
+    const char *at = strchr(code + ((Match *)found->pdata[0])->offset, '(') + 1;
+    for (int depth = 1; *at && depth > 0; at++) {
+        depth += (*at == '(') - (*at == ')');
+        count += depth == 1 && *at == ',';
+    }
+    return count;
+}
+
+static GPtrArray *own_definitions(const char *code, const char *name)
+{
+    return text_matches(code,
+                        "^[ \\t]*#[ \\t]*define[ \\t]+%s\\b|\\btypedef\\b[^;#]*\\b%s\\s*;|"
+                        "\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{",
+                        name, name, name);
+}
+
+/* Whether a flag must be set before the code defines the name. */
+static bool is_behind_flag(const char *code, const char *name)
+{
+    g_autoptr(GPtrArray) own = own_definitions(code, name);
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
+    if (own->len)
+        conditions_to_reach(code, ((Match *)own->pdata[0])->offset, wanted);
+    return wanted->len > 0;
+}
+
+static bool add_prelude(Guesser *guesser, const Evidence *evidence, const char *name)
 {
     const Job *job = guesser->compiler->job;
     g_autoptr(GPtrArray) files = guesser->looks_around && guesser->preludes->len < MOST_PRELUDES
                                      ? surroundings_find_definers(job->files->pdata[0], name)
                                      : g_ptr_array_new();
     for (size_t i = 0; i < files->len; i++) {
-        if (g_ptr_array_find_with_equal_func(guesser->preludes, files->pdata[i], g_str_equal, NULL))
+        g_autoptr(GString) text = source_read_file(files->pdata[i], NULL);
+        g_autofree char *code = text_without_comments(text ? text->str : "");
+        if (g_ptr_array_find_with_equal_func(guesser->preludes, files->pdata[i], g_str_equal,
+                                             NULL) ||
+            (!strstr(code, "...") &&
+             count_arguments(code, name) != count_arguments(evidence->code, name)))
             continue;
         size_t place = first_prelude_using(guesser, name);
         g_ptr_array_insert(guesser->preludes, (int)place, g_strdup(files->pdata[i]));
         g_auto(Diagnostics) errors = {0};
-        if (diagnose(guesser, &errors) && can_go_in_front(&errors, files->pdata[i], name))
+        if (diagnose(guesser, &errors) &&
+            can_go_in_front(&errors, files->pdata[i], is_behind_flag(code, name) ? NULL : name))
             return true;
         g_ptr_array_remove_index(guesser->preludes, place);
     }
@@ -207,20 +246,18 @@ static bool add_for_name(Guesser *guesser, const Evidence *evidence, const char 
         g_autofree char *width = g_strconcat(((Match *)pasted->pdata[0])->groups[1], "=4", NULL);
         return add_for_condition(guesser, evidence, width);
     }
-    if (g_hash_table_contains(guesser->considered, name))
-        return false;
-    g_autoptr(GPtrArray) own = text_matches(
-        evidence->code, "^[ \\t]*#[ \\t]*define[ \\t]+%s\\b|\\btypedef\\b[^;#]*\\b%s\\s*;", name,
-        name);
+    g_autoptr(GPtrArray) own = own_definitions(evidence->code, name);
     if (enable_first(guesser, evidence, own))
         return true;
+    if (g_hash_table_contains(guesser->considered, name))
+        return false;
     /* A variable whose declaration has failed is no macro. */
     if (text_has(name, "[a-z]") && use != USE_TYPE &&
         text_has(evidence->code, "\\w[ \\t*]+%s\\s*[=;,)\\[]", name) &&
         !text_has(evidence->code, "[*]\\s*%s\\s*[;,)]", name))
         return false;
     /* A short name such as T means something else in every file. */
-    return consider(guesser, name) && ((strlen(name) > 2 && add_prelude(guesser, name)) ||
+    return consider(guesser, name) && ((strlen(name) > 2 && add_prelude(guesser, evidence, name)) ||
                                        add_guess(guesser, name, values_for(evidence, name, use)));
 }
 
@@ -286,7 +323,8 @@ static bool is_about_macro(const Diagnostic *error)
 static bool add_guesses(Guesser *guesser, const Evidence *evidence)
 {
     if (guesser->errors.n_errors == 0 && !guesser->errors.has_kernels) {
-        g_autoptr(GPtrArray) kernels = text_matches(evidence->code, "\\b(__)?kernel\\b");
+        g_autoptr(GPtrArray) kernels =
+            text_matches(evidence->code, "^(?![ \\t]*#[ \\t]*(line|include)).*\\b(__)?kernel\\b");
         return enable_first(guesser, evidence, kernels);
     }
     size_t n_paths = guesser->folders->len + guesser->preludes->len;

@@ -126,6 +126,10 @@ static uint64_t size_for(const Evidence *evidence, const char *name)
     unsigned axis = is_flat ? 0 : axis_of(name);
     if (is_of_group && job->local_dims)
         return is_whole_array ? volume(job->geometry.local) : job->geometry.local[axis];
+    g_autoptr(GPtrArray) uses = text_matches(code, "\\b%s\\b", name);
+    /* Room for a tile and its halo does no harm where nothing else depends on the size. */
+    if (is_whole_array && !is_flat && uses->len == 1)
+        return 4 * (uint64_t)USUAL_EDGE * USUAL_EDGE;
     if (is_of_group)
         return is_flat || is_whole_array ? USUAL_SIZE : axis == 2 ? 1 : USUAL_EDGE;
     if (text_has(code, "\\b(?!return\\b|else\\b)\\w+\\s+\\w+\\s*(\\[[^\\]]*\\])*\\[[^\\]]*\\b%s\\b",
