@@ -179,15 +179,17 @@ static size_t first_prelude_using(const Guesser *guesser, const char *name)
     return guesser->preludes->len;
 }
 
-/* Of the first call or definition; -1 without one. */
+/* Of the first call or definition; 0 without one, or where the number can vary. */
 static int count_arguments(const char *code, const char *name)
 {
     g_autoptr(GPtrArray) found = text_matches(code, "\\b%s\\s*\\(", name);
     if (found->len == 0)
-        return -1;
+        return 0;
     int count = 1;
     const char *at = strchr(code + ((Match *)found->pdata[0])->offset, '(') + 1;
     for (int depth = 1; *at && depth > 0; at++) {
+        if (*at == '#' || g_str_has_prefix(at, "..."))
+            return 0;
         depth += (*at == '(') - (*at == ')');
         count += depth == 1 && *at == ',';
     }
@@ -221,10 +223,11 @@ static bool add_prelude(Guesser *guesser, const Evidence *evidence, const char *
     for (size_t i = 0; i < files->len; i++) {
         g_autoptr(GString) text = source_read_file(files->pdata[i], NULL);
         g_autofree char *code = text_without_comments(text ? text->str : "");
+        int taken = count_arguments(code, name);
+        int given = count_arguments(evidence->code, name);
         if (g_ptr_array_find_with_equal_func(guesser->preludes, files->pdata[i], g_str_equal,
                                              NULL) ||
-            (!strstr(code, "...") &&
-             count_arguments(code, name) != count_arguments(evidence->code, name)))
+            (taken && given && taken != given))
             continue;
         size_t place = first_prelude_using(guesser, name);
         g_ptr_array_insert(guesser->preludes, (int)place, g_strdup(files->pdata[i]));
