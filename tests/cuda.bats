@@ -156,7 +156,10 @@ __global__ void parent(int *a) { good<<<1, 1>>>(a); }
 __global__ void assembly(int *a) { asm("mov.u32 %0, %%laneid;" : "=r"(a[0])); }
 __global__ void recursive(int *a) { a[0] = fall(a[1]); }
 __global__ void unlinked(int *a) { a[0] = elsewhere(a[1]); }
+namespace other { __device__ int pick(int x) { return x + 1; } }
+__global__ void namesake(int *a) { a[threadIdx.x] = other::pick(4); }
 EOF
+    gives a '5 5' k.cu -k namesake -g 2 -l 2
     gives a '4 4' k.cu -k good -g 2 -l 2
     while IFS='|' read -r kernel wanted line words; do
         profile k.cu -k "$kernel"
@@ -252,4 +255,28 @@ END
     echo '#error not this one' >time.h
     echo '__global__ void k(int *out) { *out = 1; }' >k.cu
     [ "$(kernel_names k.cu)" = k ]
+}
+
+@test "a costly kernel still gets the small block that its shared memory is for" {
+    cat >k.cu <<'END'
+__global__ void k(int n, const float *in, float *out) {
+    __shared__ float tile[512];
+    float sums[64] = {};
+    for (int step = 0; step < n; step += 8) {
+        for (int i = 0; i < 8; i++)
+            tile[threadIdx.x * 8 + i] = in[step + i + threadIdx.x * n];
+        __syncthreads();
+        for (int row = 0; row < 8; row++)
+#pragma unroll
+            for (int i = 0; i < 64; i++)
+                sums[i] += tile[row * 64 + i];
+        __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < 64; i++)
+        out[((blockIdx.y * gridDim.x + blockIdx.x) * 64 + i) * n + threadIdx.x] += sums[i];
+}
+END
+    profile k.cu -i -x 120
+    expect_ok '.launch.local == [64, 1]'
 }

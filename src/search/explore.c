@@ -10,6 +10,7 @@
 #define MAX_SWEEPS 3
 #define LARGE_KERNEL_SITES 100
 #define RANDOM_ROUNDS 4
+#define LAST_LOCAL_SIZES 3
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
 #define POLISH_SHARE 0.25
@@ -363,6 +364,26 @@ static void try_last_resorts(Climber *climber)
     }
 }
 
+/* So can the builds for other local sizes, before the one is reached that local memory is for. */
+static void try_smaller_groups(Climber *climber, const Candidate *first)
+{
+    if (!candidate_varies_local(climber->search, climber->geometries) || !first->trial->outcome ||
+        !suspects_local_size(climber, first))
+        return;
+    g_autoptr(GArray) sizes = geometries_alternatives(climber->geometries);
+    for (size_t i = 0, tried = 0;
+         i < sizes->len && tried < LAST_LOCAL_SIZES && !climber->best && !climber->fatal &&
+         !explore_is_late(climber->search, climber->stage);
+         i++) {
+        const uint64_t *local = (const uint64_t *)sizes->data + 3 * i;
+        if (volume(local) >= volume(first->local))
+            continue;
+        g_autoptr(Candidate) candidate = candidate_new(climber->search, first->rules, local);
+        try(climber, candidate);
+        tried++;
+    }
+}
+
 static void search_on(Climber *climber, Candidate *first)
 {
     try_first_guess(climber, first);
@@ -376,6 +397,7 @@ static void search_on(Climber *climber, Candidate *first)
     }
     if (climber->best && !is_good(climber->best))
         climb(climber, climber->best);
+    try_smaller_groups(climber, first);
     try_last_resorts(climber);
 }
 

@@ -228,7 +228,8 @@ static void offer(const Geometries *geometries, GArray *sizes, uint64_t x, uint6
     for (size_t i = 0; i < sizes->len; i++)
         if (memcmp(sizes->data + i * sizeof local, local, sizeof local) == 0)
             return;
-    if (x <= UINT16_MAX && y <= UINT16_MAX && fits(geometries, local))
+    if (x <= UINT16_MAX && y <= UINT16_MAX && fits(geometries, local) &&
+        !has_unused_edge(geometries, local))
         g_array_append_vals(sizes, local, 1);
 }
 

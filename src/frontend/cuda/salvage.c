@@ -116,17 +116,41 @@ static void add_loss(Round *round, const void *culprit, const Entity *entity, GE
 
 static void remove_entity(Round *round, const Entity *entity, GError *cause);
 
+/* Whether the word is the `f` of `n::f`, where the namespace n has an `f` and is not this one's. */
+static bool names_a_namesake(const Entities *entities, const Word *word, const Entity *entity)
+{
+    if (word < entities->words + 2 || !word_is(word - 1, "::"))
+        return false;
+    g_autofree char *space = g_strconcat(word[-2].text, "::", NULL);
+    for (size_t i = 0; !strstr(entity->scope, space) && i < entities->entities->len; i++) {
+        const Entity *other = entities->entities->pdata[i];
+        if (other->name && word_is(other->name, word->text) &&
+            g_str_has_suffix(other->scope, space))
+            return true;
+    }
+    return false;
+}
+
+static bool may_use(const Entities *entities, const Entity *user, const Entity *used)
+{
+    for (const Word *word = user->first; word <= user->last; word++) {
+        bool declares_namesake = word == user->name && !g_str_equal(user->scope, used->scope);
+        if (word_is(word, used->name->text) && !declares_namesake &&
+            !names_a_namesake(entities, word, used))
+            return true;
+    }
+    return false;
+}
+
 /* Without one overload or specialisation, a call would take another. An operator has no name to go
  * by, so every kernel might use it. */
 static void remove_users(Round *round, const Entity *removed, const GError *cause)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(names, (char *)removed->name->text);
     bool is_operator = g_str_equal(removed->name->text, "operator");
     for (size_t i = 0; i < round->entities->entities->len; i++) {
         const Entity *user = round->entities->entities->pdata[i];
         if (user->is_function && !entity_is_for_host(user) &&
-            (is_operator ? user->is_kernel : entity_mentions(user, names)))
+            (is_operator ? user->is_kernel : may_use(round->entities, user, removed)))
             remove_entity(round, user, g_error_copy(cause));
     }
 }
