@@ -115,13 +115,18 @@ class Command:
         else:
             self.add_paths([source])
 
+    def as_file(self, source: FilePath, name: str) -> FilePath:
+        """Source text is saved under that name, and a path stays as it is."""
+        if not is_source_text(source):
+            return source
+        path = self.folder / name
+        path.write_text(os.fspath(source), encoding="utf-8")
+        return path
+
     def add_edited(self, source: FilePath | None) -> None:
         """Source text or a file, in place of a recording's kernel."""
-        if source is not None and is_source_text(source):
-            path = self.folder / "edited.cl"
-            path.write_text(os.fspath(source), encoding="utf-8")
-            source = path
-        self.add("--source", source)
+        if source is not None:
+            self.add("--source", self.as_file(source, "edited.cl"))
 
     def add_values(self, option: str, values: Mapping[str, Value], prefix: str = "") -> None:
         """NAME=VALUE for each; a mapping gives the fields of a struct, and None is NULL."""

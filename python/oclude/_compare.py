@@ -1,13 +1,12 @@
 """Two versions of a kernel on the same inputs."""
 
-import os
 import shlex
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
-from ._command import Command, FilePath, Settings, Size, is_source_text, size_text
+from ._command import Command, FilePath, Settings, Size, size_text
 from ._errors import Error
 
 
@@ -26,14 +25,6 @@ class Comparison:
 
     def __getitem__(self, key: str) -> Any:
         return self.result[key]
-
-
-def add_version(command: Command, name: str, source: FilePath) -> None:
-    if is_source_text(source):
-        path = command.folder / f"{name}.cl"
-        path.write_text(os.fspath(source), encoding="utf-8")
-        source = path
-    command.add_paths([source])
 
 
 def compare(
@@ -57,9 +48,9 @@ def compare(
     Wrong outputs and broken limits are returned. Error is raised when a version could not run.
     """
     with Command("compare", verbose=verbose) as command:
-        add_version(command, "a", a)
+        command.add_paths([command.as_file(a, "a.cl")])
         if b is not None:
-            add_version(command, "b", b)
+            command.add_paths([command.as_file(b, "b.cl")])
         command.add("-k", kernel)
         command.add("--b", shlex.join(b_options) or None)
         command.add_values("--limit", limits or {})
