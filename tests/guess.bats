@@ -12,17 +12,7 @@ guesses() {
 }
 
 @test "each case of a file as found gives its result" {
-    local rows=0 command json saved
-    while IFS=$'\t' read -r command json saved _; do
-        echo "$command"
-        rows=$((rows + 1))
-        # shellcheck disable=SC2086  # the command is words
-        profile "$CASES/found/"$command --save "$rows"
-        expect "$json"
-        [ "$saved" = - ] || python -c "import numpy
-assert list(numpy.load('$rows/out/${saved%=*}.npy')[:4]) == [${saved#*=}]"
-    done < <(tail -n +2 "$CASES/found/expected.tsv")
-    [ "$rows" -eq 14 ]
+    table_holds "$CASES/found" 14
 }
 
 @test "a name's use tells a type, a size, a float, an operator and a vector's width" {

@@ -119,6 +119,20 @@ oracle() {
     python "$ROOT/tests/oracle/$script.py" "$@"
 }
 
+# table_holds FOLDER ROWS: its expected.tsv has commands, their results and how their outputs start.
+table_holds() {
+    local rows=0 command json saved words
+    while IFS=$'\t' read -r command json saved _; do
+        echo "$command"
+        read -ra words <<<"$command"
+        profile "$1/${words[0]}" "${words[@]:1}" --save "$((++rows))"
+        expect "$json"
+        [ "$saved" = - ] || python -c "import numpy
+assert list(numpy.load('$rows/out/${saved%=*}.npy')[:4]) == [${saved#*=}]"
+    done < <(tail -n +2 "$1/expected.tsv")
+    [ "$rows" -eq "$2" ]
+}
+
 # each_sample CHECKS [OPTION...]: tests/oracle/compare.py has the checks.
 each_sample() {
     local samples=("$SAMPLES"/*.cl)

@@ -29,16 +29,7 @@ repeats() {
 }
 
 @test "every row of the table of launches holds" {
-    local rows=0 command json saved words
-    while IFS=$'\t' read -r command json saved _; do
-        echo "$command"
-        read -ra words <<<"$command"
-        profile "$LAUNCH/${words[0]}" "${words[@]:1}" --save "$((++rows))"
-        expect "$json"
-        [ "$saved" = - ] || python -c "import numpy
-assert list(numpy.load('$rows/out/${saved%=*}.npy')[:4]) == [${saved#*=}]"
-    done < <(tail -n +2 "$LAUNCH/expected.tsv")
-    [ "$rows" -eq 6 ]
+    table_holds "$LAUNCH" 6
 }
 
 @test "an offset moves the global ids in each dimension, and a missing one is zero" {
