@@ -72,7 +72,7 @@ oclude_count_so_LDADD = libpasses.a $(LDADD)
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc h100.inc wave64.inc page_css.inc page_js.inc \
+BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc fit.inc h100.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 BUILT_SOURCES += meetings.inc lane_order.inc half.inc library.inc
@@ -91,6 +91,8 @@ lane_order.inc: $(srcdir)/passes/backend/lane_order.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/lane_order.cl >$@
 half.inc: $(srcdir)/passes/backend/half.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/half.cl >$@
+fit.inc: $(srcdir)/runtime/fit.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/fit.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
 h100.inc: $(srcdir)/profiles/h100.json
@@ -171,7 +173,7 @@ EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/back
 	passes/backend/library.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	passes/backend/meetings.cl passes/backend/lane_order.cl passes/backend/half.cl \
-	runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
+	runtime/fit.cl runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \
 	src/report/explanation.js src/report/recording.css src/report/recording.js src/report/timeline.js
 EXTRA_DIST += .ci .clang-format .clang-tidy .gitattributes .gitignore mypy.ini pyproject.toml ruff.toml \
 	debian/changelog debian/control debian/copyright debian/rules debian/source

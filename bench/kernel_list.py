@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,13 +70,15 @@ def run_oclude(folder: Path, arguments: list[str], **environment: str) -> dict[s
 
 def read_list(arguments: argparse.Namespace) -> list[Entry]:
     """The kernel `*` stands for all of its file's; the flags `-` for none."""
-    entries = []
-    with arguments.list.open(newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t"):
-            flags = [] if row["flags"] == "-" else row["flags"].split()
-            names = [row["kernel"]]
-            if names == ["*"]:
-                found = run_oclude(arguments.folder, ["inspect", row["file"], *flags])
-                names = [kernel["name"] for kernel in found.get("kernels", [])] or names
-            entries += [Entry(row["file"], name, flags) for name in names]
-    return [e for e in entries if re.search(arguments.only, f"{e.file} {e.kernel}")]
+
+    def entries_of(row: dict[str, str]) -> list[Entry]:
+        flags = [] if row["flags"] == "-" else row["flags"].split()
+        names = [row["kernel"]]
+        if names == ["*"]:
+            found = run_oclude(arguments.folder, ["inspect", row["file"], *flags])
+            names = [kernel["name"] for kernel in found.get("kernels", [])] or names
+        return [Entry(row["file"], name, flags) for name in names]
+
+    with arguments.list.open(newline="") as file, ThreadPoolExecutor(os.cpu_count()) as pool:
+        lists = pool.map(entries_of, csv.DictReader(file, delimiter="\t"))
+    return [e for each in lists for e in each if re.search(arguments.only, f"{e.file} {e.kernel}")]

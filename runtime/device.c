@@ -29,7 +29,7 @@ static const struct {
     {KEY(address_bits), CL_DEVICE_ADDRESS_BITS, AS_NUMBER},
     {KEY(little_endian), CL_DEVICE_ENDIAN_LITTLE, AS_FLAG},
     {KEY(compute_units), CL_DEVICE_MAX_COMPUTE_UNITS, AS_NUMBER},
-    {"clock_mhz", CL_DEVICE_MAX_CLOCK_FREQUENCY, AS_NUMBER},
+    {KEY(clock_mhz), CL_DEVICE_MAX_CLOCK_FREQUENCY, AS_NUMBER},
     {KEY(max_group_size), CL_DEVICE_MAX_WORK_GROUP_SIZE, AS_NUMBER},
     {KEY(max_local_size), CL_DEVICE_MAX_WORK_ITEM_SIZES, AS_SIZES},
     {KEY(global_bytes), CL_DEVICE_GLOBAL_MEM_SIZE, AS_NUMBER},

@@ -8,6 +8,7 @@ oclude_run_SOURCES += \
 	%D%/cuda/module.c %D%/cuda/module.h \
 	%D%/cuda/native.c %D%/cuda/native.h \
 	%D%/device.c %D%/device.h \
+	%D%/fit.c %D%/fit.h \
 	%D%/flush.c %D%/flush.h \
 	%D%/kernel.c %D%/kernel.h \
 	%D%/launch.c %D%/launch.h \
@@ -15,4 +16,5 @@ oclude_run_SOURCES += \
 	%D%/measure.c %D%/measure.h \
 	%D%/opencl.c %D%/opencl.h \
 	%D%/outputs.c %D%/outputs.h \
+	%D%/rig.c %D%/rig.h \
 	%D%/transfer.c %D%/transfer.h

@@ -19,6 +19,7 @@ typedef struct {
     unsigned address_bits;
     bool little_endian;
     unsigned compute_units;
+    unsigned clock_mhz;
     uint64_t max_group_size;
     uint64_t max_local_size[3];
     uint64_t global_bytes;

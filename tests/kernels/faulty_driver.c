@@ -10,6 +10,8 @@
 
 enum {
     OUT_OF_RESOURCES = -5,
+    TYPE_GPU = 4,
+    DEVICE_TYPE = 0x1000,
     DEVICE_VERSION = 0x102F,
     MAX_DEPTH = 0x1015,
     COMMAND_END = 0x1283,
@@ -54,6 +56,8 @@ static void change_answer(Word query, Word answer)
         ((char *)answer)[7] = ((char *)answer)[9] = '1';
     if (answer && query == DEVICE_VENDOR && fault_is("nvidia"))
         memcpy((char *)answer, "NVIDIA", sizeof "NVIDIA");
+    if (answer && query == DEVICE_TYPE && fault_is("gpu"))
+        *(uint64_t *)answer = TYPE_GPU;
     if (answer && query == MAX_DEPTH && fault_is("shallow"))
         *(size_t *)answer = 4;
     if (answer && query == COMMAND_END && fault_is("backwards"))

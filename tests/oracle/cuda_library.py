@@ -2,7 +2,8 @@
 
     cuda_library.py FILE KERNEL [OCLUDE OPTION...]
 
-A kernel's expression is evaluated in Python, where cuda_models.py stands for CUDA's functions.
+A kernel's expression is evaluated in Python, where cuda_models.py stands for CUDA's functions. The
+rows are also held against what nvcc's build gave on an H100, as closely as against the model.
 """
 
 import json
@@ -16,10 +17,17 @@ from pathlib import Path
 
 import numpy as np
 from cuda_models import BFLOAT, DOUBLE, FLOAT, HALF, Near, Pair, Scope, rounded, signed
+from nvcc_cases import TRUTH
 
 THREADS = 256
 Inputs = namedtuple("Inputs", "format arrays variables")
-rng = random.Random(1)
+KERNELS = [
+    *(("math.cu", kernel) for kernel in ("floats", "doubles")),
+    *(("rounding.cu", kernel) for kernel in ("floats", "doubles")),
+    *(("integers.cu", kernel) for kernel in ("words", "lanes")),
+    *(("narrow.cu", kernel) for kernel in ("halves", "bfloats")),
+]
+rng = random.Random()
 
 
 def expressions(file, kernel):
@@ -74,6 +82,7 @@ def words():
 
 
 def make_inputs(file, kernel):
+    rng.seed(1)
     form = {"doubles": DOUBLE, "halves": HALF, "bfloats": BFLOAT}.get(kernel, FLOAT)
     if file.stem == "integers":
         x, y, z = words(), words()[::-1], words()
@@ -148,20 +157,30 @@ def agrees(word, expected, form):
     return repr(got) == repr(float(expected))
 
 
+def as_nvcc_has_it(word, expected):
+    if isinstance(expected, int):
+        return int(word)
+    value = float(word.view(np.float64))
+    return Near(value, expected.units, expected.least) if isinstance(expected, Near) else value
+
+
 def main():
     file, kernel, *options = Path(sys.argv[1]), *sys.argv[2:]
     texts = expressions(file, kernel)
     inputs = make_inputs(file, kernel)
     out = run(file, kernel, inputs, len(texts), options)
+    truth = np.load(TRUTH)[f"{file.stem}.{kernel}/out"]
     wrong = 0
-    for text, row in zip(texts, out, strict=False):
+    for text, row, true_row in zip(texts, out, truth, strict=True):
         code = compile(text, text, "eval")
         for i, word in enumerate(row):
             variables = {name: each[i] for name, each in inputs.variables.items()} | {"i": i}
             expected = eval(code, {}, Scope(inputs.format, file.stem == "narrow", variables))
-            if not agrees(word, expected, inputs.format):
+            true = as_nvcc_has_it(true_row[i], expected)
+            if not all(agrees(word, each, inputs.format) for each in (expected, true)):
                 used = {name: x for name, x in variables.items() if name in code.co_names}
-                print(f"{text} of {used} is {word} or {word.view(np.float64)!r}, not {expected!r}")
+                got = f"{word} or {word.view(np.float64)!r}"
+                print(f"{text} of {used} is {got}; the model has {expected!r}, and nvcc {true!r}")
                 wrong += 1
                 break
     print(f"{len(texts) - wrong} of {len(texts)} rows agree")

@@ -16,7 +16,7 @@ __constant__ Matrix fixed;
 __device__ int total;
 __device__ int start = 7;
 __device__ float *scratch;
-const int primes[] = {2, 3, 5, 7};
+__device__ const int primes[] = {2, 3, 5, 7};
 
 __global__ void variables(float *out)
 {

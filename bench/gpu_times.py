@@ -1,0 +1,28 @@
+"""Times many launches on a GPU in one batch, which builds and searches side by side."""
+
+import csv
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from kernel_list import OCLUDE, Entry
+
+Row = dict[str, Any]
+
+
+def time_on_gpu(entries: list[Entry], options: list[str]) -> list[Row]:
+    """The batch's row for each entry. Their paths are relative to the current folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        manifest, output = Path(scratch, "launches.csv"), Path(scratch, "rows.jsonl")
+        with manifest.open("w", newline="") as file:
+            rows = [[e.file, e.kernel, shlex.join(e.flags), i] for i, e in enumerate(entries)]
+            csv.writer(file).writerows([["file", "kernel", "flags", "entry"], *rows])
+        batch = [OCLUDE, "batch", manifest, "-t", "-d", "gpu", "-j", str(os.cpu_count())]
+        subprocess.run([*batch, "-o", output, *options], check=True)
+        results = [json.loads(line) for line in output.read_text().splitlines()]
+    by_entry = {int(result["meta"]["entry"]): result for result in results}
+    return [by_entry[i] for i in range(len(entries))]
