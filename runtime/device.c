@@ -1,6 +1,6 @@
 #include "device.h"
 
-#include "model/device.h"
+#include "model/quirks.h"
 
 #include <CL/cl_ext.h>
 
@@ -161,6 +161,10 @@ bool device_open(Device *device, unsigned platform, unsigned index, GError **err
     cl_device_type type = 0;
     code = clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     device->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    char name[1024] = "";
+    if (code == CL_SUCCESS)
+        code = clGetPlatformInfo(platforms[platform], CL_PLATFORM_NAME, sizeof name, name, NULL);
+    device->quirks = quirks_of(&(DeviceInfo){.platform = name});
     if (code == CL_SUCCESS)
         device->context = clCreateContext(options, 1, &device->id, NULL, NULL, &code);
     if (code == CL_SUCCESS)

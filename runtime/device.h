@@ -8,6 +8,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     bool is_cpu;
+    unsigned quirks;
 } Device;
 
 /* Every device of every platform, with its "platform_index" and "index". */

@@ -17,4 +17,5 @@ oclude_run_SOURCES += \
 	%D%/opencl.c %D%/opencl.h \
 	%D%/outputs.c %D%/outputs.h \
 	%D%/rig.c %D%/rig.h \
+	%D%/slim_header.c %D%/slim_header.h \
 	%D%/transfer.c %D%/transfer.h

@@ -17,6 +17,8 @@ typedef enum {
     QUIRK_REFUSES_TO_SPILL = 1 << 4,
     /* It takes PTX in `asm` statements. */
     QUIRK_TAKES_INLINE_PTX = 1 << 5,
+    /* It parses the declarations of all built-ins for each build, which is most of a small one. */
+    QUIRK_PARSES_WHOLE_HEADER = 1 << 14,
 
     /* What the passes work around. Each was found on PoCL, unless it says otherwise. */
 
