@@ -140,3 +140,9 @@ except oclude.Error as error:
     assert error.status == "compile-error"
 END
 }
+
+@test "a version that PoCL compiles wrongly is not blamed" {
+    local launch=("$SAMPLES/ladders/tree.cl" -g 2048 -l 256 --arg in=ones --arg out=zeros -i)
+    compare "${launch[@]}" -k by_remainder,first_lanes
+    expect_ok '.outputs == "equal", (.warnings[] | contains("compile some barriers wrongly"))'
+}

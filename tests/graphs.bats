@@ -114,3 +114,9 @@ END
         '| With a data race | 1 |' '| Checked, clean and without doubts | 1 |' 'meta.\<b\>\|label' \
         'Portable Computing Language' '| -n 64 '
 }
+
+@test "two columns of one name both reach the rows" {
+    printf 'file,note,note\n%s,first,second\n' "$SAMPLES/vecadd.cl" >list.csv
+    run -0 --separate-stderr oclude batch list.csv -i -d cpu
+    expect '.meta == {"note": "first", "note.2": "second"}'
+}

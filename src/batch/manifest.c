@@ -252,8 +252,6 @@ static bool check_header(Reader *reader, char **cells, GError **error)
         if (column != META && is_taken[column])
             return fail(error, STATUS_INPUT_ERROR, "two columns hold the %s", headings[column][0]);
         is_taken[column] = true;
-        if (column == META && **cells && g_strv_contains((const char **)cells + 1, *cells))
-            return fail(error, STATUS_INPUT_ERROR, "two columns are named '%s'", *cells);
     }
     return true;
 }
@@ -276,7 +274,12 @@ static json_t *meta_of(const Reader *reader, char **cells)
             g_strdelimit(g_utf8_make_valid(reader->headings[i], -1), "\r\n", ' ');
         const char *cell = i < count ? cells[i] : "";
         meta = meta ? meta : json_object();
-        json_put_text(meta, name, contents_of(cell) ? contents_of(cell) : cell);
+        g_autofree char *key = g_strdup(name);
+        for (int copy = 2; json_object_get(meta, key); copy++) {
+            g_free(key);
+            key = g_strdup_printf("%s.%d", name, copy);
+        }
+        json_put_text(meta, key, contents_of(cell) ? contents_of(cell) : cell);
     }
     return meta;
 }

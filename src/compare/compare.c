@@ -28,6 +28,23 @@ static void give_reason(char **reason, const char *text)
         *reason = g_strdup(text);
 }
 
+/* The counted kernels keep clear of the shapes that the driver compiles wrongly. */
+static void rule_out_driver(const Comparer *comparer, const Profiled *second)
+{
+    const Profiled *first = comparer->first;
+    g_auto(Agreement) counted = {0};
+    g_autoptr(GError) error = NULL;
+    if (!(session_is_in_doubt(first->session) || session_is_in_doubt(second->session)) ||
+        !outputs_save_first(first, OUTPUTS_OF_COUNTED, comparer->loan.saved, &error) ||
+        !outputs_compare(first, second, OUTPUTS_OF_COUNTED, &comparer->loan,
+                         comparer->options->outputs, &counted, &error) ||
+        counted.wrong)
+        return;
+    agreement_clear(&comparer->compared->agreement);
+    comparer->compared->agreement = (Agreement){.differing = counted.differing};
+    comparer->compared->is_miscompiled = true;
+}
+
 static void compare_outputs(const Comparer *comparer, const Profiled *second)
 {
     Compared *compared = comparer->compared;
@@ -38,10 +55,12 @@ static void compare_outputs(const Comparer *comparer, const Profiled *second)
         give_reason(&compared->not_compared, "each kernel has arguments of its own");
     else if (!compared->not_compared)
         compared->has_agreement =
-            outputs_compare(comparer->first, second, &comparer->loan, comparer->options->outputs,
-                            &compared->agreement, &error);
+            outputs_compare(comparer->first, second, OUTPUTS_OF_ORIGINAL, &comparer->loan,
+                            comparer->options->outputs, &compared->agreement, &error);
     if (error)
         give_reason(&compared->not_compared, error->message);
+    else if (compared->agreement.wrong)
+        rule_out_driver(comparer, second);
 }
 
 static void compare_times(const Comparer *comparer, const Profiled *second)
@@ -184,7 +203,7 @@ static bool after_first(const void *state, const Profiled *first, json_t *result
         return fail(error, STATUS_INPUT_ERROR, "cannot make a folder in %s", g_get_tmp_dir());
     g_autoptr(GError) failure = NULL;
     first->session->deadline = deadline_in(first->session->job->time_limit);
-    if (!outputs_save_first(first, folder, &failure))
+    if (!outputs_save_first(first, OUTPUTS_OF_ORIGINAL, folder, &failure))
         give_reason(&comparer.compared->not_compared, failure->message);
     comparer.first = first;
     comparer.loan.lender = failure ? NULL : first->session->signature;

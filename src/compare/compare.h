@@ -24,8 +24,9 @@ typedef struct {
     json_t *second; /* NULL if the first has failed */
     bool has_agreement;
     Agreement agreement;
-    char *not_compared; /* why there is none, unless the outputs were skipped */
-    char *unpaired;     /* the names of the second's arguments that the search chose; or NULL */
+    bool is_miscompiled; /* so the agreement is that of the counted kernels */
+    char *not_compared;  /* why there is none, unless the outputs were skipped */
+    char *unpaired;      /* the names of the second's arguments that the search chose; or NULL */
     PairedTimes times;
     char *not_timed;
 } Compared;

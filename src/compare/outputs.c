@@ -2,10 +2,18 @@
 
 #include "session/agreement.h"
 
-bool outputs_save_first(const Profiled *first, const char *folder, GError **error)
+static bool run(const Profiled *version, const Launch *launch, OutputSource source, GError **error)
+{
+    return source == OUTPUTS_OF_COUNTED
+               ? agreement_run_counted(version->session, version->trial, error)
+               : agreement_run(version->session, version->trial, launch, error);
+}
+
+bool outputs_save_first(const Profiled *first, OutputSource source, const char *folder,
+                        GError **error)
 {
     g_autoptr(Launch) launch = launch_without_spare_local(first->trial->launch);
-    return agreement_run(first->session, first->trial, launch, error) &&
+    return run(first, launch, source, error) &&
            runner_save(first->session->runner, launch, folder, error);
 }
 
@@ -77,8 +85,8 @@ static bool check_all_are_paired(const Profiled *first, const Loan *loan, char *
     return true;
 }
 
-bool outputs_compare(const Profiled *first, const Profiled *second, const Loan *loan,
-                     char *const *chosen, Agreement *agreement, GError **error)
+bool outputs_compare(const Profiled *first, const Profiled *second, OutputSource source,
+                     const Loan *loan, char *const *chosen, Agreement *agreement, GError **error)
 {
     if (!check_all_are_paired(first, loan, chosen, error))
         return false;
@@ -102,7 +110,7 @@ bool outputs_compare(const Profiled *first, const Profiled *second, const Loan *
     if (!has_any)
         return fail(error, STATUS_INPUT_ERROR, "they write no buffer that both have");
     g_autoptr(Launch) launch = launch_without_spare_local(second->trial->launch);
-    return agreement_run(second->session, second->trial, launch, error) &&
+    return run(second, launch, source, error) &&
            runner_compare(second->session->runner, launch, &check, "the first version", agreement,
                           error);
 }

@@ -164,6 +164,10 @@ static void warn_of_differences(const Compared *compared, json_t *result)
     if (compared->unpaired)
         result_warn(result, "only B takes %s, so oclude chose that; set it with --b '--arg ...'",
                     compared->unpaired);
+    if (compared->is_miscompiled)
+        result_warn(result,
+                    "the outputs agree in oclude's builds, and not in the driver's own; it is "
+                    "known to compile some barriers wrongly, so do not trust its times");
     if (compared->not_compared)
         result_warn(result, "the outputs were not compared: %s", compared->not_compared);
 }

@@ -43,6 +43,11 @@ bool agreement_run(Session *session, const Trial *valid, const Launch *launch, G
         return runner_check(session->runner, original, launch, &(OutputCheck){0}, error);
     if (failure && status_of(failure) != STATUS_UNSUPPORTED)
         return fail_with(error, &failure);
+    return agreement_run_counted(session, valid, error);
+}
+
+bool agreement_run_counted(Session *session, const Trial *valid, GError **error)
+{
     g_autoptr(Trial) again = count_sample(session, valid, 0);
     return count_check(session, again, error);
 }

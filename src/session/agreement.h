@@ -6,6 +6,7 @@
 /* Runs the user's own kernel, since the instrumented one may round otherwise; where the driver
  * cannot build that, the instrumented one stands in. */
 bool agreement_run(Session *session, const Trial *valid, const Launch *launch, GError **error);
+bool agreement_run_counted(Session *session, const Trial *valid, GError **error);
 /* Adds "outputs", and what is known of the differences. */
 void agreement_describe(const Agreement *agreement, json_t *json);
 
