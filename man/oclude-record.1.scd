@@ -56,7 +56,7 @@ be written.
 # ENVIRONMENT
 
 oclude adds its recorder to the program's *OPENCL_LAYERS* and *OCL_ICD_FILENAMES*, and
-sets *OCLUDE_RECORDING*. Without *--times-only*, it also sets
+sets *OCLUDE_RECORDING* and *OCLUDE_DRIVERS*. Without *--times-only*, it also sets
 *OPENCV_OPENCL_CACHE_ENABLE=0* and *PYOPENCL_NO_CACHE=1* unless they are set, so that
 those libraries build from source.
 

@@ -123,13 +123,19 @@ static void patch_vendor_file(const char *path)
         (void)fclose(file);
 }
 
-static void patch_drivers(void)
+static void patch_listed(const char *variable)
 {
-    const char *listed = getenv("OCL_ICD_FILENAMES");
+    const char *listed = getenv(variable);
     char *names = listed ? strdup(listed) : NULL;
     for (char *rest = names; rest;)
         patch_library(strsep(&rest, ":"));
     free(names);
+}
+
+static void patch_drivers(void)
+{
+    patch_listed(DRIVERS_VARIABLE);
+    patch_listed("OCL_ICD_FILENAMES");
     const char *vendors = getenv("OCL_ICD_VENDORS");
     char pattern[PATH_MAX];
     (void)snprintf(pattern, sizeof pattern, "%s/*.icd",

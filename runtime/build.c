@@ -43,39 +43,25 @@ static Built *take_recent(GBytes *source, const char *options)
     return NULL;
 }
 
-static cl_program build_text(const Device *device, const char *text, size_t size,
-                             const char *options, cl_int *code)
-{
-    cl_program program = clCreateProgramWithSource(device->context, 1, &text, &size, code);
-    if (*code != CL_SUCCESS)
-        return NULL;
-    *code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
-    return program;
-}
-
-/* NULL on any failure, which the usual build then explains. */
-static cl_program build_with_slim_header(const Device *device, GBytes *source, const char *options)
-{
-    g_autoptr(GString) text =
-        device->quirks & QUIRK_PARSES_WHOLE_HEADER ? slim_header_before(source) : NULL;
-    if (!text)
-        return NULL;
-    g_autofree char *all_options = g_strconcat(SLIM_HEADER_OPTION " ", options, NULL);
-    cl_int code = CL_SUCCESS;
-    cl_program program = build_text(device, text->str, text->len, all_options, &code);
-    if (code != CL_SUCCESS)
-        g_clear_pointer(&program, clReleaseProgram);
-    return program;
-}
-
+/* The usual text gets the last word on any failure. */
 static Built *build_program(const Device *device, GBytes *source, const char *options, cl_int *code)
 {
-    cl_program program = build_with_slim_header(device, source, options);
-    if (!program)
-        program = build_text(device, g_bytes_get_data(source, NULL), g_bytes_get_size(source),
-                             options, code);
-    if (!program)
-        return NULL;
+    g_autoptr(GString) slim =
+        device->quirks & QUIRK_PARSES_WHOLE_HEADER ? slim_header_before(source) : NULL;
+    g_autofree char *slim_options = g_strconcat(SLIM_HEADER_OPTION " ", options, NULL);
+    cl_program program = NULL;
+    for (int is_slim = slim != NULL; is_slim >= 0; is_slim--) {
+        g_clear_pointer(&program, clReleaseProgram);
+        size_t size = is_slim ? slim->len : g_bytes_get_size(source);
+        const char *text = is_slim ? slim->str : g_bytes_get_data(source, NULL);
+        program = clCreateProgramWithSource(device->context, 1, &text, &size, code);
+        if (*code != CL_SUCCESS)
+            return NULL;
+        *code =
+            clBuildProgram(program, 1, &device->id, is_slim ? slim_options : options, NULL, NULL);
+        if (*code != CL_BUILD_PROGRAM_FAILURE)
+            break;
+    }
     Built built = {g_bytes_ref(source), g_strdup(options), program};
     return g_memdup2(&built, sizeof built);
 }

@@ -128,3 +128,8 @@ END
     expect_ok
     saved out '[48]'
 }
+
+@test "kernels leave what nvcc's builds of them leave on an H100" {
+    run oracle nvcc_cases
+    [ "$output" = "34 of 34 kernels agree" ]
+}

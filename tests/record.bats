@@ -66,6 +66,11 @@ load scenes
     [ "$output" = "42, and 0 other platforms" ]
     replays
     saved_starts out/out 42 42
+    mkdir none
+    OCL_ICD_VENDORS=none OCL_ICD_FILENAMES=absent.so:$driver record own_loader "$driver"
+    [ "$output" = "42, and 1 other platforms" ]
+    report
+    expect_ok '.kernels[0].launches == 1'
 }
 
 @test "the recorder has both entries of a layer, and needs no library of oclude's" {

@@ -73,7 +73,7 @@ __OCLUDE_SHARED __Narrow::operator unsigned char() const { return __WORD(__, 2uc
 #define __OCLUDE_EACH_2(pair, single) __OCLUDE_MAKER __Pair pair(__Pair a, __Pair b) { return {single(a.x, b.x), single(a.y, b.y)}; }
 
 __OCLUDE_MAKER __Narrow __oclude_saturated(__Narrow x) { return __ROUND(rn, __saturatef(__oclude_value(x))); }
-__OCLUDE_MAKER __Narrow __oclude_relu(__Narrow x) { return __oclude_value(x) < 0 ? __WORD(__ushort_as_, )(0) : x; }
+__OCLUDE_MAKER __Narrow __oclude_relu(__Narrow x) { return __oclude_value(x) <= 0 ? __WORD(__ushort_as_, )(0) : x; }
 __OCLUDE_EACH_1(__oclude_saturated, __oclude_saturated)
 __OCLUDE_EACH_1(__oclude_relu, __oclude_relu)
 

@@ -34,6 +34,7 @@ static const struct {
     ENTRY(cuMemcpyHtoD_v2),
     ENTRY(cuMemcpyDtoH_v2),
     ENTRY(cuLaunchKernel),
+    ENTRY(cuLaunchHostFunc),
     ENTRY(cuEventCreate),
     ENTRY(cuEventRecord),
     ENTRY(cuEventElapsedTime),

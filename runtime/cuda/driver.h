@@ -40,6 +40,7 @@ typedef struct {
                           unsigned block_x, unsigned block_y, unsigned block_z,
                           unsigned shared_bytes, CudaHandle stream, void **parameters,
                           void **extra);
+    int (*cuLaunchHostFunc)(CudaHandle stream, void (*function)(void *data), void *data);
     int (*cuEventCreate)(CudaHandle *event, unsigned flags);
     int (*cuEventRecord)(CudaHandle event, CudaHandle stream);
     int (*cuEventElapsedTime)(float *ms, CudaHandle start, CudaHandle end);

@@ -34,7 +34,8 @@ static bool compile(const Cuda *cuda, CudaHandle program, const GPtrArray *expre
     g_autofree char *target = g_strdup_printf("-arch=sm_%d", cuda->capability);
     g_autofree char *headers = g_strdup_printf("-I%s/../include", cuda->toolkit);
     g_autofree char *library = g_strconcat(headers, "/cccl", NULL);
-    const char *options[] = {target, headers, library, "-std=c++17", "-default-device", "-w"};
+    const char *options[] = {
+        target, headers, library, "-std=c++17", "-default-device", "-w", "--ptxas-options=-v"};
     int code = cuda->nvrtcCompileProgram(program, G_N_ELEMENTS(options), options);
     size_t size = 0;
     cuda->nvrtcGetProgramLogSize(program, &size);

@@ -3,6 +3,8 @@
 #include "base/statistics.h"
 #include "module.h"
 
+#define HOLD_US 200
+
 /* One argument. An alias has only its address. */
 typedef struct {
     uint8_t *contents;   /* before a launch */
@@ -175,7 +177,15 @@ static bool flush(Native *native, uint64_t bytes, GError **error)
     return cuda_check(cuda, code, "flush the cache", error) && finish(cuda, error);
 }
 
-static bool run(Native *native, double *device_ms, GError **error)
+/* Holds the stream while the launch is queued. Otherwise the first event would count the host's
+ * time for that, which is 10 us after a large copy. */
+static void hold_stream(void *released_ms)
+{
+    g_usleep(HOLD_US);
+    *(double *)released_ms = now_ms();
+}
+
+static bool run(Native *native, double *started_ms, double *device_ms, GError **error)
 {
     const Cuda *cuda = native->module.cuda;
     const Launch *launch = native->launch;
@@ -195,6 +205,7 @@ static bool run(Native *native, double *device_ms, GError **error)
     int code = shared_bytes
                    ? cuda->cuFuncSetAttribute(function, CUDA_MOST_DYNAMIC_SHARED, (int)shared_bytes)
                    : 0;
+    code = code ? code : cuda->cuLaunchHostFunc(NULL, hold_stream, started_ms);
     code = code ? code : cuda->cuEventRecord(cuda->start, NULL);
     code = code ? code
                 : cuda->cuLaunchKernel(function, global[0] / local[0], global[1] / local[1],
@@ -202,7 +213,9 @@ static bool run(Native *native, double *device_ms, GError **error)
                                        shared_bytes, NULL, parameters, NULL);
     code = code ? code : cuda->cuEventRecord(cuda->end, NULL);
     float ms = 0;
-    bool done = cuda_check(cuda, code, "launch the kernel", error) && finish(cuda, error) &&
+    int ended = cuda->cuCtxSynchronize();
+    bool done = cuda_check(cuda, code, "launch the kernel", error) &&
+                cuda_check(cuda, ended, "run the kernel", error) &&
                 cuda_check(cuda, cuda->cuEventElapsedTime(&ms, cuda->start, cuda->end),
                            "time the kernel", error);
     *device_ms = ms;
@@ -244,8 +257,8 @@ bool native_time(Native *native, TimeRequest *request, Times *times, GError **er
     double sending_ms = now_ms() - start_ms;
     if (!flush(native, request->flush_bytes, error))
         return false;
-    double launched_ms = now_ms();
-    if (!run(native, &times->device_ms, error))
+    double launched_ms = 0;
+    if (!run(native, &launched_ms, &times->device_ms, error))
         return false;
     double finished_ms = now_ms();
     if (!request->kernel_only && !fetch_outputs(native, error))

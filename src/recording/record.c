@@ -86,6 +86,9 @@ static GStrv environment_for(const RecordOptions *options, const char *recorder)
     for (size_t i = 0; !options->times_only && i < G_N_ELEMENTS(cache_switches); i++)
         environment =
             g_environ_setenv(environment, cache_switches[i][0], cache_switches[i][1], false);
+    const char *drivers = g_getenv("OCL_ICD_FILENAMES");
+    if (drivers)
+        environment = g_environ_setenv(environment, DRIVERS_VARIABLE, drivers, true);
     return with_library(with_library(environment, "OPENCL_LAYERS", recorder), "OCL_ICD_FILENAMES",
                         recorder);
 }

@@ -8,6 +8,8 @@
 
 /* Of the environment: the recording's absolute path. */
 #define RECORDING_VARIABLE "OCLUDE_RECORDING"
+/* A copy of OCL_ICD_FILENAMES, which the CUDA toolkit's loader cuts short as it reads it. */
+#define DRIVERS_VARIABLE "OCLUDE_DRIVERS"
 #define RECORDING_STATE "state"
 
 #define MAX_CAPTURE_CHOICES 64

@@ -1,6 +1,6 @@
 /* A host that is its own loader, of the kind that takes no layers. Like the CUDA toolkit's, it
- * starts the drivers of OCL_ICD_FILENAMES, drops those without a platform, and calls through the
- * tables of the others. Its argument names one more driver. */
+ * cuts OCL_ICD_FILENAMES up in place, starts those drivers, drops the ones without a platform, and
+ * calls through the tables of the others. Its argument names the driver to use. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 
@@ -27,8 +27,7 @@ static cl_platform_id platform_of(const char *name)
 int main(int argc, char **argv)
 {
     int others = 0;
-    const char *listed = getenv("OCL_ICD_FILENAMES");
-    for (char *names = listed ? strdupa(listed) : NULL; names;)
+    for (char *names = getenv("OCL_ICD_FILENAMES"); names;)
         others += platform_of(strsep(&names, ":")) != NULL;
     cl_platform_id platform = argc == 2 ? platform_of(argv[1]) : NULL;
     if (!platform)

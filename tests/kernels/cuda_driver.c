@@ -74,6 +74,7 @@ CALL(cuMemsetD8_v2, memset((void *)a, (uint8_t)b, c))
 CALL(cuMemcpyHtoD_v2, memcpy((void *)a, (void *)b, c))
 CALL(cuMemcpyDtoH_v2, memcpy((void *)a, (void *)b, c))
 CALL(cuEventCreate, *(void **)a = variables)
+CALL(cuLaunchHostFunc, ((void (*)(void *))b)((void *)c))
 CALL(cuEventRecord)
 CALL(cuEventElapsedTime, *(float *)a = 0.25F)
 

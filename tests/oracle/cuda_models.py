@@ -348,7 +348,7 @@ def narrow_extreme(extreme, keeps_nan, *both):
 def narrow_single(name, form):
     """A function of __half or __nv_bfloat16, by its name without the "h"."""
     if match := re.fullmatch(r"(add|sub|mul|div|fma)(|_rn|_sat|_relu)", name):
-        finish = {"_sat": saturated, "_relu": lambda x: 0.0 if x < 0 else x}.get(match[2], float)
+        finish = {"_sat": saturated, "_relu": lambda x: 0.0 if x <= 0 else x}.get(match[2], float)
         return lambda *x: finish(arithmetic(match[1], form, "n", *map(float, x)))
     if match := re.fullmatch(r"(max|min)(_nan)?", name):
         return lambda a, b: narrow_extreme(*match.groups(), a, b)

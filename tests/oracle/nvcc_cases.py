@@ -38,7 +38,7 @@ def profile(case, folder, options):
     done = subprocess.run([*command, "--format", "json"], capture_output=True, check=False)
     result = json.loads(done.stdout)
     assert result["status"] == "ok", (case.name, result["error"])
-    return result, done.stderr
+    return result, done.stderr.partition(b"oclude: warning")[0]
 
 
 def written(result):
