@@ -52,9 +52,6 @@ libpasses_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/passes $(LLVM_CFLAGS)
 oclude_compile_CPPFLAGS = $(libpasses_a_CPPFLAGS)
 oclude_compile_LDADD = libpasses.a $(LDADD) $(LLVM_LIBS)
 
-# bench/model calls the estimate through this.
-noinst_PROGRAMS = reestimate
-reestimate_SOURCES = bench/reestimate.c src/warp/estimate.c src/warp/gpu.c
 
 # Automake knows no shared object without libtool, but links one as a program. LLVM is opt's own.
 if PLUGIN

@@ -15,6 +15,7 @@ static const char source[] =
 #define SAMPLES 5
 #define LAUNCH_SAMPLES 51
 #define ROW_BYTES 16 /* per work-item */
+#define IDLE_ROUNDS 256
 #define LINE_BYTES 128
 #define IMAGE_EDGE 64
 /* What fits in the cache of any unit, and in any shared cache but not in a unit's. */
@@ -110,14 +111,17 @@ static double lone_cycles(Fitter *fitter, const char *kernel, size_t bytes)
     return cycles_of(fitter, task_ns(fitter, (Task){kernel, 1, 1, bytes}, rounds));
 }
 
-/* As oclude times any kernel: just after a transfer. */
+/* As oclude times any kernel: queued behind a transfer. */
 static double empty_launch_ns(Fitter *fitter)
 {
+    Rig *rig = fitter->rig;
     Task task = {"idle", 1, 1};
     g_autoptr(ClKernel) kernel = kernel_for(fitter, &task);
     double samples[LAUNCH_SAMPLES];
     for (size_t i = 0; i < LAUNCH_SAMPLES; i++) {
-        rig_transfer_ms(fitter->rig, TO_DEVICE, SMALL_BYTES);
+        if (rig->code == CL_SUCCESS)
+            rig->code = clEnqueueWriteBuffer(rig->device->queue, rig->buffers[0], false, 0,
+                                             SMALL_BYTES, rig->host, 0, NULL, NULL);
         samples[i] = launch_ns(fitter, &(Probe){kernel, 1, 1});
     }
     return median_of(samples, LAUNCH_SAMPLES);
@@ -206,7 +210,7 @@ static void fit_shape(Fitter *fitter, json_t *shape)
                                       fitter->rig->size));
 }
 
-static void fit_rates(Fitter *fitter, json_t *fitted)
+static void fit_rates(Fitter *fitter, double peak_gb_s, json_t *fitted)
 {
     size_t all = fitter->rig->size;
     size_t some = MIN(4UL * SMALL_BYTES, all);
@@ -216,7 +220,10 @@ static void fit_rates(Fitter *fitter, json_t *fitted)
     json_put_real(fitted, "group_ns",
                   task_ns(fitter, (Task){"idle", groups * fitter->warp, fitter->warp}, 0) /
                       (double)groups);
-    json_put_real(fitted, "integer_cycles", unit_cycles(fitter, "integers", 0) * warp);
+    json_put_real(fitted, "issue_share", 1);
+    json_put_real(fitted, "other_cost",
+                  full_ns(fitter, "integers", 0) / 2 /
+                      full_ns(fitter, "dependent_instructions", 0));
     json_put_real(fitted, "special_cycles", unit_cycles(fitter, "special", 0) * warp);
     json_put_real(fitted, "line_cycles", unit_cycles(fitter, "read_scattered", TINY_BYTES));
     if (fitter->rig->traits->images)
@@ -226,18 +233,26 @@ static void fit_rates(Fitter *fitter, json_t *fitted)
                   ROW_BYTES / full_ns(fitter, "write_rows", some));
     json_put_real(fitted, "request_ns", full_ns(fitter, "read_scattered", some));
     json_put_real(fitted, "store_request_ns", full_ns(fitter, "write_scattered", some));
-    json_put_real(fitted, "atomic_request_ns", full_ns(fitter, "scattered_atomics", some));
     json_put_real(fitted, "atomic_ns", full_ns(fitter, "crowded_atomics", 0) * 32);
     json_put_real(fitted, "scattered_ns", full_ns(fitter, "read_scattered", all));
     json_put_real(fitted, "scattered_store_ns", full_ns(fitter, "write_scattered", all));
-    json_put_real(fitted, "copy_gb_s",
-                  (double)all /
-                      task_ns(fitter, (Task){"copy", all / 2 / ROW_BYTES, fitter->group}, 0));
+    Task copy = {"copy", all / 2 / ROW_BYTES, fitter->group};
+    json_put_real(fitted, "memory_share", (double)all / task_ns(fitter, copy, 0) / peak_gb_s);
+}
+
+/* From the end of one work-group to the start of the next in its place. With the largest groups,
+ * that takes longer than handing them out. */
+static double group_cycles(Fitter *fitter)
+{
+    size_t group = MIN(fitter->rig->traits->max_group_size, 4UL * GROUP);
+    size_t items = IDLE_ROUNDS * (fitter->filling / 2 / group) * group;
+    return cycles_of(fitter, task_ns(fitter, (Task){"idle", items, group}, 0)) / IDLE_ROUNDS;
 }
 
 static void fit_latencies(Fitter *fitter, json_t *fitted)
 {
-    json_put_real(fitted, "dependent_cycles", lone_cycles(fitter, "dependent_instructions", 0));
+    json_put_real(fitted, "group_cycles", group_cycles(fitter));
+    json_put_real(fitted, "instruction_cycles", lone_cycles(fitter, "dependent_instructions", 0));
     json_put_real(fitted, "local_cycles", lone_cycles(fitter, "chase_local", 0));
     json_put_real(fitted, "hit_cycles", lone_cycles(fitter, "chase", 0));
     json_put_real(fitted, "shared_hit_cycles",
@@ -254,7 +269,8 @@ bool fit_gpu(Rig *rig, json_t *profile, GError **error)
     fitter.warp = preferred_warp(&fitter);
     fitter.launch_ns = empty_launch_ns(&fitter);
     fit_shape(&fitter, json_put_object(profile, "architecture"));
-    fit_rates(&fitter, json_put_object(profile, "fitted"));
+    fit_rates(&fitter, json_number_value(json_find(profile, "peak.global_gb_s")),
+              json_put_object(profile, "fitted"));
     fit_latencies(&fitter, json_put_object(profile, "fitted"));
     if (fitter.failure)
         g_propagate_error(error, fitter.failure);

@@ -23,10 +23,11 @@
 
 PROBE(idle) {}
 
+// Two instructions a step, which no compiler can join.
 PROBE(integers)
 {
     uint a = ID, b = seed;
-    REPEAT(a = step % 2 ? min(a, b + round) : a ^ b, b = step % 2 ? b ^ a : max(b, a + words));
+    REPEAT(a = rotate(a, 7u), a = (a ^ b) | round);
     KEEP(a + b);
 }
 
@@ -113,12 +114,6 @@ PROBE(copy)
 PROBE(crowded_atomics)
 {
     REPEAT(if (ID % 32 == 0) atomic_add(&data[ID / 32 % 8], words));
-}
-
-PROBE(scattered_atomics)
-{
-    uint state = START;
-    REPEAT(state = SHUFFLED(state), atomic_add(&data[LINE_AT(state) + ID % LINE_WORDS], seed >> 31));
 }
 
 // data[1] becomes the most work-groups that have run at once.

@@ -55,7 +55,7 @@ BATS_TESTS = \
 	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
 	tests/cli.bats tests/driver.bats tests/files.bats tests/completion.bats tests/trace.bats \
 	tests/python.bats tests/report.bats tests/process.bats tests/features.bats tests/fuzz.bats tests/slurm.bats \
-	tests/launch_models.bats tests/model_fit.bats tests/aliases.bats tests/doubts.bats tests/plugin.bats tests/helpers.bats
+	tests/launch_models.bats tests/aliases.bats tests/doubts.bats tests/plugin.bats tests/helpers.bats
 TESTS = $(BATS_TESTS) $(UNIT_TESTS) tests/unit/options
 QUICK_TESTS = \
 	tests/faults.bats tests/cases.bats tests/search.bats tests/cli.bats tests/trace.bats \

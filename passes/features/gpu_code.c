@@ -3,8 +3,7 @@
 #include <string.h>
 
 #define WIDEST_REQUEST 16
-#define UNROLLED_UP_TO 48 /* instructions in a loop */
-#define BOOKKEEPING_DEPTH 6
+#define UNIFORM_DEPTH 6
 
 static OperationKind kind_of_call(LLVMValueRef call)
 {
@@ -20,7 +19,61 @@ static OperationKind kind_of_call(LLVMValueRef call)
     case BUILTIN_MATH:
         return OPERATION_MATH;
     default:
-        return OPERATION_SIMPLE;
+        break;
+    }
+    const char *name = builtin_of(call)->call.name;
+    if (builtin_matches(name, "floor ceil trunc round rint llvm.floor llvm.ceil llvm.trunc llvm.r* "
+                              "convert_?int* convert_int* convert_?char* convert_char*") &&
+        ir_is_float(LLVMTypeOf(LLVMGetOperand(call, 0))))
+        return OPERATION_CONVERSION;
+    if (builtin_matches(name, "fabs llvm.fabs"))
+        return OPERATION_NONE;
+    return builtin_matches(name, "fmin fmax min max llvm.minnum llvm.maxnum") &&
+                   ir_is_float(LLVMTypeOf(call))
+               ? OPERATION_EXTREME
+               : OPERATION_SIMPLE;
+}
+
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* A division by it came before, in this block or in the trip before. */
+static bool has_known_divisor(LLVMValueRef division)
+{
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    PlainLoop loop = plain_loop_of(LLVMGetInstructionParent(division));
+    if (loop.blocks[0] && !plain_loop_holds(&loop, divisor))
+        return true;
+    for (LLVMValueRef at = LLVMGetPreviousInstruction(division); at;
+         at = LLVMGetPreviousInstruction(at))
+        if ((ir_is_division(ir_opcode(at)) || ir_opcode(at) == LLVMFDiv) &&
+            LLVMGetOperand(at, 1) == divisor)
+            return true;
+    return false;
+}
+
+/* A product joins its sum, and a comparison takes the logic that follows it along. */
+static bool is_fused(LLVMValueRef instruction)
+{
+    LLVMValueRef user = only_user(instruction);
+    LLVMOpcode next = user ? ir_opcode(user) : 0;
+    switch (ir_opcode(instruction)) {
+    case LLVMFMul:
+        return next == LLVMFAdd || next == LLVMFSub;
+    case LLVMMul:
+    case LLVMShl:
+        return next == LLVMAdd;
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor:
+    case LLVMSelect:
+        return LLVMTypeOf(instruction) ==
+               LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)));
+    default:
+        return false;
     }
 }
 
@@ -31,24 +84,32 @@ static OperationKind kind_of(LLVMValueRef instruction)
     bool by_constant =
         n_operands > 1 && LLVMIsAConstant(LLVMGetOperand(instruction, n_operands - 1));
     if (ir_is_division(opcode))
-        return by_constant ? OPERATION_INTEGER_DIVISION_BY_CONSTANT : OPERATION_INTEGER_DIVISION;
+        return by_constant                      ? OPERATION_INTEGER_DIVISION_BY_CONSTANT
+               : has_known_divisor(instruction) ? OPERATION_INTEGER_DIVISION_AGAIN
+                                                : OPERATION_INTEGER_DIVISION;
+    if (is_fused(instruction))
+        return OPERATION_NONE;
     switch (opcode) {
     case LLVMCall:
         return kind_of_call(instruction);
     case LLVMFDiv:
     case LLVMFRem:
-        return by_constant ? OPERATION_FLOAT_DIVISION_BY_CONSTANT : OPERATION_FLOAT_DIVISION;
-    case LLVMFPToUI:
-    case LLVMFPToSI:
+        return by_constant || has_known_divisor(instruction) ? OPERATION_FLOAT_DIVISION_BY_CONSTANT
+                                                             : OPERATION_FLOAT_DIVISION;
     case LLVMUIToFP:
     case LLVMSIToFP:
+        return OPERATION_INTEGER_TO_FLOAT;
+    case LLVMFPToUI:
+    case LLVMFPToSI:
     case LLVMFPTrunc:
     case LLVMFPExt:
         return OPERATION_CONVERSION;
     case LLVMSwitch:
         return OPERATION_SWITCH;
     case LLVMBr:
-        return n_operands > 1 ? OPERATION_SIMPLE : OPERATION_NONE;
+        return n_operands > 1 ? OPERATION_BRANCH : OPERATION_NONE;
+    case LLVMRet:
+        return OPERATION_BRANCH;
     case LLVMGetElementPtr:
         return by_constant && n_operands == 2 ? OPERATION_NONE : OPERATION_SIMPLE;
     case LLVMPHI:
@@ -77,40 +138,22 @@ uint64_t gpu_code_piece(const Access *access)
     return limits & -limits;
 }
 
-static bool is_short_loop(LLVMBasicBlockRef block)
+static bool is_in_registers(GHashTable *in_memory, LLVMValueRef pointer)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    bool repeats = false;
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        repeats = repeats || LLVMGetSuccessor(branch, i) == block;
-    size_t length = 0;
-    for (LLVMValueRef at = branch; repeats && at && length <= UNROLLED_UP_TO;
-         at = LLVMGetPreviousInstruction(at))
-        length += !g_str_has_prefix(ir_callee_name(at), "oc_");
-    return repeats && length <= UNROLLED_UP_TO;
+    return in_memory && pointer && ir_is_pointer(pointer) && ir_space(pointer) == SPACE_PRIVATE &&
+           !g_hash_table_contains(in_memory, pointer);
 }
 
-/* Counting, comparing and stepping addresses: what unrolling mostly does away with. */
-static bool is_bookkeeping(LLVMValueRef value, LLVMBasicBlockRef loop, int depth)
-{
-    if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != loop ||
-        LLVMIsAPHINode(value))
-        return true;
-    LLVMOpcode opcode = ir_opcode(value);
-    bool is_linear = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
-                     opcode == LLVMShl || opcode == LLVMICmp || opcode == LLVMGetElementPtr ||
-                     opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMBr;
-    for (int i = 0; is_linear && i < LLVMGetNumOperands(value); i++)
-        is_linear = depth > 0 && is_bookkeeping(LLVMGetOperand(value, i), loop, depth - 1);
-    return is_linear;
-}
-
-GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
+GpuOperation gpu_code_operation(const Kernel *kernel, GHashTable *in_memory, const PlainLoop *loop,
+                                LLVMValueRef instruction)
 {
     ImageAccess pixel;
     if (image_access_of(instruction, &pixel))
         return (GpuOperation){OPERATION_IMAGE_ACCESS, 1};
     Accesses accesses = accesses_of(kernel->layout, instruction);
+    bool is_plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+    if (is_in_registers(in_memory, is_plain ? accesses.at[0].pointer : instruction))
+        return (GpuOperation){OPERATION_NONE};
     if (accesses.count && builtin_kind(instruction) != BUILTIN_MATH)
         return (GpuOperation){
             OPERATION_ACCESS,
@@ -119,7 +162,8 @@ GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
     if (builtin_kind(instruction) == BUILTIN_DOT || builtin_kind(instruction) == BUILTIN_MATH)
         type = builtin_working_type(instruction);
     OperationKind kind = kind_of(instruction);
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    bool is_overhead = plain_loop_keeps_books(loop, instruction);
+    kind = is_overhead && loop->is_unrolled_whole ? OPERATION_NONE : kind;
     return (GpuOperation){
         .kind = kind,
         .count = ir_lanes(type),
@@ -127,33 +171,51 @@ GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction)
         .is_float = instruction_flops(instruction),
         .is_double = LLVMGetTypeKind(ir_scalar(type)) == LLVMDoubleTypeKind &&
                      !LLVMIsASelectInst(instruction),
+        .is_long = LLVMGetTypeKind(ir_scalar(type)) == LLVMIntegerTypeKind &&
+                   LLVMGetIntTypeWidth(ir_scalar(type)) == 64 && !LLVMIsACallInst(instruction),
         .changes_precision = LLVMIsAFPExtInst(instruction) || LLVMIsAFPTruncInst(instruction),
-        .is_loop_overhead =
-            is_bookkeeping(instruction, block, BOOKKEEPING_DEPTH) && is_short_loop(block),
+        .is_loop_overhead = is_overhead,
     };
 }
 
-bool gpu_code_combines(LLVMValueRef instruction)
+/* Among the lanes that get there: a branch that only some take changes no arithmetic. */
+static bool is_uniform(const Variation *varying, LLVMValueRef value, int depth)
+{
+    BuiltinKind kind = builtin_kind(value);
+    if (!variation_has(varying, value) || kind == BUILTIN_GROUP_ID || kind == BUILTIN_GROUP_SIZE)
+        return true;
+    bool holds = depth > 0 && (LLVMIsAGetElementPtrInst(value) || LLVMIsACastInst(value) ||
+                               LLVMIsABinaryOperator(value));
+    for (int i = 0; holds && i < LLVMGetNumOperands(value); i++)
+        holds = is_uniform(varying, LLVMGetOperand(value, i), depth - 1);
+    return holds;
+}
+
+bool gpu_code_combines(LLVMValueRef instruction, const Variation *varying)
 {
     static const char *const sums[] = {"*_add*", "*_sub*", "*_inc", "*_dec"};
     const Builtin *builtin = builtin_of(instruction);
+    if (builtin->kind != BUILTIN_ATOMIC)
+        return false;
+    int64_t amount = 0;
+    bool increments = builtin_matches(builtin->call.name, "*_inc") ||
+                      (builtin_matches(builtin->call.name, "*_add*") &&
+                       ir_constant(LLVMGetOperand(instruction, 1), &amount) && amount == 1);
+    if (increments && !LLVMGetFirstUse(instruction) &&
+        ir_space(LLVMGetOperand(instruction, 0)) == SPACE_LOCAL)
+        return true;
     bool is_sum = false;
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         is_sum = is_sum || g_pattern_match_simple(sums[i], builtin->call.name);
     bool is_reduction = !LLVMGetFirstUse(instruction) && !strstr(builtin->call.name, "xch");
-    return builtin->kind == BUILTIN_ATOMIC &&
+    return is_uniform(varying, LLVMGetOperand(instruction, 0), UNIFORM_DEPTH) &&
+           !ir_is_float(LLVMTypeOf(instruction)) &&
            (is_sum || (is_reduction && builtin->call.params[0].size == 4));
 }
 
 static void reshape(GHashTable *shapes, LLVMValueRef instruction, Reshaped shape)
 {
     g_hash_table_insert(shapes, instruction, g_memdup2(&shape, sizeof shape));
-}
-
-static LLVMValueRef only_user(LLVMValueRef value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
 /* The one lane of `vector` that `user` reads, or with `replaced` that it alone replaces; else -1.
@@ -258,12 +320,20 @@ GHashTable *gpu_code_reshape(const Kernel *kernel)
     return shapes;
 }
 
-LoadChain gpu_code_load_chain(const Kernel *kernel, LLVMBasicBlockRef block)
+static bool is_in(Space space, LLVMValueRef pointer)
+{
+    return pointer && (ir_space(pointer) == space ||
+                       (space == SPACE_GLOBAL && ir_space(pointer) == SPACE_CONSTANT &&
+                        !LLVMIsAConstant(pointer)));
+}
+
+/* `stores` is set if the block has a store there, or a barrier. */
+static unsigned chain_depth(const Kernel *kernel, LLVMBasicBlockRef block, Space space,
+                            bool *stores)
 {
     g_autoptr(GHashTable) depths = g_hash_table_new(NULL, NULL);
     size_t deepest = 0;
     size_t after_store = 0;
-    bool stores = false;
     FOR_INSTRUCTIONS (instruction, block) {
         size_t depth = 0;
         for (int i = 0; !LLVMIsAPHINode(instruction) && i < LLVMGetNumOperands(instruction); i++)
@@ -271,17 +341,41 @@ LoadChain gpu_code_load_chain(const Kernel *kernel, LLVMBasicBlockRef block)
                 MAX(depth,
                     GPOINTER_TO_SIZE(g_hash_table_lookup(depths, LLVMGetOperand(instruction, i))));
         Access access = accesses_of(kernel->layout, instruction).at[0];
-        bool is_global = access.pointer && ir_space(access.pointer) == SPACE_GLOBAL;
+        bool is_there = is_in(space, access.pointer);
         /* A load cannot pass a store that may be to the same place. */
-        if ((is_global && access.reads && LLVMGetFirstUse(instruction)) ||
-            builtin_kind(instruction) == BUILTIN_IMAGE_READ)
+        if ((is_there && access.reads && LLVMGetFirstUse(instruction)) ||
+            (space == SPACE_GLOBAL && builtin_kind(instruction) == BUILTIN_IMAGE_READ))
             depth = MAX(depth, after_store) + 1;
-        if ((is_global && access.writes) || builtin_synchronises(instruction)) {
+        if ((is_there && access.writes) || builtin_synchronises(instruction)) {
             after_store = MAX(after_store, depth);
-            stores = true;
+            *stores = true;
         }
         g_hash_table_insert(depths, instruction, GSIZE_TO_POINTER(depth));
         deepest = MAX(deepest, depth);
     }
-    return (LoadChain){deepest, !stores && is_short_loop(block)};
+    return deepest;
+}
+
+/* Whether the next trip needs a number that this one loads, as an address perhaps. */
+static bool chases(const PlainLoop *loop)
+{
+    FOR_INSTRUCTIONS (phi, loop->blocks[0])
+        for (unsigned i = 0; LLVMIsAPHINode(phi) && i < LLVMCountIncoming(phi); i++)
+            if (!ir_is_float(LLVMTypeOf(phi)) &&
+                plain_loop_holds(loop, LLVMGetIncomingValue(phi, i)) &&
+                LLVMIsALoadInst(LLVMGetIncomingValue(phi, i)))
+                return true;
+    return false;
+}
+
+LoadChain gpu_code_load_chain(const Kernel *kernel, LLVMBasicBlockRef block)
+{
+    bool stores = false;
+    LoadChain chain = {chain_depth(kernel, block, SPACE_GLOBAL, &stores)};
+    chain.local_depth =
+        chain_depth(kernel, block, SPACE_LOCAL, chain.depth ? &(bool){false} : &stores);
+    PlainLoop loop = plain_loop_of(block);
+    chain.overlap = !stores && loop.is_unrolled && !chases(&loop);
+    chain.is_unrolled_whole = loop.is_unrolled_whole;
+    return chain;
 }

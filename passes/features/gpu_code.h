@@ -1,15 +1,19 @@
 /* A guess at what a GPU's compiler makes of the IR: its kinds of operation, and its memory
  * requests. What they cost is the host's matter. */
 #pragma once
-#include "ir/kernel.h"
+#include "analysis/uniform.h"
+#include "features/unrolling.h"
 
-/* Its function's name is borrowed. */
-GpuOperation gpu_code_operation(const Kernel *kernel, LLVMValueRef instruction);
+/* `in_memory` has the pointers into private arrays that lie in memory, and may be NULL. The
+ * function's name is borrowed. */
+GpuOperation gpu_code_operation(const Kernel *kernel, GHashTable *in_memory, const PlainLoop *loop,
+                                LLVMValueRef instruction);
 /* Bytes that one request moves per work-item. */
 uint64_t gpu_code_piece(const Access *access);
 
-/* Whether it is an atomic that a warp does once for all of its lanes on one address. */
-bool gpu_code_combines(LLVMValueRef instruction);
+/* Whether it is an atomic that a warp does once for all of its lanes on one address. A compiler
+ * arranges that where it sees that all have the same; local memory itself does for increments. */
+bool gpu_code_combines(LLVMValueRef instruction, const Variation *varying);
 
 /* An access as the hardware sees it. One that a neighbour has absorbed has no size. */
 typedef struct {

@@ -1,7 +1,9 @@
 /* Has each work-item write the trace of model/trace.h, and tells the host how to read it. */
 #include "model/trace.h"
+#include "analysis/uniform.h"
 #include "features/gpu_code.h"
 #include "features/private_arrays.h"
+#include "features/registers.h"
 #include "ir/cfg.h"
 #include "ir/conditions.h"
 #include "passes.h"
@@ -16,6 +18,7 @@ typedef struct {
     GHashTable *operations; /* instruction -> GpuOperation, from before any block grew */
     Script *blocks;         /* per block, its events alone */
     GHashTable *in_memory;  /* pointers into private arrays, for a warp trace; or NULL */
+    Variation varying;      /* among work-items, for a warp trace */
     Script *current;
     size_t line; /* one more than the current block's last EVENT_LINE; 0 for none */
 } Tracer;
@@ -128,7 +131,7 @@ static void trace_access(Tracer *tracer, LLVMValueRef instruction, Access access
     event->piece = gpu_code_piece(&access);
     event->is_counted = access.count;
     event->by_group = builtin_kind(instruction) == BUILTIN_ASYNC_COPY;
-    event->is_combined = gpu_code_combines(instruction);
+    event->is_combined = tracer->shapes && gpu_code_combines(instruction, &tracer->varying);
     if (LLVMIsACallInst(instruction) && !access.count)
         event->name = g_strdup(builtin_of(instruction)->call.name);
     record_address(tracer, event, instruction, access.pointer, shape ? shape->shift : 0);
@@ -268,18 +271,25 @@ void trace_insert(Kernel *kernel)
     g_autoptr(GPtrArray) instructions = ir_instructions(kernel->function);
     g_autoptr(GHashTable) shapes =
         plan_has(kernel->plan, INSTRUMENT_WARP_TRACE) ? gpu_code_reshape(kernel) : NULL;
+    g_autoptr(GHashTable) in_memory = shapes ? private_arrays_in_memory(kernel) : NULL;
+    g_autofree unsigned *live_words = shapes ? registers_live_words(kernel, cfg, in_memory) : NULL;
+    g_auto(Variation) varying = shapes ? variation_find(kernel, cfg, AMONG_ITEMS) : (Variation){0};
     g_autoptr(Provenances) provenances = provenances_new(kernel);
     g_autoptr(GHashTable) operations = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
-        GpuOperation operation = gpu_code_operation(kernel, instruction);
-        g_hash_table_insert(operations, instruction, g_memdup2(&operation, sizeof operation));
+    FOR_BLOCKS (block, kernel->function) {
+        PlainLoop loop = plain_loop_of(block);
+        FOR_INSTRUCTIONS (instruction, block) {
+            GpuOperation operation = gpu_code_operation(kernel, in_memory, &loop, instruction);
+            g_hash_table_insert(operations, instruction, g_memdup2(&operation, sizeof operation));
+        }
     }
     g_autofree Script *blocks = g_new0(Script, cfg->exit);
-    g_autoptr(GHashTable) in_memory = shapes ? private_arrays_in_memory(kernel) : NULL;
-    Tracer tracer = {kernel, provenances, shapes, operations, blocks, in_memory};
+    Tracer tracer = {kernel, provenances, shapes, operations, blocks, in_memory, varying};
     Script *script = &kernel->facts->script;
-    for (size_t node = 0; node < cfg->exit; node++)
+    for (size_t node = 0; node < cfg->exit; node++) {
         *list_add(script, blocks) = describe_block(kernel, cfg, node);
+        script->blocks[node].live_words = live_words ? live_words[node] : 0;
+    }
 
     for (size_t i = 0; i < instructions->len; i++) {
         LLVMValueRef instruction = instructions->pdata[i];

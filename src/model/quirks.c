@@ -5,6 +5,7 @@ typedef struct {
     unsigned quirks;
     const char *local_size_variable;
     const char *option_prefix; /* of the build options that no other driver takes */
+    const char *resource_option;
 } Driver;
 
 /* The ways around these are valid OpenCL C, and PoCL also runs under other names. So every
@@ -21,7 +22,8 @@ static const Driver drivers[] = {
      PRESUMED | QUIRK_MISCOMPILES_BARRIERS | QUIRK_COMPILES_PER_LOCAL_SIZE |
          QUIRK_TRUSTS_ITS_CACHE | QUIRK_TAKES_ANY_ARGUMENTS | QUIRK_PARSES_WHOLE_HEADER,
      "POCL_WORK_GROUP_SPECIALIZATION"},
-    {"NVIDIA", PRESUMED | QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX, NULL, "-cl-nv-"},
+    {"NVIDIA", PRESUMED | QUIRK_REFUSES_TO_SPILL | QUIRK_TAKES_INLINE_PTX, NULL, "-cl-nv-",
+     "-cl-nv-verbose"},
     {"Intel", PRESUMED, NULL, "-cl-intel-"},
     {"", PRESUMED},
 };
@@ -42,6 +44,11 @@ unsigned quirks_of(const DeviceInfo *device)
 const char *quirks_local_size_variable(const DeviceInfo *device)
 {
     return driver_of(device)->local_size_variable;
+}
+
+const char *quirks_resource_option(const DeviceInfo *device)
+{
+    return driver_of(device)->resource_option;
 }
 
 bool quirks_option_is_foreign(const DeviceInfo *device, const char *option)

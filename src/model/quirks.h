@@ -60,6 +60,8 @@ static inline bool device_has_quirk(const DeviceInfo *device, Quirk quirk)
 
 /* With QUIRK_COMPILES_PER_LOCAL_SIZE: the environment variable that stops this when it is 0. */
 const char *quirks_local_size_variable(const DeviceInfo *device);
+/* The build option with which the log tells a kernel's registers and spills; or NULL. */
+const char *quirks_resource_option(const DeviceInfo *device);
 /* Whether the build option is that of another vendor. Without a device, each vendor's is. */
 bool quirks_option_is_foreign(const DeviceInfo *device, const char *option);
 /* What a driver compiles without -cl-std, if that is not the standard's 1.2; else NULL. It takes

@@ -47,13 +47,17 @@ typedef struct {
 typedef enum {
     OPERATION_NONE, /* the compiler folds it into others */
     OPERATION_SIMPLE,
+    OPERATION_BRANCH,
     OPERATION_ACCESS,
     OPERATION_IMAGE_ACCESS,
     OPERATION_CONVERSION,
+    OPERATION_INTEGER_TO_FLOAT,
+    OPERATION_EXTREME, /* the lesser or the greater of two floating-point numbers */
     OPERATION_SWITCH,
     OPERATION_GLOBAL_ID,
     OPERATION_INTEGER_DIVISION,
     OPERATION_INTEGER_DIVISION_BY_CONSTANT,
+    OPERATION_INTEGER_DIVISION_AGAIN, /* by a number whose reciprocal is at hand */
     OPERATION_FLOAT_DIVISION,
     OPERATION_FLOAT_DIVISION_BY_CONSTANT,
     OPERATION_MATH,
@@ -66,14 +70,17 @@ typedef struct {
     const char *function;   /* for OPERATION_MATH */
     bool is_float;          /* floating-point arithmetic */
     bool is_double;         /* it takes the double-precision unit */
+    bool is_long;           /* it works on integers of 64 bits */
     bool changes_precision; /* of a floating-point number */
     bool is_loop_overhead;  /* it counts or steps in a loop that is short enough to be unrolled */
 } GpuOperation;
 
-/* A block's longest chain of loads from global memory, of which each waits for the one before. */
+/* A block's longest chains of loads, of which each waits for the one before. */
 typedef struct {
-    unsigned depth;
+    unsigned depth; /* in global memory */
+    unsigned local_depth;
     bool overlap; /* with those of the next trips, once the loop is unrolled */
+    bool is_unrolled_whole;
 } LoadChain;
 
 typedef struct {
@@ -84,7 +91,7 @@ typedef struct {
     bool reads;
     bool writes;
     bool is_counted;
-    bool is_combined;         /* an atomic that the compiler adds up across the warp first */
+    bool is_combined;         /* an atomic whose lanes on one address take a single turn */
     bool by_group;            /* the work-group shares the elements out */
     uint64_t size;            /* of an element */
     uint64_t piece;           /* bytes per work-item and request */
@@ -105,6 +112,7 @@ typedef struct {
     size_t *successors;
     size_t n_successors;
     LoadChain loads;
+    unsigned live_words; /* the most that registers must hold at once */
     bool in_loop;
     bool ends_loop;
     bool is_switch;

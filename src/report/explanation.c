@@ -149,7 +149,7 @@ static void print_estimate(GString *out, const json_t *result, Style style)
 {
     const json_t *estimate = json_object_get(result, "estimate");
     print_entry(g_string_append_c(out, '\n'), style, "estimate",
-                "modelled: the launch, and then the longest term, since they overlap");
+                "modelled: the launch, the longest term, and what the others add to it");
     Table *table = table_new("llrl");
     const char *name = NULL;
     json_t *term = NULL;
@@ -169,7 +169,7 @@ static void print_estimate(GString *out, const json_t *result, Style style)
                                                           : "");
         }
     }
-    table_add(table, "kernel\t\t%s ms\tlaunch + %s",
+    table_add(table, "kernel\t\t%s ms\tlaunch + %s + overlap",
               rounded(json_get_number(estimate, "device_ms")).text,
               report_term_title(result, json_get_text(estimate, "longest")));
     table_finish(table, out, style);

@@ -193,7 +193,7 @@ function breakdown(side) {
       cell("", term(side, part.term), part.name ? `: ${say(side, part.name)}` : "", el("div", { class: "note" }, say(side, part.arithmetic))),
       cell("number", time(part.ms)), bar(Math.min(part.ms / most, 1))));
   return card("Where the time goes", "modelled", el("table", { class: "ruled" }, rows),
-    el("p", {}, `The resources work at once, so the kernel takes the launch plus the longest: ${time(estimate.device_ms)}. ` +
+    el("p", {}, `The resources work at once, so the kernel takes the launch, the longest and the overlap: ${time(estimate.device_ms)}. ` +
       `The transfers take ${short(estimate.terms.transfer.ms / estimate.device_ms)} times that, on top.`));
 }
 

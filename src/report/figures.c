@@ -74,6 +74,12 @@ json_t *report_figures(const json_t *result, const Language *labels)
                      in_bytes((double)at(result, "counts.bytes.global_written")).text));
     add_accesses(rows, json_object_get(result, "warp"), labels);
     add_warp(rows, json_object_get(result, "warp"), result_language(result));
+    if (json_object_get(result, "resources"))
+        add(rows, "registers", json_string_value(json_find(result, "resources.source")),
+            json_sprintf(
+                say(result_language(result), "%.0Lf per work-item, and %.0Lf bytes spilled"),
+                at(result, "resources.registers"), at(result, "resources.spill_bytes")));
+    const json_t *range = json_find(result, "estimate.range_ms");
     const json_t *roofline = json_find(result, "estimate.roofline");
     if (roofline)
         add(rows, "roofline", "modelled",
@@ -83,7 +89,9 @@ json_t *report_figures(const json_t *result, const Language *labels)
                          rounded(json_get_number(roofline, "gflop_s")).text));
     add(rows, "estimate", "modelled",
         json_sprintf(
-            "%s ms, bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
+            "%s ms (%s to %s), bound by %s", rounded((double)at(result, "estimate.device_ms")).text,
+            rounded(json_number_value(json_array_get(range, 0))).text,
+            rounded(json_number_value(json_array_get(range, 1))).text,
             report_term_title(result, json_string_value(json_find(result, "estimate.bound")))));
     if (json_object_get(result, "time_ms"))
         add(rows, "device time", "measured",

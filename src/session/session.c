@@ -202,6 +202,26 @@ Build *session_timed(Session *session, GError **error)
     return session->native ? session->native : session_original(session, error);
 }
 
+/* The driver reports nothing of a text that its cache has, so a kernel with a new name joins it. */
+const char *session_resource_log(Session *session)
+{
+    const char *option = quirks_resource_option(session->device);
+    if (session->native)
+        return session->native->reply.log;
+    g_autoptr(GError) error = NULL;
+    Build *original = option ? session_original(session, &error) : NULL;
+    if (!original || !check_not_emulated(session, &error))
+        return NULL;
+    size_t size = 0;
+    const char *source = g_bytes_get_data(original->request.source, &size);
+    GString *text = g_string_new_len(source, (gssize)size);
+    g_string_append_printf(text, "\n__kernel void oclude_%" G_GINT64_FORMAT "(void) {}\n",
+                           g_get_real_time());
+    Build *build = add_build(session, NULL, g_string_free_to_bytes(text),
+                             g_strjoin(" ", original->request.options, option, NULL));
+    return session_load(session, build, &error) ? build->reply.log : NULL;
+}
+
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error)
 {

@@ -80,6 +80,8 @@ bool session_offers_native(const Session *session);
 bool session_load_native(Session *session, const Launch *launch, GError **error);
 /* The native build if there is one, and else the original. */
 Build *session_timed(Session *session, GError **error);
+/* The log of a build of that kernel which tells its registers; NULL where the driver has none. */
+const char *session_resource_log(Session *session);
 /* Another form of the kernel, which the driver has built. `specialisation` may be NULL. */
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error);

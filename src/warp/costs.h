@@ -8,14 +8,21 @@
 
 /* Of one run by one warp. */
 typedef struct {
-    double slots;   /* instructions */
-    double floats;  /* those of them that are floating-point arithmetic */
-    double doubles; /* those that take the double-precision unit */
+    double slots;    /* instructions */
+    double floats;   /* those of them that are floating-point arithmetic */
+    double integers; /* those that take the unit for integers and logic */
+    double doubles;  /* those that take the double-precision unit */
+    double specials; /* and the unit for roots, logarithms and conversions */
 } EventCost;
 
 typedef struct {
     double slots;
     double waits; /* for global memory */
+    double local_waits;
+    double barriers;
+    bool stores;    /* to global memory */
+    double steps;   /* see cost_steps */
+    unsigned batch; /* trips of its loop that wait together */
 } BlockCost;
 
 typedef struct {
@@ -25,5 +32,7 @@ typedef struct {
 
 /* Of a line, were its doubles floats. */
 EventCost cost_in_floats(const Event *event);
+/* How long one warp takes for them alone, in instructions that each wait for the one before. */
+double cost_steps(const EventCost *cost);
 Costs costs_of(const Script *script);
 void costs_clear(Costs *costs);

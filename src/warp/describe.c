@@ -33,13 +33,15 @@ static const struct {
     const char *unit;
     const char *rate_unit;
 } part_words[N_PARTS] = {
-    [PART_ISSUE] = {"issue", "slots", "per ns"},
+    [PART_ISSUE] = {"issue", "instructions", "per ns"},
+    [PART_INTEGERS] = {"integers", "instructions", "per ns"},
+    [PART_SPECIAL] = {"special functions", "instructions", "per ns"},
     [PART_DOUBLES] = {"doubles", "instructions", "per ns"},
     [PART_MEMORY] = {"memory", "bytes", "GB/s"},
     [PART_SHARED_CACHE] = {"L2 cache", "bytes", "GB/s"},
-    [PART_UNIT_CACHE] = {"L1 cache", "cache lines", "per ns"},
+    [PART_UNIT_CACHE] = {"L1 cache", "passes", "per ns"},
     [PART_IMAGES] = {"images", "requests", "per ns"},
-    [PART_ATOMICS] = {"atomics", "turns on one sector", "per ns"},
+    [PART_ATOMICS] = {"atomics", "turns in one place", "per ns"},
     [PART_BANKS] = {"banks", "passes", "per ns"},
     [PART_PATH] = {"rounds of groups", "cycles in a row", "GHz"},
     [PART_GROUPS] = {"groups", "work-groups", "per ns"},
@@ -173,16 +175,12 @@ static json_t *line_to_json(const Gpu *gpu, const LineFigures *line)
     return json;
 }
 
-static json_t *part_to_json(const Gpu *gpu, const Estimate *estimate, PartKind kind)
+static json_t *part_to_json(const Estimate *estimate, PartKind kind)
 {
     const Part *part = &estimate->parts[kind];
     const Workload *workload = &estimate->workload;
     g_autoptr(GString) arithmetic = g_string_new(NULL);
     g_string_printf(arithmetic, "%s %s", grouped(round(part->amount)).text, part_words[kind].unit);
-    if (kind == PART_ISSUE)
-        g_string_append_printf(arithmetic, " (%s for floats + %s x %s others)",
-                               grouped(round(workload->floats)).text, rounded(gpu->other_cost).text,
-                               grouped(round(workload->others)).text);
     g_string_append_printf(arithmetic, " / %s %s", rounded(part->per_ns).text,
                            part_words[kind].rate_unit);
     const char *name =
@@ -192,13 +190,13 @@ static json_t *part_to_json(const Gpu *gpu, const Estimate *estimate, PartKind k
 }
 
 /* Latency and dispatch have no time where the profile makes them free. */
-static json_t *term_to_json(const Gpu *gpu, const Estimate *estimate, Resource resource)
+static json_t *term_to_json(const Estimate *estimate, Resource resource)
 {
     const Workload *workload = &estimate->workload;
     g_autoptr(json_t) parts = json_array();
     for (PartKind kind = 0; kind < N_PARTS; kind++)
         if (estimate->parts[kind].resource == resource && estimate->parts[kind].applies)
-            json_array_append_new(parts, part_to_json(gpu, estimate, kind));
+            json_array_append_new(parts, part_to_json(estimate, kind));
     bool has_parts = json_array_size(parts) > 0;
     if (resource == RESOURCE_DISPATCH && !has_parts)
         return NULL;
@@ -214,9 +212,13 @@ static json_t *term_to_json(const Gpu *gpu, const Estimate *estimate, Resource r
     double repeats = workload->path_repeats;
     if (resource == RESOURCE_LATENCY)
         json_object_set_new(term, "path",
-                            json_pack("{sfsfsf}", "instructions", repeats * workload->path.slots,
-                                      "hits", repeats * workload->path.hits, "misses",
-                                      repeats * workload->path.misses));
+                            json_pack("{sfsfsfsfsfsfsf}", "rounds", repeats, "instructions",
+                                      repeats * workload->path.steps, "local_loads",
+                                      repeats * workload->path.local_loads, "barriers",
+                                      repeats * workload->path.barriers, "hits",
+                                      repeats * workload->path.hits, "misses",
+                                      repeats * workload->path.misses, "memory_share",
+                                      workload->far_share));
     return term;
 }
 
@@ -246,16 +248,27 @@ static json_t *estimate_to_json(const Explanation *explanation)
     json_t *terms = json_pack("{s{sfss}}", "launch", "ms", estimate->launch_ms, "arithmetic",
                               "to start and end any kernel");
     for (Resource resource = 0; resource < N_RESOURCES; resource++) {
-        json_t *term = term_to_json(explanation->gpu, estimate, resource);
+        json_t *term = term_to_json(estimate, resource);
         if (term)
             json_object_set_new(terms, resource_names[resource], term);
     }
+    json_object_set_new(terms, "overlap",
+                        json_pack("{sfss}", "ms", estimate->overlap_ms, "arithmetic",
+                                  "the cube root of the terms' cubes, less the longest"));
     json_object_set_new(terms, "transfer", transfers_to_json(&explanation->transfers));
     const char *longest = resource_names[estimate->longest];
     bool is_launch_bound = estimate->busy_ms[estimate->longest] < estimate->launch_ms;
-    return json_pack("{sfsssssoso*}", "device_ms", estimate->device_ms, "bound",
+    return json_pack("{sfs[ff]sssssoso*}", "device_ms", estimate->device_ms, "range_ms",
+                     estimate->range_ms[0], estimate->range_ms[1], "bound",
                      is_launch_bound ? "launch" : longest, "longest", longest, "terms", terms,
                      "roofline", roofline_to_json(explanation->gpu, &explanation->roofline));
+}
+
+static json_t *resources_to_json(const Resources *resources)
+{
+    return json_pack("{sIsIss}", "registers", (json_int_t)resources->registers, "spill_bytes",
+                     (json_int_t)resources->spill_bytes, "source",
+                     resources->is_measured ? "measured" : "modelled");
 }
 
 static json_t *finding_to_json(const Finding *finding)
@@ -302,6 +315,7 @@ void describe_explanation(const Explanation *explanation, const Listing *listing
                                   "modelled, but for runs, which are counted", "estimate",
                                   "modelled", "findings", "modelled"));
     json_object_set_new(result, "warp", warp_to_json(gpu, &explanation->warp));
+    json_object_set_new(result, "resources", resources_to_json(&explanation->resources));
     json_put_text(result, "runs_of", explanation->has_source_runs ? "source" : "optimised");
     json_t *lines = json_put_array(result, "lines");
     for (size_t i = 0; i < explanation->lines->len; i++)
@@ -320,6 +334,7 @@ void describe_explanation(const Explanation *explanation, const Listing *listing
 void describe_explanation_totals(const Explanation *explanation, json_t *result)
 {
     json_object_set_new(result, "warp", warp_to_json(explanation->gpu, &explanation->warp));
+    json_object_set_new(result, "resources", resources_to_json(&explanation->resources));
     warn_of_sampling(explanation, result);
     json_object_set_new(result, "estimate", estimate_to_json(explanation));
     warn_of_profile(explanation->gpu, result);

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* The terms add up as their powers do: two of one length take a quarter longer than either. */
+#define OVERLAP_POWER 3.0
+/* How far the true time can lie below and above the estimate, without the launch. */
+static const double usual_range[] = {0.65, 1.6};
+static const double doubtful_range[] = {0.4, 4};
+
 /* A peak counts a multiply-add as two flops. */
 static double instructions_per_ns(const Gpu *gpu, double gflops)
 {
@@ -24,47 +30,94 @@ static Part part(Resource resource, double amount, double per_ns)
     return (Part){resource, amount, per_ns, applies, applies ? amount / per_ns / 1e6 : 0};
 }
 
+/* A line costs `sparse_ns` with one sector, and its bytes at `gb_s` with all. */
+static double volume_ns(const Gpu *gpu, Volume volume, double sparse_ns, double gb_s)
+{
+    double per_line = gpu->line_bytes / gpu->sector_bytes;
+    double lines = fmin(volume.lines, volume.sectors);
+    double filled = per_line > 1 ? (volume.sectors - lines) / (per_line - 1) : lines;
+    return fmax(lines - filled, 0) * sparse_ns + filled * gpu->line_bytes / gb_s;
+}
+
+static double memory_gb_s(const Gpu *gpu)
+{
+    return gpu->global_gb_s * gpu->memory_share;
+}
+
+static double memory_ns(const Gpu *gpu, const Workload *workload)
+{
+    return volume_ns(gpu, workload->memory_loads, gpu->scattered_ns, memory_gb_s(gpu)) +
+           volume_ns(gpu, workload->memory_stores, gpu->scattered_store_ns, memory_gb_s(gpu));
+}
+
+static double shared_cache_ns(const Gpu *gpu, const Workload *workload)
+{
+    return volume_ns(gpu, workload->cache_loads, gpu->request_ns, gpu->cache_gb_s) +
+           volume_ns(gpu, workload->cache_stores, gpu->store_request_ns, gpu->cache_store_gb_s);
+}
+
+/* Its rate is what this mix of loads and stores, and of full and sparse lines, gets. */
+static Part bytes_part(const Gpu *gpu, Volume loads, Volume stores, double ns)
+{
+    double bytes = (loads.sectors + stores.sectors) * gpu->sector_bytes;
+    return part(RESOURCE_GLOBAL, bytes, bytes / ns);
+}
+
+static void find_parts(const Gpu *gpu, const Workload *workload, Part *parts)
+{
+    /* A work-group stays on one unit, so the unit with the most of them ends last. */
+    double used =
+        fmax(workload->groups, 1) / (gpu->units * ceil(fmax(workload->groups, 1) / gpu->units));
+    double issued = used * instructions_per_ns(gpu, gpu->float_gflops);
+    double cycles = used * unit_cycles_per_ns(gpu);
+    parts[PART_ISSUE] = part(RESOURCE_COMPUTE, workload->floats + workload->others, issued);
+    parts[PART_INTEGERS] = part(RESOURCE_COMPUTE, workload->integers, issued / gpu->other_cost);
+    parts[PART_DOUBLES] = part(RESOURCE_COMPUTE, workload->doubles,
+                               used * instructions_per_ns(gpu, gpu->double_gflops));
+    parts[PART_SPECIAL] = part(RESOURCE_COMPUTE, workload->specials, cycles / gpu->special_cycles);
+    parts[PART_MEMORY] =
+        bytes_part(gpu, workload->memory_loads, workload->memory_stores, memory_ns(gpu, workload));
+    parts[PART_SHARED_CACHE] = bytes_part(gpu, workload->cache_loads, workload->cache_stores,
+                                          shared_cache_ns(gpu, workload) / used);
+    parts[PART_UNIT_CACHE] =
+        part(RESOURCE_GLOBAL, workload->cache_passes, used * passes_per_ns(gpu));
+    parts[PART_IMAGES] = part(RESOURCE_GLOBAL, workload->pixels, cycles / gpu->pixel_cycles);
+    parts[PART_ATOMICS] = part(RESOURCE_GLOBAL, workload->turns, 1 / gpu->atomic_ns);
+    parts[PART_BANKS] = part(RESOURCE_LOCAL, workload->local_passes, used * passes_per_ns(gpu));
+    double round =
+        gpu->group_cycles + estimate_path_cycles(gpu, workload->path, workload->far_share);
+    parts[PART_PATH] =
+        part(RESOURCE_LATENCY, workload->path_repeats * round, gpu->clock_mhz / 1000);
+    parts[PART_GROUPS] = part(RESOURCE_DISPATCH, workload->groups, 1 / gpu->group_ns);
+}
+
 Estimate estimate_launch(const Gpu *gpu, const Workload *workload)
 {
     Estimate estimate = {*workload, .launch_ms = gpu->launch_us / 1000};
-    Part *parts = estimate.parts;
-    /* A work-group stays on one unit, so a few of them leave the other units' rates unused. */
-    double used = CLAMP(workload->groups / gpu->units, 1 / gpu->units, 1);
-    /* A GPU has fewer units for integers, addresses and branches than for floats. */
-    parts[PART_ISSUE] =
-        part(RESOURCE_COMPUTE, workload->floats + gpu->other_cost * workload->others,
-             used * instructions_per_ns(gpu, gpu->float_gflops));
-    parts[PART_DOUBLES] = part(RESOURCE_COMPUTE, workload->doubles,
-                               used * instructions_per_ns(gpu, gpu->double_gflops));
-    parts[PART_MEMORY] =
-        part(RESOURCE_GLOBAL, workload->memory_bytes, gpu->global_gb_s * gpu->memory_share);
-    parts[PART_SHARED_CACHE] = part(RESOURCE_GLOBAL, workload->cache_bytes, gpu->cache_gb_s);
-    parts[PART_UNIT_CACHE] = part(RESOURCE_GLOBAL, workload->cache_lines,
-                                  used * unit_cycles_per_ns(gpu) / gpu->line_cycles);
-    parts[PART_IMAGES] =
-        part(RESOURCE_GLOBAL, workload->pixels, used * unit_cycles_per_ns(gpu) / gpu->pixel_cycles);
-    parts[PART_ATOMICS] = part(RESOURCE_GLOBAL, workload->atomic_turns, 1 / gpu->atomic_ns);
-    parts[PART_BANKS] = part(RESOURCE_LOCAL, workload->local_passes, used * passes_per_ns(gpu));
-    parts[PART_PATH] =
-        part(RESOURCE_LATENCY, workload->path_repeats * estimate_path_cycles(gpu, workload->path),
-             gpu->clock_mhz / 1000);
-    parts[PART_GROUPS] = part(RESOURCE_DISPATCH, workload->groups, 1 / gpu->group_ns);
-
-    for (const Part *at = parts; at < parts + N_PARTS; at++)
+    find_parts(gpu, workload, estimate.parts);
+    for (const Part *at = estimate.parts; at < estimate.parts + N_PARTS; at++)
         estimate.busy_ms[at->resource] = fmax(estimate.busy_ms[at->resource], at->ms);
-    for (Resource resource = 0; resource < N_RESOURCES; resource++)
+    double powers = 0;
+    for (Resource resource = 0; resource < N_RESOURCES; resource++) {
         if (estimate.busy_ms[resource] > estimate.busy_ms[estimate.longest])
             estimate.longest = resource;
-    estimate.device_ms = estimate.launch_ms + estimate.busy_ms[estimate.longest];
+        powers +=
+            resource == RESOURCE_DISPATCH ? 0 : pow(estimate.busy_ms[resource], OVERLAP_POWER);
+    }
+    double longest_ms = estimate.busy_ms[estimate.longest];
+    estimate.overlap_ms = fmax(pow(powers, 1 / OVERLAP_POWER) - longest_ms, 0);
+    estimate.device_ms = estimate.launch_ms + longest_ms + estimate.overlap_ms;
+    const double *range = workload->is_doubtful ? doubtful_range : usual_range;
+    for (size_t end = 0; end < 2; end++)
+        estimate.range_ms[end] = estimate.device_ms * range[end];
     return estimate;
 }
 
 double estimate_access_ms(const Gpu *gpu, const Workload *access)
 {
-    double cycles = access->cache_lines * gpu->line_cycles + access->pixels * gpu->pixel_cycles;
-    double cache_ns = fmax(cycles / unit_cycles_per_ns(gpu), access->cache_bytes / gpu->cache_gb_s);
-    double global_ns = fmax(cache_ns, access->memory_bytes / gpu->global_gb_s);
-    return (global_ns + access->local_passes / passes_per_ns(gpu)) / 1e6;
+    double unit_ns = (access->cache_passes + access->local_passes) / passes_per_ns(gpu) +
+                     access->pixels * gpu->pixel_cycles / unit_cycles_per_ns(gpu);
+    return fmax(unit_ns, fmax(shared_cache_ns(gpu, access), memory_ns(gpu, access))) / 1e6;
 }
 
 double estimate_issue_ms(const Gpu *gpu, double instructions)
@@ -72,10 +125,12 @@ double estimate_issue_ms(const Gpu *gpu, double instructions)
     return instructions / instructions_per_ns(gpu, gpu->float_gflops) / 1e6;
 }
 
-double estimate_path_cycles(const Gpu *gpu, Path path)
+double estimate_path_cycles(const Gpu *gpu, Path path, double far_share)
 {
-    return path.slots * gpu->instruction_cycles + path.hits * gpu->hit_cycles +
-           path.misses * gpu->miss_cycles;
+    double miss_cycles = far_share * gpu->miss_cycles + (1 - far_share) * gpu->shared_hit_cycles;
+    return path.steps * gpu->instruction_cycles + path.local_loads * gpu->local_cycles +
+           path.barriers * gpu->barrier_cycles + path.hits * gpu->hit_cycles +
+           path.misses * miss_cycles;
 }
 
 /* Between two measured sizes the time is interpolated; past the last, its rate holds. */

@@ -40,28 +40,31 @@ static Roofline find_roofline(const Sample *sample, const Counts *counts, const 
                       is_double ? gpu->double_gflops : gpu->float_gflops};
 }
 
-static Explanation *explain(const Gpu *gpu, const Profiled *profiled, bool may_count_again,
+static Explanation *explain(const Gpu *gpu, const Profiled *profiled, bool may_build_more,
                             GError **error)
 {
-    g_autoptr(Sample) sample = sample_new(gpu, profiled->session, profiled->trial, error);
+    Resources measured = {0};
+    bool is_measured = may_build_more && resources_measure(profiled->session, &measured);
+    g_autoptr(Sample) sample =
+        sample_new(gpu, profiled->session, profiled->trial, is_measured ? &measured : NULL, error);
     if (!sample)
         return NULL;
     Explanation *explanation = g_new0(Explanation, 1);
     explanation->gpu = gpu;
+    explanation->resources = sample->resources;
     explanation->warp = summary_of_launch(sample, profiled->counts);
-    g_auto(Scenario) scenario = scenario_of(sample, &explanation->warp.occupancy);
+    g_auto(Scenario) scenario = scenario_of(sample);
     Workload workload = workload_of(&scenario);
     explanation->estimate = estimate_launch(gpu, &workload);
     explanation->transfers = find_transfers(sample);
     explanation->roofline = find_roofline(sample, profiled->counts, &explanation->estimate);
     Session *session = profiled->session;
-    g_autoptr(GArray) runs = may_count_again ? runs_of_source(session, profiled->trial) : NULL;
+    g_autoptr(GArray) runs = may_build_more ? runs_of_source(session, profiled->trial) : NULL;
     explanation->has_source_runs = runs || session->job->level == 0;
     if (!runs)
         runs = runs_of_counted(session, profiled->trial);
     explanation->lines = summary_by_line(sample, runs);
-    explanation->findings = savings_rank(findings_look(sample, &explanation->warp), sample,
-                                         &explanation->warp.occupancy);
+    explanation->findings = savings_rank(findings_look(sample, &explanation->warp), sample);
     return explanation;
 }
 

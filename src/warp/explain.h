@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const Gpu *gpu;
     WarpFigures warp;
+    Resources resources;
     Estimate estimate;
     Transfers transfers;
     Roofline roofline;

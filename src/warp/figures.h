@@ -3,6 +3,7 @@
 #pragma once
 #include "model/signature.h"
 #include "warp/request.h"
+#include "warp/resources.h"
 
 typedef enum {
     /* The kinds of access come first. */
@@ -44,14 +45,6 @@ typedef struct {
     Figure present[N_FIGURES]; /* in the order in which the code has them */
     size_t n_present;
 } WarpSums;
-
-typedef struct {
-    double ratio;
-    double groups_per_unit;
-    double warps_per_group;
-    double local_bytes;
-    const char *limit; /* "local memory" or "group size"; NULL at full occupancy */
-} Occupancy;
 
 /* Of the whole launch. It owns nothing, and may be copied. */
 typedef struct {

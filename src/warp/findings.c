@@ -12,6 +12,12 @@
 #define REREAD 4.0
 #define CROWDED 8.0
 #define LEAST_OCCUPANCY 0.5
+/* Lanes that ask for one address. */
+#define SHARERS 4
+/* Random addresses take about so many passes, and no padding helps them. */
+#define CHANCE_PASSES 4.0
+/* So many barriers in a short kernel are the steps of a tree or a scan. */
+#define TREE_BARRIERS 4
 #define MOSTLY 0.75
 /* A work-item with no more than this has little to do. */
 #define FEW_LOADS 4.0
@@ -73,8 +79,8 @@ static Quantity about(double number)
     return grouped(round(number * 10) / 10);
 }
 
-/* How most neighbouring lanes lie to each other. */
-static char *describe_spacing(const Findings *findings, const Request *request)
+/* The bytes between most neighbouring lanes; -1 if they are scattered. */
+static int64_t usual_gap(const Request *request)
 {
     int64_t gaps[MAX_WARP];
     unsigned count = 0;
@@ -85,14 +91,19 @@ static char *describe_spacing(const Findings *findings, const Request *request)
         for (unsigned k = 0; k < count; k++)
             alike += gaps[k] == gaps[i];
         if (2 * alike > count)
-            return (uint64_t)llabs(gaps[i]) > request->size
-                       ? g_strdup_printf(
-                             say(findings->language, "neighbouring work-items are %s bytes apart"),
-                             grouped(llabs(gaps[i])).text)
-                       : g_strdup(
-                             say(findings->language, "its work-items lie in several short rows"));
+            return llabs(gaps[i]);
     }
-    return g_strdup(say(findings->language, "neighbouring work-items are at scattered addresses"));
+    return -1;
+}
+
+static char *describe_spacing(const Findings *findings, const Request *request)
+{
+    int64_t gap = usual_gap(request);
+    return gap > (int64_t)request->size
+               ? sentence(findings, "neighbouring work-items are %s bytes apart", grouped(gap).text)
+               : g_strdup(say(findings->language,
+                              gap < 0 ? "neighbouring work-items are at scattered addresses"
+                                      : "its work-items lie in several short rows"));
 }
 
 /* One access in the kernel's code. */
@@ -129,11 +140,12 @@ static void examine_atomic(Findings *findings, const Access *access)
                                "another",
                                about(crowd).text, access->name),
                       remedy);
-    else if (turns >= 2 * findings->now->groups)
+    else if (turns >= 2 * findings->now->groups &&
+             access->traffic->turns >= 2 * access->traffic->fresh.sectors)
         report_access(findings, FLAW_ATOMICS, access,
                       sentence(findings,
                                "warps from all over the launch update the same few elements of "
-                               "'%s': %s of their atomics take turns on one sector",
+                               "'%s': %s of their atomics take turns in one place",
                                access->name, grouped(round(turns)).text),
                       remedy);
 }
@@ -151,8 +163,8 @@ static void examine_global(Findings *findings, const Access *access)
                      access->name,
                      about(traffic->requests / (traffic->requests - traffic->repeats)).text),
             "Keep the running value in a variable, and store it once after the loop.");
-    else if (traffic->sectors >= SCATTERED * traffic->ideal &&
-             traffic->sectors >= traffic->ideal + 2 * traffic->requests)
+    if (traffic->sectors >= SCATTERED * traffic->ideal &&
+        traffic->sectors >= traffic->ideal + 2 * traffic->requests)
         report_access(findings, FLAW_COALESCING, access,
                       g_strdup_printf("each warp %s %s sectors of '%s' where %s would do: %s",
                                       event->writes ? "writes" : "reads",
@@ -161,13 +173,14 @@ static void examine_global(Findings *findings, const Access *access)
                                       access->spacing),
                       "Give neighbouring work-items neighbouring elements: swap the indices, split "
                       "an array of structs into arrays, or go through a tile in local memory.");
-    else if (access->in_loop && event->reads && traffic->sectors >= REREAD * traffic->fetched &&
-             traffic->fetched * 64 >= traffic->requests &&
+    else if (access->in_loop && event->reads &&
+             traffic->sectors >= REREAD * traffic->fresh.sectors &&
+             traffic->fresh.sectors * 64 >= traffic->requests &&
              traffic->repeats < MOSTLY * traffic->requests)
         report_access(
             findings, FLAW_REUSE, access,
             sentence(findings, "each work-group reads the same sectors of '%s' %s times over",
-                     access->name, about(traffic->sectors / traffic->fetched).text),
+                     access->name, about(traffic->sectors / traffic->fresh.sectors).text),
             "Have the work-group load a tile into local memory once, and read it from there.");
 }
 
@@ -176,7 +189,8 @@ static void examine_on_chip(Findings *findings, const Access *access)
     const Event *event = access->event;
     const Traffic *traffic = access->traffic;
     Quantity passes = about(traffic->passes / traffic->requests);
-    if (event->space == SPACE_CONSTANT && traffic->conflicts >= 3 * traffic->requests)
+    if (event->space == SPACE_CONSTANT && traffic->home == NO_OBJECT &&
+        traffic->conflicts >= 3 * traffic->requests)
         report_access(
             findings, FLAW_CONSTANT, access,
             g_strdup_printf(
@@ -184,7 +198,9 @@ static void examine_on_chip(Findings *findings, const Access *access)
                 passes.text, access->name),
             "Make it a __global const buffer, or copy it to local memory.");
     else if (event->space == SPACE_LOCAL &&
-             traffic->displaced >= LEAST_DISPLACED * traffic->lanes && traffic->conflicts > 0)
+             traffic->displaced >= LEAST_DISPLACED * traffic->lanes && traffic->conflicts > 0 &&
+             !(usual_gap(&traffic->example.request) < 0 &&
+               traffic->passes <= CHANCE_PASSES * traffic->requests))
         report_access(
             findings, FLAW_BANKS, access,
             g_strdup_printf(
@@ -252,6 +268,51 @@ static void examine_line(Findings *findings, size_t block, size_t index)
                "If floats will do, write literals as 0.5f and not 0.5, and declare no double.");
 }
 
+/* A loop that loads a value for each multiply-add, though other work-items need the same values. */
+static void examine_loop(Findings *findings, size_t node)
+{
+    const Replay *replay = findings->sample->replay;
+    const Block *block = &replay->script->blocks[node];
+    double floats = 0;
+    double loads = 0;
+    double shared = 0;
+    double rereads = 0;
+    bool is_scattered = false;
+    SourceLine place = {0};
+    for (size_t i = block->first_event; i < block->end_event; i++) {
+        const Event *event = &replay->script->events[i];
+        const Traffic *traffic = &replay->traffic[i];
+        floats += replay->flows[node].runs * replay->costs.events[i].floats;
+        if (event->kind != EVENT_ACCESS || event->writes || event_is_private(event) ||
+            traffic->requests == 0)
+            continue;
+        loads += traffic->requests;
+        if (event->space != SPACE_GLOBAL || traffic->sectors >= REREAD * traffic->fresh.sectors)
+            rereads += traffic->requests;
+        Coalescing found;
+        request_coalesce(replay->gpu, &traffic->example.request, &found);
+        if (SHARERS * found.addresses <= lanes_count(traffic->example.request.lanes)) {
+            shared += traffic->requests;
+            place = event->place;
+        }
+        is_scattered |= traffic->unit_passes > SHARERS * traffic->requests;
+    }
+    if (block->in_loop && floats > 0 && loads >= floats && shared >= loads / 4 && shared < loads &&
+        rereads >= MOSTLY * loads && !is_scattered)
+        report(
+            findings, (Flaw){FLAW_SHARED_LOADS, .block = node},
+            (Finding){.place = place,
+                      .subject = NO_OBJECT,
+                      .size = estimate_issue_ms(replay->gpu, loads * replay->scale)},
+            sentence(
+                findings,
+                "each work-item loads %s values for each floating-point instruction here, and its "
+                "neighbours load many of the same",
+                about(loads / floats).text),
+            "Let each work-item compute several results, such as four by four, from the values "
+            "that it has loaded.");
+}
+
 static void examine_branch(Findings *findings, size_t node)
 {
     const Replay *replay = findings->sample->replay;
@@ -304,10 +365,21 @@ static void examine_groups(Findings *findings, const Occupancy *occupancy)
     if (occupancy->ratio < LEAST_OCCUPANCY && groups > room)
         report_launch(findings, FLAW_OCCUPANCY, fmax(occupancy->ratio, 1 / gpu->unit_warps),
                       sentence(findings,
-                               "the %s lets a compute unit hold only %.0f%% of its warps, too few "
+                               "the %s let%s a compute unit hold only %.0f%% of its warps, too few "
                                "to hide the waits for memory",
-                               say(findings->language, occupancy->limit), 100 * occupancy->ratio),
-                      "Use less local memory per work-item, or work-groups of 128 to 512.");
+                               say(findings->language, occupancy->limit),
+                               g_str_has_suffix(occupancy->limit, "s") ? "" : "s",
+                               100 * occupancy->ratio),
+                      g_str_equal(occupancy->limit, "registers")
+                          ? "Have each work-item hold fewer values at once."
+                          : "Use less local memory per work-item, or work-groups of 128 to 512.");
+    if (findings->sample->resources.spill_bytes > 0)
+        report_launch(findings, FLAW_SPILLS, 0,
+                      sentence(findings,
+                               "each work-item holds more values than fit in its registers, and "
+                               "spills %s bytes of them to the device's memory",
+                               grouped(findings->sample->resources.spill_bytes).text),
+                      "Give each work-item a smaller tile, or launch smaller work-groups.");
     if (groups < LEAST_OCCUPANCY * room)
         report_launch(findings, FLAW_GRID, groups / room,
                       sentence(findings,
@@ -328,8 +400,9 @@ static void examine_work(Findings *findings, const WarpFigures *warp)
     const Gpu *gpu = replay->gpu;
     const Occupancy *occupancy = &warp->occupancy;
     Path all = workload_all_paths(replay, replay->flows, replay->costs.events);
-    double busy = estimate_path_cycles(gpu, all) / occupancy->warps_per_group /
-                  fmax(estimate_path_cycles(gpu, replay->path_sum), 1);
+    all = (Path){all.steps, all.local_loads, all.barriers, .misses = all.hits + all.misses};
+    double busy = estimate_path_cycles(gpu, all, 0) / occupancy->warps_per_group /
+                  fmax(estimate_path_cycles(gpu, replay->path_sum, 0), 1);
     if (warp->sums.barriers > 0 && busy < LEAST_OCCUPANCY)
         report_launch(findings, FLAW_BARRIERS, busy,
                       sentence(findings,
@@ -344,7 +417,9 @@ static void examine_work(Findings *findings, const WarpFigures *warp)
     double written =
         lanes_of(warp, FIGURE_GLOBAL_STORE, gpu) +
         (lanes_of(warp, FIGURE_LOCAL_ATOMIC, gpu) ? 0 : lanes_of(warp, FIGURE_GLOBAL_ATOMIC, gpu));
-    bool reduces = warp->sums.barriers > 0 && written <= lanes / 2;
+    bool reduces =
+        warp->sums.barriers > 0 &&
+        (written <= lanes / 2 || warp->sums.barriers * gpu->warp_size >= TREE_BARRIERS * lanes);
     if (lanes_of(warp, FIGURE_GLOBAL_LOAD, gpu) <= FEW_LOADS * lanes &&
         warp->mean_item_instructions <= FEW_INSTRUCTIONS &&
         findings->now->groups >= COARSENING * gpu->units * occupancy->groups_per_unit)
@@ -359,7 +434,7 @@ static void examine_work(Findings *findings, const WarpFigures *warp)
 GArray *findings_look(const Sample *sample, const WarpFigures *warp)
 {
     const Replay *replay = sample->replay;
-    g_auto(Scenario) now = scenario_of(sample, &warp->occupancy);
+    g_auto(Scenario) now = scenario_of(sample);
     Findings findings = {sample, signature_language(sample->capture->program->signature), &now,
                          g_array_new(false, false, sizeof(Finding)),
                          estimate_issue_ms(sample->gpu, warp->sums.instructions)};
@@ -372,6 +447,7 @@ GArray *findings_look(const Sample *sample, const WarpFigures *warp)
             else if (replay->script->events[i].kind == EVENT_ACCESS &&
                      replay->traffic[i].requests > 0)
                 examine_access(&findings, node, i);
+        examine_loop(&findings, node);
         examine_branch(&findings, node);
     }
     examine_groups(&findings, &warp->occupancy);

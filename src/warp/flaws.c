@@ -6,15 +6,10 @@
 #define LOCAL_ATOMIC_PASSES 2.0
 #define USUAL_GROUP_SIZE 256.0
 
-static void scale_requests(Traffic *traffic, double factor)
+static void limit_volume(Volume *volume, const Gpu *gpu, double sectors)
 {
-    traffic->requests *= factor;
-    traffic->sectors *= factor;
-    traffic->ideal *= factor;
-    traffic->lines *= factor;
-    traffic->passes *= factor;
-    traffic->conflicts *= factor;
-    traffic->fetched = fmin(traffic->fetched, traffic->sectors);
+    volume->sectors = fmin(volume->sectors, sectors);
+    volume->lines = fmin(volume->lines, volume->sectors * gpu->sector_bytes / gpu->line_bytes);
 }
 
 /* The same bytes, side by side. */
@@ -22,24 +17,30 @@ static void ask_for(Scenario *scenario, Traffic *traffic, double sectors)
 {
     const Gpu *gpu = scenario->sample->gpu;
     traffic->sectors = fmin(traffic->sectors, sectors);
-    traffic->fetched = fmin(traffic->fetched, sectors);
-    traffic->lines = fmin(traffic->lines, sectors * gpu->sector_bytes / gpu->line_bytes);
+    traffic->unit_passes =
+        fmin(traffic->unit_passes, sectors * gpu->sector_bytes / gpu->line_bytes);
+    limit_volume(&traffic->cached, gpu, sectors);
+    limit_volume(&traffic->compulsory, gpu, sectors);
+    traffic->evicted = (Volume){0};
 }
 
 static void coalesce(const Flaw *flaw, Scenario *scenario)
 {
     Traffic *traffic = &scenario->traffic[flaw->event];
     ask_for(scenario, traffic, traffic->ideal);
-    traffic->lines = fmax(traffic->lines, traffic->requests);
+    traffic->unit_passes = fmax(traffic->unit_passes, traffic->requests);
 }
 
 static void stage_in_local_memory(const Flaw *flaw, Scenario *scenario)
 {
     Traffic *traffic = &scenario->traffic[flaw->event];
     Flow *flow = &scenario->flows[flaw->block];
-    scenario->local_passes += scenario->sample->replay->scale * traffic->requests;
-    ask_for(scenario, traffic, traffic->fetched);
-    flow->hits = 0;
+    double words = ceil((double)traffic->example.request.size / scenario->sample->gpu->bank_bytes);
+    scenario->local_passes +=
+        scenario->sample->replay->scale * fmin(words * traffic->requests, traffic->unit_passes);
+    ask_for(scenario, traffic, traffic->fresh.sectors);
+    flow->hits += flow->misses / 2;
+    flow->misses /= 2;
 }
 
 /* Each work-group then visits each sector once. */
@@ -48,8 +49,8 @@ static void combine_in_local_memory(const Flaw *flaw, Scenario *scenario)
     Traffic *traffic = &scenario->traffic[flaw->event];
     scenario->local_passes +=
         LOCAL_ATOMIC_PASSES * scenario->sample->replay->scale * traffic->requests;
-    ask_for(scenario, traffic, traffic->fetched);
-    scenario->turns[flaw->event] = fmin(scenario->turns[flaw->event], scenario->groups);
+    ask_for(scenario, traffic, traffic->fresh.sectors);
+    scenario->turns[flaw->event] *= fmin(traffic->fresh.sectors / traffic->turns, 1);
 }
 
 /* With the store gone, the loads of several trips can be under way at once. */
@@ -62,7 +63,7 @@ static void keep_in_register(const Flaw *flaw, Scenario *scenario)
     for (size_t i = block->first_event; i < block->end_event; i++)
         if (replay->traffic[i].repeats >= store->repeats &&
             traffic_object(&replay->traffic[i]) == traffic_object(store))
-            scale_requests(&scenario->traffic[i], left);
+            traffic_scale(&scenario->traffic[i], left);
     Flow *flow = &scenario->flows[flaw->block];
     flow->hits = fmin(flow->hits, replay->flows[flaw->block].hits / UNROLLING);
     flow->misses = fmin(flow->misses, replay->flows[flaw->block].misses / UNROLLING);
@@ -71,13 +72,14 @@ static void keep_in_register(const Flaw *flaw, Scenario *scenario)
 static void resolve_conflicts(const Flaw *flaw, Scenario *scenario)
 {
     Traffic *traffic = &scenario->traffic[flaw->event];
+    traffic->unit_passes *= 1 - traffic->conflicts / traffic->passes;
     traffic->passes -= traffic->conflicts;
     traffic->conflicts = 0;
 }
 
 static void drop_access(const Flaw *flaw, Scenario *scenario)
 {
-    scale_requests(&scenario->traffic[flaw->event], 0);
+    traffic_scale(&scenario->traffic[flaw->event], 0);
 }
 
 static void use_floats(const Flaw *flaw, Scenario *scenario)
@@ -86,10 +88,32 @@ static void use_floats(const Flaw *flaw, Scenario *scenario)
         cost_in_floats(&scenario->sample->replay->script->events[flaw->event]);
 }
 
+static void stop_spilling(const Flaw *flaw G_GNUC_UNUSED, Scenario *scenario)
+{
+    scenario->spill_factor = 0;
+}
+
+/* A work-item with four by four results needs each value that it loads four times. */
+static void load_once(const Flaw *flaw, Scenario *scenario)
+{
+    const Script *script = scenario->sample->replay->script;
+    const Block *block = &script->blocks[flaw->block];
+    for (size_t i = block->first_event; i < block->end_event; i++) {
+        EventCost *cost = &scenario->costs[i];
+        cost->slots = cost->floats + (cost->slots - cost->floats) / COARSENING;
+        cost->integers /= COARSENING;
+        if (script->events[i].reads && !script->events[i].writes)
+            traffic_scale(&scenario->traffic[i], 1 / COARSENING);
+    }
+    scenario->miss_factor = 1 / COARSENING;
+}
+
 static void fill_lanes(const Flaw *flaw, Scenario *scenario)
 {
     const Replay *replay = scenario->sample->replay;
-    double all = workload_all_paths(replay, replay->flows, replay->costs.events).slots;
+    double all = 0;
+    for (size_t node = 0; node < replay->script->n_blocks; node++)
+        all += replay->flows[node].runs * replay->costs.blocks[node].slots;
     double lost = replay->flows[flaw->block].lost_slots / replay->gpu->warp_size;
     scenario->issue_factor = fmax(scenario->issue_factor - lost / all, 1 / replay->gpu->warp_size);
 }
@@ -105,7 +129,7 @@ static void fill_warps(const Flaw *flaw, Scenario *scenario)
     scenario->resident_groups =
         fmin(scenario->resident_groups, floor(gpu->unit_warps * gpu->warp_size / (size * merged)));
     for (size_t i = 0; i < scenario->sample->replay->script->n_events; i++)
-        scenario->traffic[i].lines *= flaw->share;
+        scenario->traffic[i].unit_passes *= flaw->share;
 }
 
 static void fill_units(const Flaw *flaw, Scenario *scenario)
@@ -146,8 +170,9 @@ static void coarsen(const Flaw *flaw, Scenario *scenario)
         if (loads_globally(scenario, block))
             continue;
         scenario->flows[node].runs *= flaw->share;
+        scenario->flows[node].batches *= flaw->share;
         for (size_t i = block->first_event; i < block->end_event; i++) {
-            scale_requests(&scenario->traffic[i], flaw->share);
+            traffic_scale(&scenario->traffic[i], flaw->share);
             scenario->turns[i] *= flaw->share;
         }
     }
@@ -166,6 +191,8 @@ static const struct {
     [FLAW_PRIVATE] = {"private", drop_access},
     [FLAW_DOUBLES] = {"doubles", use_floats},
     [FLAW_DIVERGENCE] = {"divergence", fill_lanes},
+    [FLAW_SPILLS] = {"private", stop_spilling},
+    [FLAW_SHARED_LOADS] = {"coarsening", load_once},
     [FLAW_GROUP_SIZE] = {"group size", fill_warps},
     [FLAW_OCCUPANCY] = {"occupancy", fill_units},
     [FLAW_GRID] = {"grid", spread_out},

@@ -12,6 +12,8 @@ typedef enum {
     FLAW_PRIVATE,
     FLAW_DOUBLES,
     FLAW_DIVERGENCE,
+    FLAW_SPILLS,
+    FLAW_SHARED_LOADS,
     FLAW_GROUP_SIZE,
     FLAW_OCCUPANCY,
     FLAW_GRID,
@@ -26,7 +28,7 @@ typedef enum {
 typedef struct {
     FlawKind kind;
     size_t event; /* for those up to FLAW_DOUBLES */
-    size_t block; /* for those, and FLAW_DIVERGENCE */
+    size_t block; /* for those, FLAW_DIVERGENCE and FLAW_SHARED_LOADS */
     double share; /* for the rest: of the lanes, the warps or the time that is put to use */
 } Flaw;
 

@@ -25,19 +25,32 @@
     X(unit_groups, "architecture.groups_per_unit", 1, 1e6)                                         \
     X(unit_local_bytes, "architecture.local_bytes_per_unit", 1, 1e12)                              \
     X(reserved_local_bytes, "architecture.reserved_local_bytes", 0, 1e12)                          \
+    X(unit_registers, "architecture.registers_per_unit", 1, 1e9)                                   \
+    X(item_registers, "architecture.registers_per_item", 1, 1e6)                                   \
+    X(unit_cache_bytes, "architecture.unit_cache_bytes", 0, 1e12)                                  \
     X(cache_bytes, "architecture.shared_cache_bytes", 0, 1e15)                                     \
-    X(cache_gb_s, "fitted.shared_cache_gb_s", 1e-3, 1e9)                                           \
     X(launch_us, "fitted.launch_us", 0, 1e6)                                                       \
     X(group_ns, "fitted.group_ns", 0, 1e6)                                                         \
     X(issue_share, "fitted.issue_share", 1e-3, 10)                                                 \
     X(other_cost, "fitted.other_cost", 1e-3, 100)                                                  \
-    X(memory_share, "fitted.memory_share", 1e-3, 10)                                               \
+    X(special_cycles, "fitted.special_cycles", 0, 1e6)                                             \
     X(line_cycles, "fitted.line_cycles", 0, 1e6)                                                   \
     X(pixel_cycles, "fitted.pixel_cycles", 0, 1e6)                                                 \
+    X(cache_gb_s, "fitted.shared_cache_gb_s", 1e-3, 1e9)                                           \
+    X(cache_store_gb_s, "fitted.shared_cache_store_gb_s", 1e-3, 1e9)                               \
+    X(request_ns, "fitted.request_ns", 0, 1e6)                                                     \
+    X(store_request_ns, "fitted.store_request_ns", 0, 1e6)                                         \
+    X(memory_share, "fitted.memory_share", 1e-3, 10)                                               \
+    X(scattered_ns, "fitted.scattered_ns", 0, 1e6)                                                 \
+    X(scattered_store_ns, "fitted.scattered_store_ns", 0, 1e6)                                     \
     X(atomic_ns, "fitted.atomic_ns", 0, 1e6)                                                       \
     X(instruction_cycles, "fitted.instruction_cycles", 0, 1e6)                                     \
+    X(local_cycles, "fitted.local_cycles", 0, 1e6)                                                 \
+    X(barrier_cycles, "fitted.barrier_cycles", 0, 1e6)                                             \
     X(hit_cycles, "fitted.hit_cycles", 0, 1e6)                                                     \
-    X(miss_cycles, "fitted.miss_cycles", 0, 1e6)
+    X(shared_hit_cycles, "fitted.shared_hit_cycles", 0, 1e6)                                       \
+    X(miss_cycles, "fitted.miss_cycles", 0, 1e6)                                                   \
+    X(group_cycles, "fitted.group_cycles", 0, 1e6)
 
 #define GPU_FIELD(field, path, least, most) double field;
 

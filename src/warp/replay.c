@@ -5,21 +5,33 @@
 /* A longer copy is followed this far, and the rest taken to go on alike. */
 #define MAX_COPY_STEPS 256
 
-enum { SEEN_READ = 1, SEEN_WRITTEN = 2, SEEN_BITS = 2 };
+/* Loaded values that a compiler keeps in registers. */
+#define RECENT_LOADS 64
+/* The pixels whose requests `Gpu.pixel_cycles` is for, and those below which none is cheaper. */
+#define WIDEST_PIXEL 16.0
+#define CHEAPEST_PIXEL 5.0
 
 typedef struct {
     Replay *replay;
+    const Capture *capture;
     size_t n_objects;
     uint64_t group_size;
     size_t first_item;
     Tape tapes[MAX_WARP];
     double item_slots[MAX_WARP];
     Path path;
-    bool missed; /* in the current block */
+    double slots;  /* so far */
+    uint32_t time; /* counts the runs of blocks, but a batch of trips as one */
+    size_t last_nodes[2];
+    unsigned trips;                /* of the current batch */
+    bool is_unrolled_whole;        /* the current block */
+    uint64_t recent[RECENT_LOADS]; /* digests of loads in such blocks, since memory last changed */
+    unsigned n_recent;
+    bool reloads; /* the current request */
     bool is_broken;
 } Warp;
 
-Replay *replay_new(const Gpu *gpu, const Capture *capture)
+Replay *replay_new(const Gpu *gpu, const Capture *capture, Company company)
 {
     Replay *replay = g_new0(Replay, 1);
     *replay = (Replay){gpu,
@@ -28,8 +40,9 @@ Replay *replay_new(const Gpu *gpu, const Capture *capture)
                        buffers_new(capture->program, capture->launch),
                        g_new0(Traffic, capture->script->n_events + 1),
                        g_new0(Flow, capture->script->n_blocks),
-                       g_new0(Footprint, capture->program->facts->n_objects),
-                       g_hash_table_new(NULL, NULL)};
+                       g_new0(Footprint, capture->program->facts->n_objects)};
+    replay->locality =
+        locality_new(gpu, capture->script, company, replay->traffic, replay->footprints);
     return replay;
 }
 
@@ -42,53 +55,95 @@ void replay_free(Replay *replay)
     g_free(replay->traffic);
     g_free(replay->flows);
     g_free(replay->footprints);
-    g_hash_table_unref(replay->sectors);
+    locality_free(replay->locality);
     g_free(replay);
 }
 
-static void touch(Warp *warp, const Event *event, uint64_t sector, Traffic *traffic, double weight)
+static size_t first_object(const Request *request)
 {
-    Replay *replay = warp->replay;
-    size_t before =
-        GPOINTER_TO_SIZE(g_hash_table_lookup(replay->sectors, GSIZE_TO_POINTER(sector)));
-    size_t now = event->reads * SEEN_READ | event->writes * SEEN_WRITTEN;
-    size_t fresh = now & ~before;
-    Footprint *footprint = &replay->footprints[address_object(sector)];
-    footprint->touched += !before;
-    footprint->read += (fresh & SEEN_READ) != 0;
-    footprint->written += (fresh & SEEN_WRITTEN) != 0;
-    bool is_new_to_group = before >> SEEN_BITS != replay->groups;
-    traffic->first_uses += fresh != 0;
-    traffic->fetched += weight * is_new_to_group;
-    /* What was written has gone through to the shared cache, and comes back from there. */
-    warp->missed |= event->reads && (is_new_to_group || ((before | now) & SEEN_WRITTEN));
-    size_t after = replay->groups << SEEN_BITS | ((before | now) & (SEEN_READ | SEEN_WRITTEN));
-    if (after != before)
-        g_hash_table_insert(replay->sectors, GSIZE_TO_POINTER(sector), GSIZE_TO_POINTER(after));
+    return address_object(request->addresses[__builtin_ctzll(request->lanes)]);
+}
+
+/* Only a variable has a fixed place, which constant memory needs, and a known alignment. */
+static bool is_variable(const Warp *warp, const Request *request)
+{
+    int arg = warp->capture->program->facts->objects[first_object(request)].arg;
+    return arg < 0 || warp->capture->launch->signature->args[arg].origin == ARG_OF_VARIABLE;
+}
+
+/* A unit's cache looks several lines up at once, and has banks as local memory does. */
+static double passes_through_cache(const Gpu *gpu, const Request *request, const Coalescing *found)
+{
+    double pass_cycles =
+        gpu->units * gpu->clock_mhz / 1000 * gpu->banks * gpu->bank_bytes / gpu->local_gb_s;
+    double passes = found->lines == 1 ? 1 : request_bank(gpu, request, false).passes;
+    return fmax(passes, found->lines * gpu->line_cycles / pass_cycles);
 }
 
 static double send_to_cache(Warp *warp, const Event *event, CostedRequest *costed, Traffic *traffic,
                             double weight)
 {
+    Replay *replay = warp->replay;
     Request located = costed->request;
     FOR_LANES (lane, located.lanes)
-        located.addresses[lane] = buffers_locate(warp->replay->buffers, located.addresses[lane]);
+        located.addresses[lane] = buffers_locate(replay->buffers, located.addresses[lane]);
     Coalescing found;
-    request_coalesce(warp->replay->gpu, &located, &found);
-    if (event->space == SPACE_CONSTANT) {
+    request_coalesce(replay->gpu, &located, &found);
+    bool is_constant = event->space == SPACE_CONSTANT;
+    if (is_constant) {
         traffic->passes += weight * found.addresses;
         traffic->conflicts += weight * (found.addresses - 1);
+    }
+    if (is_constant && is_variable(warp, &costed->request)) {
+        traffic->unit_passes += weight * (found.addresses > 1 ? found.addresses : 0);
         return found.addresses;
     }
+    traffic->home = first_object(&located);
+    if (!warp->reloads) {
+        traffic->unit_passes += weight * passes_through_cache(replay->gpu, &located, &found);
+        locality_add(replay->locality, event - replay->script->events, warp->time, &found, weight);
+    }
+    if (is_constant)
+        return found.addresses;
+    bool is_combined = event->is_combined && found.addresses == 1;
     costed->sectors = found.n_sectors;
     costed->ideal_sectors = found.ideal;
     traffic->sectors += weight * found.n_sectors;
     traffic->ideal += weight * found.ideal;
-    traffic->lines += weight * found.lines;
-    traffic->passes += weight * (event->is_combined && found.addresses == 1 ? 1 : found.crowd);
-    for (unsigned i = 0; i < found.n_sectors; i++)
-        touch(warp, event, found.sectors[i], traffic, weight);
+    traffic->passes += weight * (is_combined ? 1 : found.crowd);
+    traffic->turns += weight * (!event->reads ? found.lines : is_combined ? 1 : found.turns);
     return found.n_sectors - found.ideal + 1;
+}
+
+/* Once a loop is unrolled whole, a compiler sees that it loads what it has loaded before. */
+static bool is_reload(Warp *warp, const Event *event, const Request *request)
+{
+    warp->n_recent = event->writes && !event_is_private(event) ? 0 : warp->n_recent;
+    if (event->writes || event_is_private(event) || !warp->is_unrolled_whole)
+        return false;
+    uint64_t digest = request->lanes;
+    FOR_LANES (lane, request->lanes)
+        digest = digest * 0x9e3779b97f4a7c15 + request->addresses[lane];
+    for (unsigned i = 0; i < warp->n_recent; i++)
+        if (warp->recent[i] == digest)
+            return true;
+    if (warp->n_recent < RECENT_LOADS)
+        warp->recent[warp->n_recent++] = digest;
+    return false;
+}
+
+static double send_to_banks(Warp *warp, const Event *event, CostedRequest *costed, Traffic *traffic,
+                            double weight)
+{
+    const Request *request = &costed->request;
+    Banking banking = request_bank(warp->replay->gpu, request,
+                                   event->reads && event->writes && !event->is_combined);
+    traffic->passes += weight * banking.passes;
+    traffic->conflicts += weight * banking.conflicts;
+    traffic->displaced += weight * banking.displaced;
+    costed->conflicts = banking.conflicts;
+    traffic->unit_passes += warp->reloads ? 0 : weight * banking.passes;
+    return banking.conflicts + 1;
 }
 
 /* A GPU lays the lanes' private arrays out word by word, so that one index is one cache line. */
@@ -106,7 +161,8 @@ static double send_interleaved(const Gpu *gpu, const Request *request, Traffic *
     request_coalesce(gpu, &spread, &found);
     double words = ceil((double)request->size / (double)word);
     traffic->sectors += weight * words * found.n_sectors;
-    traffic->lines += weight * words * found.lines;
+    traffic->unit_passes += weight * words * passes_through_cache(gpu, &spread, &found);
+    volume_add(&traffic->cached, (Volume){found.n_sectors, found.lines}, weight * words);
     return found.lines;
 }
 
@@ -127,15 +183,12 @@ static void issue(Warp *warp, const Event *event, const Request *request, double
         return;
     traffic->requests += weight;
     traffic->lanes += weight * lanes_count(request->lanes);
+    warp->reloads = event->kind == EVENT_ACCESS && is_reload(warp, event, request);
+    traffic->reloads += weight * warp->reloads;
     CostedRequest costed = {*request};
     double cost = 0;
     if (event->space == SPACE_LOCAL) {
-        Banking banking = request_bank(replay->gpu, request, event->reads && event->writes);
-        traffic->passes += weight * banking.passes;
-        traffic->conflicts += weight * banking.conflicts;
-        traffic->displaced += weight * banking.displaced;
-        costed.conflicts = banking.conflicts;
-        cost = banking.conflicts + 1;
+        cost = send_to_banks(warp, event, &costed, traffic, weight);
     } else if (event_is_private(event)) {
         cost = send_interleaved(replay->gpu, request, traffic, weight);
     } else if (event->kind == EVENT_ACCESS) {
@@ -191,7 +244,26 @@ static void replay_pixels(Warp *warp, const Event *event, Lanes lanes)
     Footprint *footprint = &warp->replay->footprints[MIN(image, warp->n_objects - 1)];
     *(event->writes ? &footprint->written : &footprint->read) += lanes_count(lanes);
     issue(warp, event, &(Request){lanes}, 1);
-    warp->missed = true;
+    int arg = warp->capture->program->facts->objects[MIN(image, warp->n_objects - 1)].arg;
+    double bytes = arg < 0 ? WIDEST_PIXEL : (double)launch_element_size(warp->capture->launch, arg);
+    const Gpu *gpu = warp->replay->gpu;
+    Traffic *traffic = &warp->replay->traffic[event - warp->replay->script->events];
+    traffic->home = MIN(image, warp->n_objects - 1);
+    traffic->unit_passes += fmax(bytes, CHEAPEST_PIXEL) / WIDEST_PIXEL;
+    volume_add(&traffic->fresh, (Volume){bytes / gpu->sector_bytes, bytes / gpu->line_bytes},
+               lanes_count(lanes));
+}
+
+/* Whether this run of a block waits for its loads, and does not share the wait of a trip before. */
+static bool starts_batch(Warp *warp, size_t node, const BlockCost *cost)
+{
+    bool repeats = node == warp->last_nodes[0] || node == warp->last_nodes[1];
+    warp->last_nodes[1] = warp->last_nodes[0];
+    warp->last_nodes[0] = node;
+    if (cost->waits + cost->local_waits == 0)
+        return false;
+    warp->trips = repeats ? (warp->trips + 1) % cost->batch : 0;
+    return warp->trips == 0;
 }
 
 static void run_block(Warp *warp, size_t node, Lanes lanes)
@@ -200,6 +272,11 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
     const Block *block = &replay->script->blocks[node];
     Flow *flow = &replay->flows[node];
     BlockCost cost = replay->costs.blocks[node];
+    bool waits = starts_batch(warp, node, &cost);
+    /* A loop that only stores gets on too. */
+    warp->time += waits || (cost.stores && cost.waits == 0);
+    warp->is_unrolled_whole = block->loads.is_unrolled_whole;
+    flow->batches += waits;
     flow->runs++;
     flow->lanes += lanes_count(lanes);
     if (!flow->example || lanes_count(lanes) < lanes_count(flow->example))
@@ -208,19 +285,21 @@ static void run_block(Warp *warp, size_t node, Lanes lanes)
         warp->tapes[lane].at++;
         warp->item_slots[lane] += cost.slots;
     }
-    warp->missed = false;
     for (size_t i = block->first_event; i < block->end_event; i++) {
         const Event *event = &replay->script->events[i];
         if (event->kind == EVENT_ACCESS)
             replay_access(warp, event, lanes);
         if (event->kind == EVENT_IMAGE)
             replay_pixels(warp, event, lanes);
+        warp->n_recent = event->kind == EVENT_BARRIER ? 0 : warp->n_recent;
         FOR_LANES (lane, event->words ? lanes : 0)
             warp->tapes[lane].at += event->words;
     }
-    warp->path.slots += cost.slots;
-    *(warp->missed ? &warp->path.misses : &warp->path.hits) += cost.waits;
-    *(warp->missed ? &flow->misses : &flow->hits) += cost.waits;
+    warp->slots += cost.slots;
+    path_add(
+        &warp->path,
+        (Path){cost.steps, waits * cost.local_waits, cost.barriers, .misses = waits * cost.waits},
+        1);
 }
 
 /* The end of the kernel, too, where the tape is cut. */
@@ -260,9 +339,9 @@ static void run_sides(Warp *warp, size_t from, Lanes lanes)
         size_t node = next_block(warp, __builtin_ctzll(left));
         Lanes side = lanes_going_to(warp, left, node);
         warp->is_broken |= !is_at_end(warp, node) && !block_leads_to(block, node);
-        double before = warp->path.slots;
+        double before = warp->slots;
         run_until(warp, side, block->join);
-        flow->lost_slots += (warp->path.slots - before) * lanes_count(lanes & ~side);
+        flow->lost_slots += (warp->slots - before) * lanes_count(lanes & ~side);
         left &= ~side;
     }
 }
@@ -288,7 +367,7 @@ static void run_until(Warp *warp, Lanes lanes, size_t stop)
 
 static void keep_longer(const Gpu *gpu, Path *kept, Path path)
 {
-    if (estimate_path_cycles(gpu, path) > estimate_path_cycles(gpu, *kept))
+    if (estimate_path_cycles(gpu, path, 0) > estimate_path_cycles(gpu, *kept, 0))
         *kept = path;
 }
 
@@ -299,8 +378,12 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stratum, size_t
     Path slowest = {0};
     replay->groups++;
     for (size_t first = 0; first < n_items; first += width) {
-        Warp warp = {replay, capture->program->facts->n_objects, capture_group_size(capture),
-                     first};
+        Warp warp = {replay,
+                     capture,
+                     capture->program->facts->n_objects,
+                     capture_group_size(capture),
+                     first,
+                     .last_nodes = {SIZE_MAX, SIZE_MAX}};
         size_t present = MIN(width, n_items - first);
         for (size_t lane = 0; lane < present; lane++) {
             warp.tapes[lane] = capture_tape(capture, stratum * warp.group_size + first + lane);
@@ -320,33 +403,26 @@ bool replay_group(Replay *replay, const Capture *capture, size_t stratum, size_t
         replay->items += present;
     }
     keep_longer(replay->gpu, &replay->path_longest, slowest);
-    replay->path_sum.slots += slowest.slots;
-    replay->path_sum.hits += slowest.hits;
-    replay->path_sum.misses += slowest.misses;
+    path_add(&replay->path_sum, slowest, 1);
+    locality_end_group(replay->locality, capture->groups[stratum],
+                       (double)n_items / (double)capture_group_size(capture));
     return true;
 }
 
 static void scale_path(Path *path, double factor)
 {
-    *path = (Path){path->slots * factor, path->hits * factor, path->misses * factor};
+    path_add(path, *path, factor - 1);
 }
 
 static void scale_block(Replay *replay, size_t node, double factor)
 {
     Flow *flow = &replay->flows[node];
-    double *sums[] = {&flow->runs,       &flow->lanes, &flow->splits,
-                      &flow->lost_slots, &flow->hits,  &flow->misses};
+    double *sums[] = {&flow->runs, &flow->batches, &flow->lanes, &flow->splits, &flow->lost_slots};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         *sums[i] *= factor;
     const Block *block = &replay->script->blocks[node];
-    for (Traffic *at = replay->traffic + block->first_event;
-         at < replay->traffic + block->end_event; at++) {
-        double *amounts[] = {&at->requests,  &at->lanes,   &at->sectors, &at->ideal,
-                             &at->lines,     &at->fetched, &at->passes,  &at->conflicts,
-                             &at->displaced, &at->repeats};
-        for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
-            *amounts[i] *= factor;
-    }
+    for (size_t i = block->first_event; i < block->end_event; i++)
+        traffic_scale(&replay->traffic[i], factor);
 }
 
 void replay_calibrate(Replay *replay, double items, const double *runs)

@@ -5,41 +5,18 @@
 #include "trace/capture.h"
 #include "warp/costs.h"
 #include "warp/estimate.h"
-#include "warp/request.h"
-
-/* Sums are over what was replayed; `Replay.scale` brings them to the whole launch. */
-typedef struct {
-    double requests;
-    double lanes;
-    double sectors;
-    double ideal;
-    double lines;
-    double fetched;    /* sectors that the work-group had not touched before */
-    double first_uses; /* sectors that no traced group had touched in this way */
-    double passes;     /* through the banks, or for constant memory and atomics in turns */
-    double conflicts;
-    double displaced;
-    double repeats;          /* requests for the same addresses as the warp's one before */
-    uint64_t last_addresses; /* a digest of that one's */
-    CostedRequest example;   /* the first of the costliest */
-    double example_cost;
-} Traffic;
+#include "warp/locality.h"
 
 typedef struct {
-    double runs;  /* by warps */
-    double lanes; /* active in those runs */
+    double runs;    /* by warps */
+    double lanes;   /* active in those runs */
+    double batches; /* of those runs, the ones that wait for their loads */
     double splits;
     double lost_slots; /* instructions times the lanes that waited because of a split here */
     double hits;       /* as in a Path */
     double misses;
     Lanes example; /* the emptiest run */
 } Flow;
-
-typedef struct {
-    double read; /* different sectors; of an image, all the pixels */
-    double written;
-    double touched;
-} Footprint;
 
 typedef struct {
     const Gpu *gpu;
@@ -49,7 +26,7 @@ typedef struct {
     Traffic *traffic;      /* per event */
     Flow *flows;           /* per block */
     Footprint *footprints; /* per object; a shared buffer's is at its home */
-    GHashTable *sectors;
+    Locality *locality;
     uint64_t groups;
     uint64_t items;
     double scale;
@@ -57,7 +34,7 @@ typedef struct {
     double untraced_share; /* of the instructions: those in blocks that no traced work-item ran */
     double item_slots_mean;
     double item_slots_most;
-    Path path_sum; /* over the work-groups, of each one's slowest warp */
+    Path path_sum; /* over the work-groups, of each one's slowest warp; all loads count as misses */
     Path path_longest;
 } Replay;
 
@@ -68,7 +45,7 @@ static inline size_t traffic_object(const Traffic *traffic)
     return address_object(request->addresses[__builtin_ctzll(request->lanes)]);
 }
 
-Replay *replay_new(const Gpu *gpu, const Capture *capture);
+Replay *replay_new(const Gpu *gpu, const Capture *capture, Company company);
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 

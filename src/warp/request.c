@@ -23,13 +23,16 @@ void request_coalesce(const Gpu *gpu, const Request *request, Coalescing *found)
     uint64_t line_bytes = (uint64_t)gpu->line_bytes;
     uint64_t sorted[MAX_WARP];
     unsigned count = sort_addresses(request, request->lanes, sorted);
-    found->n_sectors = found->lines = found->addresses = found->crowd = 0;
+    found->n_sectors = found->lines = found->addresses = found->crowd = found->turns = 0;
     uint64_t covered = 0;
     uint64_t line_end = 0;
-    for (unsigned i = 0, run = 0; i < count; i++) {
+    for (unsigned i = 0, run = 0, most = 0; i < count; i++) {
         run = i > 0 && sorted[i] == sorted[i - 1] ? run + 1 : 1;
         found->addresses += run == 1;
         found->crowd = MAX(found->crowd, run);
+        most = sorted[i] < covered ? most : 0;
+        found->turns += run > most;
+        most = MAX(most, run);
         while (covered < sorted[i] + request->size &&
                found->n_sectors < G_N_ELEMENTS(found->sectors)) {
             uint64_t sector = MAX(covered, sorted[i] / sector_bytes * sector_bytes);

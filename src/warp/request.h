@@ -34,6 +34,7 @@ typedef struct {
     unsigned lines;
     unsigned addresses; /* different ones */
     unsigned crowd;     /* the most lanes on one address */
+    unsigned turns;     /* the same for each sector, added up */
 } Coalescing;
 
 void request_coalesce(const Gpu *gpu, const Request *request, Coalescing *found);

@@ -1,6 +1,7 @@
 #include "warp/sample.h"
 
 #include "trace/sampling.h"
+#include "warp/footprint.h"
 
 #include <math.h>
 
@@ -16,36 +17,20 @@ static void calibrate(Replay *replay, const Trial *counted)
     replay_calibrate(replay, (double)counted->outcome->items, runs);
 }
 
-/* A sample cannot tell whether other work-groups use the same memory, but no buffer has more to
- * give than its size. */
-static double scaled_bytes(const Sample *sample, size_t id, Use use, double sectors)
+/* Local memory is carved out of a unit's cache, which keeps an eighth at least. */
+static Company company_of(const Sample *sample)
 {
-    double sector = sample->gpu->sector_bytes;
-    double usable = (double)buffers_usable_bytes(sample->replay->buffers, id, use);
-    return sector *
-           fmax(sectors, fmin(round(sectors * sample->replay->scale), ceil(usable / sector)));
+    const Gpu *gpu = sample->gpu;
+    double groups = (double)capture_group_count(sample->capture);
+    double on_unit =
+        CLAMP(ceil(groups / gpu->units), 1, fmax(sample->occupancy.groups_per_unit, 1));
+    return (Company){on_unit, fmin(on_unit * gpu->units, groups),
+                     fmax(gpu->unit_cache_bytes - on_unit * sample->occupancy.local_bytes,
+                          gpu->unit_cache_bytes / 8)};
 }
 
-static void add_footprint(Sample *sample, size_t id)
-{
-    const Launch *launch = sample->capture->launch;
-    const Footprint *footprint = &sample->replay->footprints[id];
-    int arg = sample->capture->program->facts->objects[id].arg;
-    if (arg < 0 || !launch->signature->args[arg].image) {
-        sample->bytes_read += scaled_bytes(sample, id, USE_READ, footprint->read);
-        sample->bytes_written += scaled_bytes(sample, id, USE_WRITE, footprint->written);
-        sample->bytes_touched += scaled_bytes(sample, id, USE_ANY, footprint->touched);
-        return;
-    }
-    /* Coordinates are not traced, so all pixels are taken to differ until none is left. */
-    double pixel = sample->replay->scale * (double)launch_element_size(launch, arg);
-    double all = (double)launch_bytes(launch, arg);
-    sample->bytes_read += fmin(footprint->read * pixel, all);
-    sample->bytes_written += fmin(footprint->written * pixel, all);
-    sample->bytes_touched += fmin((footprint->read + footprint->written) * pixel, all);
-}
-
-Sample *sample_new(const Gpu *gpu, Session *session, const Trial *counted, GError **error)
+Sample *sample_new(const Gpu *gpu, Session *session, const Trial *counted,
+                   const Resources *measured, GError **error)
 {
     g_autoptr(Sample) sample = g_new0(Sample, 1);
     Capture *capture =
@@ -54,14 +39,16 @@ Sample *sample_new(const Gpu *gpu, Session *session, const Trial *counted, GErro
     size_t n_items = capture ? sampling_run(capture, counted, (size_t)gpu->warp_size, error) : 0;
     if (n_items == 0)
         return NULL;
-    sample->replay = replay_new(gpu, capture);
+    sample->resources = measured ? *measured : resources_model(gpu, capture);
+    sample->occupancy = occupancy_of(gpu, capture, &sample->resources);
+    sample->company = company_of(sample);
+    sample->replay = replay_new(gpu, capture, sample->company);
     for (size_t stratum = 0; stratum < capture->n_strata; stratum++)
         if (capture->groups[stratum] != NO_GROUP &&
             !replay_group(sample->replay, capture, stratum, n_items, error))
             return NULL;
     calibrate(sample->replay, counted);
-    for (size_t id = 0; id < capture->program->facts->n_objects; id++)
-        add_footprint(sample, id);
+    footprint_extrapolate(sample);
     return g_steal_pointer(&sample);
 }
 
@@ -71,5 +58,6 @@ void sample_free(Sample *sample)
         return;
     replay_free(sample->replay);
     capture_free(sample->capture);
+    g_free(sample->busy_bytes);
     g_free(sample);
 }

@@ -9,11 +9,11 @@
 #define LEAST_SAVING 0.05
 /* Nearly every small kernel would gain a little from a new shape of its launch. */
 #define LEAST_SAVING_BY_SHAPE 0.25
+#define COARSENING_URGENCY 0.3
 
 typedef struct {
     GArray *findings;
     const Sample *sample;
-    const Occupancy *occupancy;
 } Scales;
 
 static Finding *finding_at(const Scales *scales, size_t index)
@@ -23,7 +23,8 @@ static Finding *finding_at(const Scales *scales, size_t index)
 
 static bool is_about_shape(const Finding *finding)
 {
-    return finding->kind == FLAW_GRID || finding->kind == FLAW_COARSENING;
+    return finding->kind == FLAW_GRID || finding->kind == FLAW_COARSENING ||
+           finding->kind == FLAW_SHARED_LOADS;
 }
 
 static void mend(const Finding *finding, Scenario *scenario)
@@ -36,7 +37,7 @@ typedef enum { MEND_NONE = 0, MEND_ITSELF = 1, MEND_OTHERS = 2 } Mending;
 
 static Estimate estimate_with(const Scales *scales, const Finding *finding, unsigned mending)
 {
-    g_auto(Scenario) scenario = scenario_of(scales->sample, scales->occupancy);
+    g_auto(Scenario) scenario = scenario_of(scales->sample);
     for (size_t i = 0; i < scales->findings->len; i++) {
         const Finding *other = finding_at(scales, i);
         if (other == finding ? mending & MEND_ITSELF
@@ -57,7 +58,8 @@ static double throughput_ms(const Estimate *estimate)
 
 static bool is_too_small_to_tell(const Scales *scales, const Estimate *now)
 {
-    return now->workload.groups < scales->sample->gpu->units * scales->occupancy->groups_per_unit ||
+    return now->workload.groups <
+               scales->sample->gpu->units * scales->sample->occupancy.groups_per_unit ||
            now->busy_ms[now->longest] < now->launch_ms;
 }
 
@@ -90,19 +92,26 @@ static int larger_size_first(const void *a, const void *b)
     return descending(((const Finding *)a)->size, ((const Finding *)b)->size);
 }
 
+/* Coarsening rewrites the whole kernel, and would hide a flaw that a small edit mends. */
+static double urgency_of(const Finding *finding)
+{
+    bool coarsens = finding->kind == FLAW_COARSENING || finding->kind == FLAW_SHARED_LOADS;
+    return finding->saving_ms * (coarsens ? COARSENING_URGENCY : 1);
+}
+
 static int larger_saving_first(const void *first, const void *second)
 {
     const Finding *a = first;
     const Finding *b = second;
-    int order = descending(a->saving_ms, b->saving_ms);
+    int order = descending(urgency_of(a), urgency_of(b));
     return order ? order : descending(a->promise_ms, b->promise_ms);
 }
 
-GArray *savings_rank(GArray *findings, const Sample *sample, const Occupancy *occupancy)
+GArray *savings_rank(GArray *findings, const Sample *sample)
 {
     g_array_sort(findings, larger_size_first);
     g_array_set_size(findings, MIN(findings->len, MOST_WEIGHED));
-    Scales scales = {findings, sample, occupancy};
+    Scales scales = {findings, sample};
     Estimate now = estimate_with(&scales, NULL, MEND_NONE);
     bool is_notable[MOST_WEIGHED] = {0};
     for (size_t i = 0; i < findings->len; i++)

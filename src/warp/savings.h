@@ -3,4 +3,4 @@
 #include "warp/findings.h"
 
 /* Leaves the few that are worth a reader's time, the largest saving first. */
-GArray *savings_rank(GArray *findings, const Sample *sample, const Occupancy *occupancy);
+GArray *savings_rank(GArray *findings, const Sample *sample);

@@ -102,23 +102,6 @@ static WarpSums sum_launch(const Replay *replay)
     return sums;
 }
 
-static Occupancy find_occupancy(const Sample *sample)
-{
-    const Gpu *gpu = sample->gpu;
-    double warps = ceil((double)capture_group_size(sample->capture) / gpu->warp_size);
-    const Launch *launch = sample->capture->launch;
-    double local = (double)sample->capture->program->declared_bytes[SPACE_LOCAL];
-    for (size_t i = 0; i < launch->signature->n_args; i++)
-        local += launch->signature->args[i].kind == ARG_LOCAL ? (double)launch_bytes(launch, i) : 0;
-    double by_size = fmin(floor(gpu->unit_warps / warps), gpu->unit_groups);
-    double by_memory = floor(gpu->unit_local_bytes / fmax(local + gpu->reserved_local_bytes, 1));
-    double groups = fmin(by_size, by_memory);
-    Occupancy occupancy = {groups * warps / gpu->unit_warps, groups, warps, local};
-    if (groups * warps < gpu->unit_warps)
-        occupancy.limit = by_memory < by_size ? "local memory" : "group size";
-    return occupancy;
-}
-
 WarpFigures summary_of_launch(const Sample *sample, const Counts *counts)
 {
     const Replay *replay = sample->replay;
@@ -135,7 +118,7 @@ WarpFigures summary_of_launch(const Sample *sample, const Counts *counts)
         .imbalance = replay->item_slots_most / fmax(replay->item_slots_mean, 1e-9),
         .footprint_bytes = sample->bytes_touched,
         .reuse = counts_global_bytes(counts) / fmax(sample->bytes_touched, 1),
-        .occupancy = find_occupancy(sample),
+        .occupancy = sample->occupancy,
     };
 }
 

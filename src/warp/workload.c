@@ -2,50 +2,56 @@
 
 #include <math.h>
 
-/* Returns its sectors in the shared cache: stores go through to that, and so do loads of what the
- * group has not seen. */
-static double add_traffic(const Event *event, const Traffic *traffic, double scale,
-                          Workload *workload)
+/* Writes to neighbouring lines queue together, over about so many bytes. */
+#define QUEUE_BYTES 300.0
+/* A store's turn, against an atomic's. A unit gathers the stores to this many queues into one. */
+#define STORE_TURN 0.2
+#define STORE_QUEUES 13.0
+/* Passes through the banks for a warp's wait at a barrier. */
+#define BARRIER_PASSES 1.0
+/* Data from a transfer or an earlier launch is in the shared cache if it takes up to this share of
+ * it, and is gone at three times that. */
+#define WARM_SHARE 0.5
+#define NOTABLY_UNTRACED 0.05
+
+/* `cold` is the share of the footprint that the shared cache lacks at the start. */
+static void add_traffic(const Event *event, const Traffic *traffic, double scale, double cold,
+                        Workload *workload)
 {
-    if (event->kind == EVENT_IMAGE)
-        workload->pixels += scale * traffic->requests;
-    else if (event->space == SPACE_LOCAL)
-        workload->local_passes += scale * traffic->passes;
-    else if (event->space == SPACE_CONSTANT)
-        workload->cache_lines += scale * traffic->conflicts;
-    workload->cache_lines += scale * traffic->lines;
-    return scale *
-           (event->writes && !event_is_private(event) ? traffic->sectors : traffic->fetched);
+    double *passes = event->kind == EVENT_IMAGE    ? &workload->pixels
+                     : event->space == SPACE_LOCAL ? &workload->local_passes
+                                                   : &workload->cache_passes;
+    *passes += scale * traffic->unit_passes;
+    if (event_is_private(event) && !event->writes)
+        return;
+    Volume *memory = event->writes ? &workload->memory_stores : &workload->memory_loads;
+    volume_add(event->writes ? &workload->cache_stores : &workload->cache_loads, traffic->cached,
+               scale);
+    volume_add(memory, traffic->compulsory, scale * cold);
+    volume_add(memory, traffic->evicted, scale);
 }
 
 double workload_event_ms(const Sample *sample, size_t event)
 {
     const Replay *replay = sample->replay;
-    double sector_bytes = sample->gpu->sector_bytes;
     Workload access = {0};
-    access.cache_bytes =
-        sector_bytes * add_traffic(&replay->script->events[event], &replay->traffic[event],
-                                   replay->scale, &access);
-    access.memory_bytes =
-        fmin(replay->scale * replay->traffic[event].fetched * sector_bytes, sample->bytes_touched);
+    add_traffic(&replay->script->events[event], &replay->traffic[event], replay->scale, 1, &access);
     return estimate_access_ms(sample->gpu, &access);
 }
 
-/* Atomics on one sector take turns, whichever warp they come from. */
-static double turns_on_one_sector(const Replay *replay, size_t index)
+/* Writes to one place take turns, whichever warp they come from. */
+static double turns_in_one_queue(const Sample *sample, size_t index)
 {
-    const Event *event = &replay->script->events[index];
-    const Traffic *traffic = &replay->traffic[index];
-    if (!event->reads || !event->writes || traffic->sectors <= 0 || event_is_private(event))
+    const Event *event = &sample->replay->script->events[index];
+    const Traffic *traffic = &sample->replay->traffic[index];
+    if (!event->writes || traffic->turns <= 0)
         return 0;
-    /* Where the traced groups share their sectors, the others will too. */
-    bool is_shared = traffic->fetched >= 2 * traffic->first_uses;
-    double sectors = traffic->first_uses * (is_shared ? 1 : replay->scale);
-    return replay->scale * (traffic->sectors - traffic->requests + traffic->passes) /
-           fmax(sectors, 1);
+    double queues = sample->busy_bytes[traffic->home] / QUEUE_BYTES;
+    return sample->replay->scale * traffic->turns *
+           (event->reads ? 1 / fmax(queues, 1) : STORE_TURN / fmax(queues / STORE_QUEUES, 1));
 }
 
-Scenario scenario_of(const Sample *sample, const Occupancy *occupancy)
+Scenario scenario_of(const Sample *sample)
 {
     const Replay *replay = sample->replay;
     const Script *script = replay->script;
@@ -55,15 +61,14 @@ Scenario scenario_of(const Sample *sample, const Occupancy *occupancy)
                          g_new(double, script->n_events + 1),
                          g_memdup2(replay->flows, script->n_blocks * sizeof(Flow)),
                          (double)capture_group_count(sample->capture),
-                         fmax(occupancy->groups_per_unit, 1),
+                         fmax(sample->occupancy.groups_per_unit, 1),
+                         (double)capture_group_size(sample->capture) * sample->company.on_unit,
                          .issue_factor = 1,
                          .path_factor = 1,
+                         .spill_factor = 1,
                          .miss_factor = 1};
-    scenario.resident_items =
-        (double)capture_group_size(sample->capture) *
-        fmin(scenario.resident_groups, ceil(scenario.groups / sample->gpu->units));
     for (size_t i = 0; i < script->n_events; i++)
-        scenario.turns[i] = turns_on_one_sector(replay, i);
+        scenario.turns[i] = turns_in_one_queue(sample, i);
     return scenario;
 }
 
@@ -75,80 +80,95 @@ void scenario_clear(Scenario *scenario)
     g_free(scenario->flows);
 }
 
+static double cold_share(const Scenario *scenario)
+{
+    const Sample *sample = scenario->sample;
+    double now = 0;
+    double before = 0;
+    for (size_t i = 0; i < sample->replay->script->n_events; i++) {
+        now += scenario->traffic[i].compulsory.sectors;
+        before += sample->replay->traffic[i].compulsory.sectors;
+    }
+    double filled =
+        sample->bytes_touched * now / fmax(before, 1e-9) / fmax(sample->gpu->cache_bytes, 1);
+    return CLAMP((filled - WARM_SHARE) / (2 * WARM_SHARE), 0, 1);
+}
+
 static void add_events(const Scenario *scenario, Workload *workload)
 {
     const Replay *replay = scenario->sample->replay;
+    double cold = cold_share(scenario);
     double instructions = 0;
-    double cache_sectors = 0;
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
         const Block *block = &replay->script->blocks[node];
         double runs = replay->scale * scenario->flows[node].runs * scenario->issue_factor;
+        workload->local_passes += BARRIER_PASSES * runs * replay->costs.blocks[node].barriers;
         for (size_t i = block->first_event; i < block->end_event; i++) {
-            instructions += runs * scenario->costs[i].slots;
+            instructions += runs * scenario->costs[i].slots -
+                            replay->scale * scenario->traffic[i].reloads * scenario->issue_factor;
             workload->floats += runs * scenario->costs[i].floats;
+            workload->integers += runs * scenario->costs[i].integers;
             workload->doubles += runs * scenario->costs[i].doubles;
-            workload->atomic_turns = fmax(workload->atomic_turns, scenario->turns[i]);
-            cache_sectors += add_traffic(&replay->script->events[i], &scenario->traffic[i],
-                                         replay->scale, workload);
+            workload->specials += runs * scenario->costs[i].specials;
+            workload->turns = fmax(workload->turns, scenario->turns[i]);
+            add_traffic(&replay->script->events[i], &scenario->traffic[i], replay->scale, cold,
+                        workload);
         }
     }
-    workload->others = instructions - workload->floats;
-    workload->cache_bytes = cache_sectors * replay->gpu->sector_bytes;
+    workload->others = fmax(instructions - workload->floats, 0);
 }
 
-static double global_sectors(const Script *script, const Traffic *traffic)
-{
-    double sectors = 0;
-    for (size_t i = 0; i < script->n_events; i++)
-        sectors += script->events[i].space == SPACE_GLOBAL ? traffic[i].sectors : 0;
-    return sectors;
-}
-
-/* What fits is in the shared cache already, from the transfer or the launch before. After an edit,
- * no more can move than is still asked for. */
-static void add_footprint(const Scenario *scenario, Workload *workload)
+/* Of the requests for spilled values, half are stores. */
+static double spill_requests(const Scenario *scenario)
 {
     const Sample *sample = scenario->sample;
     const Replay *replay = sample->replay;
-    double to_bytes = replay->scale * sample->gpu->sector_bytes;
-    double moved = sample->bytes_read + sample->bytes_written;
-    double unused = fmax(to_bytes * global_sectors(replay->script, replay->traffic) - moved, 0);
-    double spared = to_bytes * (global_sectors(replay->script, replay->traffic) -
-                                global_sectors(replay->script, scenario->traffic));
-    double share = moved > 0 ? 1 - CLAMP(spared - unused, 0, moved) / moved : 1;
-    if (share * sample->bytes_touched > sample->gpu->cache_bytes / 2)
-        workload->memory_bytes = share * moved;
+    double requests = 0;
+    for (size_t node = 0; sample->resources.spill_bytes > 0 && node < replay->script->n_blocks;
+         node++)
+        requests += scenario->flows[node].runs * replay->costs.blocks[node].slots *
+                    resources_spilled_share(&sample->resources, replay->script,
+                                            &replay->script->blocks[node]);
+    return requests * replay->scale * scenario->spill_factor;
 }
 
-/* Each cache holds what it can of the resident work-items' private arrays, and passes on the rest
- * of their accesses. */
-static void add_private_arrays(const Scenario *scenario, Workload *workload)
+/* Each cache holds what it can of the resident work-items' private arrays and spills, and passes on
+ * the rest of their accesses. Stores always reach the shared cache. */
+static void add_private_memory(const Scenario *scenario, Workload *workload)
 {
-    const Gpu *gpu = scenario->sample->gpu;
-    const Replay *replay = scenario->sample->replay;
-    const Program *program = scenario->sample->capture->program;
+    const Sample *sample = scenario->sample;
+    const Gpu *gpu = sample->gpu;
+    const Replay *replay = sample->replay;
+    const Program *program = sample->capture->program;
+    double spills = spill_requests(scenario);
+    double row_bytes = gpu->warp_size * gpu->bank_bytes;
+    Volume loads = volume_scaled(
+        (Volume){row_bytes / gpu->sector_bytes, row_bytes / gpu->line_bytes}, spills / 2);
+    Volume stores = loads;
+    workload->others += spills;
+    workload->cache_passes += spills;
+    volume_add(&workload->cache_stores, stores, 1);
+    double item_bytes = sample->resources.spill_bytes * scenario->spill_factor;
     g_autofree bool *is_counted = g_new0(bool, program->facts->n_objects + 1);
-    double asked_bytes = 0;
-    double held_bytes = 0;
     for (size_t i = 0; i < replay->script->n_events; i++) {
         const Traffic *traffic = &scenario->traffic[i];
         if (!event_is_private(&replay->script->events[i]) || traffic->sectors <= 0)
             continue;
-        asked_bytes += replay->scale * traffic->sectors * gpu->sector_bytes;
+        volume_add(replay->script->events[i].writes ? &stores : &loads, traffic->cached,
+                   replay->scale);
         size_t object = traffic_object(traffic);
         if (!is_counted[object])
-            held_bytes +=
-                scenario->resident_items *
-                (double)program_object_extent(program, scenario->sample->capture->launch, object);
+            item_bytes += (double)program_object_extent(program, sample->capture->launch, object);
         is_counted[object] = true;
     }
-    if (held_bytes == 0)
+    if (item_bytes == 0)
         return;
-    double passed_on = fmax(1 - gpu->unit_local_bytes / held_bytes, 0);
-    double busy_units = fmin(gpu->units, scenario->groups);
-    workload->cache_bytes += asked_bytes * passed_on;
-    workload->memory_bytes +=
-        asked_bytes * fmin(passed_on, fmax(1 - gpu->cache_bytes / 2 / held_bytes / busy_units, 0));
+    double held_bytes = scenario->resident_items * item_bytes;
+    double passed_on = fmax(1 - sample->company.unit_cache_bytes / held_bytes, 0);
+    double lost = fmax(1 - gpu->cache_bytes / held_bytes / fmin(gpu->units, scenario->groups), 0);
+    volume_add(&workload->cache_loads, loads, passed_on);
+    volume_add(&workload->memory_loads, loads, fmin(passed_on, lost));
+    volume_add(&workload->memory_stores, stores, lost);
 }
 
 Path workload_all_paths(const Replay *replay, const Flow *flows, const EventCost *costs)
@@ -156,8 +176,11 @@ Path workload_all_paths(const Replay *replay, const Flow *flows, const EventCost
     Path all = {0};
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
         const Block *block = &replay->script->blocks[node];
+        const BlockCost *cost = &replay->costs.blocks[node];
         for (size_t i = block->first_event; i < block->end_event; i++)
-            all.slots += flows[node].runs * costs[i].slots;
+            all.steps += flows[node].runs * cost_steps(&costs[i]);
+        all.local_loads += flows[node].batches * cost->local_waits;
+        all.barriers += flows[node].runs * cost->barriers;
         all.hits += flows[node].hits;
         all.misses += flows[node].misses;
     }
@@ -166,7 +189,7 @@ Path workload_all_paths(const Replay *replay, const Flow *flows, const EventCost
 
 static double ratio_of(double part, double whole)
 {
-    return whole > 0 ? part / whole : 1;
+    return whole > 0 ? part / whole : 0;
 }
 
 /* A warp runs one instruction after another, however idle the GPU is, and only so many fit. An edit
@@ -175,27 +198,35 @@ static void add_path(const Scenario *scenario, Workload *workload)
 {
     const Replay *replay = scenario->sample->replay;
     const Gpu *gpu = replay->gpu;
-    double rounds = workload->groups / (gpu->units * scenario->resident_groups);
-    double mean_cycles = estimate_path_cycles(gpu, replay->path_sum) / (double)replay->groups;
-    bool is_one = rounds * mean_cycles < estimate_path_cycles(gpu, replay->path_longest);
-    Path path = is_one ? replay->path_longest : replay->path_sum;
+    double rounds = ceil(workload->groups / (gpu->units * scenario->resident_groups) - 1e-9);
+    Path mean = {0};
+    path_add(&mean, replay->path_sum, 1 / (double)replay->groups);
+    bool is_one = rounds * estimate_path_cycles(gpu, mean, 0) <
+                  estimate_path_cycles(gpu, replay->path_longest, 0);
+    Path path = is_one ? replay->path_longest : mean;
     Path before = workload_all_paths(replay, replay->flows, replay->costs.events);
     Path after = workload_all_paths(replay, scenario->flows, scenario->costs);
-    double factor = scenario->path_factor;
+    double loads = ratio_of(path.misses, before.hits + before.misses);
+    Path edited = {path.steps * ratio_of(after.steps, before.steps) * scenario->issue_factor,
+                   path.local_loads * ratio_of(after.local_loads, before.local_loads),
+                   path.barriers * ratio_of(after.barriers, before.barriers), loads * after.hits,
+                   loads * after.misses * scenario->miss_factor};
+    path_add(&workload->path, edited, scenario->path_factor);
     workload->is_slowest_warp = is_one;
-    workload->path = (Path){
-        factor * path.slots * ratio_of(after.slots, before.slots) * scenario->issue_factor,
-        factor * path.hits * ratio_of(after.hits, before.hits),
-        factor * path.misses * ratio_of(after.misses, before.misses) * scenario->miss_factor};
-    workload->path_repeats = is_one ? 1 : rounds / (double)replay->groups;
+    workload->path_repeats = is_one ? 1 : rounds;
+    /* One lane that goes to memory holds up its warp. */
+    workload->far_share =
+        fmin(2 * ratio_of(workload->memory_loads.lines, workload->cache_loads.lines), 1);
 }
 
 Workload workload_of(const Scenario *scenario)
 {
+    const Sample *sample = scenario->sample;
     Workload workload = {.groups = scenario->groups, .local_passes = scenario->local_passes};
     add_events(scenario, &workload);
-    add_footprint(scenario, &workload);
-    add_private_arrays(scenario, &workload);
+    add_private_memory(scenario, &workload);
     add_path(scenario, &workload);
+    workload.is_doubtful =
+        sample->replay->untraced_share > NOTABLY_UNTRACED || sample->capture->program->facts->polls;
     return workload;
 }

@@ -9,7 +9,7 @@ typedef struct {
     const Sample *sample;
     Traffic *traffic; /* per event, like the next two */
     EventCost *costs;
-    double *turns; /* of atomics on one sector, in the whole launch */
+    double *turns; /* of atomics or stores where they crowd most, in the whole launch */
     Flow *flows;   /* per block */
     double groups;
     double resident_groups; /* on one unit at a time */
@@ -17,10 +17,11 @@ typedef struct {
     double local_passes; /* that an edit has added */
     double issue_factor; /* on all instructions */
     double path_factor;  /* on what one warp does */
-    double miss_factor;  /* on its waits for memory alone */
+    double spill_factor;
+    double miss_factor; /* on its waits for memory alone */
 } Scenario;
 
-Scenario scenario_of(const Sample *sample, const Occupancy *occupancy);
+Scenario scenario_of(const Sample *sample);
 void scenario_clear(Scenario *scenario);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scenario, scenario_clear)
 
