@@ -375,7 +375,7 @@ LoadChain gpu_code_load_chain(const Kernel *kernel, LLVMBasicBlockRef block)
     chain.local_depth =
         chain_depth(kernel, block, SPACE_LOCAL, chain.depth ? &(bool){false} : &stores);
     PlainLoop loop = plain_loop_of(block);
-    chain.overlap = !stores && loop.is_unrolled && !chases(&loop);
+    chain.batch = !stores && loop.unrolled_trips && !chases(&loop) ? loop.unrolled_trips : 1;
     chain.is_unrolled_whole = loop.is_unrolled_whole;
     return chain;
 }

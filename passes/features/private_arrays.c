@@ -1,5 +1,8 @@
 #include "features/private_arrays.h"
 
+/* A compiler keeps so small an array in registers, and selects among them. */
+#define SELECTED_BYTES 16
+
 static LLVMValueRef condition_ending(LLVMBasicBlockRef block)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
@@ -65,7 +68,8 @@ GHashTable *private_arrays_in_memory(const Kernel *kernel)
     if (is_unoptimised(kernel))
         return found;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
-        if (!LLVMIsAAllocaInst(instruction))
+        if (!LLVMIsAAllocaInst(instruction) ||
+            LLVMABISizeOfType(kernel->layout, LLVMGetAllocatedType(instruction)) <= SELECTED_BYTES)
             continue;
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         g_autoptr(GPtrArray) pointers = g_ptr_array_new();

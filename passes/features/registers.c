@@ -3,6 +3,7 @@
 #include "analysis/uniform.h"
 
 #define WORD_BYTES 4
+#define FOLDED_DEPTH 4
 
 typedef struct {
     const Cfg *cfg;
@@ -17,19 +18,25 @@ static size_t number_of(const Liveness *liveness, LLVMValueRef value)
     return GPOINTER_TO_SIZE(g_hash_table_lookup(liveness->numbers, value));
 }
 
-/* Conditions have registers of their own, and what is the same in all lanes needs none per lane.
- * Casts and addresses at a constant distance are mostly folded into their uses, so they count for
- * one word, as does an address in local memory. */
+/* A constant distance becomes part of the instruction that uses the address. */
+static bool is_folded(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMIsAInstruction(value) ? ir_opcode(value) : 0;
+    return opcode == LLVMSExt || opcode == LLVMZExt ||
+           ((opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMOr) &&
+            LLVMIsAConstantInt(LLVMGetOperand(value, LLVMGetNumOperands(value) - 1))) ||
+           (opcode == LLVMGetElementPtr && ir_space(value) != SPACE_GLOBAL);
+}
+
+/* Conditions have registers of their own, and what is the same in all lanes needs none per lane. */
 static unsigned words_of(const Kernel *kernel, const Variation *varying, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (!LLVMGetFirstUse(value) || !LLVMTypeIsSized(type) || !variation_has(varying, value) ||
-        LLVMSizeOfTypeInBits(kernel->layout, type) == 1)
+    if (is_folded(value) || !LLVMGetFirstUse(value) || !LLVMTypeIsSized(type) ||
+        !variation_has(varying, value) || LLVMSizeOfTypeInBits(kernel->layout, type) == 1)
         return 0;
     if (ir_is_pointer(value) && ir_space(value) != SPACE_GLOBAL)
         return ir_space(value) != SPACE_PRIVATE;
-    if (LLVMIsASExtInst(value) || LLVMIsAZExtInst(value))
-        return ir_lanes(type);
     return (LLVMStoreSizeOfType(kernel->layout, type) + WORD_BYTES - 1) / WORD_BYTES;
 }
 
@@ -56,6 +63,15 @@ static int set_live(const Liveness *liveness, Bits *live, LLVMValueRef value, bo
     return (is_live ? 1 : -1) * (int)g_array_index(liveness->sizes, unsigned, number);
 }
 
+/* In place of a folded value, what it is made of stays live. */
+static int use(const Liveness *liveness, Bits *live, LLVMValueRef value, int depth)
+{
+    int words = set_live(liveness, live, value, true);
+    for (int i = 0; depth > 0 && is_folded(value) && i < LLVMGetNumOperands(value); i++)
+        words += use(liveness, live, LLVMGetOperand(value, i), depth - 1);
+    return words;
+}
+
 static int find_live_out(const Liveness *liveness, size_t node, Bits *live)
 {
     const Node *own = &liveness->cfg->nodes[node];
@@ -67,7 +83,7 @@ static int find_live_out(const Liveness *liveness, size_t node, Bits *live)
         FOR_INSTRUCTIONS (phi, liveness->cfg->nodes[next].block)
             for (unsigned k = 0; LLVMIsAPHINode(phi) && k < LLVMCountIncoming(phi); k++)
                 if (LLVMGetIncomingBlock(phi, k) == own->block)
-                    set_live(liveness, live, LLVMGetIncomingValue(phi, k), true);
+                    use(liveness, live, LLVMGetIncomingValue(phi, k), FOLDED_DEPTH);
     }
     int words = 0;
     for (size_t i = 0; i < liveness->set_words; i++)
@@ -86,7 +102,7 @@ static bool walk_block(const Liveness *liveness, size_t node, unsigned *most)
         *most = MAX(*most, (unsigned)words);
         words += set_live(liveness, live, at, false);
         for (int i = 0; !LLVMIsAPHINode(at) && i < LLVMGetNumOperands(at); i++)
-            words += set_live(liveness, live, LLVMGetOperand(at, i), true);
+            words += use(liveness, live, LLVMGetOperand(at, i), FOLDED_DEPTH);
     }
     return bits_merge(liveness->live_in + node * liveness->set_words, live, liveness->set_words);
 }

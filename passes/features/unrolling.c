@@ -3,6 +3,7 @@
 #include "ir/builtins.h"
 
 /* Instructions in one trip, and in all trips of a loop that is unrolled whole. */
+#define TINY_UP_TO 14
 #define UNROLLED_UP_TO 48
 #define WHOLE_UP_TO 1200
 #define MOST_WHOLE_TRIPS 64
@@ -94,7 +95,10 @@ PlainLoop plain_loop_of(LLVMBasicBlockRef block)
         size_t length = length_of(&loop);
         loop.is_unrolled_whole =
             trips >= 0 && trips <= MOST_WHOLE_TRIPS && trips * (double)length <= WHOLE_UP_TO;
-        loop.is_unrolled = loop.is_unrolled_whole || length <= UNROLLED_UP_TO;
+        loop.unrolled_trips = loop.is_unrolled_whole     ? 16
+                              : length <= TINY_UP_TO     ? 8
+                              : length <= UNROLLED_UP_TO ? 4
+                                                         : 0;
     }
     return loop;
 }
@@ -119,5 +123,5 @@ static bool keeps_books(const PlainLoop *loop, LLVMValueRef value, int depth)
 
 bool plain_loop_keeps_books(const PlainLoop *loop, LLVMValueRef instruction)
 {
-    return loop->is_unrolled && keeps_books(loop, instruction, BOOKKEEPING_DEPTH);
+    return loop->unrolled_trips && keeps_books(loop, instruction, BOOKKEEPING_DEPTH);
 }

@@ -5,8 +5,9 @@
 /* A loop without branches inside: one block, or a test and a body. */
 typedef struct {
     LLVMBasicBlockRef blocks[2]; /* the same twice for one; NULL for no such loop */
-    bool is_unrolled;            /* it is short, and its trips are known at its start */
-    bool is_unrolled_whole;      /* they are few, and known when compiling */
+    unsigned
+        unrolled_trips; /* that are scheduled together; 0 unless its trips are known at its start */
+    bool is_unrolled_whole; /* they are few, and known when compiling */
 } PlainLoop;
 
 PlainLoop plain_loop_of(LLVMBasicBlockRef block);

@@ -11,7 +11,7 @@ static const Codec operation_codec = {
 
 static const Codec load_chain_codec = {
     MEMBERS(LoadChain, MEMBER(LoadChain, depth), MEMBER(LoadChain, local_depth),
-            MEMBER(LoadChain, overlap), MEMBER(LoadChain, is_unrolled_whole))};
+            MEMBER(LoadChain, batch), MEMBER(LoadChain, is_unrolled_whole))};
 
 static const Codec event_codec = {MEMBERS(
     Event, MEMBER(Event, kind), MEMBER_AS(Event, place, source_line_codec), MEMBER(Event, words),

@@ -79,7 +79,7 @@ typedef struct {
 typedef struct {
     unsigned depth; /* in global memory */
     unsigned local_depth;
-    bool overlap; /* with those of the next trips, once the loop is unrolled */
+    unsigned batch; /* trips whose loads start together, once the loop is unrolled; at least 1 */
     bool is_unrolled_whole;
 } LoadChain;
 

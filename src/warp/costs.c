@@ -7,13 +7,13 @@ typedef struct {
 } Cost;
 
 #define LONGER_IN_DOUBLE 1.75
-/* Trips whose loads a compiler starts together, of a loop that it unrolls whole. */
-#define WHOLE_BATCH 16
 /* Of a warp's instructions, those that need the result of the one before; and the further steps for
  * which some results take longer. */
 #define DEPENDENT_SHARE 0.6
 #define DOUBLE_STEPS 1.2
 #define SPECIAL_STEPS 4.0
+/* A compiler joins some integer instructions, and gives products to the floating-point unit. */
+#define INTEGER_SHARE 0.75
 #define LONGER_IN_64_BITS 2.0
 
 /* Instructions per lane. */
@@ -73,7 +73,7 @@ static void add_operation(EventCost *sum, const GpuOperation *operation)
         slots = cost.double_slots ? cost.double_slots : cost.slots * LONGER_IN_DOUBLE;
     sum->slots += times * slots;
     sum->floats += operation->is_float ? times * slots : 0;
-    sum->integers += takes_integer_unit(operation) ? times * slots : 0;
+    sum->integers += takes_integer_unit(operation) ? INTEGER_SHARE * times * slots : 0;
     sum->doubles += operation->is_double ? times * slots : 0;
     sum->specials += times * cost.specials;
 }
@@ -110,10 +110,9 @@ Costs costs_of(const Script *script)
     for (size_t node = 0; node < script->n_blocks; node++) {
         const Block *block = &script->blocks[node];
         BlockCost *cost = &costs.blocks[node];
-        *cost = (BlockCost){.waits = block->loads.depth, .local_waits = block->loads.local_depth};
-        cost->batch = !block->loads.overlap            ? 1
-                      : block->loads.is_unrolled_whole ? WHOLE_BATCH
-                                                       : (unsigned)UNROLLING;
+        *cost = (BlockCost){.waits = block->loads.depth,
+                            .local_waits = block->loads.local_depth,
+                            .batch = block->loads.batch};
         for (size_t i = block->first_event; i < block->end_event; i++) {
             costs.events[i] = event_cost(&script->events[i]);
             cost->slots += costs.events[i].slots;

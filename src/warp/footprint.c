@@ -47,16 +47,13 @@ static Whole whole_of_image(const Sample *sample, size_t id, size_t arg)
     return whole;
 }
 
-/* Of the visits to lines that other groups have fetched, the share that finds them gone. Groups
+/* Of the visits to lines that other groups have fetched, the share that comes long after. Groups
  * that run together share freely. Where distant ones meet as often as chance has it, the order is
- * random, and the cache serves the part of the buffer that it can hold. */
-static double share_lost_between_groups(const Sample *sample, const Footprint *traced,
-                                        const Whole *whole)
+ * random. */
+static double share_in_random_order(const Footprint *traced, const Whole *whole)
 {
     double by_chance = traced->visits - whole->lines * (1 - exp(-traced->visits / whole->lines));
-    double distant = by_chance < LEAST_MEETINGS ? 0 : fmin(traced->far_visits / by_chance, 1);
-    return distant *
-           fmax(1 - sample->gpu->cache_bytes / (whole->lines * sample->gpu->line_bytes), 0);
+    return by_chance < LEAST_MEETINGS ? 0 : fmin(traced->far_visits / by_chance, 1);
 }
 
 /* Of the same visits, the share that a unit's cache serves, from a group that ran there before. */
@@ -81,17 +78,22 @@ static void share_out(Sample *sample, size_t id, const Whole *whole, bool is_ima
     for (size_t i = 0; i < replay->script->n_events; i++)
         fresh[replay->script->events[i].writes] +=
             is_to(replay, i, id) ? replay->traffic[i].fresh.sectors : 0;
-    double lost = is_image ? 0 : share_lost_between_groups(sample, &replay->footprints[id], whole);
+    double random = is_image ? 0 : share_in_random_order(&replay->footprints[id], whole);
+    /* In random order, the cache serves the part of the buffer that it can hold. */
+    double lost =
+        random * fmax(1 - sample->gpu->cache_bytes / (whole->lines * sample->gpu->line_bytes), 0);
     double kept = share_kept_by_units(sample, whole);
     for (size_t i = 0; i < replay->script->n_events; i++) {
         const Event *event = &replay->script->events[i];
         Traffic *traffic = &replay->traffic[i];
         if (!is_to(replay, i, id))
             continue;
-        double moved = event->writes ? whole->written + event->reads * whole->read : whole->read;
+        double moved = event->writes ? whole->written : whole->read;
         double part =
             traffic->fresh.sectors / fmax(fresh[event->writes], 1e-9) * moved / replay->scale;
-        traffic->compulsory = (Volume){part, part * whole->lines / whole->touched};
+        double sparseness = random * traffic->fresh.lines / fmax(traffic->fresh.sectors, 1e-9);
+        traffic->compulsory =
+            (Volume){part, part * fmax(sparseness, whole->lines / whole->touched)};
         if (is_image) {
             traffic->cached = event->writes ? traffic->fresh : traffic->compulsory;
             traffic->waiting = event->reads * traffic->requests *
@@ -135,10 +137,11 @@ void footprint_extrapolate(Sample *sample)
             continue;
         Whole whole = is_image ? whole_of_image(sample, id, arg) : whole_of_buffer(sample, id);
         share_out(sample, id, &whole, is_image);
-        double shared = 1 - traced->lone_lines / fmax(traced->visits, 1);
+        double shared = traced->far_visits / fmax(traced->visits, 1);
         sample->busy_bytes[id] = sample->gpu->sector_bytes * whole.touched * fmax(running, shared);
         if (facts->objects[id].space == SPACE_CONSTANT)
             continue;
+        sample->buffer_bytes += (double)buffers_usable_bytes(replay->buffers, id, USE_ANY);
         sample->bytes_read += whole.read * sample->gpu->sector_bytes;
         sample->bytes_written += whole.written * sample->gpu->sector_bytes;
         sample->bytes_touched += whole.touched * sample->gpu->sector_bytes;

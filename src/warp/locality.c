@@ -27,7 +27,7 @@ typedef union {
         uint64_t read : MAX_SECTORS;
         uint64_t written : MAX_SECTORS;
         uint64_t is_shared : 1;
-        uint64_t last_group : 31;
+        uint64_t first_group : 31;
     };
     void *pointer;
 } History;
@@ -201,9 +201,9 @@ static void remember_line(Locality *locality, uint64_t line, const LineState *st
     footprint->lone_lines += !known - (known && !before.is_shared);
     footprint->visits++;
     footprint->far_visits +=
-        known && (double)((group - before.last_group) % (1U << 31)) > locality->company.in_all;
-    History after = {
-        {before.read | state->read, before.written | state->written, known != 0, group}};
+        known && (double)((group - before.first_group) % (1U << 31)) > locality->company.in_all;
+    History after = {{before.read | state->read, before.written | state->written, known != 0,
+                      known ? before.first_group : group}};
     g_hash_table_insert(locality->histories, GSIZE_TO_POINTER(line), after.pointer);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     double lines;      /* different ones */
     double lone_lines; /* that only one group has touched */
     double visits;     /* of a group to a line */
-    double far_visits; /* to a line whose last visitor was too long before to run beside it */
+    double far_visits; /* to a line whose first visitor was too long before to run beside it */
 } Footprint;
 
 /* Of the work-groups that run at once. */

@@ -3,9 +3,10 @@
 #include <math.h>
 
 #define WORD_BYTES 4
-/* A compiler takes some registers for itself, and more to have several loads under way. */
+/* A compiler takes some registers for itself, and computes some values anew rather than keep them.
+ */
 #define BASE_REGISTERS 12
-#define REGISTERS_PER_LIVE_WORD 1.0
+#define REGISTERS_PER_LIVE_WORD 0.9
 #define REGISTER_STEP 8
 
 /* NVIDIA's assembler reports each kernel's spills, and then its registers. */
@@ -50,7 +51,7 @@ Resources resources_model(const Gpu *gpu, const Capture *capture)
     double most = fmin(gpu->item_registers,
                        fmax(floor(gpu->unit_registers / (double)capture_group_size(capture)), 1));
     return (Resources){fmin(round(registers_wanted(live)), most),
-                       WORD_BYTES * fmax(BASE_REGISTERS + live - most, 0)};
+                       WORD_BYTES * fmax(round(registers_wanted(live)) - most, 0)};
 }
 
 double resources_spilled_share(const Resources *resources, const Script *script, const Block *block)

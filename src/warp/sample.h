@@ -14,6 +14,7 @@ typedef struct {
     double bytes_read;
     double bytes_written;
     double bytes_touched; /* ...does either to */
+    double buffer_bytes;  /* the whole size of what it touches part of */
     double *busy_bytes;   /* per object: what the work-groups that run at once touch of it */
 } Sample;
 

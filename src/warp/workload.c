@@ -90,7 +90,7 @@ static double cold_share(const Scenario *scenario)
         before += sample->replay->traffic[i].compulsory.sectors;
     }
     double filled =
-        sample->bytes_touched * now / fmax(before, 1e-9) / fmax(sample->gpu->cache_bytes, 1);
+        sample->buffer_bytes * now / fmax(before, 1e-9) / fmax(sample->gpu->cache_bytes, 1);
     return CLAMP((filled - WARM_SHARE) / (2 * WARM_SHARE), 0, 1);
 }
 
@@ -166,8 +166,9 @@ static void add_private_memory(const Scenario *scenario, Workload *workload)
     double held_bytes = scenario->resident_items * item_bytes;
     double passed_on = fmax(1 - sample->company.unit_cache_bytes / held_bytes, 0);
     double lost = fmax(1 - gpu->cache_bytes / held_bytes / fmin(gpu->units, scenario->groups), 0);
-    volume_add(&workload->cache_loads, loads, passed_on);
-    volume_add(&workload->memory_loads, loads, fmin(passed_on, lost));
+    /* Warps run in bursts, so a load finds more than its even share. */
+    volume_add(&workload->cache_loads, loads, pow(passed_on, 2));
+    volume_add(&workload->memory_loads, loads, pow(fmin(passed_on, lost), 2));
     volume_add(&workload->memory_stores, stores, lost);
 }
 
