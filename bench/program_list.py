@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kernel_list import OCLUDE
+from kernel_list import OCLUDE, ROOT
 
 PYTHON = "/usr/bin/python3"
 
@@ -46,7 +46,7 @@ show(cv2.resize(picture, (500, 300)), cv2.erode(grey, np.ones((5, 5), np.uint8))
      cv2.warpAffine(picture, cv2.getRotationMatrix2D((160, 120), 20, 1), (320, 240)))
 """
 # Not out_of_order: NVIDIA runs any queue in order, so that scene hangs there, recorded or not.
-SCENES = "plain arguments kinds_of_memory images shapes link user_event threads"
+SCENES = "plain arguments kinds_of_memory images link user_event threads"
 OPENCV = {"OPENCV_OPENCL_DEVICE": ":CPU:"}
 UFO = "dummy-data width=256 height=256 number=2 init=1 ! blur ! write filename=out.raw"
 
@@ -113,7 +113,8 @@ def gpu_programs(other_python: str | None) -> list[Program]:
     """Those that need no packages: the tests' C host, and pyopencl's wheel."""
     host = str(Path(OCLUDE).parent / "tests/hosts/scenes")
     chosen = [Program(f"c-{scene}", [host, scene], {"HOST_GPU": "1"}) for scene in SCENES.split()]
-    scripts = {"pyopencl-wheel": ARRAYS, "pyopencl-algorithms": ALGORITHMS} if other_python else {}
+    sample = (ROOT / "samples/host.py").read_text()
+    scripts = {"pyopencl-sample": sample, "pyopencl-wheel": ARRAYS} if other_python else {}
     return chosen + [
         Program(name, [str(other_python), "-c", script], {"PYOPENCL_CTX": "nvidia"})
         for name, script in scripts.items()

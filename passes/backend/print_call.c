@@ -192,6 +192,8 @@ static const char *c11_atomic_statement(Printer *printer, LLVMValueRef call, con
                 result ? text(printer, "%s = %s;", result, value) : "");
 }
 
+#define MOST_PRINTF_CALLS 64
+
 /* printf takes its format, and what %s prints, as literals only. */
 static const char *string_literal(Printer *printer, LLVMValueRef pointer)
 {
@@ -217,20 +219,51 @@ static const char *string_literal(Printer *printer, LLVMValueRef pointer)
     return text(printer, "%s", literal);
 }
 
+/* The call with `args` from number `first` on settled. A string that is one of several literals
+ * gets a call for each, since NVIDIA's printf crashes on anything else. `calls` counts them so far.
+ */
+static const char *printf_text(Printer *printer, LLVMValueRef call, const char **args,
+                               unsigned first, size_t calls)
+{
+    if (!args[first]) {
+        g_autofree char *joined = g_strjoinv(", ", (char **)args);
+        return text(printer, "printf(%s)", joined);
+    }
+    LLVMValueRef operand = LLVMGetOperand(call, first);
+    if (!ir_is_pointer(operand) || ir_space(operand) != SPACE_CONSTANT)
+        return printf_text(printer, call, args, first + 1, calls);
+    const char *pointer = args[first];
+    const char *literal = string_literal(printer, unmerged(printer->kernel, operand));
+    const Bits *objects = objects_of(printer->kernel, operand);
+    size_t choices = 1;
+    for (size_t id = 1; !literal && id < printer->kernel->objects->len; id++)
+        choices += bits_has(objects, id);
+    args[first] = literal ? literal : text(printer, "(__constant char *)%s", pointer);
+    const char *whole = printf_text(printer, call, args, first + 1, calls * choices);
+    for (size_t id = 1;
+         !literal && calls * choices <= MOST_PRINTF_CALLS && id < printer->kernel->objects->len;
+         id++) {
+        LLVMValueRef variable = kernel_object(printer->kernel, id)->value;
+        args[first] = bits_has(objects, id) && LLVMIsAGlobalVariable(variable)
+                          ? string_literal(printer, variable)
+                          : NULL;
+        if (args[first])
+            whole = text(printer, "(%s == %s ? %s : %s)", pointer, value_text(printer, variable),
+                         printf_text(printer, call, args, first + 1, calls * choices), whole);
+    }
+    args[first] = pointer;
+    return whole;
+}
+
 static const char *plain_call_text(Printer *printer, LLVMValueRef call, const Builtin *builtin)
 {
-    g_autoptr(GString) args = g_string_new(NULL);
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMValueRef operand = LLVMGetOperand(call, i);
-        const char *arg = value_text(printer, operand);
-        if (builtin->kind == BUILTIN_PRINTF && ir_is_pointer(operand) &&
-            ir_space(operand) == SPACE_CONSTANT) {
-            const char *literal = string_literal(printer, unmerged(printer->kernel, operand));
-            arg = literal ? literal : text(printer, "(__constant char *)%s", arg);
-        }
-        g_string_append_printf(args, "%s%s", i ? ", " : "", arg);
-    }
-    return text(printer, "%s(%s)", builtin->call.name, args->str);
+    g_autofree const char **args = g_new0(const char *, LLVMGetNumArgOperands(call) + 1);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        args[i] = value_text(printer, LLVMGetOperand(call, i));
+    if (builtin->kind == BUILTIN_PRINTF)
+        return printf_text(printer, call, args, 0, 1);
+    g_autofree char *joined = g_strjoinv(", ", (char **)args);
+    return text(printer, "%s(%s)", builtin->call.name, joined);
 }
 
 const char *call_statement(Printer *printer, LLVMValueRef call, const char *result)

@@ -345,6 +345,9 @@ char *command_for_printed(const Job *job, const DeviceInfo *device, bool needs_n
                              : platform_version(device) < 200  ? "CL1.2"
                              : platform_version(device) >= 300 ? "CL3.0"
                                                                : "CL2.0");
+    if (languages[job_language(job)].is_translated &&
+        device_has_quirk(device, QUIRK_DIVIDES_ROUGHLY))
+        g_string_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
     if (registers)
         g_string_append_printf(options, " -cl-nv-maxrregcount=%u", registers);
     for (size_t i = 0; i < job->cl_options->len; i++) {

@@ -19,6 +19,8 @@ typedef enum {
     QUIRK_TAKES_INLINE_PTX = 1 << 5,
     /* It parses the declarations of all built-ins for each build, which is most of a small one. */
     QUIRK_PARSES_WHOLE_HEADER = 1 << 14,
+    /* Its quotients and roots of floats are not the nearest, as CUDA's are, unless it is asked. */
+    QUIRK_DIVIDES_ROUGHLY = 1 << 15,
 
     /* What the passes work around. Each was found on PoCL, unless it says otherwise. */
 

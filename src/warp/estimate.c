@@ -4,7 +4,7 @@
 
 /* The terms add up as their powers do: two of one length take a quarter longer than either. */
 #define OVERLAP_POWER 3.0
-/* How far the true time can lie below and above the estimate, without the launch. */
+/* How far the true time can lie below and above the estimate. */
 static const double usual_range[] = {0.65, 1.6};
 static const double doubtful_range[] = {0.4, 4};
 
@@ -107,7 +107,9 @@ Estimate estimate_launch(const Gpu *gpu, const Workload *workload)
     double longest_ms = estimate.busy_ms[estimate.longest];
     estimate.overlap_ms = fmax(pow(powers, 1 / OVERLAP_POWER) - longest_ms, 0);
     estimate.device_ms = estimate.launch_ms + longest_ms + estimate.overlap_ms;
-    const double *range = workload->is_doubtful ? doubtful_range : usual_range;
+    /* How writes queue depends on the very addresses. */
+    bool is_crowded = estimate.parts[PART_ATOMICS].ms >= longest_ms / 2;
+    const double *range = workload->is_doubtful || is_crowded ? doubtful_range : usual_range;
     for (size_t end = 0; end < 2; end++)
         estimate.range_ms[end] = estimate.device_ms * range[end];
     return estimate;

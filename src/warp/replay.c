@@ -5,6 +5,10 @@
 /* A longer copy is followed this far, and the rest taken to go on alike. */
 #define MAX_COPY_STEPS 256
 
+/* A loop runs far more often than its traces suggest, from so many times as often and so many more.
+ */
+#define UNSEEN_FACTOR 1.25
+#define UNSEEN_RUNS 1000
 /* Loaded values that a compiler keeps in registers. */
 #define RECENT_LOADS 64
 /* The pixels whose requests `Gpu.pixel_cycles` is for, and those below which none is cheaper. */
@@ -437,6 +441,8 @@ void replay_calibrate(Replay *replay, double items, const double *runs)
         traced += slots * lanes;
         real += slots * runs[node];
         untraced += lanes > 0 ? 0 : slots * runs[node];
+        replay->misses_loops |= !replay->is_cut && replay->script->blocks[node].in_loop &&
+                                runs[node] > UNSEEN_FACTOR * lanes + UNSEEN_RUNS;
         if (lanes > 0 && runs[node] > 0 && (replay->scale > 1 || replay->is_cut))
             scale_block(replay, node, runs[node] / lanes);
     }

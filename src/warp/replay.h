@@ -32,6 +32,8 @@ typedef struct {
     double scale;
     bool is_cut;
     double untraced_share; /* of the instructions: those in blocks that no traced work-item ran */
+    bool misses_loops; /* some run far more often than the traces suggest, perhaps in few work-items
+                        */
     double item_slots_mean;
     double item_slots_most;
     Path path_sum; /* over the work-groups, of each one's slowest warp; all loads count as misses */

@@ -5,14 +5,16 @@
 /* Writes to neighbouring lines queue together, over about so many bytes. */
 #define QUEUE_BYTES 300.0
 /* A store's turn, against an atomic's. A unit gathers the stores to this many queues into one. */
-#define STORE_TURN 0.2
+#define STORE_TURN 0.33
 #define STORE_QUEUES 13.0
 /* Passes through the banks for a warp's wait at a barrier. */
 #define BARRIER_PASSES 1.0
 /* Data from a transfer or an earlier launch is in the shared cache if it takes up to this share of
  * it, and is gone at three times that. */
 #define WARM_SHARE 0.5
-#define NOTABLY_UNTRACED 0.05
+/* A group ends with its unluckiest warp. Each doubling of its warps adds so much of a wait for
+ * memory. */
+#define STRAGGLING 0.12
 
 /* `cold` is the share of the footprint that the shared cache lacks at the start. */
 static void add_traffic(const Event *event, const Traffic *traffic, double scale, double cold,
@@ -99,6 +101,8 @@ static void add_events(const Scenario *scenario, Workload *workload)
     const Replay *replay = scenario->sample->replay;
     double cold = cold_share(scenario);
     double instructions = 0;
+    g_autofree double *turns =
+        g_new0(double, scenario->sample->capture->program->facts->n_objects + 1);
     for (size_t node = 0; node < replay->script->n_blocks; node++) {
         const Block *block = &replay->script->blocks[node];
         double runs = replay->scale * scenario->flows[node].runs * scenario->issue_factor;
@@ -110,7 +114,8 @@ static void add_events(const Scenario *scenario, Workload *workload)
             workload->integers += runs * scenario->costs[i].integers;
             workload->doubles += runs * scenario->costs[i].doubles;
             workload->specials += runs * scenario->costs[i].specials;
-            workload->turns = fmax(workload->turns, scenario->turns[i]);
+            double *queued = &turns[scenario->traffic[i].home];
+            workload->turns = fmax(workload->turns, *queued += scenario->turns[i]);
             add_traffic(&replay->script->events[i], &scenario->traffic[i], replay->scale, cold,
                         workload);
         }
@@ -213,6 +218,8 @@ static void add_path(const Scenario *scenario, Workload *workload)
                    path.barriers * ratio_of(after.barriers, before.barriers), loads * after.hits,
                    loads * after.misses * scenario->miss_factor};
     path_add(&workload->path, edited, scenario->path_factor);
+    workload->path.misses += fmin(workload->path.misses, 1) * STRAGGLING *
+                             log2(scenario->sample->occupancy.warps_per_group);
     workload->is_slowest_warp = is_one;
     workload->path_repeats = is_one ? 1 : rounds;
     /* One lane that goes to memory holds up its warp. */
@@ -227,7 +234,6 @@ Workload workload_of(const Scenario *scenario)
     add_events(scenario, &workload);
     add_private_memory(scenario, &workload);
     add_path(scenario, &workload);
-    workload.is_doubtful =
-        sample->replay->untraced_share > NOTABLY_UNTRACED || sample->capture->program->facts->polls;
+    workload.is_doubtful = sample->replay->misses_loops || sample->capture->program->facts->polls;
     return workload;
 }
