@@ -69,7 +69,7 @@ oclude_count_so_LDADD = libpasses.a $(LDADD)
 oclude_run_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 
-BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc fit.inc h100.inc wave64.inc page_css.inc page_js.inc \
+BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc fit.inc h100.inc h200.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
 BUILT_SOURCES += meetings.inc lane_order.inc half.inc library.inc
@@ -94,6 +94,8 @@ peaks.inc: $(srcdir)/runtime/peaks.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/peaks.cl >$@
 h100.inc: $(srcdir)/profiles/h100.json
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/profiles/h100.json >$@
+h200.inc: $(srcdir)/profiles/h200.json
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/profiles/h200.json >$@
 wave64.inc: $(srcdir)/profiles/wave64.json
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/profiles/wave64.json >$@
 page_css.inc: $(srcdir)/src/report/page.css
@@ -162,7 +164,7 @@ zshdir = $(datadir)/zsh/site-functions
 dist_zsh_DATA = completion/zsh/_oclude
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = \
-	profiles/h100.json profiles/wave64.json
+	profiles/h100.json profiles/h200.json profiles/wave64.json
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 

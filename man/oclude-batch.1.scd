@@ -66,8 +66,8 @@ row. *-k* takes only that kernel from each file. *-v* names each row on stderr.
 	figures of the GPU model behind *oclude-explain*(1).
 
 *--model* _gpu_
-	The GPU to model for those figures: *h100* (the default), *wave64*, or a device
-	profile.
+	The GPU to model for those figures: *h100* (the default), *h200*, *wave64*, or a
+	device profile.
 
 *--shard* _i_/_n_
 	Split the batch into _n_ shards, and run only shard _i_, counted from 0.

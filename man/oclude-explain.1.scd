@@ -40,7 +40,7 @@ measuring.
 	Also write the report as a single web page, which needs no network.
 
 *--model* _gpu_
-	The GPU to model: *h100* (the default), *wave64* (an H100 with warps of 64), or
+	The GPU to model: *h100* (the default), *h200*, *wave64* (an H100 with warps of 64), or
 	a device profile, which is the JSON that *oclude-device*(1) writes.
 
 *--format* text|json

@@ -127,7 +127,7 @@ const Option option_table[] = {
     {0, "model", "GPU",
      COMMAND_EXPLAIN | COMMAND_COMPARE | COMMAND_TUNE | COMMAND_BATCH | COMMAND_REPORT, take_text,
      AT(model), SETTING_OF_COMMAND,
-     "the GPU to model: h100 (the default), wave64, or a device profile"},
+     "the GPU to model: h100 (the default), h200, wave64 or a device profile"},
     {0, "html", "PAGE", COMMAND_EXPLAIN | COMMAND_TUNE, take_text, AT(html), SETTING_NONE,
      "also write one self-contained web page"},
     {0, "compare", "OTHER", COMMAND_EXPLAIN, take_text, AT(compare), SETTING_NONE,

@@ -2,11 +2,14 @@
 
 #include <math.h>
 
-/* The terms add up as their powers do: two of one length take a quarter longer than either. */
-#define OVERLAP_POWER 3.0
+/* A part that takes this share of a launch, which is this much longer than an empty one. */
+#define PLAIN_SHARE 0.9
+#define PLAIN_LAUNCHES 5
+#define IDLE_LAUNCHES 1.5
 /* How far the true time can lie below and above the estimate. */
-static const double usual_range[] = {0.65, 1.6};
-static const double doubtful_range[] = {0.4, 4};
+static const double narrow_range[] = {0.8, 1.3};
+static const double usual_range[] = {0.65, 1.85};
+static const double doubtful_range[] = {0.35, 4.2};
 
 /* A peak counts a multiply-add as two flops. */
 static double instructions_per_ns(const Gpu *gpu, double gflops)
@@ -91,27 +94,51 @@ static void find_parts(const Gpu *gpu, const Workload *workload, Part *parts)
     parts[PART_GROUPS] = part(RESOURCE_DISPATCH, workload->groups, 1 / gpu->group_ns);
 }
 
+/* Starting work-groups overlaps with all else. The units' caches have the banks of local memory, so
+ * their passes add up. */
+static double combined_ms(const Estimate *estimate)
+{
+    const Part *parts = estimate->parts;
+    double global_ms = 0;
+    for (PartKind kind = 0; kind < N_PARTS; kind++)
+        if (parts[kind].resource == RESOURCE_GLOBAL && kind != PART_UNIT_CACHE)
+            global_ms = fmax(global_ms, parts[kind].ms);
+    double terms[] = {estimate->busy_ms[RESOURCE_COMPUTE], global_ms,
+                      parts[PART_BANKS].ms + parts[PART_UNIT_CACHE].ms,
+                      estimate->busy_ms[RESOURCE_LATENCY]};
+    double cubes = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
+        cubes += pow(terms[i], 3);
+    return fmax(cbrt(cubes), estimate->busy_ms[RESOURCE_DISPATCH]);
+}
+
+/* How writes queue depends on the very addresses. What only moves data or starts groups is sure. */
+static const double *range_of(const Estimate *estimate)
+{
+    const Part *parts = estimate->parts;
+    double busy_ms = estimate->device_ms - estimate->launch_ms;
+    if (estimate->workload.is_doubtful || parts[PART_ATOMICS].ms >= busy_ms / 2)
+        return doubtful_range;
+    bool is_plain = fmax(parts[PART_MEMORY].ms, parts[PART_GROUPS].ms) >= PLAIN_SHARE * busy_ms;
+    return is_plain && busy_ms >= PLAIN_LAUNCHES * estimate->launch_ms ? narrow_range : usual_range;
+}
+
 Estimate estimate_launch(const Gpu *gpu, const Workload *workload)
 {
     Estimate estimate = {*workload, .launch_ms = gpu->launch_us / 1000};
     find_parts(gpu, workload, estimate.parts);
     for (const Part *at = estimate.parts; at < estimate.parts + N_PARTS; at++)
         estimate.busy_ms[at->resource] = fmax(estimate.busy_ms[at->resource], at->ms);
-    double powers = 0;
-    for (Resource resource = 0; resource < N_RESOURCES; resource++) {
+    for (Resource resource = 0; resource < N_RESOURCES; resource++)
         if (estimate.busy_ms[resource] > estimate.busy_ms[estimate.longest])
             estimate.longest = resource;
-        powers +=
-            resource == RESOURCE_DISPATCH ? 0 : pow(estimate.busy_ms[resource], OVERLAP_POWER);
-    }
     double longest_ms = estimate.busy_ms[estimate.longest];
-    estimate.overlap_ms = fmax(pow(powers, 1 / OVERLAP_POWER) - longest_ms, 0);
+    estimate.overlap_ms = fmax(combined_ms(&estimate) - longest_ms, 0);
     estimate.device_ms = estimate.launch_ms + longest_ms + estimate.overlap_ms;
-    /* How writes queue depends on the very addresses. */
-    bool is_crowded = estimate.parts[PART_ATOMICS].ms >= longest_ms / 2;
-    const double *range = workload->is_doubtful || is_crowded ? doubtful_range : usual_range;
-    for (size_t end = 0; end < 2; end++)
-        estimate.range_ms[end] = estimate.device_ms * range[end];
+    const double *range = range_of(&estimate);
+    estimate.range_ms[0] = estimate.device_ms * range[0];
+    /* A launch that follows no transfer finds the GPU idle, and takes some microseconds more. */
+    estimate.range_ms[1] = estimate.device_ms * range[1] + IDLE_LAUNCHES * estimate.launch_ms;
     return estimate;
 }
 

@@ -4,6 +4,8 @@
 
 /* Passes of an atomic in local memory, where some lanes still meet. */
 #define LOCAL_ATOMIC_PASSES 2.0
+/* Of a warp's lanes. */
+#define LONELY 0.125
 #define USUAL_GROUP_SIZE 256.0
 
 static void limit_volume(Volume *volume, const Gpu *gpu, double sectors)
@@ -143,9 +145,21 @@ static void spread_out(const Flaw *flaw, Scenario *scenario)
     scenario->path_factor *= flaw->share;
 }
 
+/* The lanes that were idle in a loop then take their share of it too. */
 static void balance_warps(const Flaw *flaw, Scenario *scenario)
 {
+    const Replay *replay = scenario->sample->replay;
     scenario->path_factor *= flaw->share;
+    for (size_t node = 0; node < replay->script->n_blocks; node++) {
+        const Block *block = &replay->script->blocks[node];
+        double filled = replay->flows[node].lanes / fmax(replay->flows[node].runs, 1e-9) /
+                        replay->gpu->warp_size;
+        if (!block->in_loop || filled > LONELY)
+            continue;
+        scenario->flows[node].runs *= flaw->share;
+        for (size_t i = block->first_event; i < block->end_event; i++)
+            scenario->traffic[i].unit_passes *= flaw->share;
+    }
 }
 
 static bool loads_globally(const Scenario *scenario, const Block *block)

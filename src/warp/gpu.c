@@ -13,6 +13,9 @@
 static const char h100[] =
 #include "h100.inc"
     ;
+static const char h200[] =
+#include "h200.inc"
+    ;
 static const char wave64[] =
 #include "wave64.inc"
     ;
@@ -26,11 +29,13 @@ static const struct {
 
 static json_t *read_profile(const char *name, GError **error)
 {
-    if (g_ascii_strcasecmp(name, "h100") == 0 || g_ascii_strcasecmp(name, "wave64") == 0)
-        return json_loads(g_ascii_tolower(*name) == 'h' ? h100 : wave64, 0, NULL);
+    static const char *const built_in[][2] = {{"h100", h100}, {"h200", h200}, {"wave64", wave64}};
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
+        if (g_ascii_strcasecmp(name, built_in[i][0]) == 0)
+            return json_loads(built_in[i][1], 0, NULL);
     if (!g_file_test(name, G_FILE_TEST_EXISTS)) {
         error_set(error, STATUS_INPUT_ERROR, name, 0,
-                  "--model takes h100, wave64 or a device profile, and '%s' is none", name);
+                  "--model takes h100, h200, wave64 or a device profile, and '%s' is none", name);
         return NULL;
     }
     g_autoptr(json_t) profile = json_read_file(name, MAX_PROFILE_BYTES, error);

@@ -74,7 +74,7 @@ typedef struct {
     TransferTable transfers[N_DIRECTIONS];
 } Gpu;
 
-/* "h100", "wave64" or a file; NULL for the first. */
+/* "h100", "h200", "wave64" or a file; NULL for the first. */
 Gpu *gpu_load(const char *name, GError **error);
 /* Of all that the estimate of a kernel rests on. */
 char *gpu_digest(const Gpu *gpu);

@@ -9,6 +9,8 @@
  */
 #define UNSEEN_FACTOR 1.25
 #define UNSEEN_RUNS 1000
+/* For each address, where the lanes ask constant memory for several. */
+#define CONSTANT_PASSES 2
 /* Loaded values that a compiler keeps in registers. */
 #define RECENT_LOADS 64
 /* The pixels whose requests `Gpu.pixel_cycles` is for, and those below which none is cheaper. */
@@ -99,7 +101,8 @@ static double send_to_cache(Warp *warp, const Event *event, CostedRequest *coste
         traffic->conflicts += weight * (found.addresses - 1);
     }
     if (is_constant && is_variable(warp, &costed->request)) {
-        traffic->unit_passes += weight * (found.addresses > 1 ? found.addresses : 0);
+        traffic->unit_passes +=
+            weight * (found.addresses > 1 ? CONSTANT_PASSES * found.addresses : 0);
         return found.addresses;
     }
     traffic->home = first_object(&located);

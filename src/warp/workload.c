@@ -4,9 +4,8 @@
 
 /* Writes to neighbouring lines queue together, over about so many bytes. */
 #define QUEUE_BYTES 300.0
-/* A store's turn, against an atomic's. A unit gathers the stores to this many queues into one. */
+/* A store's turn, against an atomic's. Stores spread over the queues less evenly. */
 #define STORE_TURN 0.33
-#define STORE_QUEUES 13.0
 /* Passes through the banks for a warp's wait at a barrier. */
 #define BARRIER_PASSES 1.0
 /* Data from a transfer or an earlier launch is in the shared cache if it takes up to this share of
@@ -50,7 +49,7 @@ static double turns_in_one_queue(const Sample *sample, size_t index)
         return 0;
     double queues = sample->busy_bytes[traffic->home] / QUEUE_BYTES;
     return sample->replay->scale * traffic->turns *
-           (event->reads ? 1 / fmax(queues, 1) : STORE_TURN / fmax(queues / STORE_QUEUES, 1));
+           (event->reads ? 1 / fmax(queues, 1) : STORE_TURN / fmax(sqrt(queues / 2), 1));
 }
 
 Scenario scenario_of(const Sample *sample)
