@@ -155,9 +155,20 @@ dist_lessons_DATA = \
 	samples/lessons/races.cu samples/lessons/reduction.cl samples/lessons/reduction.cu \
 	samples/lessons/histogram.cl samples/lessons/histogram.cu samples/lessons/scan.cl \
 	samples/lessons/scan.cu
+laddersdir = $(samplesdir)/ladders
+dist_ladders_DATA = \
+	samples/ladders/README.md samples/ladders/blur.cl samples/ladders/dice.cl \
+	samples/ladders/integral.cl samples/ladders/ladders.tsv samples/ladders/largest.cl \
+	samples/ladders/logistic.cl samples/ladders/matmul.cl samples/ladders/matvec.cl \
+	samples/ladders/median.cl samples/ladders/moments.cl samples/ladders/nbody.cl \
+	samples/ladders/nearest.cl samples/ladders/options.cl samples/ladders/saxpy.cl \
+	samples/ladders/smooth.cl samples/ladders/softmax.cl samples/ladders/species.cl \
+	samples/ladders/spmv.cl samples/ladders/stencil.cl samples/ladders/substitute.cl \
+	samples/ladders/tallies.cl samples/ladders/transpose.cl samples/ladders/tree.cl \
+	samples/ladders/window.cl
 tuningdir = $(samplesdir)/tuning
 dist_tuning_DATA = \
-	samples/tuning/convolution.cl samples/tuning/matmul.cl
+	samples/tuning/convolution.cl samples/tuning/distances.cl samples/tuning/matmul.cl
 bashdir = $(datadir)/bash-completion/completions
 dist_bash_DATA = completion/bash/oclude
 zshdir = $(datadir)/zsh/site-functions

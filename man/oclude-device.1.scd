@@ -11,7 +11,8 @@ oclude-device - measure an OpenCL device, or list them all
 # DESCRIPTION
 
 Measures a device's launch latency, its transfer rates over a range of sizes, its
-peak memory bandwidth and its peak flop rates. That takes a few seconds.
+peak memory bandwidth and its peak flop rates. On a GPU it also measures the caches,
+latencies and rates that the model of *oclude-explain*(1) needs. That takes a few seconds.
 
 # OPTIONS
 

@@ -87,3 +87,9 @@ END
     CUDA_FAULT=cuInit on_nvidia "${options[@]}"
     expect_failure input-error 'timed through NVRTC'
 }
+
+@test "registers and spills are those of the assembler's report, where there is one" {
+    CUDA_LOG=$'ptxas info : Function properties for _Z1k\n 24 bytes stack frame, 12 bytes spill stores, 16 bytes spill loads\nptxas info : Used 200 registers' \
+        on_nvidia explain "$MEMORY" -k dynamic -g 64 -l 64
+    expect_ok '.resources == {registers: 200, spill_bytes: 12, source: "measured"}, .warp.occupancy.groups_per_unit == 5'
+}

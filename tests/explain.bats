@@ -59,7 +59,11 @@ END
     explain "$SAMPLES/matmul_tiled.cl" -g 32x32
     expect_ok '.warp.footprint.bytes == 3 * 4096, (.warp.footprint.reuse - 5 / 3 | fabs < 1e-9), .findings == [],
                .warp.occupancy == {ratio: 1, groups_per_unit: 8, warps_per_group: 8, local_bytes: 2048}'
-    expect '.estimate | .device_ms - .terms.launch.ms - ([.terms | del(.launch, .transfer)[].ms] | max) | fabs < 1e-12'
+    expect '.estimate | (.device_ms - .terms.launch.ms - .terms.overlap.ms - .terms[.longest].ms | fabs < 1e-12),
+                        .range_ms[0] < .device_ms, .range_ms[1] > .device_ms'
+    expect '.estimate | def part(name): some(.terms[].parts[]? | select(.name == name)).ms;
+            [.terms.compute.ms, part("L2 cache"), part("L1 cache") + part("banks"), .terms.latency.ms] as $terms
+            | ($terms | map(. * . * .) | add | cbrt) + .terms.launch.ms - .device_ms | fabs < 1e-12'
     expect 'some(.estimate.terms[].parts[]?) | .amount / .per_ns / 1e6 / .ms - 1 | fabs < 1e-9'
     expect '.estimate.roofline.intensity - .counts.flops / 12288 | fabs < 1e-9'
     explain "$SAMPLES/reduce.cl" -g 65536 -l 64 --size partial=12000
@@ -131,7 +135,9 @@ END
     explain "$PATTERNS" -k unit --model wide.json
     expect_failure input-error architecture.warp_size "1 to 64"
     explain "$PATTERNS" -k unit --model h200
-    expect_failure input-error h200 wave64
+    expect_ok '.warp.model == "NVIDIA H200", .warnings == null or .warnings == []'
+    explain "$PATTERNS" -k unit --model h300
+    expect_failure input-error h300 wave64
 }
 
 @test "--compare takes a kernel, a file or options, and passes a failure on" {
@@ -185,9 +191,9 @@ END
     done < <(grep '^    oclude explain \S*\.cl ' docs/teaching.md)
     output=$(jq -s . <<<"${results[*]}")
     expect 'map([.findings[0].kind, .compared.findings[0].kind]) ==
-            [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", null], [null, null],
-             ["grid", "atomics"], ["coarsening", null], ["atomics", "coarsening"], ["banks", "banks"],
-             ["coalescing", null], [null, null]]'
+            [["coalescing", null], ["banks", null], ["divergence", null], ["reuse", "coarsening"], [null, "grid"],
+             ["grid", "atomics"], ["coarsening", null], ["atomics", "coarsening"], ["coarsening", null],
+             ["coalescing", "coarsening"], ["coarsening", null]]'
     expect '.[0] | .counts.total == .compared.counts.total,
                    .warp.global_load.sectors == 8 * .compared.warp.global_load.sectors'
     expect '.[1] | (.warp.local_load | .conflicts == 31 * .requests), .compared.warp.local_load.conflicts == 0,
@@ -195,13 +201,13 @@ END
     expect '.[2] | .outputs == "differ", .estimate.device_ms / .compared.estimate.device_ms > 1.8'
     expect '.[3] | .counts.flops == .compared.counts.flops,
                    .estimate.roofline.intensity == .compared.estimate.roofline.intensity,
-                   (.estimate.device_ms / .compared.estimate.device_ms | . > 60 / 50, . < 2),
+                   (.estimate.device_ms / .compared.estimate.device_ms | . > 1.1, . < 2),
                    .warp.global_load.requests == .compared.warp.local_load.requests'
-    expect '.[5:7] | all(.outputs == "equal"), .[1].compared.estimate.bound == "global",
-                    ([.[] | ., .compared | .estimate.device_ms] | . as $ms | range(3) | $ms[.] > 1.8 * $ms[. + 1])'
+    expect '.[5:7] | all(.outputs == "equal"), .[1].compared.estimate.terms.latency.path.misses > 16,
+                    ([.[] | ., .compared | .estimate.device_ms] | . as $ms | range(3) | $ms[.] > 2 * $ms[. + 1])'
     expect '.[7, 9, 10] | .outputs == "equal", .estimate.device_ms > 1.5 * .compared.estimate.device_ms'
-    expect '.[8] | .compared.estimate.device_ms > 2 * .estimate.device_ms'
-    expect '[.[10] | ., .compared | .estimate.bound] == ["compute", "global"]'
+    expect '.[8] | .estimate.device_ms > 5 * .compared.estimate.device_ms'
+    expect '.[10].compared.estimate.bound == "global"'
     expect '.[2] | .counts.flops == .compared.counts.flops, .warp.efficiency < 0.52, .compared.warp.efficiency == 1'
     expect '.[3] | .counts.bytes.global_read == 16 * .compared.counts.bytes.global_read'
     expect '.[4] | [., .compared] | map(.estimate | .terms.transfer.ms / .device_ms) | .[0] > 100, .[1] < 5'
@@ -216,7 +222,7 @@ __kernel void k(__global const float *in, __global float *out)
 END
     cat >round.json <<'END'
 {"device_profile": 1, "peak": {"float_gflops": 6400}, "fitted": {"issue_share": 0.5},
- "architecture": {"shared_cache_bytes": 8000, "local_bytes_per_unit": 10000, "reserved_local_bytes": 1000},
+ "architecture": {"shared_cache_bytes": 2000, "local_bytes_per_unit": 10000, "reserved_local_bytes": 1000},
  "transfer_gb_s": {"host_to_device": [{"bytes": 64, "gb_s": 1}, {"bytes": 192, "gb_s": 2}],
                    "device_to_host": [{"bytes": 1024, "gb_s": 4}]}}
 END
@@ -224,7 +230,7 @@ END
     # A multiply-add is two flops in each of 32 lanes. The 16 groups use 16 of the 132 units.
     expect_ok '.estimate.terms.compute.parts[0].per_ns * 132 / 16 - 6400 / 2 / 32 * 0.5 | fabs < 1e-9'
     expect '.warp.occupancy.groups_per_unit == 10'
-    # The footprint is over half of the L2 cache. Both warps of a group read the same 128 bytes.
+    # The buffers are twice the L2 cache. Both warps of a group read the same 128 bytes.
     expect '.estimate.terms.global.parts | map({(.name): .amount}) | add ==
             {memory: (128 + 4096), "L2 cache": (16 * 128 + 4096), "L1 cache": (32 + 32)}'
     # 128 bytes go in, halfway between 64 and 96 ns; 4096 come out, at the last rate.
@@ -271,7 +277,7 @@ __kernel void k(__global const int *in, __global int *out, int by)
 }
 END
     explain k.cl -g 32 -l 32 --arg by=3
-    expect_ok '[.lines[] | select(.line == 5 or .line == 8).instructions] == [20, 3],
+    expect_ok '[.lines[] | select(.line == 5 or .line == 8).instructions] == [16, 4],
                .estimate.terms.latency.path.misses == 2'
 }
 

@@ -47,8 +47,8 @@ mends() {
 }
 
 @test "without a finding, the report says what bounds the kernel" {
-    run -0 oclude explain "$FLAWS" -k strided_mended -g 4194304 -i -d cpu
-    contains "$output" 'The kernel is bound by global memory (memory), which is at its limit for 69% of'
+    run -0 oclude explain "$FLAWS" -k strided_mended -g 16777216 -i -d cpu
+    [[ $output == *'The kernel is bound by global memory (memory), which is at its limit for '[78]?'% of'* ]]
     run -0 oclude explain "$FLAWS" -k strided_mended -g 1024 -i -d cpu
     contains "$output" 'a larger launch would tell more'
 }
@@ -57,7 +57,7 @@ mends() {
     explain doubles_mended -g 1024 -l 256 --arg n=64
     local few
     few=$(part_of_output '.estimate.terms.compute.parts[0].per_ns')
-    explain doubles_mended -g 65536 -l 256 --arg n=64
+    explain doubles_mended -g 67584 -l 256 --arg n=64
     expect_ok ".estimate.terms.compute.parts[0].per_ns * 4 / 132 / $few - 1 | fabs < 1e-9"
 }
 
@@ -76,4 +76,73 @@ mends() {
     profile "${tune[@]}" --objective estimate --model wave64
     expect_failure input-error 'another source, device or set of options'
     run -2 oclude "${tune[@]}" --objective estimate -o results.json
+}
+
+# step FILE ROW: that rung of the ladder gets its flaw as the first finding, with a saving within a factor
+# of two of what the next rung gained on the GPU.
+step() {
+    local rungs kernel options flaw ms next_ms
+    mapfile -t rungs < <(grep "^$1" "$SAMPLES/ladders/ladders.tsv")
+    IFS=$'\t' read -r _ kernel options flaw ms _ <<<"${rungs[$2]}"
+    next_ms=$(cut -f5 <<<"${rungs[$2 + 1]}")
+    read -ra options <<<"$options"
+    profile explain "$SAMPLES/ladders/$1" -k "$kernel" "${options[@]}" -i -x 120 --model h200
+    expect_ok ".findings[0].kind == \"$flaw\", (.findings[0].saving_ms / ($ms - $next_ms) | . > 0.5, . < 2),
+        .estimate.range_ms[0] < $ms, .estimate.range_ms[1] > $ms"
+}
+
+@test "steps of the ladders are named, and save what they did on a GPU" {
+    step substitute.cl 0
+    step nearest.cl 1
+    step matmul.cl 3
+    expect '.findings[0].remedy | contains("several results")'
+}
+
+@test "a constant buffer is read like a global one, and increments in local memory do not queue" {
+    explain buffered -g 65536 --arg n=16 --size table=256 --arg table=random:0:256
+    expect_ok '.warp.constant_load.conflicts > 0, ([.findings[].kind] | index("constant") | not)'
+    explain histogram_mended -g 65536 -l 256 --arg n=65536 --arg in=zeros --size bins=256
+    expect_ok '.warp.local_atomic.conflicts == 0'
+}
+
+@test "a gather costs by the size of its table, which the caches hold or do not" {
+    local size amounts=()
+    echo '{"device_profile": 1, "architecture": {"unit_cache_bytes": 8192, "shared_cache_bytes": 1048576}}' >small.json
+    for size in 512 65536 2097152; do
+        explain gather -g 1048576 -l 256 --arg "picks=random:0:$size" --size "table=$size" --model small.json
+        amounts+=("$(part_of_output '.estimate.terms.global.parts | map({(.name): (.amount / 1048576)}) | add')")
+    done
+    output=$(jq -s . <<<"${amounts[*]}")
+    # Per work-item: 8 bytes of the two streams, and a sector of 32 from where the table is not held.
+    expect '(.[0] | .["L2 cache"] < 10, .memory < 10), (.[1] | .["L2 cache"] > 34, .memory < 10), .[2].memory > 30'
+}
+
+@test "rows that the resident work-items cannot keep in a unit's cache are fetched again" {
+    local size amounts=()
+    for size in 1048576 8192; do
+        echo "{\"device_profile\": 1, \"architecture\": {\"unit_cache_bytes\": $size}}" >gpu.json
+        explain rows -g 1024 -l 256 --arg n=64 --model gpu.json
+        amounts+=("$(part_of_output '.estimate.terms.global.parts[] | select(.name == "L2 cache").amount')")
+    done
+    [ "${amounts[0]%.*}" -eq $((1024 * (64 * 4 + 4))) ]
+    [ "${amounts[1]%.*}" -eq $((1024 * (64 * 32 + 4))) ]
+}
+
+@test "registers limit the occupancy, and what does not fit in them is spilled" {
+    explain values -g 65536 -l 64 --arg n=8 -DVALUES=8
+    expect_ok '.resources.source == "modelled", .resources.registers < 32, .warp.occupancy.ratio == 1'
+    explain values -g 65536 -l 64 --arg n=8 -DVALUES=100
+    expect_ok '(.resources | .registers > 96, .registers < 128, .spill_bytes == 0), .warp.occupancy.limit == "registers"'
+    explain values -g 65536 -l 1024 --arg n=8 -DVALUES=100
+    expect_ok '(.resources | .registers == 64, .spill_bytes > 100), (.findings[0] | .kind == "private", (.message | contains("spills")))'
+}
+
+@test "a GPU's own profile has every figure that the model takes from a measurement" {
+    cc -shared -fPIC -D_GNU_SOURCE "$KERNELS/faulty_driver.c" -o faulty.so
+    FAULT=gpu LD_PRELOAD=$PWD/faulty.so POCL_MEMORY_LIMIT=1 run -0 oclude device -x 200 --format json
+    expect "(.fitted | keys) == $(jq -c '.fitted | keys' "$ROOT/profiles/h100.json"), (.fitted[] > 0),
+        .fitted.hit_cycles < .fitted.miss_cycles, .architecture.unit_cache_bytes > 0"
+    echo "$output" >own.json
+    explain strided_mended -g 4096 --model own.json
+    expect_ok ".warp.size == $(jq .architecture.warp_size own.json), .estimate.terms.launch.ms * 1000 / $(jq .fitted.launch_us own.json) > 0.999"
 }

@@ -40,6 +40,7 @@ static const struct {
     [PART_MEMORY] = {"memory", "bytes", "GB/s"},
     [PART_SHARED_CACHE] = {"L2 cache", "bytes", "GB/s"},
     [PART_UNIT_CACHE] = {"L1 cache", "passes", "per ns"},
+    [PART_CONSTANT] = {"constant memory", "passes", "per ns"},
     [PART_IMAGES] = {"images", "requests", "per ns"},
     [PART_ATOMICS] = {"atomics", "turns in one place", "per ns"},
     [PART_BANKS] = {"banks", "passes", "per ns"},
@@ -183,8 +184,9 @@ static json_t *part_to_json(const Estimate *estimate, PartKind kind)
     g_string_printf(arithmetic, "%s %s", grouped(round(part->amount)).text, part_words[kind].unit);
     g_string_append_printf(arithmetic, " / %s %s", rounded(part->per_ns).text,
                            part_words[kind].rate_unit);
-    const char *name =
-        kind == PART_PATH && workload->is_slowest_warp ? "slowest warp" : part_words[kind].name;
+    const char *name = kind == PART_PATH && workload->is_slowest_warp ? "slowest warp"
+                       : kind == PART_ATOMICS && workload->are_stores ? "crowded stores"
+                                                                      : part_words[kind].name;
     return json_pack("{sssfsfsfss}", "name", name, "amount", part->amount, "per_ns", part->per_ns,
                      "ms", part->ms, "arithmetic", arithmetic->str);
 }

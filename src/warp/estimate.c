@@ -84,6 +84,8 @@ static void find_parts(const Gpu *gpu, const Workload *workload, Part *parts)
                                           shared_cache_ns(gpu, workload) / used);
     parts[PART_UNIT_CACHE] =
         part(RESOURCE_GLOBAL, workload->cache_passes, used * passes_per_ns(gpu));
+    parts[PART_CONSTANT] =
+        part(RESOURCE_GLOBAL, workload->constant_turns, used * passes_per_ns(gpu));
     parts[PART_IMAGES] = part(RESOURCE_GLOBAL, workload->pixels, cycles / gpu->pixel_cycles);
     parts[PART_ATOMICS] = part(RESOURCE_GLOBAL, workload->turns, 1 / gpu->atomic_ns);
     parts[PART_BANKS] = part(RESOURCE_LOCAL, workload->local_passes, used * passes_per_ns(gpu));
@@ -144,7 +146,8 @@ Estimate estimate_launch(const Gpu *gpu, const Workload *workload)
 
 double estimate_access_ms(const Gpu *gpu, const Workload *access)
 {
-    double unit_ns = (access->cache_passes + access->local_passes) / passes_per_ns(gpu) +
+    double unit_ns = (access->cache_passes + access->local_passes + access->constant_turns) /
+                         passes_per_ns(gpu) +
                      access->pixels * gpu->pixel_cycles / unit_cycles_per_ns(gpu);
     return fmax(unit_ns, fmax(shared_cache_ns(gpu, access), memory_ns(gpu, access))) / 1e6;
 }

@@ -34,8 +34,10 @@ typedef struct {
     Volume cache_loads; /* through the shared cache */
     Volume cache_stores;
     double cache_passes; /* through the units' own caches */
-    double pixels;       /* requests for them, in those for the widest */
-    double turns;        /* of atomics and stores, where they crowd most */
+    double constant_turns;
+    double pixels; /* requests for them, in those for the widest */
+    double turns;  /* of atomics and stores, where they crowd most */
+    bool are_stores;
     double local_passes;
     double groups;
     Path path;
@@ -62,6 +64,7 @@ typedef enum {
     PART_MEMORY,
     PART_SHARED_CACHE,
     PART_UNIT_CACHE,
+    PART_CONSTANT,
     PART_IMAGES,
     PART_ATOMICS,
     PART_BANKS,

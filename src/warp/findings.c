@@ -123,7 +123,9 @@ static void report_access(Findings *findings, FlawKind kind, const Access *acces
     report(findings, (Flaw){kind, access->index, access->block},
            (Finding){.place = access->event->place,
                      .subject = kind == FLAW_PRIVATE ? traffic_object(access->traffic) : NO_OBJECT,
-                     .size = workload_event_ms(findings->sample, access->index)},
+                     .size = workload_event_ms(findings->sample, access->index),
+                     .is_stubborn = kind == FLAW_COALESCING &&
+                                    usual_gap(&access->traffic->example.request) < 0},
            message, remedy);
 }
 

@@ -7,9 +7,10 @@ typedef struct {
     SourceLine place; /* zeros for one about the whole launch */
     char *message;
     const char *remedy;
-    GArray *flaws;  /* Flaw: all that it stands for */
-    size_t subject; /* an array that those share, in place of a line; else NO_OBJECT */
-    double size;    /* of the largest of them, whose words it has */
+    GArray *flaws;    /* Flaw: all that it stands for */
+    size_t subject;   /* an array that those share, in place of a line; else NO_OBJECT */
+    double size;      /* of the largest of them, whose words it has */
+    bool is_stubborn; /* the data decide its addresses, so no small edit mends it */
     double saving_ms;
     double promise_ms; /* the most that it saves, also with the others mended or in a larger launch
                         */

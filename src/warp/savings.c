@@ -78,8 +78,9 @@ static bool weigh(const Scales *scales, const Estimate *now, Finding *finding)
         is_too_small_to_tell(scales, now) ? throughput_ms(now) - throughput_ms(&alone) : 0;
     finding->promise_ms = fmax(finding->saving_ms, fmax(hidden_ms, relief_ms));
     double busy_ms = now->busy_ms[now->longest];
-    return fmax(finding->saving_ms, hidden_ms) >= LEAST_SAVING * busy_ms ||
-           relief_ms >= LEAST_SAVING * throughput_ms(now);
+    double least = finding->is_stubborn ? LEAST_SAVING_BY_SHAPE : LEAST_SAVING;
+    return fmax(finding->saving_ms, hidden_ms) >= least * busy_ms ||
+           relief_ms >= least * throughput_ms(now);
 }
 
 static int descending(double a, double b)

@@ -21,7 +21,9 @@ static void add_traffic(const Event *event, const Traffic *traffic, double scale
 {
     double *passes = event->kind == EVENT_IMAGE    ? &workload->pixels
                      : event->space == SPACE_LOCAL ? &workload->local_passes
-                                                   : &workload->cache_passes;
+                     : event->space == SPACE_CONSTANT && traffic->home == NO_OBJECT
+                         ? &workload->constant_turns
+                         : &workload->cache_passes;
     *passes += scale * traffic->unit_passes;
     if (event_is_private(event) && !event->writes)
         return;
@@ -45,7 +47,8 @@ static double turns_in_one_queue(const Sample *sample, size_t index)
 {
     const Event *event = &sample->replay->script->events[index];
     const Traffic *traffic = &sample->replay->traffic[index];
-    if (!event->writes || traffic->turns <= 0)
+    bool writes_once = !event->reads && traffic->turns <= traffic->compulsory.sectors;
+    if (!event->writes || traffic->turns <= 0 || writes_once)
         return 0;
     double queues = sample->busy_bytes[traffic->home] / QUEUE_BYTES;
     return sample->replay->scale * traffic->turns *
@@ -81,24 +84,16 @@ void scenario_clear(Scenario *scenario)
     g_free(scenario->flows);
 }
 
-static double cold_share(const Scenario *scenario)
+static double cold_share(const Sample *sample)
 {
-    const Sample *sample = scenario->sample;
-    double now = 0;
-    double before = 0;
-    for (size_t i = 0; i < sample->replay->script->n_events; i++) {
-        now += scenario->traffic[i].compulsory.sectors;
-        before += sample->replay->traffic[i].compulsory.sectors;
-    }
-    double filled =
-        sample->buffer_bytes * now / fmax(before, 1e-9) / fmax(sample->gpu->cache_bytes, 1);
+    double filled = sample->buffer_bytes / fmax(sample->gpu->cache_bytes, 1);
     return CLAMP((filled - WARM_SHARE) / (2 * WARM_SHARE), 0, 1);
 }
 
 static void add_events(const Scenario *scenario, Workload *workload)
 {
     const Replay *replay = scenario->sample->replay;
-    double cold = cold_share(scenario);
+    double cold = cold_share(scenario->sample);
     double instructions = 0;
     g_autofree double *turns =
         g_new0(double, scenario->sample->capture->program->facts->n_objects + 1);
@@ -114,7 +109,10 @@ static void add_events(const Scenario *scenario, Workload *workload)
             workload->doubles += runs * scenario->costs[i].doubles;
             workload->specials += runs * scenario->costs[i].specials;
             double *queued = &turns[scenario->traffic[i].home];
-            workload->turns = fmax(workload->turns, *queued += scenario->turns[i]);
+            if ((*queued += scenario->turns[i]) > workload->turns) {
+                workload->turns = *queued;
+                workload->are_stores = !replay->script->events[i].reads;
+            }
             add_traffic(&replay->script->events[i], &scenario->traffic[i], replay->scale, cold,
                         workload);
         }

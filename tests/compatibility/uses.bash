@@ -31,7 +31,7 @@ export_arguments() {
 # The parts of an estimate that follow from the device profile, whatever the compiler.
 modelled_with() {
     oclude explain "${SCALE[@]}" -g 64 -i --model "$1" --format json |
-        jq -c '{model: .warp.model, launch: .estimate.terms.launch.ms, transfer: .estimate.terms.transfer.ms,
+        jq -c '{model: .warp.model, transfer: .estimate.terms.transfer.ms,
                 peak_gb_s: .estimate.roofline.peak_gb_s, peak_gflop_s: .estimate.roofline.peak_gflop_s}'
 }
 

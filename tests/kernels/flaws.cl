@@ -98,3 +98,40 @@ kernel void strided_mended(global const float *in, global float *out)
 {
     out[ID] = in[ID];
 }
+
+kernel void buffered(global uint *words, constant uint *table, int n)
+{
+    uint word = ID;
+    for (int i = 0; i < n; i++)
+        word = table[word % 256];
+    words[ID] = word;
+}
+
+kernel void gather(global const int *picks, global const float *table, global float *out)
+{
+    out[ID] = table[picks[ID]];
+}
+
+// Each load waits for the one before.
+kernel void rows(global const float *in, global float *out, int n)
+{
+    float sum = 0;
+    for (int i = 0; i < n && sum >= 0; i++)
+        sum += in[ID * n + i];
+    out[ID] = sum;
+}
+
+#ifndef VALUES
+#define VALUES 2
+#endif
+#define EACH_VALUE _Pragma("unroll") for (int i = 0; i < VALUES; i++)
+
+kernel void values(global float *cells, int n)
+{
+    float own[VALUES], sum = 0;
+    EACH_VALUE own[i] = cells[ID] + i;
+    for (int k = 0; k < n; k++)
+        EACH_VALUE own[i] = own[i] * 0.5f + own[(i + 1) % VALUES] * 0.25f;
+    EACH_VALUE sum += own[i];
+    cells[ID] = sum;
+}
