@@ -263,14 +263,13 @@ static void fit_latencies(Fitter *fitter, json_t *fitted)
         cycles_of(fitter, task_ns(fitter, (Task){"barriers", fitter->group, fitter->group}, 1)));
 }
 
-bool fit_gpu(Rig *rig, json_t *profile, GError **error)
+bool fit_gpu(Rig *rig, double peak_gb_s, json_t *profile, GError **error)
 {
     Fitter fitter = {rig, .group = MIN(GROUP, rig->traits->max_group_size)};
     fitter.warp = preferred_warp(&fitter);
     fitter.launch_ns = empty_launch_ns(&fitter);
     fit_shape(&fitter, json_put_object(profile, "architecture"));
-    fit_rates(&fitter, json_number_value(json_find(profile, "peak.global_gb_s")),
-              json_put_object(profile, "fitted"));
+    fit_rates(&fitter, peak_gb_s, json_put_object(profile, "fitted"));
     fit_latencies(&fitter, json_put_object(profile, "fitted"));
     if (fitter.failure)
         g_propagate_error(error, fitter.failure);

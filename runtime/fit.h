@@ -3,5 +3,5 @@
 
 #include "rig.h"
 
-/* Adds "architecture" and "fitted". */
-bool fit_gpu(Rig *rig, json_t *profile, GError **error);
+/* Adds "architecture" and "fitted". `peak_gb_s` is that of global memory. */
+bool fit_gpu(Rig *rig, double peak_gb_s, json_t *profile, GError **error);

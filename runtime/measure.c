@@ -70,7 +70,7 @@ static void measure_launches(Rig *rig, cl_kernel nothing, json_t *profile)
 
 /* Billions of `per_round` per second, in the best launch. With `rounds`, they grow until a launch
  * is long enough to time. */
-static json_t *peak_rate(Rig *rig, Probe probe, double per_round)
+static double peak_rate(Rig *rig, Probe probe, double per_round)
 {
     rig_device_ms(rig, &probe);
     while (probe.rounds && probe.rounds < INT32_MAX &&
@@ -81,7 +81,7 @@ static json_t *peak_rate(Rig *rig, Probe probe, double per_round)
         double ms = rig_device_ms(rig, &probe);
         best = MIN(best, ms);
     }
-    return json_measure((double)probe.items * MAX(probe.rounds, 1) * per_round / best / 1e6);
+    return (double)probe.items * MAX(probe.rounds, 1) * per_round / best / 1e6;
 }
 
 static cl_kernel build_peak(const Rig *rig, const char *name, const char *scalar, size_t lanes,
@@ -95,7 +95,7 @@ static cl_kernel build_peak(const Rig *rig, const char *name, const char *scalar
     return build_kernel(rig->device, source, options, name, reply, error);
 }
 
-static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
+static bool measure_kernels(Rig *rig, double *global_gb_s, json_t *profile, GError **error)
 {
     /* A CPU needs its widest vectors, and a GPU accesses at most 16 bytes at once. */
     size_t lanes = rig->device->is_cpu ? 16 : 4;
@@ -130,8 +130,9 @@ static bool measure_kernels(Rig *rig, json_t *profile, GError **error)
         /* A kernel can allow less than the device does. */
         while (probe.group % 2 == 0 && probe.group > built.max_group_size)
             probe.group /= 2;
-        json_object_set_new(json_put_object(profile, "peak"), peaks[i].key,
-                            peak_rate(rig, probe, (double)(STEPS * peaks[i].per_step)));
+        double rate = peak_rate(rig, probe, (double)(STEPS * peaks[i].per_step));
+        json_put_real(json_put_object(profile, "peak"), peaks[i].key, rate);
+        *global_gb_s = i == 0 ? rate : *global_gb_s;
     }
     g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, &built, error);
     if (nothing && rig->code == CL_SUCCESS)
@@ -144,7 +145,8 @@ bool measure_device(const Device *device, const DeviceInfo *traits, json_t *prof
     g_auto(Rig) rig = {device, traits};
     rig_init(&rig);
     measure_transfers(&rig, profile);
-    return measure_kernels(&rig, profile, error) &&
-           (!g_str_equal(traits->type, "gpu") || fit_gpu(&rig, profile, error)) &&
+    double global_gb_s = 0;
+    return measure_kernels(&rig, &global_gb_s, profile, error) &&
+           (!g_str_equal(traits->type, "gpu") || fit_gpu(&rig, global_gb_s, profile, error)) &&
            opencl_check(rig.code, "measure the device", error);
 }
