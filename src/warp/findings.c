@@ -124,8 +124,9 @@ static void report_access(Findings *findings, FlawKind kind, const Access *acces
            (Finding){.place = access->event->place,
                      .subject = kind == FLAW_PRIVATE ? traffic_object(access->traffic) : NO_OBJECT,
                      .size = workload_event_ms(findings->sample, access->index),
-                     .is_stubborn = kind == FLAW_COALESCING &&
-                                    usual_gap(&access->traffic->example.request) < 0},
+                     .is_stubborn = kind == FLAW_COALESCING
+                                        ? usual_gap(&access->traffic->example.request) < 0
+                                        : kind == FLAW_CONSTANT && !access->in_loop},
            message, remedy);
 }
 

@@ -7,10 +7,11 @@ typedef struct {
     SourceLine place; /* zeros for one about the whole launch */
     char *message;
     const char *remedy;
-    GArray *flaws;    /* Flaw: all that it stands for */
-    size_t subject;   /* an array that those share, in place of a line; else NO_OBJECT */
-    double size;      /* of the largest of them, whose words it has */
-    bool is_stubborn; /* the data decide its addresses, so no small edit mends it */
+    GArray *flaws;  /* Flaw: all that it stands for */
+    size_t subject; /* an array that those share, in place of a line; else NO_OBJECT */
+    double size;    /* of the largest of them, whose words it has */
+    bool
+        is_stubborn; /* no small edit may mend it: the data decide its addresses, or it is a copy */
     double saving_ms;
     double promise_ms; /* the most that it saves, also with the others mended or in a larger launch
                         */

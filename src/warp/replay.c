@@ -8,7 +8,7 @@
 /* A loop runs far more often than its traces suggest, from so many times as often and so many more.
  */
 #define UNSEEN_FACTOR 1.25
-#define UNSEEN_RUNS 1000
+#define UNSEEN_RUNS 100
 /* For each address, where the lanes ask constant memory for several. */
 #define CONSTANT_PASSES 2
 /* Loaded values that a compiler keeps in registers. */

@@ -58,7 +58,7 @@ static double throughput_ms(const Estimate *estimate)
 
 static bool is_too_small_to_tell(const Scales *scales, const Estimate *now)
 {
-    return now->workload.groups <
+    return 2 * now->workload.groups <
                scales->sample->gpu->units * scales->sample->occupancy.groups_per_unit ||
            now->busy_ms[now->longest] < now->launch_ms;
 }
