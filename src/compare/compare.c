@@ -59,7 +59,7 @@ static void compare_outputs(const Comparer *comparer, const Profiled *second)
                             comparer->options->outputs, &compared->agreement, &error);
     if (error)
         give_reason(&compared->not_compared, error->message);
-    else if (compared->agreement.wrong)
+    else if (comparer->first && compared->agreement.wrong)
         rule_out_driver(comparer, second);
 }
 

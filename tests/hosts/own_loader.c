@@ -13,6 +13,7 @@
 
 static cl_platform_id platform_of(const char *name)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): that is what a loader does.
     void *library = dlopen(name, RTLD_NOW);
     void *(*find)(const char *) = library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
     clIcdGetPlatformIDsKHR_fn list = find ? find("clIcdGetPlatformIDsKHR") : NULL;

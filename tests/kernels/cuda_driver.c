@@ -128,9 +128,14 @@ CALL(nvrtcCreateProgram)
 CALL(nvrtcDestroyProgram)
 CALL(nvrtcAddNameExpression)
 CALL(nvrtcCompileProgram)
-#define LOG (getenv("CUDA_LOG") ? getenv("CUDA_LOG") : "the log")
-CALL(nvrtcGetProgramLogSize, *(size_t *)b = strlen(LOG) + 1)
-CALL(nvrtcGetProgramLog, memcpy((char *)b, LOG, strlen(LOG) + 1))
+static const char *build_log(void)
+{
+    const char *given = getenv("CUDA_LOG");
+    return given ? given : "the log";
+}
+
+CALL(nvrtcGetProgramLogSize, *(size_t *)b = strlen(build_log()) + 1)
+CALL(nvrtcGetProgramLog, memcpy((char *)b, build_log(), strlen(build_log()) + 1))
 CALL(nvrtcGetCUBINSize, *(size_t *)b = 1)
 CALL(nvrtcGetCUBIN)
 CALL(nvrtcGetLoweredName, *(intptr_t *)c = b)
