@@ -129,7 +129,7 @@ END
     saved out '[48]'
 }
 
-@test "kernels leave what nvcc's builds of them leave on an H100" {
+@test "kernels leave what nvcc's builds of them leave on a GPU" {
     run oracle nvcc_cases
     [ "$output" = "34 of 34 kernels agree" ]
 }

@@ -3,7 +3,7 @@
     cuda_library.py FILE KERNEL [OCLUDE OPTION...]
 
 A kernel's expression is evaluated in Python, where cuda_models.py stands for CUDA's functions. The
-rows are also held against what nvcc's build gave on an H100, as closely as against the model.
+rows are also held against what nvcc's build gave on a GPU, as closely as against the model.
 """
 
 import json

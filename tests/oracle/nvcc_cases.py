@@ -1,4 +1,4 @@
-"""Holds oclude's outputs against those of nvcc's builds on an H100, in tests/cases/nvcc.
+"""Holds oclude's outputs against those of nvcc's builds on a GPU, in tests/cases/nvcc.
 
     nvcc_cases.py [PATTERN [OCLUDE OPTION...]]
 
