@@ -14,13 +14,13 @@ typedef struct {
     double visits;
 } Whole;
 
-/* What only one traced group has touched is taken to differ in each of the others. No buffer has
- * more to give than its size. */
+/* The other groups are taken to touch other lines, unless the traced ones mostly share theirs. No
+ * buffer has more to give than its size. */
 static Whole whole_of_buffer(const Sample *sample, size_t id)
 {
     const Replay *replay = sample->replay;
     const Footprint *traced = &replay->footprints[id];
-    double growth = 1 + (replay->scale - 1) * traced->lone_lines / traced->lines;
+    double growth = 1 + (replay->scale - 1) * fmin(2 * traced->lone_lines / traced->lines, 1);
     double seen[] = {traced->read, traced->written, traced->touched, traced->lines};
     Use uses[] = {USE_READ, USE_WRITE, USE_ANY, USE_ANY};
     for (size_t i = 0; i < G_N_ELEMENTS(seen); i++) {
