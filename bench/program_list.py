@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kernel_list import OCLUDE, ROOT
+from kernel_list import OCLUDE
 
 PYTHON = "/usr/bin/python3"
 
@@ -113,9 +113,7 @@ def gpu_programs(other_python: str | None) -> list[Program]:
     """Those that need no packages: the tests' C host, and pyopencl's wheel."""
     host = str(Path(OCLUDE).parent / "tests/hosts/scenes")
     chosen = [Program(f"c-{scene}", [host, scene], {"HOST_GPU": "1"}) for scene in SCENES.split()]
-    sample = (ROOT / "samples/host.py").read_text()
-    scripts = {"pyopencl-sample": sample, "pyopencl-wheel": ARRAYS} if other_python else {}
-    return chosen + [
-        Program(name, [str(other_python), "-c", script], {"PYOPENCL_CTX": "nvidia"})
-        for name, script in scripts.items()
-    ]
+    if other_python:
+        command = [other_python, "-c", ARRAYS]
+        chosen.append(Program("pyopencl-wheel", command, {"PYOPENCL_CTX": "nvidia"}))
+    return chosen

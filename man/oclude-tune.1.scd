@@ -84,9 +84,9 @@ configurations in place of *-g*, which suits a kernel whose loops stride over th
 	What to rank by: the measured time, which is the default, or the modelled time on
 	the GPU of *--model*. The second needs no GPU.
 
-*--strategy* exhaustive|random|ils
-	How to choose the configurations to measure: all of them, a random sample, or
-	by an iterated local search. The default is *exhaustive*, or *ils* if you give a
+*--strategy* exhaustive|random|ils|estimate
+	How to choose the configurations to measure: all of them, a random sample, by an
+	iterated local search, or by their estimates for *--model*. The default is *exhaustive*, or *ils* if you give a
 	budget.
 
 *--evaluations* _n_[%], *--seconds* _n_

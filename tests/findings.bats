@@ -146,3 +146,10 @@ step() {
     explain strided_mended -g 4096 --model own.json
     expect_ok ".warp.size == $(jq .architecture.warp_size own.json), .estimate.terms.launch.ms * 1000 / $(jq .fitted.launch_us own.json) > 0.999"
 }
+
+@test "tune times first what the estimate favours" {
+    local tune=(tune "$SAMPLES/lessons/banks.cl" -g 256x64 -l 32x8 --param 'PAD=0,16,1,8' --strategy estimate)
+    profile "${tune[@]}" --evaluations 2
+    expect_ok '([.results[].configuration.PAD] | sort) == [0, 1], all(.results[]; .modelled == null), .objective == null'
+    run -2 oclude "${tune[@]}" --objective estimate
+}

@@ -189,7 +189,7 @@ const Option option_table[] = {
      "relative tolerance (default 1e-5)"},
     {0, "objective", "time|estimate", COMMAND_TUNE, take_objective, 0, SETTING_OF_COMMAND,
      "rank by the measured time (the default), or by the estimate for --model"},
-    {0, "strategy", "exhaustive|random|ils", COMMAND_TUNE, take_strategy, 0, SETTING_NONE,
+    {0, "strategy", "exhaustive|random|ils|estimate", COMMAND_TUNE, take_strategy, 0, SETTING_NONE,
      "the default is exhaustive, or with a budget ils, a local search"},
     {0, "evaluations", "N[%]", COMMAND_TUNE, take_evaluations, 0, SETTING_NONE,
      "a budget in configurations"},

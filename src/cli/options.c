@@ -167,6 +167,11 @@ static bool check_tune(const Options *options, GError **error)
         return fail(error, STATUS_USAGE,
                     "--objective estimate goes with neither --unchecked nor --replay, nor with -o, "
                     "since T4 results hold measured times; --log keeps estimates");
+    if (tune->strategy == STRATEGY_ESTIMATE &&
+        (tune->ranks_by_estimate || options->job.unchecked || tune->replay))
+        return fail(error, STATUS_USAGE,
+                    "--strategy estimate chooses what to time on a device, so it goes with none of "
+                    "--objective estimate, --unchecked and --replay");
     if (tune->replay)
         return files->len + tune->parameters->len + tune->restrictions->len == 0 ||
                fail(error, STATUS_USAGE,

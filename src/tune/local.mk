@@ -14,6 +14,7 @@ oclude_SOURCES += \
 	%D%/record_json.c %D%/record_json.h \
 	%D%/reference.c %D%/reference.h \
 	%D%/replay.c \
+	%D%/shortlist.c %D%/shortlist.h \
 	%D%/space.c %D%/space.h \
 	%D%/strategy.c %D%/strategy.h \
 	%D%/syntax.c %D%/syntax.h \

@@ -17,16 +17,21 @@ Strategy ranking_strategy(const TuneOptions *options)
                                  : STRATEGY_EXHAUSTIVE;
 }
 
-void ranking_search(const TuneOptions *options, const SearchSpace *space, size_t first,
-                    uint64_t seed, Measure measure, void *state)
+size_t ranking_budget(const TuneOptions *options, const SearchSpace *space)
 {
     Strategy strategy = ranking_strategy(options);
     double fraction = options->fraction > 0                                    ? options->fraction
                       : has_budget(options) || strategy == STRATEGY_EXHAUSTIVE ? 1
                                                                                : USUAL_FRACTION;
     size_t budget = (size_t)fmax(floor(fraction * (double)space->size + 1e-9), 1);
-    budget = options->evaluations ? MIN(budget, options->evaluations) : budget;
-    strategy_run(strategy, space, first, budget, seed, measure, state);
+    return options->evaluations ? MIN(budget, options->evaluations) : budget;
+}
+
+void ranking_search(const TuneOptions *options, const SearchSpace *space, size_t first,
+                    uint64_t seed, Measure measure, void *state)
+{
+    strategy_run(ranking_strategy(options), space, first, ranking_budget(options, space), seed,
+                 measure, state);
 }
 
 static int faster_first(const void *first, const void *second)

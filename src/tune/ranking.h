@@ -6,6 +6,8 @@
 
 /* The one that the options call for. */
 Strategy ranking_strategy(const TuneOptions *options);
+/* How many configurations it may measure. */
+size_t ranking_budget(const TuneOptions *options, const SearchSpace *space);
 /* Runs it within their budget. */
 void ranking_search(const TuneOptions *options, const SearchSpace *space, size_t first,
                     uint64_t seed, Measure measure, void *state);

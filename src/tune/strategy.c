@@ -13,7 +13,7 @@
 #define NEXT_BEST_CHANCE 0.6
 #define FITTING_ROUNDS 4
 
-const char *const strategy_names[] = {"exhaustive", "random", "ils", NULL};
+const char *const strategy_names[] = {"exhaustive", "random", "ils", "estimate", NULL};
 
 typedef struct {
     const SearchSpace *space;

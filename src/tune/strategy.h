@@ -4,7 +4,13 @@
 
 #include "tune/space.h"
 
-typedef enum { STRATEGY_DEFAULT, STRATEGY_EXHAUSTIVE, STRATEGY_RANDOM, STRATEGY_ILS } Strategy;
+typedef enum {
+    STRATEGY_DEFAULT,
+    STRATEGY_EXHAUSTIVE,
+    STRATEGY_RANDOM,
+    STRATEGY_ILS,
+    STRATEGY_ESTIMATE
+} Strategy;
 
 /* From STRATEGY_EXHAUSTIVE on, up to a NULL. */
 extern const char *const strategy_names[];
@@ -13,6 +19,6 @@ extern const char *const strategy_names[];
  * search. */
 typedef bool (*Measure)(const size_t *indices, size_t count, double *times_ms, void *state);
 
-/* `first` is measured first, unless it is SIZE_MAX. */
+/* `first` is measured first, unless it is SIZE_MAX. STRATEGY_ESTIMATE is in shortlist.h. */
 void strategy_run(Strategy strategy, const SearchSpace *space, size_t first, size_t budget,
                   uint64_t seed, Measure measure, void *state);

@@ -9,6 +9,7 @@
 #include "tune/log.h"
 #include "tune/macros.h"
 #include "tune/ranking.h"
+#include "tune/shortlist.h"
 #include "tune/verdicts.h"
 
 #include <glib/gstdio.h>
@@ -203,6 +204,22 @@ static bool measure(const size_t *indices, size_t count, double *times_ms, void 
     return !must_stop(tuning);
 }
 
+static void search(Tuning *tuning)
+{
+    const TuningProblem *problem = tuning->problem;
+    if (problem->options->strategy != STRATEGY_ESTIMATE) {
+        ranking_search(problem->options, problem->space, tuning->reference->index,
+                       problem->job->seed, measure, tuning);
+        return;
+    }
+    g_autofree size_t *order =
+        shortlist_by_estimate(problem, tuning->reference, tuning->gpu, tuning->pool);
+    /* A budget of seconds is for the timing. */
+    tuning->start_ms = now_ms();
+    pool_run(tuning->pool, ranking_budget(problem->options, problem->space), measure_one,
+             &(SearchStep){tuning, order});
+}
+
 static void measure_again(Helpers *helpers, size_t item, void *state)
 {
     Final *final = state;
@@ -355,8 +372,7 @@ bool tune_run(const Job *job, const TuneOptions *options, const TuneContext *con
                     tuning.outdated);
     json_put_int(result, "earlier_results", (int64_t)tuning.earlier);
     describe_search(result, tuning.problem->space, ranking_strategy(options));
-    ranking_search(options, tuning.problem->space, tuning.reference->index, job->seed, measure,
-                   &tuning);
+    search(&tuning);
     hold_finals(&tuning);
     if (tuning.error)
         return fail_with(error, &tuning.error);
