@@ -45,7 +45,7 @@ show(cv2.resize(picture, (500, 300)), cv2.erode(grey, np.ones((5, 5), np.uint8))
      cv2.bilateralFilter(grey, 5, 30, 3), cv2.cornerHarris(grey, 2, 3, 0.04),
      cv2.warpAffine(picture, cv2.getRotationMatrix2D((160, 120), 20, 1), (320, 240)))
 """
-# Not out_of_order: NVIDIA runs any queue in order, so that scene hangs there, recorded or not.
+# Not out_of_order, which hangs on NVIDIA even without the recorder.
 SCENES = "plain arguments kinds_of_memory images link user_event threads"
 OPENCV = {"OPENCV_OPENCL_DEVICE": ":CPU:"}
 UFO = "dummy-data width=256 height=256 number=2 init=1 ! blur ! write filename=out.raw"
