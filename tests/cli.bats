@@ -259,6 +259,7 @@ END
         --compare="--unchecked --arg n=512"
     HOME=$PWD chromium --headless --no-sandbox --dump-dom both.html >drawn.html
     [ "$(grep -o '>Warning: [^<]*--size a=' drawn.html | wc -l)" -eq 1 ]
+    grep -qE 'true time should be between [0-9.]+ [^ ]+ and [0-9.]+ ' drawn.html
     oclude tune "$SAMPLES/vecadd.cl" -g 1024 -d cpu --param block_size_x=256 --html tuning.html
     contains "$(<tuning.html)" "-Dblock_size_x=256 -g 1024 -l 256<"
 }

@@ -194,7 +194,8 @@ function breakdown(side) {
       cell("number", time(part.ms)), bar(Math.min(part.ms / most, 1))));
   return card("Where the time goes", "modelled", el("table", { class: "ruled" }, rows),
     el("p", {}, `The resources work at once, so the kernel takes the launch, the longest and the overlap: ${time(estimate.device_ms)}. ` +
-      `The transfers take ${short(estimate.terms.transfer.ms / estimate.device_ms)} times that, on top.`));
+      `The true time should be between ${estimate.range_ms.map((ms) => time(ms)).join(" and ")}. ` +
+      `The transfers take ${short(estimate.terms.transfer.ms / estimate.device_ms)} times the estimate, on top.`));
 }
 
 function roofline(side) {

@@ -70,7 +70,7 @@ static size_t first_object(const Request *request)
     return address_object(request->addresses[__builtin_ctzll(request->lanes)]);
 }
 
-/* Only a variable has a fixed place, which constant memory needs, and a known alignment. */
+/* Only a variable has a fixed place, which constant memory needs. */
 static bool is_variable(const Warp *warp, const Request *request)
 {
     int arg = warp->capture->program->facts->objects[first_object(request)].arg;
