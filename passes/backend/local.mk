@@ -9,6 +9,8 @@ libpasses_a_SOURCES += \
 	%D%/print_meetings.c \
 	%D%/print_memory.c \
 	%D%/print_operation.c \
+	%D%/print_outlined.c \
 	%D%/print_shadow.c \
 	%D%/print_value.c \
+	%D%/print_variables.c \
 	%D%/printer.h

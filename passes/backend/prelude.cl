@@ -50,6 +50,21 @@
 
 #define OC_FINISHED 0xffffffffU
 
+/* The caller of an outlined body. All work-items of a group stop at the same barriers, or all finish. */
+#define OC_FRAME_HEAD \
+    size_t local_id[3], local_size[3], group_id[3], num_groups[3], global_offset[3]; \
+    uint work_dim, next_step
+#define oc_all_three(get) {get(0), get(1), get(2)}
+#define oc_open_frame() \
+    oc_Frame oc_frame = {oc_all_three(get_local_id), oc_all_three(get_local_size), oc_all_three(get_group_id), \
+                         oc_all_three(get_num_groups), oc_all_three(get_global_offset), get_work_dim()}
+#define oc_run_in_steps(call) \
+    oc_barrier(); \
+    do { \
+        call; \
+        oc_barrier(); \
+    } while (oc_frame.next_step != OC_FINISHED)
+
 /* QUIRK_ADDS_BARRIERS_TO_BRANCHES. Only PoCL pays for the load, and it is known by its macro. Each anchor has its own
  * address, or two could be merged. A test turns them off, to provoke the fault. */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(OC_NO_ANCHORS)
@@ -218,9 +233,9 @@ __attribute__((noinline)) static int oc_miss(__global ulong *oc_state, uint site
 #undef oc_sits_out
 #define oc_sits_out() (oc_trace[OC_PERIOD] && oc_trace[OC_GROUPS + oc_stretch()] != oc_group())
 #define oc_open_trace() \
-    __global ulong *oc_mine = oc_trace + oc_trace[OC_ITEMS_AT] + (oc_stretch() * oc_items() + oc_item()) * OC_ITEM_WORDS; \
-    __global ulong *oc_own_trace = oc_trace + oc_mine[OC_START]; \
-    ulong oc_room = oc_mine[OC_ROOM], oc_length = 0
+    oc_mine = oc_trace + oc_trace[OC_ITEMS_AT] + (oc_stretch() * oc_items() + oc_item()) * OC_ITEM_WORDS; \
+    oc_own_trace = oc_trace + oc_mine[OC_START]; \
+    oc_room = oc_mine[OC_ROOM]
 #define oc_record(word) (oc_own_trace[oc_length < oc_room ? oc_length : oc_room] = (word), oc_length++)
 #define oc_close_trace() (oc_mine[OC_LENGTH] = oc_length)
 #define oc_address(object, offset) \

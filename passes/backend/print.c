@@ -15,6 +15,24 @@ static bool has_shadow(const Kernel *kernel)
     return plan_has(kernel->plan, INSTRUMENTS_SHADOWING);
 }
 
+static const char *parameter(Printer *printer, const char *type, const char *name)
+{
+    g_string_append_printf(printer->outline.parameters, ", %s %s", type, name);
+    g_string_append_printf(printer->outline.arguments, ", %s", name);
+    return text(printer, "%s %s", type, name);
+}
+
+/* The body may write to a struct that it was given, so one that resumes needs a lasting copy. */
+static const char *own_copy(Printer *printer, const char *type, const char *name)
+{
+    if (!is_resumable(printer->kernel))
+        return name;
+    const char *copy = text(printer, "oc_%s", name);
+    declare_variable(printer, (Declared){STORAGE_ADDRESSED, type, copy});
+    g_string_append_printf(printer->copies, "    %s = %s;\n", copy, name);
+    return copy;
+}
+
 static const char *parameter_text(Printer *printer, unsigned index)
 {
     Kernel *kernel = printer->kernel;
@@ -40,7 +58,7 @@ static const char *parameter_text(Printer *printer, unsigned index)
         unsigned alignment = 1;
         ir_byval_type(kernel->function, index, &alignment);
         type = text(printer, "oc_%s_arg%u", signature_symbol(kernel->signature), index);
-        use = text(printer, "((__private uchar *)&%s)", name);
+        use = text(printer, "((__private uchar *)&%s)", own_copy(printer, type, name));
         g_string_append_printf(printer->globals,
                                "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64
                                "]; } %s;\n",
@@ -49,7 +67,7 @@ static const char *parameter_text(Printer *printer, unsigned index)
         type = type_text(printer, LLVMTypeOf(value));
     }
     g_hash_table_insert(printer->names, value, (char *)use);
-    return text(printer, "%s %s", type, name);
+    return parameter(printer, type, name);
 }
 
 static const char *heading_text(Printer *printer)
@@ -68,14 +86,19 @@ static const char *heading_text(Printer *printer)
     g_string_append_printf(heading, "void %s(", signature_symbol(signature));
     for (unsigned i = 0; i < signature->n_args; i++)
         g_string_append_printf(heading, "%s%s", i ? ", " : "", parameter_text(printer, i));
-    if (!plan_is_plain(printer->kernel->plan))
-        g_string_append_printf(
-            heading, "%s__global const ulong *restrict oc_control, __global ulong *oc_state",
-            signature->n_args ? ",\n    " : "");
-    return text(printer, "%s%s)\n", heading->str,
-                printer->kernel->is_traced    ? ", __global ulong *oc_trace"
-                : has_shadow(printer->kernel) ? ", __global ulong *oc_shadow"
-                                              : "");
+    if (!plan_is_plain(printer->kernel->plan)) {
+        g_string_append_printf(heading, "%s%s", signature->n_args ? ",\n    " : "",
+                               parameter(printer, "__global const ulong *restrict", "oc_control"));
+        g_string_append_printf(heading, ", %s", parameter(printer, "__global ulong *", "oc_state"));
+    }
+    if (printer->kernel->is_traced || has_shadow(printer->kernel))
+        g_string_append_printf(heading, ", %s",
+                               parameter(printer, "__global ulong *",
+                                         printer->kernel->is_traced ? "oc_trace" : "oc_shadow"));
+    /* A driver may have a macro of the kernel's name, as PoCL has for `step`. */
+    const char *name = signature_symbol(signature);
+    return text(printer, "#pragma push_macro(\"%s\")\n#undef %s\n%s)\n#pragma pop_macro(\"%s\")\n",
+                name, name, heading->str, name);
 }
 
 static void append_layout(GString *source, const Kernel *kernel)
@@ -162,28 +185,35 @@ static bool sits_out(const Kernel *kernel)
 
 const char *anchor_text(const Kernel *kernel)
 {
-    return kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES) ? "    oc_anchor(0);\n" : "";
+    return kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES) && !kernel->is_outlined
+               ? "    oc_anchor(0);\n"
+               : "";
 }
 
-static void append_opening(GString *source, const Printer *printer)
+static void append_opening(GString *source, Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
-    g_string_append_printf(source, "{\n%s", printer->locals->str);
-    append_counters(source, kernel);
-    append_meeting_variables(source, kernel);
-    if (plan_has(kernel->plan, INSTRUMENT_FUEL) && printer->has_loops)
+    g_string_append(source, printer->copies->str);
+    declare_counters(printer);
+    declare_meeting_variables(printer);
+    if (plan_has(kernel->plan, INSTRUMENT_FUEL) && printer->has_loops) {
+        declare_values_of(printer, "long", "oc_fuel oc_group_fuel");
         g_string_append(source,
-                        "    long oc_fuel = oc_tank(), oc_group_fuel = oc_control[OC_FUEL];\n");
+                        "    oc_fuel = oc_tank();\n    oc_group_fuel = oc_control[OC_FUEL];\n");
+    }
     if (has_shadow(kernel))
-        append_shadow_opening(source);
+        append_shadow_opening(source, printer);
     else if (sits_out(kernel))
         g_string_append(source, "    if (oc_sits_out())\n        return;\n");
-    if (kernel->is_traced)
+    if (kernel->is_traced) {
+        declare_values_of(printer, "__global ulong *", "oc_mine oc_own_trace");
+        declare_values_of(printer, "ulong", "oc_room oc_length");
         g_string_append(source, "    oc_open_trace();\n");
+    }
     append_counter_starts(source, kernel, printer->has_loops);
 }
 
-static void append_body(GString *source, const Printer *printer)
+static void append_statements(GString *source, Printer *printer)
 {
     append_opening(source, printer);
     if (printer->kernel->barriers == BARRIERS_MEET)
@@ -197,27 +227,61 @@ static void append_body(GString *source, const Printer *printer)
         append_shadow_closing(source, printer->kernel);
     if ((printer->kernel->n_counters || printer->kernel->is_traced ||
          has_shadow(printer->kernel)) &&
-        printer->kernel->barriers != BARRIERS_NONE &&
+        printer->kernel->barriers != BARRIERS_NONE && !printer->kernel->is_outlined &&
         kernel_has_quirk(printer->kernel, QUIRK_COPIES_CODE_AFTER_JOINS) &&
         (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))
         g_string_append(source, "    oc_seal();\n");
-    g_string_append(source, "}\n");
 }
+
+static void append_kernel(GString *source, Printer *printer, const char *heading)
+{
+    g_autoptr(GString) statements = g_string_new(NULL);
+    append_statements(statements, printer);
+    g_string_append(source, printer->globals->str);
+    if (printer->kernel->is_outlined)
+        append_outlined(source, printer, heading, statements->str);
+    else
+        g_string_append_printf(source, "%s{\n%s%s%s}\n", heading, printer->types->str,
+                               printer->locals->str, statements->str);
+}
+
+static Printer printer_for(Kernel *kernel)
+{
+    Printer printer = {
+        .kernel = kernel,
+        .globals = g_string_new(NULL),
+        .types = g_string_new(NULL),
+        .locals = g_string_new(NULL),
+        .copies = g_string_new(NULL),
+        .body = g_string_new(NULL),
+        .cases = g_string_new(NULL),
+        .texts = g_ptr_array_new_with_free_func(g_free),
+        .names = g_hash_table_new(NULL, NULL),
+        .declared = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    outline_init(&printer.outline);
+    return printer;
+}
+
+static void printer_clear(Printer *printer)
+{
+    GString *texts[] = {printer->globals, printer->types, printer->locals,
+                        printer->copies,  printer->body,  printer->cases};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_string_free(texts[i], true);
+    outline_clear(&printer->outline);
+    g_hash_table_unref(printer->declared);
+    g_hash_table_unref(printer->names);
+    g_ptr_array_unref(printer->texts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Printer, printer_clear)
 
 bool print_kernel(Kernel *kernel, GError **error)
 {
     bool is_plain = plan_is_plain(kernel->plan);
     bool int64_atomics = kernel->plan->has_int64_atomics && !is_plain;
-    g_autoptr(GString) globals = g_string_new(NULL);
-    g_autoptr(GString) locals = g_string_new(NULL);
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autoptr(GString) cases = g_string_new(NULL);
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
-    Printer printer = {kernel, globals,  locals,
-                       body,   cases,    texts,
-                       names,  declared, .uses_int64_atomics = int64_atomics};
+    g_auto(Printer) printer = printer_for(kernel);
+    printer.uses_int64_atomics = int64_atomics;
 
     const char *heading = heading_text(&printer);
     if (is_plain && kernel->facts->variables)
@@ -236,12 +300,7 @@ bool print_kernel(Kernel *kernel, GError **error)
     append_meeting_code(source, &printer);
     if (has_shadow(kernel))
         append_shadow_code(source, kernel);
-    /* A driver may have a macro of the kernel's name, as PoCL has for `step`. */
-    const char *name = signature_symbol(kernel->signature);
-    g_string_append_printf(source,
-                           "%s#pragma push_macro(\"%s\")\n#undef %s\n%s#pragma pop_macro(\"%s\")\n",
-                           globals->str, name, name, heading, name);
-    append_body(source, &printer);
+    append_kernel(source, &printer, heading);
     kernel->facts->source = g_strdup(source->str);
     kernel->facts->can_be_probed = sits_out(kernel);
     kernel->facts->emulates_half = printer.uses_half && kernel->plan->emulates_half;

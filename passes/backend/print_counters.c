@@ -55,14 +55,17 @@ void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops
         g_string_append_printf(source, "#define OC_MISSES %zu\n", kernel->n_counters - 1);
 }
 
-void append_counters(GString *source, const Kernel *kernel)
+void declare_counters(Printer *printer)
 {
+    const Kernel *kernel = printer->kernel;
     const char *type = kernel->specialisation && !kernel->has_long_counts ? "uint" : "ulong";
+    const char *count = text(printer, "[%zu]", kernel->n_counters);
     if (kernel->n_counters && !counts_in_slots(kernel))
-        g_string_append_printf(source, "    %s oc_counter[%zu] = {0};\n", type, kernel->n_counters);
+        declare_variable(printer, (Declared){STORAGE_VALUE, type, "oc_counter", count});
     if (sums_per_group(kernel))
-        g_string_append_printf(source, "    __local %s oc_slots[%zu][%" PRIu64 "];\n", type,
-                               kernel->n_counters, known_group_size(kernel));
+        declare_variable(
+            printer, (Declared){STORAGE_SHARED, text(printer, "__local %s", type), "oc_slots",
+                                text(printer, "%s[%" PRIu64 "]", count, known_group_size(kernel))});
 }
 
 void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops)

@@ -87,15 +87,21 @@ static bool is_meeting(LLVMValueRef instruction)
     return kernel_is_call(instruction, "oc_meeting");
 }
 
-/* QUIRK_SPILLS_AT_BARRIERS. As volatile variables they stay in memory, where the driver would
- * otherwise copy each of them in every round, and join each at every stop. */
-static GHashTable *find_volatile(const Flow *flow)
+static bool is_stop(LLVMValueRef instruction)
+{
+    return is_meeting(instruction) || builtin_synchronises(instruction);
+}
+
+/* A resumable body keeps them in its frame. With QUIRK_SPILLS_AT_BARRIERS they are volatile, or the
+ * driver would copy each of them in every round, and join each at every stop. */
+static GHashTable *find_in_memory(const Flow *flow)
 {
     const Kernel *kernel = flow->printer->kernel;
     GHashTable *variables = g_hash_table_new(NULL, NULL);
-    if (!meetings_go_in_rounds(kernel) || !kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS))
+    if (!is_resumable(kernel) &&
+        !(meetings_go_in_rounds(kernel) && kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS)))
         return variables;
-    g_autoptr(GHashTable) survivors = survivors_find(flow->cfg, is_meeting);
+    g_autoptr(GHashTable) survivors = survivors_find(flow->cfg, is_stop);
     GHashTableIter each;
     g_hash_table_iter_init(&each, survivors);
     for (void *value = NULL; g_hash_table_iter_next(&each, &value, NULL);)
@@ -106,7 +112,7 @@ static GHashTable *find_volatile(const Flow *flow)
 static void declare_values(Flow *flow)
 {
     Printer *printer = flow->printer;
-    g_autoptr(GHashTable) in_memory = find_volatile(flow);
+    g_autoptr(GHashTable) in_memory = find_in_memory(flow);
     size_t count = 0;
     FOR_ALL_INSTRUCTIONS (instruction, printer->kernel->function) {
         LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -118,10 +124,12 @@ static void declare_values(Flow *flow)
         const char *held = type_text(printer, type);
         const char *zero = held_lanes(type) > MAX_NATIVE_LANES ? "{{0}}" : "0";
         g_hash_table_insert(printer->names, instruction, (char *)name);
-        if (g_hash_table_contains(in_memory, instruction))
-            g_string_append_printf(printer->locals, "    %s volatile %s;\n", held, name);
-        else
+        if (!g_hash_table_contains(in_memory, instruction))
             g_string_append_printf(printer->locals, "    %s %s = %s;\n", held, name, zero);
+        else if (is_resumable(printer->kernel))
+            declare_values_of(printer, held, name);
+        else
+            g_string_append_printf(printer->locals, "    %s volatile %s;\n", held, name);
         if (LLVMIsAPHINode(instruction))
             g_string_append_printf(printer->locals, "    %s %s_in = %s;\n", held, name, zero);
     }
@@ -285,7 +293,7 @@ static void print_blocks(Flow *flow)
 {
     Printer *printer = flow->printer;
     const Cfg *cfg = flow->cfg;
-    bool stays_reducible = flow->is_state_machine &&
+    bool stays_reducible = flow->is_state_machine && !printer->kernel->is_outlined &&
                            kernel_has_quirk(printer->kernel, QUIRK_ABORTS_ON_IRREDUCIBLE_LOOPS);
     for (size_t i = 0; stays_reducible && i < cfg->loops->len; i++) {
         size_t header = cfg_loop(cfg, i)->header;

@@ -60,43 +60,56 @@ void append_meeting_code(GString *source, const Printer *printer)
 }
 
 /* `copies` arrays with an element per work-item. */
-static void append_array(GString *source, const Kernel *kernel, const char *name, unsigned bits,
-                         unsigned copies)
+static void declare_array(Printer *printer, const char *name, unsigned bits, unsigned copies)
 {
-    g_string_append_printf(source, "    __local %s %s%s[%" PRIu64 "];\n",
-                           bits > 32 ? "ulong" : "uint", name, copies > 1 ? "[2]" : "",
-                           most_items(kernel));
-    kernel->facts->meeting_bytes += most_items(kernel) * copies * bits / 8;
+    uint64_t items = most_items(printer->kernel);
+    declare_variable(printer,
+                     (Declared){STORAGE_SHARED, bits > 32 ? "__local ulong" : "__local uint", name,
+                                text(printer, "%s[%" PRIu64 "]", copies > 1 ? "[2]" : "", items)});
+    printer->kernel->facts->meeting_bytes += items * copies * bits / 8;
 }
 
-void append_meeting_variables(GString *source, const Kernel *kernel)
+static void declare_flag(Printer *printer, const char *name)
 {
-    const Meetings *meetings = &kernel->meetings;
-    bool has_rounds = meetings_go_in_rounds(kernel);
-    if (kernel->barriers == BARRIERS_MEET)
-        g_string_append(source,
-                        "    __local uint oc_leader, oc_apart;\n    uint oc_at = OC_FINISHED;\n");
-    if (has_rounds)
-        g_string_append(source, "    __local uint oc_alive, oc_busy;\n"
-                                "    uint oc_awaited = 0, oc_passes = 0;\n");
-    if (meetings->counts_votes)
-        g_string_append(source, "    volatile __local uint oc_ayes[3];\n    uint oc_poll = 0;\n");
+    declare_variable(printer, (Declared){STORAGE_SHARED, "__local uint", name});
+}
+
+void declare_meeting_variables(Printer *printer)
+{
+    const Meetings *meetings = &printer->kernel->meetings;
+    bool has_rounds = meetings_go_in_rounds(printer->kernel);
+    if (printer->kernel->barriers == BARRIERS_MEET) {
+        declare_flag(printer, "oc_leader");
+        declare_flag(printer, "oc_apart");
+        declare_values_of(printer, "uint", "oc_at");
+    }
+    if (has_rounds) {
+        declare_flag(printer, "oc_alive");
+        declare_flag(printer, "oc_busy");
+        declare_values_of(printer, "uint", "oc_awaited oc_passes");
+    }
+    if (meetings->counts_votes) {
+        declare_variable(printer,
+                         (Declared){STORAGE_SHARED, "volatile __local uint", "oc_ayes", "[3]"});
+        declare_values_of(printer, "uint", "oc_poll");
+    }
     if (has_rounds || meetings->mail_bits)
-        g_string_append(source, "    uint oc_round = 0;\n");
+        declare_values_of(printer, "uint", "oc_round");
     if (!meetings->mail_bits)
         return;
-    g_string_append(source, "    OC_MAIL oc_named = 0, oc_sent = 0;\n");
-    append_array(source, kernel, "oc_mail", meetings->mail_bits, has_rounds ? 1 : 2);
+    declare_values_of(printer, "OC_MAIL", "oc_named oc_sent");
+    declare_array(printer, "oc_mail", meetings->mail_bits, has_rounds ? 1 : 2);
     if (has_rounds || meetings->compares_masks)
-        append_array(source, kernel, "oc_masks", meetings->mail_bits, has_rounds ? 1 : 2);
+        declare_array(printer, "oc_masks", meetings->mail_bits, has_rounds ? 1 : 2);
     if (has_rounds)
-        append_array(source, kernel, "oc_keys", 32, 1);
+        declare_array(printer, "oc_keys", 32, 1);
 }
 
 void append_state_machine(GString *source, const Printer *printer)
 {
     bool has_rounds = meetings_go_in_rounds(printer->kernel);
     g_string_append_printf(source,
+                           "    oc_at = OC_FINISHED;\n"
                            "    if (oc_item() == 0)\n        %soc_apart = 0;\n"
                            "oc_resume:\n    oc_barrier();\n%s%s"
                            "oc_dispatch:\n    switch (oc_at) {\n%s    }\n"

@@ -81,9 +81,11 @@ void declare_objects(Printer *printer)
             name = text(printer, "((__global uchar *)(oc_state + OC_VARIABLES) + %" PRIu64 ")",
                         object->state_offset);
         else
-            g_string_append_printf(
-                printer->locals, "    %s uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n",
-                space_text(object->space), name, padded_size(object), object->alignment);
+            declare_variable(
+                printer,
+                (Declared){object->space == SPACE_LOCAL ? STORAGE_SHARED : STORAGE_ADDRESSED,
+                           text(printer, "%s uchar", space_text(object->space)), name,
+                           text(printer, "[%" PRIu64 "]", padded_size(object)), object->alignment});
         g_hash_table_insert(printer->names, object->value, (char *)name);
     }
 }

@@ -52,8 +52,14 @@ void append_shadow_code(GString *source, const Kernel *kernel)
                            facts->orders_lanes ? lane_order_code : "");
 }
 
-void append_shadow_opening(GString *source)
+void append_shadow_opening(GString *source, Printer *printer)
 {
+    declare_values_of(printer, "uint",
+                      "oc_who oc_global_clock oc_local_clock oc_image_clock oc_barriers "
+                      "oc_slot_number oc_event oc_events oc_pending oc_nameless oc_lane_barriers "
+                      "oc_local_since oc_global_since");
+    declare_values_of(printer, "__global ulong *", "oc_slot");
+    declare_variable(printer, (Declared){STORAGE_ADDRESSED, "uint", "oc_copy_of", "[32]"});
     g_string_append(
         source,
         "    if (oc_sits_out() && !oc_is_neighbour())\n        return;\n    oc_open_shadow();\n");

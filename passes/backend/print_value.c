@@ -85,7 +85,7 @@ static const char *with_lanes(Printer *printer, const char *scalar, unsigned lan
     /* The optimiser takes vectors apart by casting them to longer ones. */
     const char *name = text(printer, "oc_%s%u", scalar, lanes);
     if (first_mention(printer, name))
-        g_string_append_printf(printer->locals, "    typedef struct { %s s[%u]; } %s;\n", scalar,
+        g_string_append_printf(printer->types, "    typedef struct { %s s[%u]; } %s;\n", scalar,
                                lanes, name);
     return name;
 }

@@ -7,10 +7,21 @@
 
 #include "backend/print.h"
 
+/* What an outlined body and its caller share. Each entry of the first two starts with a comma. */
+typedef struct {
+    GString *parameters;
+    GString *arguments;
+    GString *lent;    /* the caller's declarations */
+    GString *members; /* of the frame */
+    GString *aliases; /* the macros by which the body knows both */
+} Outline;
+
 typedef struct {
     Kernel *kernel;
     GString *globals; /* before the kernel */
+    GString *types;   /* of its variables */
     GString *locals;  /* at the top of its body */
+    GString *copies;  /* of arguments: its first statements */
     GString *body;
     GString *cases; /* of the state machine's switch */
     GPtrArray *texts;
@@ -19,6 +30,7 @@ typedef struct {
     LLVMValueRef current;  /* the instruction to blame */
     GError *error;         /* the first; printing goes on harmlessly after it */
     GHashTable *stand_ins; /* for some operands of that instruction, in place of their names */
+    Outline outline;
     bool has_loops;
     bool uses_double;
     bool uses_half;
@@ -68,6 +80,31 @@ const char *truth_text(Printer *printer, LLVMTypeRef type, const char *compariso
 /* print.c: the line that follows a barrier of the frame */
 const char *anchor_text(const Kernel *kernel);
 
+/* print_variables.c: variables that keep their contents across barriers */
+typedef struct {
+    enum {
+        STORAGE_VALUE,     /* private, and zero at first; no variable holds its address */
+        STORAGE_ADDRESSED, /* private, and not set */
+        STORAGE_SHARED,    /* local */
+    } storage;
+    const char *type; /* with its address space, unless that is private */
+    const char *name;
+    const char *extents; /* such as "[2][64]"; or NULL */
+    unsigned alignment;  /* or 0 */
+} Declared;
+void declare_variable(Printer *printer, Declared variable);
+/* One STORAGE_VALUE for each of the names, which spaces separate. */
+void declare_values_of(Printer *printer, const char *type, const char *names);
+/* Whether the body is outlined, and returns at barriers. */
+bool is_resumable(const Kernel *kernel);
+
+/* print_outlined.c */
+void outline_init(Outline *outline);
+void outline_clear(Outline *outline);
+/* The kernel, with that heading, and the function that holds the statements. */
+void append_outlined(GString *source, const Printer *printer, const char *heading,
+                     const char *statements);
+
 /* print_flow.c: fills the body, and declares its values */
 void print_flow(Printer *printer);
 /* The instruction that a phi with TAG_MERGE stands for; any other value itself. */
@@ -75,7 +112,7 @@ LLVMValueRef unmerged(const Kernel *kernel, LLVMValueRef value);
 
 /* print_counters.c */
 void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);
-void append_counters(GString *source, const Kernel *kernel);
+void declare_counters(Printer *printer);
 void append_counter_starts(GString *source, const Kernel *kernel, bool has_loops);
 void append_flush(GString *source, const Kernel *kernel);
 
@@ -83,7 +120,7 @@ void append_flush(GString *source, const Kernel *kernel);
 /* Of a state machine. Otherwise every work-item moves on at each stop, and oc_meet will do. */
 bool meetings_go_in_rounds(const Kernel *kernel);
 void append_meeting_code(GString *source, const Printer *printer);
-void append_meeting_variables(GString *source, const Kernel *kernel);
+void declare_meeting_variables(Printer *printer);
 /* Around the printer's body. */
 void append_state_machine(GString *source, const Printer *printer);
 
@@ -92,7 +129,7 @@ const char *half_statement(Printer *printer, LLVMValueRef instruction, const cha
 
 /* print_shadow.c */
 void append_shadow_code(GString *source, const Kernel *kernel);
-void append_shadow_opening(GString *source);
+void append_shadow_opening(GString *source, Printer *printer);
 void append_shadow_closing(GString *source, const Kernel *kernel);
 
 /* print_library.c: the name under which to call a built-in. Defines it, if OpenCL C lacks it. */

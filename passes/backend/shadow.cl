@@ -8,13 +8,11 @@
     (oc_group() < oc_shadow_control[OC_SHADOW_LEADING_GROUPS] || oc_group() + 2 >= oc_groups() || \
      (get_group_id(0) | get_group_id(1) | get_group_id(2)) < 2)
 
-/* The clocks count barriers: those that order each kind of memory, and all. */
+/* print_shadow.c declares the variables. The clocks count barriers: those that order each kind of memory, and all. */
 #define oc_open_shadow() \
-    uint oc_who = (uint)(oc_group() << oc_shadow_control[OC_SHADOW_ITEM_BITS] | oc_item()) & OC_WHO_MASK; \
-    uint oc_global_clock = 0, oc_local_clock = 0, oc_image_clock = 0, oc_barriers = 0, oc_slot_number = 0; \
-    uint oc_event = 0, oc_events = 0, oc_pending = 0, oc_nameless = 0, oc_copy_of[32]; \
-    uint oc_lane_barriers = 0, oc_local_since = 1, oc_global_since = 1; \
-    __global ulong *oc_slot = oc_shadow
+    oc_who = (uint)(oc_group() << oc_shadow_control[OC_SHADOW_ITEM_BITS] | oc_item()) & OC_WHO_MASK; \
+    oc_local_since = oc_global_since = 1; \
+    oc_slot = oc_shadow
 #define oc_barriers_passed() (oc_barriers + oc_lane_barriers)
 #define oc_pass_barrier(flags) \
     (oc_local_clock += ((flags) & 1) != 0, oc_global_clock += ((flags) & 2) != 0, \

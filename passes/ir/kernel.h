@@ -75,6 +75,7 @@ typedef struct {
 
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
     Meetings meetings;
+    bool is_outlined; /* see print_outlined.c */
     bool is_traced;
     size_t n_anchors;
     size_t n_counters;

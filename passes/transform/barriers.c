@@ -142,10 +142,33 @@ static void place_anchors(Kernel *kernel, const Joins *joins, const GPtrArray *b
         build_anchor(kernel, LLVMGetNextInstruction(barriers->pdata[i]));
 }
 
+/* The driver's own functions of groups and sub-groups work only in the kernel itself. */
+static bool can_be_outlined(const Kernel *kernel)
+{
+    FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
+        BuiltinKind kind = builtin_kind(instruction);
+        if (kind == BUILTIN_COLLECTIVE || kind == BUILTIN_SUB_GROUP || kind == BUILTIN_SUB_GROUP_ID)
+            return false;
+    }
+    return true;
+}
+
+/* Without one, the group goes from barrier to barrier in a straight line. */
+static bool has_uniform_branch(const Joins *joins)
+{
+    for (size_t node = 0; node < joins->cfg->exit; node++)
+        if (chooses_for_group(joins, node))
+            return true;
+    return false;
+}
+
 void barriers_secure(Kernel *kernel)
 {
+    bool is_general = !plan_is_plain(kernel->plan) && !kernel->specialisation;
+    kernel->is_outlined =
+        is_general && kernel_has_quirk(kernel, QUIRK_COPIES_KERNELS) && can_be_outlined(kernel);
     /* Such a kernel gives the driver no harder a task than its source does. */
-    if (!kernel->plan->instruments && !kernel->meetings.mail_bits &&
+    if (plan_is_plain(kernel->plan) && !kernel->meetings.mail_bits &&
         !signature_language(kernel->signature)->barriers_ignore_finished)
         return;
     g_autoptr(Cfg) cfg = cfg_new(kernel->function);
@@ -153,8 +176,7 @@ void barriers_secure(Kernel *kernel)
     const Bits *divergent = variation.blocks;
     g_autofree Bits *has_barrier = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autoptr(GPtrArray) barriers = g_ptr_array_new();
-    bool needs_state_machine =
-        plan_has(kernel->plan, INSTRUMENT_STATE_MACHINE) || cfg->has_dead_ends;
+    bool needs_state_machine = cfg->has_dead_ends;
     bool has_any = false;
     FOR_ALL_INSTRUCTIONS (instruction, kernel->function) {
         size_t node = cfg_index_of(cfg, instruction);
@@ -170,12 +192,14 @@ void barriers_secure(Kernel *kernel)
         has_any = true;
     }
     /* Fuel stops such a loop at its gate. Only there does the whole group leave it together. */
-    bool may_burn_fuel = !plan_is_plain(kernel->plan) && !kernel->specialisation;
-    for (size_t i = 0; may_burn_fuel && i < cfg->loops->len; i++)
+    for (size_t i = 0; is_general && i < cfg->loops->len; i++)
         needs_state_machine =
             needs_state_machine || (!bits_has(divergent, cfg_loop(cfg, i)->header) &&
                                     !cfg_loop_gate(cfg, cfg_loop(cfg, i)));
     Joins joins = {cfg, divergent, has_barrier};
+    bool is_branchy = barriers->len && has_uniform_branch(&joins);
+    needs_state_machine |= is_branchy && is_general && !kernel->is_outlined &&
+                           kernel_has_quirk(kernel, QUIRK_MISCOMPILES_BARRIERS);
     bool seals = kernel_has_quirk(kernel, QUIRK_COPIES_CODE_AFTER_JOINS);
     kernel->barriers =
         !has_any ? BARRIERS_NONE
@@ -185,17 +209,12 @@ void barriers_secure(Kernel *kernel)
 
     if (kernel->barriers == BARRIERS_MEET)
         meetings_make_stops(kernel, cfg, barriers);
-    if (kernel->barriers == BARRIERS_UNIFORM &&
-        kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES))
+    bool shows_barriers = kernel->barriers == BARRIERS_UNIFORM && !kernel->is_outlined;
+    if (shows_barriers && kernel_has_quirk(kernel, QUIRK_ADDS_BARRIERS_TO_BRANCHES))
         place_anchors(kernel, &joins, barriers);
-    if (kernel->barriers == BARRIERS_UNIFORM && seals)
+    if (shows_barriers && seals)
         seal_joins(kernel, &joins);
-    /* Without a uniform branch, the group goes from barrier to barrier in a straight line. */
-    bool has_uniform_branch = false;
-    for (size_t node = 0; node < cfg->exit; node++)
-        has_uniform_branch |= chooses_for_group(&joins, node);
-    kernel->facts->has_branchy_barriers =
-        kernel->barriers == BARRIERS_UNIFORM && barriers->len && has_uniform_branch;
+    kernel->facts->has_branchy_barriers = kernel->barriers == BARRIERS_UNIFORM && is_branchy;
     kernel->facts->has_barriers = barriers->len;
     kernel->facts->is_state_machine = kernel->barriers == BARRIERS_MEET;
 }

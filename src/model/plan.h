@@ -10,7 +10,6 @@ typedef enum {
     INSTRUMENT_COUNTERS = 1 << 1,
     INSTRUMENT_GUARDS = 1 << 2,
     INSTRUMENT_FUEL = 1 << 3,
-    INSTRUMENT_STATE_MACHINE = 1 << 4, /* for all barriers, and not only those that may diverge */
     /* At most one of these, in place of counters. They record blocks, and addresses... */
     INSTRUMENT_WARP_TRACE = 1 << 5,    /* as a GPU would request them */
     INSTRUMENT_STEP_TRACE = 1 << 6,    /* as the source has them, with values */
@@ -82,7 +81,7 @@ static inline bool plan_has(const Plan *plan, unsigned any_of)
 /* Such a kernel has no hidden arguments, and only does what the source does. */
 static inline bool plan_is_plain(const Plan *plan)
 {
-    return !plan_has(plan, ~INSTRUMENT_STATE_MACHINE);
+    return !plan->instruments;
 }
 
 static inline size_t plan_buffer(const Plan *plan, size_t arg)

@@ -5,7 +5,8 @@
 #include "model/device.h"
 
 typedef enum {
-    /* Branches around barriers can go wrong without a sign, so counts get a cross-check. */
+    /* Branches around barriers can go wrong without a sign, so a specialised kernel must
+     * repeat the probe's counts, and any other is outlined or a state machine. */
     QUIRK_MISCOMPILES_BARRIERS = 1 << 0,
     /* It compiles a kernel again for each local size. */
     QUIRK_COMPILES_PER_LOCAL_SIZE = 1 << 1,
@@ -21,6 +22,9 @@ typedef enum {
     QUIRK_PARSES_WHOLE_HEADER = 1 << 14,
     /* Its quotients and roots of floats are not the nearest, as CUDA's are, unless it is asked. */
     QUIRK_DIVIDES_ROUGHLY = 1 << 15,
+    /* It compiles three copies of a kernel, and more of the code around barriers; but only one of a
+     * function that uses no ids. So a kernel that is built for a few launches is outlined. */
+    QUIRK_COPIES_KERNELS = 1 << 16,
 
     /* What the passes work around. Each was found on PoCL, unless it says otherwise. */
 

@@ -236,18 +236,10 @@ static void guess_offset(Profile *profile)
     search(profile);
 }
 
-static bool search_until_trusted(Profile *profile, GError **error)
+static bool search_and_check(Profile *profile, GError **error)
 {
-    Session *session = &profile->session;
     search(profile);
     guess_offset(profile);
-    if (session_is_void(session)) {
-        if (!keep_instrumented(profile, session_choose_kernel(session, session->signature, error),
-                               error) ||
-            !build_instrumented(profile, error))
-            return false;
-        search(profile);
-    }
     /* The key stands here in every result that has it. */
     json_put_array(profile->result, "warnings");
     if (profile->found.warning)
@@ -275,7 +267,7 @@ static bool find_launch(Profile *profile, GError **error)
             "the kernel uses %u dimensions and -g gives %u; try -g %s, or -n N to let oclude "
             "shape the launch",
             used, given, used == 2 ? "64x64" : "16x16x16");
-    if (!search_until_trusted(profile, error))
+    if (!search_and_check(profile, error))
         return false;
     const Build *specialised = profile->session.specialised.build;
     if (specialised && !keep_text(profile, "lean.cl", specialised->program->facts->source, error))

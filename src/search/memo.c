@@ -4,7 +4,7 @@
 #include "model/settings.h"
 
 const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), MEMBER(Memo, fuel),
-                                  MEMBER(Memo, needs_state_machine), MEMBER(Memo, is_crosschecked),
+
                                   MEMBER(Memo, warning), MEMBER_AS(Memo, doubts, doubts_codec))};
 
 /* NULL when an argument comes from a file, which may have changed, and for an unrepaired launch. */
@@ -42,9 +42,7 @@ Memo *memo_recall(const Search *search)
 void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning,
                 const Doubts *doubts)
 {
-    const Session *session = search->session;
-    Memo memo = {launch,          fuel,   session->needs_state_machine, session->is_crosschecked,
-                 (char *)warning, *doubts};
+    Memo memo = {launch, fuel, (char *)warning, *doubts};
     g_autofree char *key = key_of(search);
     g_autoptr(json_t) entry = codec_encode(&memo_codec, &memo);
     if (key)

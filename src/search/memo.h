@@ -7,8 +7,6 @@
 typedef struct {
     Launch *launch;
     uint64_t fuel;
-    bool needs_state_machine;
-    bool is_crosschecked;
     char *warning; /* may be NULL */
     Doubts doubts;
 } Memo;
@@ -16,6 +14,5 @@ DECLARE_CODEC(Memo, memo)
 
 /* NULL on a miss. */
 Memo *memo_recall(const Search *search);
-/* With what the session knows of the launch's cross-check. */
 void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning,
                 const Doubts *doubts);

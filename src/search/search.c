@@ -119,7 +119,6 @@ static Found guess_unchecked(Search *search, const Geometries *geometries)
 
 static Trial *take_trial(Search *search, Candidate *candidate)
 {
-    search->session->is_crosschecked = false;
     return trial_is_valid(candidate->trial) ? count_probed(search->session, candidate->trial)
                                             : g_steal_pointer(&candidate->trial);
 }
@@ -155,7 +154,7 @@ static Trial *mend_and_take(Search *search, const Geometries *geometries, Choice
         zeros_replace(search, geometries, real->stage, &real->candidate, doubts);
     repair_races(search, geometries, &choices->reference, real, doubts);
     g_autoptr(Trial) trial = take_trial(search, real->candidate);
-    if (real->candidate == first || trial_is_valid(trial) || session_is_void(search->session))
+    if (real->candidate == first || trial_is_valid(trial))
         return g_steal_pointer(&trial);
     doubts_clear(doubts);
     if (!trial->error)
@@ -189,8 +188,7 @@ static void conclude(Search *search, const Choices *choices, Found *found)
         return;
     }
     found->warning = small ? describe_changed_rules(search, small, real) : NULL;
-    if (!session_is_void(search->session) &&
-        overreach_doubt(search, found->trial, &found->doubts)) {
+    if (overreach_doubt(search, found->trial, &found->doubts)) {
         g_autoptr(Trial) overwritten = found->trial;
         found->trial = count_sample(search->session, overwritten, 0);
     }
@@ -246,11 +244,7 @@ static Found recall_or_search(Search *search, const Geometries *geometries)
     g_autoptr(Memo) memo = memo_recall(search);
     if (!memo)
         return search_afresh(search, geometries);
-    session->is_crosschecked = memo->is_crosschecked;
-    session->needs_state_machine |= memo->needs_state_machine;
     g_autoptr(Trial) trial = count_launch(session, memo->launch, memo->fuel);
-    if (trial_is_valid(trial) && session->is_crosschecked && !memo->is_crosschecked)
-        memo_store(search, memo->launch, memo->fuel, memo->warning, &memo->doubts);
     if (!trial->error && !trial_is_valid(trial))
         return search_afresh(search, geometries);
     Found found = {g_steal_pointer(&trial), g_steal_pointer(&memo->warning)};

@@ -1,6 +1,5 @@
 #include "session/count.h"
 
-#include "session/crosscheck.h"
 #include "session/faults.h"
 #include "session/specialise.h"
 
@@ -42,9 +41,7 @@ static Trial *run_whole(Session *session, Launch *launch, uint64_t fuel)
 /* From a probe, which is consumed, to the whole launch. */
 static Trial *scale_up(Session *session, Trial *probe)
 {
-    if (trial_is_valid(probe))
-        crosscheck_run(session, probe);
-    if (!trial_is_valid(probe) || session_is_void(session))
+    if (!trial_is_valid(probe))
         return probe;
     g_autoptr(Trial) owned = probe;
     settle_extents(session, owned->launch);
@@ -71,10 +68,8 @@ Trial *count_probed(Session *session, const Trial *probe)
                                      : 0;
     }
     uint64_t fuel = MIN(probe->fuel, UNLIMITED_FUEL / 16) * 16;
-    if (is_long && probe->probe_shift == 0) {
-        crosscheck_run(session, probe);
+    if (is_long && probe->probe_shift == 0)
         return run_whole(session, launch, fuel);
-    }
     return scale_up(session,
                     trial_run(session, launch,
                               (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true}));

@@ -2,7 +2,6 @@ oclude_SOURCES += \
 	%D%/agreement.c %D%/agreement.h \
 	%D%/count.c %D%/count.h \
 	%D%/counts.c %D%/counts.h \
-	%D%/crosscheck.c %D%/crosscheck.h \
 	%D%/expect.c %D%/expect.h \
 	%D%/faults.c %D%/faults.h \
 	%D%/helpers.c %D%/helpers.h \

@@ -58,9 +58,7 @@ static Build *add_build(Session *session, Program *program, GBytes *source, char
 
 static Plan plan_for(const Session *session, unsigned instruments, Specialisation *specialisation)
 {
-    Plan plan =
-        compiler_plan(session->compiler,
-                      instruments | (session->needs_state_machine ? INSTRUMENT_STATE_MACHINE : 0));
+    Plan plan = compiler_plan(session->compiler, instruments);
     plan.buffers = session->buffers;
     plan.n_buffers = session->n_buffers;
     plan.specialisation = specialisation;
@@ -225,9 +223,6 @@ const char *session_resource_log(Session *session)
 Build *session_build(Session *session, unsigned instruments, Specialisation *specialisation,
                      GError **error)
 {
-    /* A trace gets no cross-check, and its few work-groups can afford the form that needs none. */
-    if ((instruments & INSTRUMENTS_TRACING) && session_is_in_doubt(session))
-        instruments |= INSTRUMENT_STATE_MACHINE;
     Build *build =
         instrument(session, session->compiler, plan_for(session, instruments, specialisation),
                    registers_for_job(session), error);
@@ -259,14 +254,7 @@ static Build *instrument_unoptimised(Session *session, Plan plan, unsigned regis
                                      GError **error)
 {
     Compiler *compiler = unoptimised_compiler(session, error);
-    Build *build = compiler ? instrument(session, compiler, plan, registers, error) : NULL;
-    /* It gets no cross-check. */
-    if (build && build->program->facts->has_branchy_barriers &&
-        (plan.quirks & QUIRK_MISCOMPILES_BARRIERS)) {
-        plan.instruments |= INSTRUMENT_STATE_MACHINE;
-        build = instrument(session, compiler, plan, registers, error);
-    }
-    return build;
+    return compiler ? instrument(session, compiler, plan, registers, error) : NULL;
 }
 
 Build *session_checked_build(Session *session, unsigned instruments, uint64_t group_size,

@@ -40,8 +40,6 @@ typedef struct {
     Build *native;          /* see session_load_native */
     Specialised specialised;
     Unoptimised unoptimised;
-    bool needs_state_machine; /* a cross-check has spoken against the general kernel */
-    bool is_crosschecked;     /* the current launch has had one, now or in an earlier run */
 } Session;
 
 /* The three stages that start a session. The first starts the job's clock and chooses its device.
@@ -60,13 +58,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
  * launch than it was made for, since its proofs rest on which memory can change. */
 bool session_accept(Session *session, const Launch *launch, GError **error);
 
-/* Then what was counted is void: choose the kernel again, which makes it a state machine. */
-static inline bool session_is_void(const Session *session)
-{
-    return session->needs_state_machine && !session->program->facts->is_state_machine;
-}
-
-/* Whether the driver is known to miscompile kernels like this one; see crosscheck.h. */
+/* Whether the driver is known to miscompile originals like this one. */
 bool session_is_in_doubt(const Session *session);
 
 /* The user's own source, or its translation into OpenCL C. It may not be built yet. */

@@ -2,9 +2,9 @@
 
 #include "model/quirks.h"
 #include "run/limits.h"
-#include "session/crosscheck.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Instructions from which a launch takes a few tenths of a millisecond. */
 #define CPU_LEAST_WORK 0x1p19
@@ -172,6 +172,20 @@ static void stretch_extents(const Session *session, const Program *specialised, 
     }
 }
 
+/* QUIRK_MISCOMPILES_BARRIERS. The passes avoid the shapes that are known to go wrong, and this
+ * catches the others. */
+static bool repeats_probe(Session *session, Build *build, const Trial *probe, double patience_s)
+{
+    g_autoptr(Trial) second = trial_run_once(session, build, probe->launch,
+                                             (CountOptions){.fuel = MAX(probe->fuel, 1),
+                                                            .probe_shift = probe->probe_shift,
+                                                            .patience_s = patience_s,
+                                                            .settled = true});
+    return trial_is_valid(second) &&
+           memcmp(probe->outcome->rows, second->outcome->rows,
+                  session->program->facts->n_rows * sizeof(uint64_t)) == 0;
+}
+
 void specialised_prepare(Session *session, Trial *probe)
 {
     if (deadline_left_s(&session->deadline) < 3 * runner_building_s(session->runner))
@@ -186,8 +200,7 @@ void specialised_prepare(Session *session, Trial *probe)
     }
     stretch_extents(session, build->program, probe->launch);
     double probe_s = probe->outcome->reply.device_ms / 1000;
-    if (build->program->facts->can_be_probed &&
-        !crosscheck_agrees(session, build, probe, 1 + probe_s, NULL))
+    if (build->program->facts->can_be_probed && !repeats_probe(session, build, probe, 1 + probe_s))
         return;
     session->specialised = (Specialised){
         build,

@@ -6,7 +6,6 @@
 #include "search/fixed.h"
 #include "search/geometry.h"
 #include "session/counts.h"
-#include "session/crosscheck.h"
 #include "session/faults.h"
 #include "tune/basis.h"
 #include "tune/verdicts.h"
@@ -135,14 +134,7 @@ static bool count_and_model(Evaluation *evaluation, const Gpu *gpu, WhyFigures *
                             GError **error)
 {
     Session *session = &evaluation->variant.session;
-    g_autoptr(Trial) probe =
-        session_is_in_doubt(session)
-            ? trial_run(session, launch_copy(evaluation->launch),
-                        (Allowances){FIRST_FUEL, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true})
-            : NULL;
-    if (probe && trial_is_valid(probe))
-        crosscheck_run(session, probe);
-    if (session->needs_state_machine || evaluation->trial->outcome->is_contradictory)
+    if (evaluation->trial->outcome->is_contradictory)
         return fail(error, STATUS_UNSUPPORTED,
                     "the driver compiled the instrumented kernel wrongly");
     g_autoptr(Counts) counts = counts_new(session->program->facts);

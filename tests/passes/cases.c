@@ -29,7 +29,6 @@ static const GDebugKey instruments[] = {
     {"counters", INSTRUMENTS_COUNTING},
     {"guards", INSTRUMENT_GUARDS},
     {"fuel", INSTRUMENT_FUEL},
-    {"state-machine", INSTRUMENT_STATE_MACHINE},
     {"warp-trace", INSTRUMENT_WARP_TRACE},
     {"step-trace", INSTRUMENT_STEP_TRACE},
     {"feature-trace", INSTRUMENT_FEATURE_TRACE},
