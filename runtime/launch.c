@@ -55,7 +55,11 @@ static bool read_hidden(const Device *device, cl_mem memory, void *data, size_t 
 static bool run_to_end(Arguments *arguments, double *device_ms, GError **error)
 {
     cl_event event = NULL;
-    return enqueue_kernel(arguments, &event, error) && opencl_finish_event(event, device_ms, error);
+    if (!enqueue_kernel(arguments, &event, error))
+        return false;
+    if (!arguments->device->is_cpu)
+        opencl_doze_until(arguments->device->queue, event);
+    return opencl_finish_event(event, device_ms, error);
 }
 
 /* A trace is too large for the channel, so it comes and goes in a file that oclude holds. */

@@ -1,5 +1,8 @@
 #include "opencl.h"
 
+#define SHORTEST_NAP_US 20
+#define LONGEST_NAP_US 4000
+
 #define CODE(name, status)                                                                         \
     {                                                                                              \
         #name, name, status                                                                        \
@@ -57,6 +60,16 @@ static bool check_command(cl_int code, GError **error)
 bool opencl_finish(cl_command_queue queue, GError **error)
 {
     return check_command(clFinish(queue), error);
+}
+
+void opencl_doze_until(cl_command_queue queue, cl_event event)
+{
+    clFlush(queue);
+    int64_t start_us = g_get_monotonic_time();
+    for (cl_int status = CL_QUEUED; clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                   sizeof status, &status, NULL) == CL_SUCCESS &&
+                                    status > CL_COMPLETE;)
+        g_usleep(CLAMP((g_get_monotonic_time() - start_us) / 8, SHORTEST_NAP_US, LONGEST_NAP_US));
 }
 
 bool opencl_finish_event(cl_event event, double *total_ms, GError **error)

@@ -18,3 +18,6 @@ bool opencl_finish(cl_command_queue queue, GError **error);
 
 /* Waits for a command, adds its time on the device to `total_ms`, and releases the event. */
 bool opencl_finish_event(cl_event event, double *total_ms, GError **error);
+/* Sleeps until the command has ended, and for up to an eighth longer. NVIDIA's own wait keeps a
+ * core busy, also while other processes have the GPU. */
+void opencl_doze_until(cl_command_queue queue, cl_event event);

@@ -228,22 +228,9 @@ END
                .results[1].status == "wrong-output"'
 }
 
-@test "a remembered search gets its cross-check once" {
-    local command=("$KERNELS/barriers.cl" -k open_join -g 64 -l 64 --arg n=3 -i) memo text
-    machines() { grep -l '"is_state_machine":true' cache/oclude/v1/*; }
-    profile "${command[@]}" -x 600
-    expect_ok
-    rm "$(machines)"
-    profile "${command[@]}" -x 600
-    expect_ok 'count("store global") == 16'
-    run -1 machines
-
-    # As a search leaves it that had no time for one.
-    memo=$(grep -l '"is_crosschecked":true' cache/oclude/v1/*)
-    text=$(tail -c +65 "$memo" | sed 's/"is_crosschecked":true/"warning":"recalled"/')
-    printf %s "$(printf %s "${memo##*/}$text" | sha256sum | head -c 64)$text" >"$memo"
-    profile "${command[@]}" -x 600
-    expect_ok '.warnings == ["recalled"], count("store global") == 16'
-    machines
-    grep -q '"is_crosschecked":true' "$memo"
+@test "a remembered search takes one probe, and then the launch that counts" {
+    local command=("$SAMPLES/vecadd.cl" -g 4096 -i)
+    profile "${command[@]}"
+    G_MESSAGES_DEBUG=all oclude "${command[@]}" >log 2>&1
+    [ "$(grep -c 'launch: 0 faults' log)" = 2 ]
 }

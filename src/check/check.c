@@ -11,6 +11,8 @@
 
 /* A sample is about this many instructions, and the same on every device. */
 #define SAMPLE_INSTRUCTIONS 0x1p24
+/* So short a launch gains less from an optimised build than that costs. */
+#define BRIEF_INSTRUCTIONS 0x1p22
 #define MOST_SAMPLE_ITEMS 0x1p16
 #define SAMPLE_CELLS (1 << 21)
 #define LEAST_GROUPS 2
@@ -294,6 +296,13 @@ static bool run_whole(Checker *checker)
     return shadow->unset_local || !must_watch_unset_local(checker) || run_whole(checker);
 }
 
+static bool is_brief(const Checker *checker, const Trial *valid)
+{
+    const Outcome *outcome = valid->outcome;
+    double items = (double)volume(checker->launch->geometry.global);
+    return outcome->instructions / (double)outcome->items * items <= BRIEF_INSTRUCTIONS;
+}
+
 static bool look(Checker *checker, const Trial *valid)
 {
     CheckReport *report = checker->report;
@@ -304,9 +313,9 @@ static bool look(Checker *checker, const Trial *valid)
     bool may_race = choose_watched(checker, false);
     if (!may_race && !looks_everywhere)
         return true;
-    checker->build =
-        session_checked_build(checker->session, instruments_for(checker->options),
-                              volume(checker->launch->geometry.local), &checker->error);
+    checker->build = session_checked_build(checker->session, instruments_for(checker->options),
+                                           volume(checker->launch->geometry.local),
+                                           is_brief(checker, valid), &checker->error);
     choose_sample(checker, valid);
     if (!checker->build)
         return false;

@@ -25,6 +25,8 @@ typedef enum {
     /* It compiles three copies of a kernel, and more of the code around barriers; but only one of a
      * function that uses no ids. So a kernel that is built for a few launches is outlined. */
     QUIRK_COPIES_KERNELS = 1 << 16,
+    /* With -cl-opt-disable, it builds in half the time. */
+    QUIRK_OPTIMISES_SLOWLY = 1 << 17,
 
     /* What the passes work around. Each was found on PoCL, unless it says otherwise. */
 

@@ -63,7 +63,7 @@ Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_siz
         state_layout(n_objects, program->facts->n_sites, program->facts->n_counters);
     const uint64_t *state = g_bytes_get_data(reply->state, NULL);
 
-    Outcome *outcome = g_new0(Outcome, 1);
+    Outcome *outcome = g_rc_box_new0(Outcome);
     outcome->items = groups * group_size;
     outcome->reply = *reply;
     *reply = (CountReply){0};
@@ -77,14 +77,17 @@ Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_siz
     return outcome;
 }
 
-void outcome_free(Outcome *outcome)
+static void outcome_clear(Outcome *outcome)
 {
-    if (!outcome)
-        return;
     g_free(outcome->values);
     g_free(outcome->rows);
     g_free(outcome->reach);
     g_array_unref(outcome->faults);
     count_reply_clear(&outcome->reply);
-    g_free(outcome);
+}
+
+void outcome_unref(Outcome *outcome)
+{
+    if (outcome)
+        g_rc_box_release_full(outcome, (GDestroyNotify)outcome_clear);
 }

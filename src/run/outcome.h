@@ -25,11 +25,11 @@ typedef struct {
     CountReply reply;
 } Outcome;
 
-/* Takes what the reply holds. */
+/* Takes what the reply holds. It is a GRcBox. */
 Outcome *outcome_new(const Program *program, uint64_t groups, uint64_t group_size,
                      CountReply *reply);
-void outcome_free(Outcome *outcome);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+void outcome_unref(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_unref)
 
 static inline const Fault *outcome_fault(const Outcome *outcome, size_t index)
 {

@@ -14,6 +14,8 @@
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
 #define POLISH_SHARE 0.25
+#define LEAST_POLISH_FACTOR 8
+#define LEAST_POLISH_FUEL 256
 /* Of the time limit: for the launches that count, and for those and the search at the real size. */
 #define TIME_RESERVE 0.4
 #define REFERENCE_RESERVE 0.5
@@ -86,8 +88,8 @@ static void run(Search *search, const Geometries *geometries, const Stage *stage
 {
     Geometry geometry = stage->reference ? geometries_reference(geometries, candidate->local)
                                          : geometries_real(geometries, candidate->local);
-    candidate->trial =
-        trial_run(search->session, candidate_launch(search, candidate, geometry), allowances);
+    candidate->trial = tried_run(search->tried, search->session,
+                                 candidate_launch(search, candidate, geometry), allowances);
     search->work += candidate->trial->work;
     judge(search->program, stage, candidate);
 }
@@ -147,9 +149,27 @@ static void consider(Climber *climber, Candidate *candidate)
         candidate_keep(&climber->best, candidate);
 }
 
+/* With a launch in hand that writes, another gets no more fuel than the budget for polishing would
+ * pay for. The first tells what a trip through the hottest block costs. */
+static Allowances affordable(const Climber *climber)
+{
+    Allowances allowances = climber->usual;
+    if (!climber->best || !climber->best->quality.wrote)
+        return allowances;
+    const Outcome *outcome = climber->best->trial->outcome;
+    double trips = 1;
+    for (size_t row = 0; row < climber->search->program->facts->n_rows; row++)
+        trips = fmax(trips, (double)outcome->rows[row] / (double)outcome->items);
+    double times = climber->stage->budget * POLISH_SHARE / fmax(outcome->instructions, 1);
+    double fuel = fmax(trips * fmax(times, LEAST_POLISH_FACTOR), LEAST_POLISH_FUEL);
+    if (fuel < (double)allowances.fuel)
+        allowances.fuel = allowances.most_fuel = (uint64_t)fuel;
+    return allowances;
+}
+
 static void try(Climber *climber, Candidate *candidate)
 {
-    try_with(climber, candidate, climber->usual);
+    try_with(climber, candidate, affordable(climber));
     consider(climber, candidate);
 }
 

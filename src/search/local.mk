@@ -14,4 +14,5 @@ oclude_SOURCES += \
 	%D%/rules.c %D%/rules.h \
 	%D%/search.c %D%/search.h \
 	%D%/spacing.c %D%/spacing.h \
+	%D%/tried.c %D%/tried.h \
 	%D%/zeros.c %D%/zeros.h

@@ -3,7 +3,11 @@
 #include "compile/cache.h"
 #include "model/settings.h"
 
-const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec), MEMBER(Memo, fuel),
+static const Codec cost_codec = {MEMBERS(ProbeCost, MEMBER(ProbeCost, fuel),
+                                         MEMBER(ProbeCost, instructions),
+                                         MEMBER(ProbeCost, was_whole))};
+const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec),
+                                  MEMBER_AS(Memo, cost, cost_codec),
 
                                   MEMBER(Memo, warning), MEMBER_AS(Memo, doubts, doubts_codec))};
 
@@ -39,10 +43,10 @@ Memo *memo_recall(const Search *search)
     return memo;
 }
 
-void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning,
+void memo_store(const Search *search, Launch *launch, ProbeCost cost, const char *warning,
                 const Doubts *doubts)
 {
-    Memo memo = {launch, fuel, (char *)warning, *doubts};
+    Memo memo = {launch, cost, (char *)warning, *doubts};
     g_autofree char *key = key_of(search);
     g_autoptr(json_t) entry = codec_encode(&memo_codec, &memo);
     if (key)

@@ -3,10 +3,11 @@
 
 #include "search/context.h"
 #include "search/doubts.h"
+#include "session/count.h"
 
 typedef struct {
     Launch *launch;
-    uint64_t fuel;
+    ProbeCost cost;
     char *warning; /* may be NULL */
     Doubts doubts;
 } Memo;
@@ -14,5 +15,5 @@ DECLARE_CODEC(Memo, memo)
 
 /* NULL on a miss. */
 Memo *memo_recall(const Search *search);
-void memo_store(const Search *search, Launch *launch, uint64_t fuel, const char *warning,
+void memo_store(const Search *search, Launch *launch, ProbeCost cost, const char *warning,
                 const Doubts *doubts);

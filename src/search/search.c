@@ -110,7 +110,7 @@ static Found guess_unchecked(Search *search, const Geometries *geometries)
     }
     g_autoptr(GString) missing = g_string_new(NULL);
     fixed_args_append_missing(search->fixed, search->program, missing);
-    Found found = {count_launch(search->session, launch, 0)};
+    Found found = {count_unchecked(search->session, launch)};
     if (missing->len)
         found.warning = g_strconcat("--unchecked runs on guesses that may go out of bounds; give",
                                     missing->str, NULL);
@@ -119,7 +119,8 @@ static Found guess_unchecked(Search *search, const Geometries *geometries)
 
 static Trial *take_trial(Search *search, Candidate *candidate)
 {
-    return trial_is_valid(candidate->trial) ? count_probed(search->session, candidate->trial)
+    return trial_is_valid(candidate->trial) ? count_valid(search->session, candidate->trial->launch,
+                                                          probe_cost(candidate->trial))
                                             : g_steal_pointer(&candidate->trial);
 }
 
@@ -193,7 +194,8 @@ static void conclude(Search *search, const Choices *choices, Found *found)
         found->trial = count_sample(search->session, overwritten, 0);
     }
     if (!search->ran_short_of_time && !search->missed_check)
-        memo_store(search, real->trial->launch, real->trial->fuel, found->warning, &found->doubts);
+        memo_store(search, real->trial->launch, probe_cost(real->trial), found->warning,
+                   &found->doubts);
 }
 
 static Found search_afresh(Search *search, const Geometries *geometries)
@@ -244,7 +246,7 @@ static Found recall_or_search(Search *search, const Geometries *geometries)
     g_autoptr(Memo) memo = memo_recall(search);
     if (!memo)
         return search_afresh(search, geometries);
-    g_autoptr(Trial) trial = count_launch(session, memo->launch, memo->fuel);
+    g_autoptr(Trial) trial = count_valid(session, memo->launch, memo->cost);
     if (!trial->error && !trial_is_valid(trial))
         return search_afresh(search, geometries);
     Found found = {g_steal_pointer(&trial), g_steal_pointer(&memo->warning)};
@@ -254,7 +256,8 @@ static Found recall_or_search(Search *search, const Geometries *geometries)
 
 Found search_launch(Session *session, const FixedArgs *fixed, const Geometries *geometries)
 {
-    Search search = {session, session->program, fixed};
+    g_autoptr(GHashTable) tried = tried_new();
+    Search search = {session, session->program, fixed, tried};
     Found found =
         (session->job->unchecked ? guess_unchecked : recall_or_search)(&search, geometries);
     g_clear_pointer(&search.read_too_early, candidate_unref);

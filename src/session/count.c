@@ -54,12 +54,12 @@ static Trial *scale_up(Session *session, Trial *probe)
 /* A probe with empty extents finds how much of each buffer is used, and warms the driver up. That
  * takes every access down the slow path, so a long kernel starts from one element per work-item;
  * and if its probe would be the whole launch, that is the one that counts. */
-Trial *count_probed(Session *session, const Trial *probe)
+Trial *count_valid(Session *session, const Launch *valid, ProbeCost cost)
 {
     /* One that was made for an earlier candidate would count this one wrongly. */
     session->specialised = (Specialised){0};
-    Launch *launch = launch_copy(probe->launch);
-    bool is_long = probe->outcome->instructions > LONG_PROBE_INSTRUCTIONS;
+    Launch *launch = launch_copy(valid);
+    bool is_long = cost.instructions > LONG_PROBE_INSTRUCTIONS;
     for (size_t i = 0; i < launch->signature->n_args; i++) {
         Binding *binding = &launch->bindings[i];
         if (launch_may_resize(launch, i))
@@ -67,24 +67,24 @@ Trial *count_probed(Session *session, const Trial *probe)
                                      ? MIN(binding->extent[0], volume(launch->geometry.global))
                                      : 0;
     }
-    uint64_t fuel = MIN(probe->fuel, UNLIMITED_FUEL / 16) * 16;
-    if (is_long && probe->probe_shift == 0)
+    uint64_t fuel = MIN(cost.fuel, UNLIMITED_FUEL / 16) * 16;
+    if (is_long && cost.was_whole)
         return run_whole(session, launch, fuel);
     return scale_up(session,
                     trial_run(session, launch,
                               (Allowances){fuel, UNLIMITED_FUEL, UINT64_MAX, .warm_up = true}));
 }
 
-Trial *count_launch(Session *session, const Launch *launch, uint64_t fuel)
+ProbeCost probe_cost(const Trial *probe)
 {
-    if (session->job->unchecked) {
-        /* With no fuel to stop it, a work-group could wait for ever for one that sits out. */
-        Allowances allowances = {.whole = session->program->facts->polls, .warm_up = true};
-        return scale_up(session, trial_run(session, launch_copy(launch), allowances));
-    }
-    g_autoptr(Trial) probe = trial_run(session, launch_copy(launch),
-                                       (Allowances){fuel, fuel, UINT64_MAX, .warm_up = true});
-    return trial_is_valid(probe) ? count_probed(session, probe) : g_steal_pointer(&probe);
+    return (ProbeCost){probe->fuel, probe->outcome->instructions, probe->probe_shift == 0};
+}
+
+Trial *count_unchecked(Session *session, const Launch *launch)
+{
+    /* With no fuel to stop it, a work-group could wait for ever for one that sits out. */
+    Allowances allowances = {.whole = session->program->facts->polls, .warm_up = true};
+    return scale_up(session, trial_run(session, launch_copy(launch), allowances));
 }
 
 Trial *count_sample(Session *session, const Trial *first, uint64_t sample)

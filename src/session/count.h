@@ -1,14 +1,21 @@
 /* Counts a whole launch. A probe runs first: it finds how much of each buffer that is not sized is
- * used, and serves the cross-check and the specialised kernel. All of these give a trial, which may
- * have faults, and which means nothing if the session is void afterwards. */
+ * used, and serves the specialised kernel. All of these give a trial, which may have faults. */
 #pragma once
 
 #include "session/trial.h"
 
-/* Any launch. `fuel` is what its loops are expected to need. */
-Trial *count_launch(Session *session, const Launch *launch, uint64_t fuel);
-/* The same for a client that has probed the launch, and found it valid. */
-Trial *count_probed(Session *session, const Trial *probe);
+/* What it took to find a launch valid. */
+typedef struct {
+    uint64_t fuel;
+    double instructions;
+    bool was_whole; /* no work-group sat out */
+} ProbeCost;
+ProbeCost probe_cost(const Trial *probe);
+
+/* A launch that was found valid, now or by an earlier run. */
+Trial *count_valid(Session *session, const Launch *valid, ProbeCost cost);
+/* Any launch, in a job without guards. */
+Trial *count_unchecked(Session *session, const Launch *launch);
 /* The same launch with the buffer contents of another sample. */
 Trial *count_sample(Session *session, const Trial *first, uint64_t sample);
 

@@ -258,12 +258,12 @@ static Build *instrument_unoptimised(Session *session, Plan plan, unsigned regis
 }
 
 Build *session_checked_build(Session *session, unsigned instruments, uint64_t group_size,
-                             GError **error)
+                             bool is_brief, GError **error)
 {
     Unoptimised *unoptimised = &session->unoptimised;
     unsigned registers = command_register_limit(session->device, group_size);
     if (unoptimised->checked && unoptimised->instruments == instruments &&
-        unoptimised->registers == registers)
+        unoptimised->registers == registers && (is_brief || !unoptimised->is_brief))
         return unoptimised->checked;
     Plan plan = plan_for(session, instruments, NULL);
     if (!plan.has_int64_atomics) {
@@ -272,6 +272,11 @@ Build *session_checked_build(Session *session, unsigned instruments, uint64_t gr
         return NULL;
     }
     Build *build = instrument_unoptimised(session, plan, registers, error);
+    unoptimised->is_brief = is_brief && device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY);
+    if (build && unoptimised->is_brief) {
+        g_autofree char *options = build->request.options;
+        build->request.options = g_strconcat(options, " -cl-opt-disable", NULL);
+    }
     unoptimised->checked = build && session_load(session, build, error) ? build : NULL;
     unoptimised->instruments = instruments;
     unoptimised->registers = registers;

@@ -20,6 +20,7 @@ typedef struct {
     Build *checked;
     unsigned instruments; /* of that build */
     unsigned registers;
+    bool is_brief;
 } Unoptimised;
 
 typedef struct {
@@ -82,7 +83,8 @@ Build *session_build(Session *session, unsigned instruments, Specialisation *spe
  * for the next call. */
 Facts *session_prove(Session *session, unsigned instruments, Specialisation *launch,
                      GError **error);
+/* `is_brief` says that its launches take less time than optimising it would. */
 Build *session_checked_build(Session *session, unsigned instruments, uint64_t group_size,
-                             GError **error);
+                             bool is_brief, GError **error);
 /* The general kernel at -O0. The driver has not built it yet. */
 Build *session_unoptimised_general(Session *session, GError **error);

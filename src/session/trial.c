@@ -190,7 +190,7 @@ static bool run_once(Session *session, Trial *trial, CountOptions options)
     const Launch *launch = trial->launch;
     uint64_t bytes = limits_global_bytes(launch);
     trial->probe_shift = options.probe_shift;
-    g_clear_pointer(&trial->outcome, outcome_free);
+    g_clear_pointer(&trial->outcome, outcome_unref);
     trial->outcome = runner_count(session->runner, trial->build, launch, options, &trial->error);
     if (!trial->outcome) {
         trial->work += 1000 * LAUNCH_WORK;
@@ -257,7 +257,7 @@ void trial_free(Trial *trial)
     if (!trial)
         return;
     launch_free(trial->launch);
-    outcome_free(trial->outcome);
+    outcome_unref(trial->outcome);
     g_clear_error(&trial->error);
     g_clear_error(&trial->oversize);
     g_free(trial);

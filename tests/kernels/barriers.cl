@@ -53,3 +53,21 @@ __kernel void lone_branch(__global int *out, int n)
         SYNC;
     }
 }
+
+typedef struct {
+    int step, sums[2];
+} Box;
+
+kernel void outlasting(global int *out, Box box, int trips)
+{
+    int own = get_global_id(0) + 100 * get_global_id(1), history[4] = {own}, *last = history;
+    box.sums[trips & 1] = own;
+    for (int i = 0; i < trips && i < 3; i++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        last[1] = *last + own;
+        last++;
+        box.sums[trips & 1] += own + box.step;
+    }
+    out[(get_global_id(1) - get_global_offset(1)) * get_global_size(0) + get_global_id(0) - get_global_offset(0)] =
+        *last + box.sums[trips & 1];
+}

@@ -68,6 +68,8 @@ static void read_setting(Run *run, const char *name, const char *value)
     int64_t number = g_ascii_strtoll(value, &rest, 0);
     if (g_str_equal(name, "until")) {
         run->last_pass = g_strdup(value);
+    } else if (g_str_equal(name, "quirks")) {
+        run->plan.quirks = quirks_of(&(DeviceInfo){.platform = "Portable Computing Language"});
     } else if (g_str_equal(name, "lanes")) {
         run->plan.sub_group_size = number;
     } else if (g_str_equal(name, "global")) {

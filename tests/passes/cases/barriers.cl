@@ -1,14 +1,13 @@
 // RUN straight guards
 // CHECK barriers: straight
 // CHECK site: none
-// RUN straight state-machine
-// CHECK barriers: state-machine
-// CHECK site: barrier +2
 kernel void straight(void)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// RUN by_group guards quirks=pocl
+// CHECK barriers: branchy
 // RUN by_group guards
 // CHECK barriers: branchy
 // CHECK site: none
@@ -37,7 +36,17 @@ kernel void early_return(int n)
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// RUN without guards state-machine
+// RUN by_group_with_sum guards
+// CHECK barriers: branchy
+// RUN by_group_with_sum guards quirks=pocl
+// CHECK barriers: state-machine
+kernel void by_group_with_sum(global int *out, int n)
+{
+    if (get_group_id(0) < n)
+        out[0] = work_group_reduce_add(n);
+}
+
+// RUN without guards
 // CHECK barriers: none
 kernel void without(void)
 {
