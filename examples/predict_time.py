@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Fits models of device time to a dataset, and scores them on source files that they have not seen.
+"""Fits models of device time to a dataset, and scores them on kernels that they have not seen.
 
     oclude batch KERNELS -n 262144,1048576,4194304 --features all -o rows.csv
     examples/predict_time.py rows.csv
 
-Needs pandas and scikit-learn.
+No near duplicate of a scored kernel is trained on. Needs pandas and scikit-learn.
 """
 
 import argparse
@@ -20,13 +20,11 @@ FOLDS = 10
 LONG_MS = 0.02
 
 
-def families(rows: pd.DataFrame) -> list[str]:
-    """Files that share a kernel are one family, so that no copy of a test kernel is trained on."""
-    family = {file: file for file in rows["file"]}
-    for _, files in rows.groupby("hash")["file"]:
-        joined = {family[file] for file in files}
-        family = {file: min(joined) if name in joined else name for file, name in family.items()}
-    return [family[file] for file in rows["file"]]
+def sound_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """A launch that races or reads unset values may do other work each time that it runs."""
+    is_sound = (rows["status"] == "ok") & (rows["device_ms"] > 0)
+    is_sound &= rows["races"].isin(["none", "benign"]) & (rows["uninitialised"] != "found")
+    return rows[is_sound].reset_index(drop=True)
 
 
 def feature_sets(rows: pd.DataFrame) -> dict[str, tuple[pd.DataFrame, "pd.Series[Any]"]]:
@@ -57,14 +55,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("rows", help="a CSV of oclude batch --features all, from one device")
-    rows = pd.read_csv(parser.parse_args().rows)
-    rows = rows[(rows["status"] == "ok") & (rows["device_ms"] > 0)].reset_index(drop=True)
-    groups = families(rows)
+    rows = sound_rows(pd.read_csv(parser.parse_args().rows))
+    groups = rows["family"]
     measured = rows["device_ms"].to_numpy()
     is_long = measured >= LONG_MS
     devices = ", ".join(rows["device"].unique())
     print(f"{devices}: {len(rows)} rows of {rows['hash'].nunique()} kernels")
-    print(f"{len(set(groups))} families of files; {is_long.sum()} launches take 20 µs or more\n")
+    print(f"{len(set(groups))} families; {is_long.sum()} launches take 20 µs or more\n")
     print(f"{'':36}{'median error':>13}{'of the long':>13}{'long, in 2x':>13}{'R² of log':>11}")
 
     def report(name: str, predicted: Any) -> None:

@@ -3,6 +3,8 @@
 #include "ir/kernel.h"
 #include "ir/mangle.h"
 
+#include <llvm-c/BitWriter.h>
+
 /* The operands of one of a kernel's metadata nodes. */
 static GPtrArray *kernel_metadata(const Kernel *kernel, LLVMValueRef function, const char *name)
 {
@@ -104,4 +106,28 @@ char *bitcode_text(GBytes *bitcode, GError **error)
     char *copy = g_strdup(printed);
     LLVMDisposeMessage(printed);
     return copy;
+}
+
+GBytes *bitcode_write(LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    GBytes *bitcode = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return bitcode;
+}
+
+GBytes *bitcode_excerpt(GBytes *bitcode, GStrv symbols, GError **error)
+{
+    g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
+    if (!kernel)
+        return NULL;
+    FOR_FUNCTIONS (function, kernel->module)
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    for (char **symbol = symbols; *symbol; symbol++) {
+        LLVMValueRef function = LLVMGetNamedFunction(kernel->module, *symbol);
+        if (function)
+            LLVMSetLinkage(function, LLVMExternalLinkage);
+    }
+    return kernel_run_passes(kernel, "globaldce", error) ? bitcode_write(kernel->module) : NULL;
 }

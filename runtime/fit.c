@@ -153,8 +153,7 @@ static double resident_groups(Fitter *fitter, size_t group, size_t local_bytes)
     return fmax(round((double)counts[1] / rig->traits->compute_units), 1);
 }
 
-/* A GPU keeps a little more than a work-group asks for. Two sizes tell how much, within rounding.
- */
+/* The most that resident work-groups of any size hold, each with what the GPU reserves for it. */
 static double local_bytes_per_unit(Fitter *fitter, double reserved)
 {
     double most = 0;

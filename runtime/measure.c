@@ -132,7 +132,8 @@ static bool measure_kernels(Rig *rig, double *global_gb_s, json_t *profile, GErr
             probe.group /= 2;
         double rate = peak_rate(rig, probe, (double)(STEPS * peaks[i].per_step));
         json_put_real(json_put_object(profile, "peak"), peaks[i].key, rate);
-        *global_gb_s = i == 0 ? rate : *global_gb_s;
+        if (g_str_equal(peaks[i].key, "global_gb_s"))
+            *global_gb_s = rate;
     }
     g_autoptr(ClKernel) nothing = build_peak(rig, "nothing", "float", lanes, bytes, &built, error);
     if (nothing && rig->code == CL_SUCCESS)

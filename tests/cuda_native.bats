@@ -92,4 +92,7 @@ END
     CUDA_LOG=$'ptxas info : Function properties for _Z1k\n 24 bytes stack frame, 12 bytes spill stores, 16 bytes spill loads\nptxas info : Used 200 registers' \
         on_nvidia explain "$MEMORY" -k dynamic -g 64 -l 64
     expect_ok '.resources == {registers: 200, spill_bytes: 12, source: "measured"}, .warp.occupancy.groups_per_unit == 5'
+    local entry=$'ptxas info : Function properties for _Z1k\n 0 bytes spill stores\nptxas info : Used 200 registers\n'
+    CUDA_LOG=$entry${entry/_Z1k/_Z1j} on_nvidia explain "$MEMORY" -k dynamic -g 64 -l 64
+    expect_ok '.resources.source == "modelled"'
 }

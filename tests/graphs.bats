@@ -116,7 +116,7 @@ END
 }
 
 @test "two columns of one name both reach the rows" {
-    printf 'file,note,note\n%s,first,second\n' "$SAMPLES/vecadd.cl" >list.csv
+    printf 'file,note,note,note.2\n%s,first,second,third\n' "$SAMPLES/vecadd.cl" >list.csv
     run -0 --separate-stderr oclude batch list.csv -i -d cpu
-    expect '.meta == {"note": "first", "note.2": "second"}'
+    expect '.meta == {"note": "first", "note.2": "second", "note.2.2": "third"}'
 }

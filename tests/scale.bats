@@ -174,3 +174,18 @@ __kernel void k(__global int *out)
 END
     expect_failure out-of-bounds "k.cl:3" "out[262144]"
 }
+
+@test "inspect says the same of each kernel among many as it does of that kernel alone" {
+    {
+        echo '__constant int table[2] = {3, 5}; float twice(float x) { return 2 * x; }'
+        echo 'kernel void k0(global float *a) { a[0] = twice(a[1]); }'
+        for i in $(seq 80); do
+            echo "kernel void k$i(global float *a) { local int t[$i]; t[(int)a[2]] = table[(int)a[3]]; k0(a + t[0]); }"
+        done
+    } >many.cl
+    oclude inspect many.cl -O0 --format json >all.json
+    [ "$(jq -c '[.kernels[].local_memory] == [range(81) * 4]' all.json)" = true ]
+    for i in 0 9 80; do
+        diff <(jq ".kernels[$i]" all.json) <(oclude inspect many.cl -O0 -k "k$i" --format json | jq '.kernels[0]')
+    done
+}

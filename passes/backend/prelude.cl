@@ -55,7 +55,9 @@
     size_t local_id[3], local_size[3], group_id[3], num_groups[3], global_offset[3]; \
     uint work_dim, next_step
 #define oc_all_three(get) {get(0), get(1), get(2)}
+/* The barrier lets a driver see that a group sits out as a whole. */
 #define oc_open_frame() \
+    oc_barrier(); \
     oc_Frame oc_frame = {oc_all_three(get_local_id), oc_all_three(get_local_size), oc_all_three(get_group_id), \
                          oc_all_three(get_num_groups), oc_all_three(get_global_offset), get_work_dim()}
 #define oc_run_in_steps(call) \

@@ -190,6 +190,14 @@ const char *anchor_text(const Kernel *kernel)
                : "";
 }
 
+/* It stands in the kernel itself, where a driver can skip a whole work-group at once. */
+static const char *gate_text(const Kernel *kernel)
+{
+    return has_shadow(kernel) ? "    if (oc_sits_out() && !oc_is_neighbour())\n        return;\n"
+           : sits_out(kernel) ? "    if (oc_sits_out())\n        return;\n"
+                              : "";
+}
+
 static void append_opening(GString *source, Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
@@ -203,8 +211,6 @@ static void append_opening(GString *source, Printer *printer)
     }
     if (has_shadow(kernel))
         append_shadow_opening(source, printer);
-    else if (sits_out(kernel))
-        g_string_append(source, "    if (oc_sits_out())\n        return;\n");
     if (kernel->is_traced) {
         declare_values_of(printer, "__global ulong *", "oc_mine oc_own_trace");
         declare_values_of(printer, "ulong", "oc_room oc_length");
@@ -238,11 +244,12 @@ static void append_kernel(GString *source, Printer *printer, const char *heading
     g_autoptr(GString) statements = g_string_new(NULL);
     append_statements(statements, printer);
     g_string_append(source, printer->globals->str);
+    const char *gate = gate_text(printer->kernel);
     if (printer->kernel->is_outlined)
-        append_outlined(source, printer, heading, statements->str);
+        append_outlined(source, printer, heading, gate, statements->str);
     else
-        g_string_append_printf(source, "%s{\n%s%s%s}\n", heading, printer->types->str,
-                               printer->locals->str, statements->str);
+        g_string_append_printf(source, "%s{\n%s%s%s%s}\n", heading, printer->types->str,
+                               printer->locals->str, gate, statements->str);
 }
 
 static Printer printer_for(Kernel *kernel)

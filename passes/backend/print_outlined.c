@@ -29,7 +29,7 @@ static void append_body_heading(GString *source, const Outline *outline)
         outline->parameters->str);
 }
 
-void append_outlined(GString *source, const Printer *printer, const char *heading,
+void append_outlined(GString *source, const Printer *printer, const char *heading, const char *gate,
                      const char *statements)
 {
     const Outline *outline = &printer->outline;
@@ -38,8 +38,8 @@ void append_outlined(GString *source, const Printer *printer, const char *headin
                            printer->types->str, outline->members->str);
     append_body_heading(source, outline);
     g_string_append_printf(
-        source, ";\n%s{\n%s    oc_open_frame();\n    %s(oc_body(&oc_frame%s));\n}\n", heading,
-        outline->lent->str, resumes ? "oc_run_in_steps" : "", outline->arguments->str);
+        source, ";\n%s{\n%s%s    oc_open_frame();\n    %s(oc_body(&oc_frame%s));\n}\n", heading,
+        outline->lent->str, gate, resumes ? "oc_run_in_steps" : "", outline->arguments->str);
     g_string_append_printf(source, "%s\n%s", outlined_code, outline->aliases->str);
     append_body_heading(source, outline);
     g_string_append_printf(source, "\n{\n%s%s%s%s}\n", printer->locals->str,

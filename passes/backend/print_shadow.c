@@ -60,9 +60,7 @@ void append_shadow_opening(GString *source, Printer *printer)
                       "oc_local_since oc_global_since");
     declare_values_of(printer, "__global ulong *", "oc_slot");
     declare_variable(printer, (Declared){STORAGE_ADDRESSED, "uint", "oc_copy_of", "[32]"});
-    g_string_append(
-        source,
-        "    if (oc_sits_out() && !oc_is_neighbour())\n        return;\n    oc_open_shadow();\n");
+    g_string_append(source, "    oc_open_shadow();\n");
 }
 
 void append_shadow_closing(GString *source, const Kernel *kernel)

@@ -101,8 +101,8 @@ bool is_resumable(const Kernel *kernel);
 /* print_outlined.c */
 void outline_init(Outline *outline);
 void outline_clear(Outline *outline);
-/* The kernel, with that heading, and the function that holds the statements. */
-void append_outlined(GString *source, const Printer *printer, const char *heading,
+/* The kernel, with that heading and first statement, and the function that holds the statements. */
+void append_outlined(GString *source, const Printer *printer, const char *heading, const char *gate,
                      const char *statements);
 
 /* print_flow.c: fills the body, and declares its values */

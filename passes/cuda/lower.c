@@ -4,7 +4,6 @@
 #include "cuda/module.h"
 #include "passes.h"
 
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Support.h>
 
@@ -179,14 +178,6 @@ static void lower_kernels(CudaModule *module, Unit *unit)
     names_settle(unit->kernels, functions);
 }
 
-static GBytes *write_bitcode(LLVMModuleRef module)
-{
-    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-    GBytes *bytes = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMemoryBuffer(buffer);
-    return bytes;
-}
-
 bool cuda_lower(GBytes *bitcode, Lowering lowering, Unit *unit, GError **error)
 {
     g_autoptr(Kernel) kernel = kernel_parse(bitcode, error);
@@ -215,6 +206,6 @@ bool cuda_lower(GBytes *bitcode, Lowering lowering, Unit *unit, GError **error)
     name_spaces(kernel);
     if (lowering.level > 0 && !optimise(kernel, lowering.level, error))
         return false;
-    unit->bitcode = write_bitcode(kernel->module);
+    unit->bitcode = bitcode_write(kernel->module);
     return true;
 }

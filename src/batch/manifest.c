@@ -274,10 +274,11 @@ static json_t *meta_of(const Reader *reader, char **cells)
             g_strdelimit(g_utf8_make_valid(reader->headings[i], -1), "\r\n", ' ');
         const char *cell = i < count ? cells[i] : "";
         meta = meta ? meta : json_object();
-        int copy = 1;
-        for (size_t before = 0; before < i; before++)
-            copy += g_str_equal(reader->headings[before], reader->headings[i]);
-        g_autofree char *key = copy > 1 ? g_strdup_printf("%s.%d", name, copy) : g_strdup(name);
+        g_autofree char *key = g_strdup(name);
+        for (int copy = 2; json_object_get(meta, key); copy++) {
+            g_free(key);
+            key = g_strdup_printf("%s.%d", name, copy);
+        }
         json_put_text(meta, key, contents_of(cell) ? contents_of(cell) : cell);
     }
     return meta;

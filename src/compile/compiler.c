@@ -241,10 +241,16 @@ unsigned compiler_general_instruments(const Job *job)
 Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan *plan,
                            GError **error)
 {
+    return compiler_instrument_from(compiler, compiler->unit.bitcode, signature, plan, error);
+}
+
+Facts *compiler_instrument_from(Compiler *compiler, GBytes *bitcode, Signature *signature,
+                                const Plan *plan, GError **error)
+{
     if (!signature_check(signature, error))
         return NULL;
     const Operation *operation = &instrument_operation;
-    BitcodeRequest request = {compiler->unit.bitcode, signature, *plan};
+    BitcodeRequest request = {bitcode, signature, *plan};
     g_autofree char *key = toolchain_key(operation, &request);
     g_autoptr(Facts) facts = g_new0(Facts, 1);
     if (toolchain_recall(compiler->toolchain, operation, key, compiler->job->ignore_cache, facts))
@@ -284,6 +290,16 @@ GBytes *compiler_dump_ast(Compiler *compiler, GError **error)
 GBytes *compiler_disassemble(Compiler *compiler, GError **error)
 {
     return ask_for_text(compiler, &disassemble_operation, &(BitcodeRequest){compiler->unit.bitcode},
+                        error);
+}
+
+GBytes *compiler_excerpt(Compiler *compiler, GBytes *bitcode, Signature **kernels, size_t count,
+                         GError **error)
+{
+    g_autofree const char **symbols = g_new0(const char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        symbols[i] = signature_symbol(kernels[i]);
+    return ask_for_text(compiler, &excerpt_operation, &(ExcerptRequest){bitcode, (GStrv)symbols},
                         error);
 }
 

@@ -38,6 +38,11 @@ Plan compiler_plan(const Compiler *compiler, unsigned instruments);
 unsigned compiler_general_instruments(const Job *job);
 Facts *compiler_instrument(Compiler *compiler, Signature *signature, const Plan *plan,
                            GError **error);
+/* Of the unit's bitcode or of an excerpt, the part that these kernels need. */
+GBytes *compiler_excerpt(Compiler *compiler, GBytes *bitcode, Signature **kernels, size_t count,
+                         GError **error);
+Facts *compiler_instrument_from(Compiler *compiler, GBytes *bitcode, Signature *signature,
+                                const Plan *plan, GError **error);
 
 /* Intermediate forms, as text. The first two leave out what clang's own header declares. */
 GBytes *compiler_preprocess(Compiler *compiler, GError **error);

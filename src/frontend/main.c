@@ -78,6 +78,14 @@ static bool handle_disassemble(void *state G_GNUC_UNUSED, void *request, void *r
     return reply_with(reply, bitcode_text(((BitcodeRequest *)request)->bitcode, error));
 }
 
+static bool handle_excerpt(void *state G_GNUC_UNUSED, void *asked, void *reply, GError **error)
+{
+    const ExcerptRequest *request = asked;
+    GBytes *bitcode = bitcode_excerpt(request->bitcode, request->symbols, error);
+    ((TextReply *)reply)->text = bitcode;
+    return bitcode;
+}
+
 static bool handle_instrument(void *state G_GNUC_UNUSED, void *asked, void *facts, GError **error)
 {
     BitcodeRequest *request = asked;
@@ -91,7 +99,7 @@ int main(void)
         {&compile_operation, handle_compile},       {&preprocess_operation, handle_preprocess},
         {&dump_ast_operation, handle_dump_ast},     {&disassemble_operation, handle_disassemble},
         {&instrument_operation, handle_instrument}, {&native_operation, handle_native},
-        {&diagnose_operation, handle_diagnose},
+        {&diagnose_operation, handle_diagnose},     {&excerpt_operation, handle_excerpt},
     };
     channel_serve(handlers, G_N_ELEMENTS(handlers), NULL);
     return 0;

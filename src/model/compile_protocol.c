@@ -21,6 +21,10 @@ static const Codec bitcode_request_codec = {
             POINTER_TO(BitcodeRequest, signature, signature_codec),
             MEMBER_AS(BitcodeRequest, plan, plan_codec))};
 
+static const Codec excerpt_request_codec = {
+    MEMBERS(ExcerptRequest, MEMBER(ExcerptRequest, bitcode),
+            MEMBER_AS(ExcerptRequest, symbols, raw_strv_codec))};
+
 static const Codec text_reply_codec = {MEMBERS(TextReply, MEMBER(TextReply, text))};
 
 static const Codec diagnostic_codec = {
@@ -36,4 +40,5 @@ const Operation preprocess_operation = {"preprocess", &source_request_codec, &te
 const Operation dump_ast_operation = {"dump_ast", &source_request_codec, &text_reply_codec};
 const Operation native_operation = {"native", &source_request_codec, &text_reply_codec};
 const Operation disassemble_operation = {"disassemble", &bitcode_request_codec, &text_reply_codec};
+const Operation excerpt_operation = {"excerpt", &excerpt_request_codec, &text_reply_codec};
 const Operation instrument_operation = {"instrument", &bitcode_request_codec, &facts_codec};

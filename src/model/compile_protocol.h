@@ -42,6 +42,11 @@ typedef struct {
 } BitcodeRequest;
 
 typedef struct {
+    GBytes *bitcode;
+    GStrv symbols; /* of the kernels to keep */
+} ExcerptRequest;
+
+typedef struct {
     GBytes *text;
 } TextReply;
 
@@ -66,4 +71,5 @@ extern const Operation preprocess_operation;  /* SourceRequest -> TextReply */
 extern const Operation dump_ast_operation;    /* SourceRequest -> TextReply */
 extern const Operation native_operation;      /* SourceRequest -> TextReply */
 extern const Operation disassemble_operation; /* BitcodeRequest -> TextReply */
+extern const Operation excerpt_operation;     /* ExcerptRequest -> TextReply, of bitcode */
 extern const Operation instrument_operation;  /* BitcodeRequest -> Facts */

@@ -5,6 +5,15 @@
 #include "profile/result.h"
 #include "session/counts.h"
 
+#define FEW_KERNELS 8
+
+typedef struct {
+    Compiler *compiler;
+    Deadline *deadline; /* each step has the whole time limit */
+    bool lists_refused;
+    json_t *kernels;
+} Inspection;
+
 const char *const inspect_forms[] = {"preprocessed", "ast", "ir", "instrumented", "printed", NULL};
 
 static void describe_type(json_t *json, const Type *type)
@@ -67,14 +76,15 @@ static void describe_code(json_t *json, const Program *program)
                                      counts_static(facts, NULL), "blocks", blocks));
 }
 
-static bool describe_kernel(Compiler *compiler, Signature *signature, bool lists_refused,
-                            json_t *kernels, GError **error)
+static bool describe_kernel(const Inspection *inspection, GBytes *bitcode, Signature *signature,
+                            GError **error)
 {
+    Compiler *compiler = inspection->compiler;
     g_autoptr(GError) failure = NULL;
     Plan plan = compiler_plan(compiler, INSTRUMENT_TABLES);
-    Facts *facts = compiler_instrument(compiler, signature, &plan, &failure);
+    Facts *facts = compiler_instrument_from(compiler, bitcode, signature, &plan, &failure);
     if (!facts && status_of(failure) != STATUS_UNSUPPORTED &&
-        !(signature->refusal.status && lists_refused))
+        !(signature->refusal.status && inspection->lists_refused))
         return fail_with(error, &failure);
     g_autoptr(Program) program = program_new(signature, &plan, facts ? facts : g_new0(Facts, 1));
     json_t *json = json_pack("{sssssi}", "name", signature->name, "file", signature->place.file,
@@ -95,7 +105,28 @@ static bool describe_kernel(Compiler *compiler, Signature *signature, bool lists
     else
         json_object_update_new(json, json_pack("{ssso}", "status", status_name(status_of(failure)),
                                                "error", error_to_json(failure)));
-    json_array_append_new(kernels, json);
+    json_array_append_new(inspection->kernels, json);
+    return true;
+}
+
+/* Each kernel's passes read all of the bitcode that they are given, so much is first cut up. */
+static bool describe_kernels(const Inspection *inspection, GBytes *bitcode, Signature **signatures,
+                             size_t count, GError **error)
+{
+    size_t step = count > FEW_KERNELS ? MAX(count / FEW_KERNELS, FEW_KERNELS) : 1;
+    for (size_t first = 0; first < count; first += step) {
+        *inspection->deadline = deadline_in(inspection->compiler->job->time_limit);
+        size_t part = MIN(step, count - first);
+        if (part == 1) {
+            if (!describe_kernel(inspection, bitcode, signatures[first], error))
+                return false;
+            continue;
+        }
+        g_autoptr(GBytes) excerpt =
+            compiler_excerpt(inspection->compiler, bitcode, signatures + first, part, error);
+        if (!excerpt || !describe_kernels(inspection, excerpt, signatures + first, part, error))
+            return false;
+    }
     return true;
 }
 
@@ -137,12 +168,10 @@ bool inspect_kernels(const Job *job, const DeviceInfo *device, json_t *result, G
     if (compiler->unit.warnings)
         result_warn(result, "from clang:\n%s", compiler->unit.warnings);
     g_autoptr(json_t) kernels = json_array();
-    for (size_t i = 0; i < signatures->len; i++) {
-        deadline = deadline_in(job->time_limit);
-        if (!describe_kernel(compiler, signatures->pdata[i], !all_have_errors(signatures), kernels,
-                             error))
-            return false;
-    }
+    Inspection inspection = {compiler, &deadline, !all_have_errors(signatures), kernels};
+    if (!describe_kernels(&inspection, compiler->unit.bitcode, (Signature **)signatures->pdata,
+                          signatures->len, error))
+        return false;
     json_object_set(result, "kernels", kernels);
     return true;
 }

@@ -32,6 +32,8 @@ typedef struct {
     BuildRequest request; /* of which it owns the source and the options */
     BuildReply reply;
     uint64_t generation; /* of the runner's kernels, when it was built; 0 before */
+    double building_s;   /* with what the driver put off until its first launch */
+    bool was_launched;
 } Build;
 
 void build_free(Build *build);

@@ -32,8 +32,22 @@ bool session_list_kernels(Session *session, GError **error)
            fail_with(error, &failure);
 }
 
+/* For bench/throughput. */
+static void log_builds(const Session *session)
+{
+    double longest_s = 0;
+    for (size_t i = 0; i < session->builds->len; i++) {
+        const Build *build = session->builds->pdata[i];
+        longest_s = MAX(longest_s, build->program ? build->building_s : 0);
+    }
+    g_debug("builds of %s: original %.3f s, instrumented %.3f s", session->signature->name,
+            session->original->building_s, longest_s);
+}
+
 void session_clear(Session *session)
 {
+    if (session->original)
+        log_builds(session);
     g_clear_pointer(&session->builds, g_ptr_array_unref);
     g_free(session->buffers);
     compiler_free(session->unoptimised.compiler);

@@ -92,7 +92,7 @@ static json_t *occupancy_to_json(const Occupancy *occupancy)
     return json_pack("{sfsIsIsIss*}", "ratio", occupancy->ratio, "groups_per_unit",
                      (json_int_t)occupancy->groups_per_unit, "warps_per_group",
                      (json_int_t)occupancy->warps_per_group, "local_bytes",
-                     (json_int_t)occupancy->local_bytes, "limit", occupancy->limit);
+                     (json_int_t)occupancy->local_bytes, "limit", occupancy_limit_name(occupancy));
 }
 
 static json_t *warp_to_json(const Gpu *gpu, const WarpFigures *warp)

@@ -370,10 +370,10 @@ static void examine_groups(Findings *findings, const Occupancy *occupancy)
                       sentence(findings,
                                "the %s let%s a compute unit hold only %.0f%% of its warps, too few "
                                "to hide the waits for memory",
-                               say(findings->language, occupancy->limit),
-                               g_str_has_suffix(occupancy->limit, "s") ? "" : "s",
+                               say(findings->language, occupancy_limit_name(occupancy)),
+                               occupancy->limit == LIMITED_BY_REGISTERS ? "" : "s",
                                100 * occupancy->ratio),
-                      g_str_equal(occupancy->limit, "registers")
+                      occupancy->limit == LIMITED_BY_REGISTERS
                           ? "Have each work-item hold fewer values at once."
                           : "Use less local memory per work-item, or work-groups of 128 to 512.");
     if (findings->sample->resources.spill_bytes > 0)

@@ -5,6 +5,7 @@
 #define WORD_BYTES 4
 /* A compiler takes some registers for itself, and computes some values anew rather than keep them.
  */
+#define USED ": Used "
 #define BASE_REGISTERS 12
 #define REGISTERS_PER_LIVE_WORD 0.9
 #define REGISTER_STEP 8
@@ -14,6 +15,9 @@ static bool read_report(const char *log, const char *kernel, Resources *resource
 {
     g_autofree char *heading = g_strdup_printf("Function properties for %s\n", kernel);
     const char *own = strstr(log, heading);
+    /* CUDA's names are mangled there. Without the heading, only a log of one kernel is clear. */
+    if (!own && strstr(log, USED) != g_strrstr(log, USED))
+        return false;
     g_autoptr(GRegex) pattern = g_regex_new("(\\d+) bytes spill stores.*?Used (\\d+) registers",
                                             G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -76,8 +80,16 @@ Occupancy occupancy_of(const Gpu *gpu, const Capture *capture, const Resources *
     double groups = fmin(by_size, fmin(by_memory, by_registers));
     Occupancy occupancy = {groups * warps / gpu->unit_warps, groups, warps, local};
     if (groups * warps < gpu->unit_warps)
-        occupancy.limit = groups == by_size     ? "group size"
-                          : groups == by_memory ? "local memory"
-                                                : "registers";
+        occupancy.limit = groups == by_size     ? LIMITED_BY_GROUP_SIZE
+                          : groups == by_memory ? LIMITED_BY_LOCAL_MEMORY
+                                                : LIMITED_BY_REGISTERS;
     return occupancy;
+}
+
+const char *occupancy_limit_name(const Occupancy *occupancy)
+{
+    static const char *const names[] = {[LIMITED_BY_GROUP_SIZE] = "group size",
+                                        [LIMITED_BY_LOCAL_MEMORY] = "local memory",
+                                        [LIMITED_BY_REGISTERS] = "registers"};
+    return names[occupancy->limit];
 }

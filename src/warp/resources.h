@@ -14,7 +14,12 @@ typedef struct {
     double groups_per_unit;
     double warps_per_group;
     double local_bytes;
-    const char *limit; /* "local memory", "registers" or "group size"; NULL at full occupancy */
+    enum {
+        NOT_LIMITED,
+        LIMITED_BY_GROUP_SIZE,
+        LIMITED_BY_LOCAL_MEMORY,
+        LIMITED_BY_REGISTERS
+    } limit;
 } Occupancy;
 
 /* What the driver reports of the user's own kernel, at the cost of a build. False if it tells
@@ -25,3 +30,5 @@ Resources resources_model(const Gpu *gpu, const Capture *capture);
 double resources_spilled_share(const Resources *resources, const Script *script,
                                const Block *block);
 Occupancy occupancy_of(const Gpu *gpu, const Capture *capture, const Resources *resources);
+/* NULL at full occupancy. */
+const char *occupancy_limit_name(const Occupancy *occupancy);

@@ -2,5 +2,6 @@
 #pragma once
 #include "warp/findings.h"
 
-/* Leaves the few that are worth a reader's time, the largest saving first. */
+/* Leaves the few that are worth a reader's time, the largest saving first. Coarsening yields to
+ * a smaller saving that a small edit gives. */
 GArray *savings_rank(GArray *findings, const Sample *sample);
