@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#define MOST_INLINE_GUARDS 400
+
 static const char prelude[] =
 #include "prelude.inc"
     ;
@@ -147,6 +149,10 @@ static void append_layout(GString *source, const Kernel *kernel)
         g_string_append(source, "#define OC_GUARDED\n");
     if (kernel->is_traced)
         g_string_append(source, "#define OC_TRACED\n");
+    kernel->facts->is_compact = kernel->facts->n_sites > MOST_INLINE_GUARDS && !kernel->is_traced &&
+                                !kernel->specialisation;
+    if (kernel->facts->is_compact)
+        g_string_append(source, "#define OC_COMPACT\n");
 }
 
 static void append_extensions(GString *source, const Printer *printer)

@@ -193,6 +193,7 @@ typedef struct {
     bool has_barriers;         /* also those that the passes have added */
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;
+    bool is_compact; /* so large that it is printed to build fast, and not to run fast */
 
     /* What the printed kernel does in the driver's place: */
     bool emulates_half;

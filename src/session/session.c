@@ -86,6 +86,16 @@ static unsigned registers_for_job(const Session *session)
                                   job->local_dims ? volume(job->geometry.local) : 1);
 }
 
+/* Returns whether the build will be quicker for it, and its kernel slower. */
+static bool hurry(const Session *session, Build *build)
+{
+    if (!device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY))
+        return false;
+    g_autofree char *options = build->request.options;
+    build->request.options = g_strconcat(options, " -cl-opt-disable", NULL);
+    return true;
+}
+
 static Build *instrument(Session *session, Compiler *compiler, Plan plan, unsigned registers,
                          GError **error)
 {
@@ -93,10 +103,13 @@ static Build *instrument(Session *session, Compiler *compiler, Plan plan, unsign
     if (!facts)
         return NULL;
     Job job = compiler_job(compiler);
-    return add_build(
+    Build *build = add_build(
         session, program_new(session->signature, &plan, facts),
         g_bytes_new_static(facts->source, strlen(facts->source)),
         command_for_printed(&job, session->device, facts->needs_newer_language, registers));
+    if (facts->is_compact)
+        hurry(session, build);
+    return build;
 }
 
 bool session_choose_kernel(Session *session, Signature *signature, GError **error)
@@ -286,11 +299,7 @@ Build *session_checked_build(Session *session, unsigned instruments, uint64_t gr
         return NULL;
     }
     Build *build = instrument_unoptimised(session, plan, registers, error);
-    unoptimised->is_brief = is_brief && device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY);
-    if (build && unoptimised->is_brief) {
-        g_autofree char *options = build->request.options;
-        build->request.options = g_strconcat(options, " -cl-opt-disable", NULL);
-    }
+    unoptimised->is_brief = build && is_brief && hurry(session, build);
     unoptimised->checked = build && session_load(session, build, error) ? build : NULL;
     unoptimised->instruments = instruments;
     unoptimised->registers = registers;

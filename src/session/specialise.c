@@ -28,7 +28,7 @@ bool specialised_pays(const Session *session, const Trial *probe)
     double least = scale_of(probe) == 1             ? WHOLE_LEAST_WORK
                    : device_is_cpu(session->device) ? CPU_LEAST_WORK
                                                     : GPU_LEAST_WORK;
-    if (session->job->spares_builds)
+    if (session->job->spares_builds || session->program->facts->is_compact)
         least = device_is_cpu(session->device) ? CPU_BUILD_WORK : GPU_BUILD_WORK;
     const char *setting = g_getenv("OCLUDE_LEAN_FROM");
     return probe->outcome->instructions * scale_of(probe) >=
