@@ -72,7 +72,7 @@ oclude_run_LDADD = $(LDADD) $(OPENCL_LIBS)
 BUILT_SOURCES = prelude.inc shadow.inc masks.inc peaks.inc fit.inc h100.inc h200.inc wave64.inc page_css.inc page_js.inc \
 	explanation_js.inc recording_css.inc recording_js.inc timeline_js.inc \
 	bench_mk.inc bench_h.inc bench_main.inc bench_options.inc bench_data.inc helpers.inc
-BUILT_SOURCES += meetings.inc lane_order.inc half.inc library.inc outlined.inc
+BUILT_SOURCES += meetings.inc lane_order.inc half.inc library.inc outlined.inc collectives.inc
 AS_C_STRING = $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
 prelude.inc: $(srcdir)/passes/backend/prelude.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/prelude.cl >$@
@@ -90,6 +90,8 @@ half.inc: $(srcdir)/passes/backend/half.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/half.cl >$@
 outlined.inc: $(srcdir)/passes/backend/outlined.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/outlined.cl >$@
+collectives.inc: $(srcdir)/passes/backend/collectives.cl
+	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/passes/backend/collectives.cl >$@
 fit.inc: $(srcdir)/runtime/fit.cl
 	$(AM_V_GEN)$(AS_C_STRING) $(srcdir)/runtime/fit.cl >$@
 peaks.inc: $(srcdir)/runtime/peaks.cl
@@ -182,7 +184,7 @@ dist_profiles_DATA = \
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-llvm-config='$(LLVM_CONFIG)'
 
 EXTRA_DIST = README bench examples python scripts $(man1_MANS:=.scd) passes/backend/prelude.cl \
-	passes/backend/library.cl passes/backend/outlined.cl \
+	passes/backend/library.cl passes/backend/outlined.cl passes/backend/collectives.cl \
 	passes/backend/shadow.cl passes/backend/masks.cl \
 	passes/backend/meetings.cl passes/backend/lane_order.cl passes/backend/half.cl \
 	runtime/fit.cl runtime/peaks.cl src/export/template src/report/page.css src/report/page.js \

@@ -75,6 +75,8 @@ void unset_mark(Kernel *kernel);
 void unset_insert(Kernel *kernel);
 /* Checks each index against its own array, and casts against declared alignments. */
 void strict_insert(Kernel *kernel);
+/* Where the device lacks the work_group_* functions: builds them from barriers. */
+bool collectives_lower(Kernel *kernel, GError **error);
 /* Where sub-groups are emulated: turns their functions into meetings of lanes. */
 bool subgroups_lower(Kernel *kernel, GError **error);
 /* Turns one of Intel's block reads or writes into the lane's own loads or stores. */

@@ -94,6 +94,8 @@ static const Pass passes[] = {
      .spoils = OWN_CODE},
     {"guards", guards_insert, .wanted_by = INSTRUMENT_GUARDS,
      .needs = OWN_BLOCKS | OBJECT_FACTS | DEPENDENCES, .spoils = OWN_CODE | BARRIER_FORM},
+    {"collectives", .try_run = collectives_lower, .wanted_by = PRINTED, .needs = WHOLE_BLOCKS,
+     .spoils = OWN_CODE | BARRIER_FORM},
     {"subgroups", .try_run = subgroups_lower, .wanted_by = PRINTED, .needs = WHOLE_BLOCKS,
      .spoils = OWN_CODE | BARRIER_FORM},
     {"barriers", barriers_secure, .wanted_by = PRINTED, .needs = OWN_BLOCKS | OBJECTS,

@@ -52,6 +52,18 @@ expect_problem() {
     expect '.error.message | contains("get_sub_group_id'"'"'") | not'
 }
 
+@test "the functions of a whole work-group give what their definitions say" {
+    python "$ROOT/tests/oracle/group_functions.py"
+}
+
+@test "an emulated function of a work-group is one call, has no times, and needs all work-items" {
+    profile_source -g 64 -l 32 <<<'kernel void k(global int *a) { a[get_global_id(0)] = work_group_reduce_add(1); }'
+    expect_ok '.counts.calls == {get_global_id: 64, work_group_reduce_add: 64}, .checks.races == "none",
+        (.no_times | contains("work_group_*"))'
+    profile_source -g 64 -l 32 <<<'kernel void k(global int *a) { if (get_local_id(0)) a[0] = work_group_any(1); }'
+    expect_failure barrier-divergence k.cl:1
+}
+
 @test "Intel's block reads and writes are one call each, and guarded" {
     cat >k.cl <<'END'
 __attribute__((intel_reqd_sub_group_size(8))) kernel void k(global const uint *in, global uint *out)

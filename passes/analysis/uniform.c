@@ -49,7 +49,7 @@ static bool varies(const Divergence *divergence, LLVMValueRef instruction, size_
         kind == BUILTIN_SUB_GROUP_ID || kind == BUILTIN_SUB_GROUP || kind == BUILTIN_COLLECTIVE ||
         kind == BUILTIN_PRINTF)
         return true;
-    if (kernel_is_call(instruction, "oc_present") ||
+    if (kernel_is_call(instruction, "oc_present") || kernel_is_call(instruction, "oc_offered") ||
         (kernel_is_call(instruction, "oc_votes") && divergence->among == AMONG_GROUPS))
         return true;
     /* Private addresses differ, though offsets within private objects need not. */

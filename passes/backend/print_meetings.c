@@ -12,6 +12,10 @@ static const char meetings_code[] =
 #include "meetings.inc"
     ;
 
+static const char collectives_code[] =
+#include "collectives.inc"
+    ;
+
 bool meetings_go_in_rounds(const Kernel *kernel)
 {
     return kernel->barriers == BARRIERS_MEET &&
@@ -35,6 +39,9 @@ static uint64_t most_items(const Kernel *kernel)
 void append_meeting_code(GString *source, const Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
+    if (kernel->facts->emulates_collectives)
+        g_string_append_printf(source, "#undef OC_HAS_DOUBLES\n#define OC_HAS_DOUBLES %d\n%s\n",
+                               printer->uses_double, collectives_code);
     if (!kernel->facts->sub_group_size && !kernel->meetings.counts_votes &&
         !meetings_go_in_rounds(kernel))
         return;
@@ -88,6 +95,8 @@ void declare_meeting_variables(Printer *printer)
         declare_flag(printer, "oc_busy");
         declare_values_of(printer, "uint", "oc_awaited oc_passes");
     }
+    if (printer->kernel->facts->emulates_collectives)
+        declare_array(printer, "oc_offers", 64, 1);
     if (meetings->counts_votes) {
         declare_variable(printer,
                          (Declared){STORAGE_SHARED, "volatile __local uint", "oc_ayes", "[3]"});

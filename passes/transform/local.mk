@@ -1,5 +1,6 @@
 libpasses_a_SOURCES += \
 	%D%/barriers.c \
+	%D%/collectives.c \
 	%D%/counters.c \
 	%D%/events.c %D%/events.h \
 	%D%/feature_trace.c \

@@ -23,7 +23,6 @@ static const char *const common_extensions[] = {
     "__opencl_c_images",
     "__opencl_c_3d_image_writes",
     "__opencl_c_read_write_images",
-    "__opencl_c_work_group_collective_functions",
     NULL,
 };
 
@@ -34,6 +33,7 @@ static const char *const emulated_features[] = {
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_work_group_collective_functions",
     NULL,
 };
 
@@ -64,7 +64,6 @@ static const char *const intel_extensions[] = {"cl_intel_subgroups", "cl_intel_s
 static const char *const other_core_features[] = {
     "__opencl_c_images",
     "__opencl_c_read_write_images",
-    "__opencl_c_work_group_collective_functions",
     "__opencl_c_pipes",
     "__opencl_c_device_enqueue",
     NULL,
@@ -137,6 +136,12 @@ static int platform_version(const DeviceInfo *device)
         return 120;
     version += strlen("OpenCL ");
     return 100 * g_ascii_digit_value(version[0]) + 10 * g_ascii_digit_value(version[2]);
+}
+
+bool device_has_collectives(const DeviceInfo *device)
+{
+    return platform_version(device) / 100 == 2 ||
+           device_has(device, "__opencl_c_work_group_collective_functions");
 }
 
 const char *device_newest_language(const DeviceInfo *device)

@@ -26,6 +26,7 @@ const char *device_newest_language(const DeviceInfo *device);
 bool language_has_optional_features(const char *language);
 
 bool device_has(const DeviceInfo *device, const char *extension);
+bool device_has_collectives(const DeviceInfo *device);
 bool device_has_sub_groups(const DeviceInfo *device);
 /* What ALLOW_ALL adds, as a list for a message. */
 char *device_lacks(const DeviceInfo *device);

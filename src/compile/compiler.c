@@ -229,6 +229,7 @@ Plan compiler_plan(const Compiler *compiler, unsigned instruments)
                   quirks_of(device),
                   device_has(device, "cl_khr_int64_base_atomics"),
                   .emulates_half = !device_has(device, "cl_khr_fp16"),
+                  .emulates_collectives = !device_has_collectives(device),
                   .sub_group_size = emulated_sub_group_size(compiler),
                   .max_group_size = device ? device->max_group_size : 0};
 }

@@ -197,6 +197,7 @@ typedef struct {
 
     /* What the printed kernel does in the driver's place: */
     bool emulates_half;
+    bool emulates_collectives;
     unsigned sub_group_size; /* 0 unless it emulates sub-group functions */
     uint64_t meeting_bytes;  /* of local memory, through which lanes exchange values */
 

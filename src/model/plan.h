@@ -64,6 +64,7 @@ typedef struct {
     unsigned quirks;      /* Quirk, of the driver that will build it */
     bool has_int64_atomics;
     bool emulates_half;
+    bool emulates_collectives; /* the work_group_* functions */
     unsigned sub_group_size; /* unless the kernel requires one; 0 leaves sub-groups to the driver */
     uint64_t max_group_size; /* of the device; 0 when unknown */
     /* Per argument, the handle of its buffer. Empty when each has its own. */

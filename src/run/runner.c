@@ -179,11 +179,19 @@ static double working_ms(void)
     return (double)turns_clock_us() / 1000;
 }
 
-static void note_building(Runner *runner, Build *build, double start_ms, double running_ms)
+static double note_building(Runner *runner, double start_ms, double running_ms)
 {
     double seconds = (working_ms() - start_ms - running_ms) / 1000;
     runner->building_s = fmax(runner->building_s, seconds);
-    build->building_s += build->was_launched ? 0 : seconds;
+    return seconds;
+}
+
+static void note_launch(Runner *runner, Build *build, double start_ms, double running_ms)
+{
+    double seconds = note_building(runner, start_ms, running_ms);
+    if (!build->was_launched && device_has_quirk(runner->device, QUIRK_COMPILES_PER_LOCAL_SIZE))
+        build->building_s += seconds;
+    build->was_launched = true;
 }
 
 double runner_building_s(const Runner *runner)
@@ -213,7 +221,7 @@ static bool build_once(Runner *runner, Build *build, GError **error)
         call(runner, &build_operation, &build->request, &build->reply,
              build->program ? "building the instrumented kernel" : "building the kernel", error);
     build->generation = built ? runner->generation : 0;
-    note_building(runner, build, start_ms, 0);
+    build->building_s = note_building(runner, start_ms, 0);
     return built;
 }
 
@@ -321,8 +329,7 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
     runner->takes_any_local_size |= any_local_size;
     /* The device's clock goes on while the runner is stopped for another's timing. */
     reply.device_ms = fmin(reply.device_ms, working_ms() - start_ms);
-    note_building(runner, build, start_ms, reply.device_ms);
-    build->was_launched = true;
+    note_launch(runner, build, start_ms, reply.device_ms);
     uint64_t group_size = volume(geometry->local);
     return outcome_new(
         build->program,
@@ -346,8 +353,7 @@ bool runner_time(Runner *runner, Build *build, const Launch *launch, TimeOptions
     bool timed = call_launch(runner, build, &time_operation, &request, &request.kernel, times,
                              "timing the kernel", error);
     if (timed && !build->was_launched)
-        note_building(runner, build, start_ms, times->device_ms + times->transfer_ms);
-    build->was_launched = true;
+        note_launch(runner, build, start_ms, times->device_ms + times->transfer_ms);
     runner->has_outputs &= !build->request.is_native;
     return timed;
 }

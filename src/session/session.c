@@ -181,6 +181,10 @@ static bool check_not_emulated(const Session *session, GError **error)
         return fail(error, STATUS_UNSUPPORTED,
                     "oclude emulates sub-groups of %u here, so %s cannot build the original",
                     facts->sub_group_size, session->device->name);
+    if (facts->emulates_collectives)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "%s lacks the work_group_* functions, and cannot build the original",
+                    session->device->name);
     return !facts->emulates_half ||
            fail(error, STATUS_UNSUPPORTED, "%s lacks cl_khr_fp16, and cannot build the original",
                 session->device->name);
