@@ -147,6 +147,17 @@ step() {
     expect_ok ".warp.size == $(jq .architecture.warp_size own.json), .estimate.terms.launch.ms * 1000 / $(jq .fitted.launch_us own.json) > 0.999"
 }
 
+@test "a warp's stores to one line take one turn together" {
+    echo 'kernel void k(global volatile int *out) { for (int i = 0; i < N; i++) out[i * STEP] = i; }' >k.cl
+    local turns='[.estimate.terms.global.parts[] | select(.name == "crowded stores").amount][0]' one
+    profile explain k.cl -g 65536 -l 256 -i -DN=1 -DSTEP=1
+    one=$(jq "$turns" <<<"$output")
+    profile explain k.cl -g 65536 -l 256 -i -DN=4 -DSTEP=1
+    expect_ok "$turns == $one"
+    profile explain k.cl -g 65536 -l 256 -i -DN=4 -DSTEP=32
+    expect_ok "$turns > 2 * $one"
+}
+
 @test "tune times first what the estimate favours" {
     local tune=(tune "$SAMPLES/lessons/banks.cl" -g 256x64 -l 32x8 --param 'PAD=0,16,1,8' --strategy estimate)
     profile "${tune[@]}" --evaluations 2

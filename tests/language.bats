@@ -23,6 +23,23 @@ expect_saved() {
     python -c "import numpy as np; i = np.arange(64); out = np.load('saved/out/out.npy'); assert np.all($1), out"
 }
 
+@test "each work-item has its own copy of a struct argument, although PoCL's kernels share one" {
+    cat >k.cl <<'END'
+typedef struct { uint words[2]; long spare[2]; } Pair;
+kernel void k(global uint *out, Pair pair)
+{
+    size_t i = get_global_id(0);
+    pair.words[i % 2] += i;
+    out[i] = pair.words[0];
+}
+END
+    for least in inf 0; do
+        OCLUDE_LEAN_FROM=$least profile k.cl -g 64 -l 8 --arg pair.words=100 -i --save saved
+        expect_ok
+        expect_saved 'out == 100 + i * (1 - i % 2)'
+    done
+}
+
 @test "corners of the language give the original's outputs at -O0" {
     same_outputs "$KERNELS/language.cl" -O0
 }

@@ -24,10 +24,13 @@ static const char *parameter(Printer *printer, const char *type, const char *nam
     return text(printer, "%s %s", type, name);
 }
 
-/* The body may write to a struct that it was given, so one that resumes needs a lasting copy. */
-static const char *own_copy(Printer *printer, const char *type, const char *name)
+/* Because of QUIRK_SHARES_STRUCT_ARGUMENTS, and so that its address outlasts a barrier. */
+static const char *own_copy(Printer *printer, size_t object, const char *type, const char *name)
 {
-    if (!is_resumable(printer->kernel))
+    const Kernel *kernel = printer->kernel;
+    bool is_shared = kernel->facts->objects[object].written &&
+                     kernel_has_quirk(kernel, QUIRK_SHARES_STRUCT_ARGUMENTS);
+    if (!is_shared && !is_resumable(kernel))
         return name;
     const char *copy = text(printer, "oc_%s", name);
     declare_variable(printer, (Declared){STORAGE_ADDRESSED, type, copy});
@@ -60,7 +63,8 @@ static const char *parameter_text(Printer *printer, unsigned index)
         unsigned alignment = 1;
         ir_byval_type(kernel->function, index, &alignment);
         type = text(printer, "oc_%s_arg%u", signature_symbol(kernel->signature), index);
-        use = text(printer, "((__private uchar *)&%s)", own_copy(printer, type, name));
+        use = text(printer, "((__private uchar *)&%s)",
+                   own_copy(printer, object_id(kernel, value), type, name));
         g_string_append_printf(printer->globals,
                                "typedef struct __attribute__((aligned(%u))) { uchar bytes[%" PRIu64
                                "]; } %s;\n",

@@ -53,6 +53,9 @@ typedef enum {
     /* It moves local arrays, but not an address of one that was folded into a static function. So
      * the function that sums the counters is not static. */
     QUIRK_LOSES_FOLDED_LOCAL_ADDRESSES = 1 << 12,
+    /* Work-items see each other's writes to a struct that was passed by value. So a kernel that
+     * writes to one takes a copy first. */
+    QUIRK_SHARES_STRUCT_ARGUMENTS = 1 << 18,
     /* NVIDIA aligns a local argument for the type that it points at. So that type is printed as
      * wide as the widest access. */
     QUIRK_ALIGNS_LOCAL_BY_TYPE = 1 << 13,

@@ -33,7 +33,9 @@ typedef struct {
     bool is_unrolled_whole;        /* the current block */
     uint64_t recent[RECENT_LOADS]; /* digests of loads in such blocks, since memory last changed */
     unsigned n_recent;
-    bool reloads; /* the current request */
+    bool reloads;         /* the current request */
+    uint64_t stored_line; /* from 1: where the last store went, if to one line */
+    uint32_t stored_time;
     bool is_broken;
 } Warp;
 
@@ -86,6 +88,17 @@ static double passes_through_cache(const Gpu *gpu, const Request *request, const
     return fmax(passes, found->lines * gpu->line_cycles / pass_cycles);
 }
 
+/* A warp's stores to one line, one after the other, leave its unit as one. */
+static unsigned store_turns(Warp *warp, const Coalescing *found)
+{
+    uint64_t line = found->sectors[0] / (uint64_t)warp->replay->gpu->line_bytes + 1;
+    bool is_merged =
+        found->lines == 1 && line == warp->stored_line && warp->time == warp->stored_time;
+    warp->stored_line = found->lines == 1 ? line : 0;
+    warp->stored_time = warp->time;
+    return is_merged ? 0 : found->lines;
+}
+
 static double send_to_cache(Warp *warp, const Event *event, CostedRequest *costed, Traffic *traffic,
                             double weight)
 {
@@ -118,7 +131,9 @@ static double send_to_cache(Warp *warp, const Event *event, CostedRequest *coste
     traffic->sectors += weight * found.n_sectors;
     traffic->ideal += weight * found.ideal;
     traffic->passes += weight * (is_combined ? 1 : found.crowd);
-    traffic->turns += weight * (!event->reads ? found.lines : is_combined ? 1 : found.turns);
+    traffic->turns += weight * (!event->reads ? store_turns(warp, &found)
+                                : is_combined ? 1
+                                              : found.turns);
     return found.n_sectors - found.ideal + 1;
 }
 

@@ -74,8 +74,9 @@ record_t changed(record_t record, int by)
     return record;
 }
 
-__kernel void structs(__global record_t *records, record_t extra)
+__kernel void structs(__global record_t *records, record_t given)
 {
+    record_t extra = given;
     extra.words[ID % 2].word += ID;
     record_t record = changed(records[ID], ID);
     record.tag += extra.words[0].word;
