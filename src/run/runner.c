@@ -16,8 +16,9 @@ struct Runner {
     size_t jobs;
     DeviceList *devices;
     const DeviceInfo *device;
-    char *lock_name;   /* under which launches take turns on the device; NULL for a CPU */
-    char *spare_cache; /* for the rest of a job in which the driver has failed */
+    char *lock_name;     /* under which launches take turns on the device; NULL for a CPU */
+    char *spare_cache;   /* for the rest of a job in which the driver has failed */
+    const char *overran; /* the activity that last ran out of time in this job; or NULL */
     size_t last_handle;
     uint64_t generation; /* goes up whenever the child loses its kernels */
     double building_s;
@@ -60,6 +61,7 @@ void runner_begin_job(Runner *runner, const Deadline *deadline)
     runner_forget_builds(runner);
     runner->deadline = deadline;
     runner->building_s = 0;
+    runner->overran = NULL;
 }
 
 void runner_free(Runner *runner)
@@ -91,6 +93,8 @@ static bool call(Runner *runner, const Operation *operation, const void *request
     turns_begin_launch(is_build ? NULL : runner->lock_name);
     bool done =
         child_call(runner->child, operation, request, reply, runner->deadline, activity, &failure);
+    if (!done && status_of(failure) == STATUS_TIMEOUT)
+        runner->overran = activity;
     /* A build that the driver turns down leaves the device as it was. */
     if (!done && !(is_build && status_of(failure) == STATUS_UNSUPPORTED))
         replace_child(runner);
@@ -145,11 +149,12 @@ void runner_begin_timing(const Runner *runner)
     turns_begin_timing(runner->lock_name);
 }
 
+/* The time that is lacking for a new start went into what made that necessary. */
 static bool open_device(Runner *runner, GError **error)
 {
+    const char *activity = runner->overran ? runner->overran : "opening the device";
     if (!runner->is_open)
-        runner->is_open =
-            call(runner, &open_operation, runner->device, NULL, "opening the device", error);
+        runner->is_open = call(runner, &open_operation, runner->device, NULL, activity, error);
     return runner->is_open;
 }
 
