@@ -139,7 +139,8 @@ kernel void other(global int *out) { out[0] = only_on_the_cpu(); }
 #endif
 kernel void fill(global int *out) { out[get_global_id(0)] = __OPENCL_C_VERSION__ + get_global_linear_id(); }
 END
-    record scenes from_file lenient.cl '-Werror -g -cl-kernel-arg-info'
+    # PoCL complains on stderr when it finds a build with -g in its cache.
+    POCL_CACHE_DIR=$PWD/fresh record scenes from_file lenient.cl '-Werror -g -cl-kernel-arg-info'
     replays
 }
 
