@@ -95,6 +95,10 @@ and *oclude* _command_ *--help* lists which.
 	Include this file before the source, as a host that joins several would. It may be
 	repeated.
 
+*--declare* _code_
+	Put this code, such as a table or a typedef, before the source and its preludes. It
+	may be repeated.
+
 *-w*, *-Werror*
 	The first hides clang's warnings. The second is accepted, and has no effect.
 

@@ -77,6 +77,8 @@ const Option option_table[] = {
      "look for headers here too"},
     {0, "prelude", "FILE", BUILD, take_prelude, AT(job.preludes), SETTING_PRELUDES,
      "include this before the source, as a host would put it in front"},
+    {0, "declare", "CODE", BUILD, take_item, AT(job.declarations), SETTING_PRELUDES,
+     "put this code, such as a table or a typedef, before the source"},
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0, SETTING_CL_OPTIONS,
      "a build option; -cl-std= takes CL1.0 to CL3.0 or CLC++ (default CL1.2)"},
     {0, "guess", NULL, BUILD, take_switch, AT(job.guesses), SETTING_GUESS,

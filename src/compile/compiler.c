@@ -2,6 +2,7 @@
 
 #include "compile/attempts.h"
 #include "compile/cache.h"
+#include "compile/guess/completion.h"
 #include "compile/guess/guess.h"
 #include "compile/kernel_names.h"
 #include "compile/request.h"
@@ -18,9 +19,7 @@ void compiler_free(Compiler *compiler)
     g_clear_pointer(&compiler->source, g_bytes_unref);
     unit_clear(&compiler->unit);
     if (compiler->guessed) {
-        g_ptr_array_unref(compiler->completed.definitions);
-        g_ptr_array_unref(compiler->completed.include_folders);
-        g_ptr_array_unref(compiler->completed.preludes);
+        completed_job_clear(&compiler->completed);
         g_ptr_array_unref(compiler->guessed);
     }
     g_free(compiler->key);
@@ -121,35 +120,14 @@ static bool compile(Compiler *compiler, GError **error)
     return true;
 }
 
-/* `given`, and then what follows the prefix in each of the options that have it. It borrows. */
-static GPtrArray *with_guessed(GPtrArray *given, const GPtrArray *options, const char *prefix)
-{
-    GPtrArray *all = g_ptr_array_new_null_terminated(given->len + 1, NULL, true);
-    g_ptr_array_extend(all, given, NULL, NULL);
-    for (size_t i = 0; i < options->len; i++)
-        if (g_str_has_prefix(options->pdata[i], prefix))
-            g_ptr_array_add(all, (char *)options->pdata[i] + strlen(prefix));
-    return all;
-}
-
-static void add_preludes(Compiler *compiler, const GPtrArray *preludes, size_t first)
-{
-    g_autoptr(GBytes) source = compiler->source;
-    compiler->source = source_after(preludes, first, source);
-}
-
 /* Takes the options. */
 static bool compile_with(Compiler *compiler, GPtrArray *options, GError **error)
 {
-    Job *job = &compiler->completed;
-    *job = *compiler->job;
-    job->definitions = with_guessed(job->definitions, options, "-D");
-    job->include_folders = with_guessed(job->include_folders, options, "-I");
-    size_t n_given = job->preludes->len;
-    job->preludes = with_guessed(job->preludes, options, GUESSED_PRELUDE);
-    add_preludes(compiler, job->preludes, n_given);
+    compiler->completed = completed_job(compiler->job, options);
+    g_autoptr(GBytes) source = compiler->source;
+    compiler->source = completed_source(source, options);
     compiler->guessed = options;
-    compiler->job = job;
+    compiler->job = &compiler->completed;
     g_clear_pointer(&compiler->key, g_free);
     if (compile(compiler, error))
         return true;
@@ -159,13 +137,24 @@ static bool compile_with(Compiler *compiler, GPtrArray *options, GError **error)
     return false;
 }
 
+/* A unit of CUDA keeps the kernels that have errors, as refused ones. */
+static bool lacks_kernel(const Compiler *compiler)
+{
+    const Signature *wanted =
+        kernel_names_find(&compiler->unit, compiler->job, compiler->job->kernel, NULL);
+    FOR_EACH (kernel, &compiler->unit, kernels)
+        if (kernel->refusal.status == STATUS_COMPILE_ERROR && (!wanted || kernel == wanted))
+            return true;
+    return !compiler->unit.n_kernels;
+}
+
 static bool compile_or_guess(Compiler *compiler, GError **error)
 {
     const Job *job = compiler->job;
     g_autoptr(GError) failure = NULL;
-    bool lacks_names = compile(compiler, &failure) ? job->guesses && !compiler->unit.n_kernels
+    bool lacks_names = compile(compiler, &failure) ? job->guesses && lacks_kernel(compiler)
                                                    : status_of(failure) == STATUS_COMPILE_ERROR;
-    if (lacks_names && !job->linked && job_language(job) == LANGUAGE_OPENCL) {
+    if (lacks_names && !job->linked && (job->guesses || job_language(job) == LANGUAGE_OPENCL)) {
         g_autoptr(GPtrArray) options = job->guesses ? guess_options(compiler) : NULL;
         if (options && options->len)
             return compile_with(compiler, g_steal_pointer(&options), error);
@@ -186,7 +175,8 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
                                                  : source_read(job->files, error)};
     if (!compiler->source)
         return NULL;
-    add_preludes(compiler, job->preludes, 0);
+    g_autoptr(GBytes) own = compiler->source;
+    compiler->source = source_after(job->declarations, job->preludes, own);
     return compile_or_guess(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 

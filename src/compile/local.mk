@@ -3,10 +3,24 @@ oclude_SOURCES += \
 	%D%/cache.c %D%/cache.h \
 	%D%/command.c %D%/command.h \
 	%D%/compiler.c %D%/compiler.h \
+	%D%/guess/branches.c %D%/guess/branches.h \
+	%D%/guess/calls.c %D%/guess/calls.h \
+	%D%/guess/completion.c %D%/guess/completion.h \
 	%D%/guess/conditions.c %D%/guess/conditions.h \
+	%D%/guess/data.c %D%/guess/data.h \
+	%D%/guess/diagnose.c %D%/guess/diagnose.h \
+	%D%/guess/evidence.c %D%/guess/evidence.h \
 	%D%/guess/guess.c %D%/guess/guess.h \
+	%D%/guess/guesser.c %D%/guess/guesser.h \
+	%D%/guess/images.c %D%/guess/images.h \
+	%D%/guess/missing.c %D%/guess/missing.h \
+	%D%/guess/numbers.c %D%/guess/numbers.h \
+	%D%/guess/pasted.c %D%/guess/pasted.h \
+	%D%/guess/preludes.c %D%/guess/preludes.h \
+	%D%/guess/refine.c %D%/guess/refine.h \
 	%D%/guess/surroundings.c %D%/guess/surroundings.h \
 	%D%/guess/text.c %D%/guess/text.h \
+	%D%/guess/types.c %D%/guess/types.h \
 	%D%/guess/values.c %D%/guess/values.h \
 	%D%/headers.c %D%/headers.h \
 	%D%/kernel_names.c %D%/kernel_names.h \

@@ -155,10 +155,13 @@ char *source_of_standard_input(GBytes *source)
     return start ? g_strndup(start + strlen(marker), text + size - start - strlen(marker)) : NULL;
 }
 
-GBytes *source_after(const GPtrArray *preludes, size_t first, GBytes *source)
+GBytes *source_after(const GPtrArray *declarations, const GPtrArray *preludes, GBytes *source)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = first; i < preludes->len; i++) {
+    for (size_t i = 0; i < declarations->len; i++)
+        g_string_append_printf(text, "#line %zu \"--declare\"\n%s\n", i + 1,
+                               (char *)declarations->pdata[i]);
+    for (size_t i = 0; i < preludes->len; i++) {
         g_autofree char *path = g_canonicalize_filename(preludes->pdata[i], NULL);
         g_autoptr(GString) own = file_read_text(path, MAX_SOURCE_BYTES, NULL);
         g_autofree char *marker = marker_of(path);

@@ -65,8 +65,9 @@ bool job_check_sizes(const Job *job, GError **error)
 
 bool job_check_language(const Job *job, GError **error)
 {
-    if (job->linked && job->preludes->len)
-        return fail(error, STATUS_INPUT_ERROR, "--prelude does not go with files that were linked");
+    if (job->linked && (job->preludes->len || job->declarations->len))
+        return fail(error, STATUS_INPUT_ERROR, "%s does not go with files that were linked",
+                    job->preludes->len ? "--prelude" : "--declare");
     const Language *language = &languages[job_language(job)];
     const uint64_t *offset = job->geometry.offset;
     if (!language->has_offsets && (offset[0] || offset[1] || offset[2]))

@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *definitions;
     GPtrArray *include_folders;
     GPtrArray *preludes;      /* files that are included before the source */
+    GPtrArray *declarations;  /* code that goes before those */
     GPtrArray *cl_options;    /* -cl-*, but for -cl-std */
     const char *language;     /* "CL1.2" */
     const LinkedFile *linked; /* per file; NULL when the files are one text */

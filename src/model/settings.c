@@ -144,6 +144,7 @@ static void write_sub_group_size(GString *text, const Job *job)
 static void write_preludes(GString *text, const Job *job)
 {
     append_build_options(text, "--prelude=", job->preludes);
+    append_build_options(text, "--declare=", job->declarations);
 }
 
 static void write_guess(GString *text, const Job *job)

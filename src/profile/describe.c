@@ -42,6 +42,7 @@ static json_t *build_words(const Job *job)
     append_each(options, "-D", job->definitions);
     append_each(options, "-I", job->include_folders);
     append_each(options, "--prelude=", job->preludes);
+    append_each(options, "--declare=", job->declarations);
     return options;
 }
 

@@ -98,3 +98,19 @@ void conditions_to_avoid(const char *text, size_t offset, GPtrArray *definitions
         settle(chain->current ? chain->current : chain->first, !chain->current, definitions);
     }
 }
+
+void conditions_to_define(const char *text, const char *name, GPtrArray *definitions)
+{
+    g_autoptr(GPtrArray) own = text_matches(
+        text, DEFINE "%s\\b|\\btypedef\\b[^;#]*\\b%s\\s*;|\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{",
+        name, name, name);
+    if (own->len)
+        conditions_to_reach(text, ((Match *)own->pdata[0])->offset, definitions);
+}
+
+void conditions_to_enter(const char *text, size_t offset, GPtrArray *definitions)
+{
+    g_autoptr(GArray) open = chains_at(text, offset);
+    if (open->len)
+        settle(g_array_index(open, Chain, open->len - 1).first, true, definitions);
+}

@@ -1,11 +1,9 @@
-/* What a host program would have supplied for an OpenCL source: macros, folders of headers, and
- * files in front of it. Each guess is tried on clang, and stays if that then has less to complain
- * of. */
+/* What a host program would have supplied for a source: macros, declarations, folders of headers,
+ * and files in front of it. Each guess is tried on clang, and stays if that then has less to
+ * complain of. */
 #pragma once
 
 #include "compile/compiler.h"
-
-#define GUESSED_PRELUDE "--prelude="
 
 /* The options, such as "-DTILE=64" and "-I../include"; empty if none helps. */
 GPtrArray *guess_options(const Compiler *compiler);

@@ -48,6 +48,33 @@ bool text_has(const char *text, const char *format, ...)
     return g_regex_match(pattern, text, 0, NULL);
 }
 
+char *text_find(const char *text, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autoptr(GRegex) pattern = pattern_of(format, args);
+    va_end(args);
+    g_autoptr(GMatchInfo) found = NULL;
+    return g_regex_match(pattern, text, 0, &found) ? g_match_info_fetch(found, 1) : NULL;
+}
+
+GStrv text_arguments(const char *call)
+{
+    GPtrArray *arguments = g_ptr_array_new_null_terminated(1, NULL, true);
+    const char *start = strchr(call, '(') + 1;
+    int depth = 1;
+    for (const char *at = start; *at && depth > 0; at++) {
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        if (depth > 1 || (depth == 1 && *at != ','))
+            continue;
+        g_autofree char *argument = g_strstrip(g_strndup(start, at - start));
+        if (*argument || arguments->len || depth)
+            g_ptr_array_add(arguments, g_steal_pointer(&argument));
+        start = at + 1;
+    }
+    return (GStrv)g_ptr_array_free(arguments, false);
+}
+
 char *text_without_comments(const char *text)
 {
     char *code = g_strdup(text);

@@ -1,16 +1,9 @@
-/* What a missing macro might stand for. */
+/* What a missing name might stand for. This asks the rules for each kind of use. */
 #pragma once
 
-#include "model/job.h"
-
-typedef struct {
-    const Job *job;
-    const char *code;   /* of the source and its headers, without comments */
-    const char *stated; /* where a value may be written down: those with comments, and the host */
-} Evidence;
+#include "compile/guess/evidence.h"
 
 typedef enum { USE_UNKNOWN, USE_TYPE, USE_OPERATOR } NameUse;
 
-/* Definitions as -D takes them, the likeliest first. None for what is no macro's name, such as a
- * function that is called. */
+/* Offers. There are none for what no host would supply, such as a misspelt built-in. */
 GPtrArray *values_for(const Evidence *evidence, const char *name, NameUse use);

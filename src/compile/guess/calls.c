@@ -1,0 +1,115 @@
+#include "compile/guess/calls.h"
+
+#include "compile/guess/text.h"
+#include "compile/guess/types.h"
+
+#define CONVERSION_WORDS "(?i)CONVERT|(^|_)(CVT|CAST)|^(TO|AS)_"
+#define BUILT_INS                                                                                  \
+    "r?sqrt|exp(?:2|10)?|log(?:2|10)?|a?(?:sin|cos|tan)h?|fabs|floor|ceil|round|rint|pow|fmin|"    \
+    "fmax|fmod|mad|fma|mix|clamp|dot|mul24|mad24|atomic_(?:add|sub|inc|dec|min|max)|"              \
+    "v(?:load|store)(?:2|3|4|8|16)"
+
+static const NameRule operations[] = {
+    {"MIN", "((x0)<(x1)?(x0):(x1))"}, {"MAX", "((x0)>(x1)?(x0):(x1))"}, {"MUL", "((x0)*(x1))"},
+    {"DIV", "((x0)/(x1))"},           {"SUB", "((x0)-(x1))"},           {0},
+};
+
+const char *calls_barrier(const Evidence *evidence)
+{
+    return job_language(evidence->job) == LANGUAGE_OPENCL ? "barrier(CLK_LOCAL_MEM_FENCE)"
+                                                          : "__syncthreads()";
+}
+
+/* Its name has a word in capitals, or the host is seen to define it. */
+static bool looks_like_macro(const Evidence *evidence, const char *name)
+{
+    return !text_has(name, "[a-z]") || text_has(name, "(^|_)[A-Z]{2,}\\d*($|_)") ||
+           text_has(evidence->stated, "-D ?%s[=(]", name);
+}
+
+/* C converts scalars by itself, but not vectors. */
+static void offer_conversions(const char *name, GPtrArray *offers)
+{
+    g_autofree char *head = macro_head(name, 1);
+    g_autofree char *width = types_named_width(name);
+    if (*width)
+        offer(offers, name, "convert_%s%s", text_has(name, "(?i)INT") ? "int" : "float", width);
+    offer(offers, head, "(x0)");
+    OFFER_EACH(offers, name, "convert_float", "convert_float4", "convert_int4", "convert_float2");
+}
+
+static bool is_pointer(const char *code, const char *argument)
+{
+    g_autofree char *variable = text_find(argument, "\\A\\(?\\s*(\\w+)\\s*(?:\\+|\\z)");
+    return text_has(argument, "\\A(&|\\([\\w\\s]*\\*\\s*\\))") ||
+           (variable && text_has(code,
+                                 "\\b(?:const|" ADDRESS_SPACE "|" SCALAR_TYPE
+                                 ")\\b[\\w\\s]*\\*(?:\\s|const\\b|_*restrict_*)*%s\\b",
+                                 variable));
+}
+
+/* A read stays a read, and a write a write. An index follows the pointer, if there is one. */
+static void offer_memory_access(const char *code, const char *name, GStrv arguments,
+                                GPtrArray *offers)
+{
+    unsigned count = g_strv_length(arguments);
+    unsigned pointer = 0;
+    while (pointer < count && !is_pointer(code, arguments[pointer]))
+        pointer++;
+    bool is_write = text_has(name, "(?i)STORE|WRITE|(^|_)(SET|PUT|ST)($|_)");
+    bool is_read = text_has(name, "(?i)LOAD|READ|FETCH|(^|_)(GET|AT|LDG?)($|_)");
+    unsigned n_operands = 1 + is_write;
+    if (pointer == count || !(is_read || is_write) || count < n_operands || count > n_operands + 1)
+        return;
+    /* The value is last, unless the pointer is not first: then the order is that of vstore. */
+    unsigned value = pointer == 0 ? count - 1 : 0;
+    unsigned index = 0;
+    while (index == pointer || (is_write && index == value))
+        index++;
+    g_autofree char *subscript = index < count ? g_strdup_printf("x%u", index) : g_strdup("0");
+    g_autofree char *head = macro_head(name, count);
+    g_autofree char *width = types_named_width(name);
+    if (*width && is_write)
+        offer(offers, head, "vstore%s(x%u,%s,x%u)", width, value, subscript, pointer);
+    else if (*width)
+        offer(offers, head, "vload%s(%s,x%u)", width, subscript, pointer);
+    if (is_write)
+        offer(offers, head, "((x%u)[%s]=(x%u))", pointer, subscript, value);
+    else
+        offer(offers, head, "((x%u)[%s])", pointer, subscript);
+}
+
+static void offer_macros(const Evidence *evidence, const char *name, GStrv arguments,
+                         GPtrArray *offers)
+{
+    unsigned count = g_strv_length(arguments);
+    g_autofree char *head = macro_head(name, count);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *built_in = text_find(lower, "(?:^|_)(" BUILT_INS ")$");
+    if (built_in && !g_str_equal(built_in, name))
+        offer(offers, name, "%s", built_in);
+    if (text_has(name, "(?i)SYNC|BARRIER"))
+        offer(offers, head, "%s", calls_barrier(evidence));
+    offer_memory_access(evidence->code, name, arguments, offers);
+    if (count == 2) {
+        offer_by_name(offers, head, operations);
+        offer(offers, head, "((x0)+(x1))");
+    }
+    OFFER_EACH(offers, head, count ? "(x0)" : "1", "");
+}
+
+bool calls_offer(const Evidence *evidence, const char *name, GPtrArray *offers)
+{
+    g_autoptr(GPtrArray) calls = text_matches(evidence->code, "\\b%s\\s*\\(", name);
+    g_auto(GStrv) arguments =
+        calls->len ? text_arguments(evidence->code + ((Match *)calls->pdata[0])->offset) : NULL;
+    /* The call may be made under another name, which a macro of the source turns into this one. */
+    if (text_has(name, CONVERSION_WORDS) &&
+        (arguments ? g_strv_length(arguments) == 1 : !types_has_use(evidence->code, name))) {
+        offer_conversions(name, offers);
+        return arguments;
+    }
+    if (arguments && looks_like_macro(evidence, name))
+        offer_macros(evidence, name, arguments, offers);
+    return arguments;
+}
