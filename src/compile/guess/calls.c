@@ -3,6 +3,7 @@
 #include "compile/guess/text.h"
 #include "compile/guess/types.h"
 
+#define MOST_UNCALLED 3
 #define CONVERSION_WORDS "(?i)CONVERT|(^|_)(CVT|CAST)|^(TO|AS)_"
 #define BUILT_INS                                                                                  \
     "r?sqrt|exp(?:2|10)?|log(?:2|10)?|a?(?:sin|cos|tan)h?|fabs|floor|ceil|round|rint|pow|fmin|"    \
@@ -41,7 +42,10 @@ static void offer_conversions(const char *name, GPtrArray *offers)
 static bool is_pointer(const char *code, const char *argument)
 {
     g_autofree char *variable = text_find(argument, "\\A\\(?\\s*(\\w+)\\s*(?:\\+|\\z)");
-    return text_has(argument, "\\A(&|\\([\\w\\s]*\\*\\s*\\))") ||
+    g_autofree char *type =
+        variable ? text_find(code, "[(,]\\s*(?:const\\s+)?(\\w+)\\s+%s\\s*[,)]", variable) : NULL;
+    return (type && types_is_buffer(code, type)) ||
+           text_has(argument, "\\A(&|\\([\\w\\s]*\\*\\s*\\))") ||
            (variable && text_has(code,
                                  "\\b(?:const|" ADDRESS_SPACE "|" SCALAR_TYPE
                                  ")\\b[\\w\\s]*\\*(?:\\s|const\\b|_*restrict_*)*%s\\b",
@@ -58,8 +62,7 @@ static void offer_memory_access(const char *code, const char *name, GStrv argume
         pointer++;
     bool is_write = text_has(name, "(?i)STORE|WRITE|(^|_)(SET|PUT|ST)($|_)");
     bool is_read = text_has(name, "(?i)LOAD|READ|FETCH|(^|_)(GET|AT|LDG?)($|_)");
-    unsigned n_operands = 1 + is_write;
-    if (pointer == count || !(is_read || is_write) || count < n_operands || count > n_operands + 1)
+    if (pointer == count || !(is_read || (is_write && count > 1)))
         return;
     /* The value is last, unless the pointer is not first: then the order is that of vstore. */
     unsigned value = pointer == 0 ? count - 1 : 0;
@@ -79,6 +82,21 @@ static void offer_memory_access(const char *code, const char *name, GStrv argume
         offer(offers, head, "((x%u)[%s])", pointer, subscript);
 }
 
+/* The host may choose among functions of the source that nothing else calls. */
+static void offer_uncalled(const char *code, const char *name, unsigned count, GPtrArray *offers)
+{
+    g_autoptr(GPtrArray) functions = text_matches(
+        code,
+        "^(?![^(]*(?:kernel\\b|__global__))\\w[\\w \\t*]*[ \\t*](\\w+)\\s*(\\([^;{}]*\\))\\s*\\{");
+    for (size_t i = 0; i < functions->len && offers->len < MOST_UNCALLED; i++) {
+        GStrv groups = ((Match *)functions->pdata[i])->groups;
+        g_auto(GStrv) parameters = text_arguments(groups[2]);
+        g_autoptr(GPtrArray) mentions = text_matches(code, "\\b%s\\b", groups[1]);
+        if (g_strv_length(parameters) == count && mentions->len == 1)
+            offer(offers, name, "%s", groups[1]);
+    }
+}
+
 static void offer_macros(const Evidence *evidence, const char *name, GStrv arguments,
                          GPtrArray *offers)
 {
@@ -91,6 +109,13 @@ static void offer_macros(const Evidence *evidence, const char *name, GStrv argum
     if (text_has(name, "(?i)SYNC|BARRIER"))
         offer(offers, head, "%s", calls_barrier(evidence));
     offer_memory_access(evidence->code, name, arguments, offers);
+    /* Fewer arguments would fit some function by chance. */
+    if (count > 2)
+        offer_uncalled(evidence->code, name, count, offers);
+    /* A call whose value is not used must change something. */
+    if (count >= 2 && text_has(evidence->code, "[;{})]\\s*%s\\s*\\(", name) &&
+        !text_has(evidence->code, "(?:[=,(+*-]|return)\\s*(?:\\([\\w ]+\\)\\s*)?%s\\s*\\(", name))
+        offer(offers, head, "((x0)+=(x1))");
     if (count == 2) {
         offer_by_name(offers, head, operations);
         offer(offers, head, "((x0)+(x1))");

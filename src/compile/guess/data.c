@@ -85,7 +85,7 @@ void data_offer_struct(const Evidence *evidence, const char *name, GPtrArray *of
 {
     const char *code = evidence->code;
     g_autofree char *variables = types_variables(code, name);
-    if (!variables)
+    if (!variables || text_has(name, "^" SCALAR_TYPE "\\d+$"))
         return;
     g_autoptr(GPtrArray) uses =
         text_matches(code, "\\b(?:%s)" SUBSCRIPT "*\\s*(?:\\.|->)\\s*([A-Za-z_]\\w*)", variables);

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Job *job;
-    const char *code;   /* of the source and its headers, without comments */
+    const char *code;   /* of the source and its headers, without comments and strings */
     const char *stated; /* where a value may be written down: those with comments, and the host */
 } Evidence;
 

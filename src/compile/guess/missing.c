@@ -19,7 +19,7 @@ typedef struct {
 static Round round_new(Guesser *guesser)
 {
     g_autofree char *text = guesser_all_text(guesser);
-    char *code = text_without_comments(text);
+    char *code = text_only_code(text);
     char *stated = g_strconcat(text, "\n", guesser->host, NULL);
     return (Round){guesser, {guesser->compiler->job, code, stated}, code, stated};
 }
@@ -143,28 +143,30 @@ static bool add_stray_word(Round *round, const Diagnostic *error)
            !text_has(round->code, DEFINE "%s\\b", name) && add_name(round, name, USE_OPERATOR);
 }
 
+/* A variable whose declaration has failed is no macro. */
+static bool is_declared(const char *code, const char *name)
+{
+    return text_has(code,
+                    "(?!const\\b|" ADDRESS_SPACE "\\b)" DECLARING
+                    "%s\\s*[=;,)\\[]|\\w[ \\t]*\\*[ \\t*]*%s\\s*=(?!=)|"
+                    "\\b" ADDRESS_SPACE "\\b[\\w \\t]*\\*[ \\t]*%s\\b",
+                    name, name, name);
+}
+
 static bool add_type_or_macro(Round *round, const Diagnostic *error)
 {
     g_autofree char *name = missing_name(error);
     if (!name)
         return add_stray_word(round, error);
-    return (use_in(error) == USE_TYPE || !text_has(name, "[a-z]")) &&
+    return (use_in(error) == USE_TYPE ||
+            !(text_has(name, "[a-z]") || is_declared(round->code, name))) &&
            add_name(round, name, use_in(error));
 }
 
-static char *declaration_pattern(const char *name)
-{
-    return g_strdup_printf(DECLARING "%s\\s*[=;,)\\[]|\\w[ \\t]*\\*[ \\t*]*%s\\s*=(?!=)|"
-                                     "\\b" ADDRESS_SPACE "\\b[\\w \\t]*\\*[ \\t]*%s\\b",
-                           name, name, name);
-}
-
-/* A variable whose declaration has failed is no macro. */
 static bool add_other_name(Round *round, const Diagnostic *error)
 {
     g_autofree char *name = missing_name(error);
-    g_autofree char *declaration = name ? declaration_pattern(name) : NULL;
-    return name && !text_has(round->code, "%s", declaration) && add_name(round, name, USE_UNKNOWN);
+    return name && !is_declared(round->code, name) && add_name(round, name, USE_UNKNOWN);
 }
 
 static bool add_declared_name(Round *round, const Diagnostic *error)

@@ -12,13 +12,13 @@
 static const NameRule named_numbers[] = {
     {"^(USE|HAS|HAVE|IS|WITH|ENABLE|DO)_", "1"},
     {"OFFSET|(^|_)(START|BEGIN|MIN|PAD|PADDING|INIT|ZERO|IDENTITY|NEUTRAL)($|_)", "0"},
-    {"WARP|WAVE", "32"},
+    {"WARP|WAVE|(SIMD_?(GROUP)?|SUB_?GROUP)_?(SIZE|WIDTH)", "32"},
     {"LOG|SHIFT|BITS|VEC|LANES|UNROLL|CHANNELS|PER_?(THREAD|ITEM|WI|WORK)|^WPT", "4"},
     {"RADIUS|HALO|BORDER|ANCHOR|DILAT|(^|_)(RAD|ONE)($|_)", "1"},
     {"EPS|TOLERANCE", "1e-6f"},
     {"ALPHA|BETA|GAMMA|SIGMA|OMEGA|SCALE|THRESH|(^|_)(DT|DX|DY|DZ)($|_)", "0.5f"},
     {"(^|_)PI($|_)", "3.14159265f"},
-    {"(FILTER|KERNEL|MASK|WINDOW)_?(SIZE|WIDTH|HEIGHT|[WH]$)|KSIZE|(^|_)DIMS?$", "3"},
+    {"(FILTER|KERNEL|MASK|WIN|WINDOW)_?(SIZE|WIDTH|HEIGHT|[WH]$)|KSIZE|(^|_)DIMS?$", "3"},
     {0},
 };
 
@@ -41,6 +41,12 @@ static uint64_t size_for(const Evidence *evidence, const char *name)
         is_whole_array || text_has(name, "(?i)" GROUP_WORDS) ||
         text_has(code, "(local\\b[^;(){}]*\\[|reqd_work_group_size)[^;{}]*\\b%s\\b", name);
     unsigned axis = is_flat ? 0 : axis_of(name);
+    /* An edge that is named after the memory, and not after the group, has room for a halo. */
+    if (is_of_group && !is_whole_array && text_has(name, "(?i)MEM") &&
+        !text_has(name, "(?i)" GROUP_WORDS))
+        return 2 * (job->local_dims ? job->geometry.local[axis]
+                    : is_flat       ? USUAL_SIZE
+                                    : USUAL_EDGE);
     if (is_of_group && job->local_dims)
         return is_whole_array ? volume(job->geometry.local) : job->geometry.local[axis];
     g_autoptr(GPtrArray) uses = text_matches(code, "\\b%s\\b", name);

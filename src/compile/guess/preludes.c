@@ -65,6 +65,13 @@ static bool calls_fit(const char *definer, const char *user, const char *name)
     return arguments_fit(definer, user, name);
 }
 
+/* A file of other kernels has macros of its own, whose names agree with ours only by chance. */
+static bool is_for_sharing(const char *definer, const char *name)
+{
+    return !text_has(definer, "\\b((__)?kernel|__global__)\\b[^;{]*\\bvoid\\b") ||
+           !text_has(definer, DEFINE "%s\\b", name);
+}
+
 static bool is_behind_flag(const char *code, const char *name)
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
@@ -83,7 +90,7 @@ bool preludes_add_definer(Guesser *guesser, const char *code, const char *name)
         g_autoptr(GString) text = source_read_file(path, NULL);
         g_autofree char *definer = text_without_comments(text ? text->str : "");
         if (g_ptr_array_find_with_equal_func(guesser->preludes, path, g_str_equal, NULL) ||
-            !calls_fit(definer, code, name))
+            !calls_fit(definer, code, name) || !is_for_sharing(definer, name))
             continue;
         size_t place = first_prelude_using(guesser, name);
         g_ptr_array_insert(guesser->preludes, (int)place, g_strdup(path));

@@ -11,7 +11,7 @@
 #define HOST_DOWN 1
 #define MOST_ENTRIES 20000
 #define MOST_HOST_BYTES (4 << 20)
-#define MOST_DEFINERS 3
+#define MOST_DEFINERS 6
 #define MOST_FILES_READ 2000
 
 static int by_name(const void *a, const void *b)

@@ -87,6 +87,18 @@ char *text_without_comments(const char *text)
     return code;
 }
 
+char *text_only_code(const char *text)
+{
+    char *code = text_without_comments(text);
+    g_autoptr(GPtrArray) strings =
+        text_matches(code, "(?<!')\"(?:[^\"\\\\\\n]|\\\\.)*+\"|(?<=include )<[^>\\n]*>");
+    for (size_t i = 0; i < strings->len; i++) {
+        const Match *string = strings->pdata[i];
+        memset(code + string->offset + 1, ' ', strlen(string->groups[0]) - 2);
+    }
+    return code;
+}
+
 size_t text_line_start(const char *text, int line)
 {
     const char *at = text;

@@ -28,5 +28,7 @@ char *text_find(const char *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 GStrv text_arguments(const char *call);
 /* Spaces take their place. */
 char *text_without_comments(const char *text);
+/* Likewise for strings too, whose words are no names. */
+char *text_only_code(const char *text);
 /* Lines count from 1. */
 size_t text_line_start(const char *text, int line);

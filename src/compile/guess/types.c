@@ -78,6 +78,16 @@ static const char *used_width(const char *code, const char *name)
     return "";
 }
 
+bool types_is_buffer(const char *code, const char *name)
+{
+    g_autofree char *parameter =
+        text_find(code, "[(,]\\s*(?:const\\s+)?%s\\s+(\\w+)\\s*[,)]", name);
+    return parameter && !text_has(name, "^" SCALAR_TYPE "\\d*$") &&
+           !text_has(code, "\\*\\s*%s\\b|\\b%s\\s*\\*", parameter, name) &&
+           text_has(code, "\\b%s\\s*\\[|(?:LOAD|READ|STORE|WRITE)\\w*\\s*\\(\\s*%s\\s*,", parameter,
+                    parameter);
+}
+
 static bool stands_before_type(const char *code, const char *name)
 {
     return text_has(code,
@@ -95,6 +105,8 @@ void types_offer(const Evidence *evidence, const char *name, GPtrArray *offers)
         offer_by_name(offers, name, is_opencl ? qualifiers : cuda_qualifiers);
         offer(offers, name, "%s", "");
     }
+    if (types_is_buffer(code, name))
+        offer(offers, name, "%sfloat*", is_opencl ? "__global " : "");
     offer_by_name(offers, name, named_types);
     const char *element =
         text_has(name, "(?i)(?<!PO)INT(?!ERP)|IDX|INDEX|SIZE|COUNT|KEY|DIM|LEN") ? "int" : "float";

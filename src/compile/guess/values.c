@@ -1,6 +1,7 @@
 #include "compile/guess/values.h"
 
 #include "compile/guess/calls.h"
+#include "compile/guess/completion.h"
 #include "compile/guess/data.h"
 #include "compile/guess/images.h"
 #include "compile/guess/numbers.h"
@@ -19,13 +20,14 @@ static const NameRule launch_words[] = {
     {"^GLOBAL_SIZE$", "get_global_size(0)"}, {0},
 };
 
+/* A variable that is set to zero is mostly about to get its true value. */
 static void offer_stated(const Evidence *evidence, const char *name, GPtrArray *offers)
 {
     g_autoptr(GPtrArray) options = text_matches(evidence->stated, "-D ?%s=" LITERAL, name);
     g_autoptr(GPtrArray) others = text_matches(
         evidence->stated,
-        "(?:#\\s*define\\s+%s[ \\t]+\\(?|\\b%s[ \\t]*(?:=|:|defaults? (?:to|is))[ \\t]*)" LITERAL
-        "(?=\\)?[ \\t\\r]*(?:$|[;,.]|/[/*]|\\*/))",
+        "(?:#\\s*define\\s+%s[ \\t]+\\(?|\\b%s[ \\t]*(?:=(?![ \\t]*0[.0f]*\\s*[;,)])|:|defaults? "
+        "(?:to|is))[ \\t]*)" LITERAL "(?=\\)?[ \\t\\r]*(?:$|[;,]|\\.(?!\\d)|/[/*]|\\*/))",
         name, name);
     g_ptr_array_extend_and_steal(options, g_steal_pointer(&others));
     for (size_t i = 0; i < options->len && offers->len < MOST_STATED; i++)
@@ -36,6 +38,22 @@ static bool is_whole_statement(const char *code, const char *name)
 {
     return text_has(code, "[;{}]\\s*%s\\s*[;}]", name) &&
            !text_has(code, "[-+*/=(,\\[<>]\\s*%s\\b", name);
+}
+
+/* CUDA's headers have short and lower-case names of their own, which a macro would replace. */
+static void declare_instead(const char *name, GPtrArray *offers)
+{
+    for (size_t i = 0; i < offers->len; i++) {
+        g_autofree char *value =
+            text_find(offers->pdata[i], "^-D%s=(-?\\d.*|" SCALAR_TYPE "\\d*\\*?)$", name);
+        if (!value)
+            continue;
+        g_free(offers->pdata[i]);
+        offers->pdata[i] =
+            g_ascii_isalpha(*value)
+                ? g_strdup_printf(GUESSED_DECLARATION "typedef %s %s;", value, name)
+                : g_strdup_printf(GUESSED_DECLARATION "constexpr auto %s=%s;", name, value);
+    }
 }
 
 GPtrArray *values_for(const Evidence *evidence, const char *name, NameUse use)
@@ -68,5 +86,8 @@ GPtrArray *values_for(const Evidence *evidence, const char *name, NameUse use)
     numbers_offer(evidence, name, offers);
     if (!is_type)
         OFFER_EACH(offers, name, "float", "");
+    if (!is_opencl && text_has(name, "[a-z]|^..?$") &&
+        !text_has(code, "^[ \\t]*#[ \\t]*(el)?if.*\\b%s\\b", name))
+        declare_instead(name, offers);
     return offers;
 }
