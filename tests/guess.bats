@@ -165,3 +165,91 @@ END
     profile project/kernel/k.cl -g 64x64 -i --guess
     expect_ok '.guessed | sort == ["--prelude=project/kernel/b.cl", "-DADD", "-DCELLS=1024", "-DWANTED"]'
 }
+
+@test "macros around images become reads and writes of images" {
+    python -c 'import numpy; numpy.save("in.npy", numpy.arange(32, dtype="f4").reshape(2, 4, 4))'
+    profile "$CASES/found/hidden_images.cl" --guess -g 4x2 -i --arg in=in.npy --size out=4x2 --save saved
+    expect_ok '.guessed | contains(["-DINPUT_TYPE=read_only image2d_t", "-DOUTPUT_TYPE=write_only image2d_t",
+        "-DEDGE_MODE=CLK_ADDRESS_CLAMP_TO_EDGE"])'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy")[..., 0].ravel().tolist() == list(range(4, 36, 4))'
+    guesses '--declare=constant sampler_t NEAR=CLK_NORMALIZED_COORDS_FALSE|CLK_ADDRESS_CLAMP|CLK_FILTER_NEAREST; -DGET=read_imagef -DPOS_TYPE=int4' <<'END'
+kernel void k(read_only image3d_t in, global float4 *out) { POS_TYPE at = 0; *out = GET(in, NEAR, at); }
+END
+}
+
+@test "a table and a struct are declared, loads and stores stay, and repeat has it all" {
+    local arguments=(-g 4 -i --arg in=iota --arg layout.gain=2 --arg layout.first_index=4092)
+    profile "$CASES/found/missing_data.cl" --guess "${arguments[@]}" --save saved
+    expect_ok 'count("load constant") == 4, count("load global") == 4, count("store global") == 4,
+        (.guessed | contains(["--declare=typedef struct Layout{int first_index;float gain;}Layout;"]))'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [1, 3, 5, 8]'
+    mapfile -t repeat < <(jq -r '.repeat[]' <<<"$output")
+    profile "$CASES/found/missing_data.cl" "${repeat[@]}" -i
+    expect_ok '.guessed == null, count("load constant") == 4'
+    profile "$CASES/found/missing_data.cl" -i
+    expect_failure compile-error
+    expect '.error.missing | contains(["BUFFER", "Layout"])'
+}
+
+@test "a neighbour's table and defaults come before made-up ones, but not its kernels" {
+    mkdir -p project/kernels && cd project/kernels
+    echo 'constant int primes[] = {2, 3, 5};' >tables.cl
+    printf '#ifndef STEP\n#define STEP 7\n#endif\nkernel void other(global int *a) { *a = STEP; }\n' >other.cl
+    guesses '--prelude=./tables.cl -DSTEP=7' <<<'kernel void k(global int *a) { *a = primes[a[1]] * STEP; }'
+}
+
+@test "a macro is found inside a pasted name, and a conversion keeps its width" {
+    guesses '-DELEMENT=float -DSUFFIX=f -DconvertToReal4=convert_float4 -DconvertToSum(x0)=(x0)' <<'END'
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+kernel void k(read_only image2d_t in, global JOIN(ELEMENT, 4) *out, global int4 *counts) {
+    out[0] = JOIN(read_image, SUFFIX)(in, (int2)0) + convertToReal4(counts[0]);
+    counts[1].x = convertToSum(counts[2].x);
+}
+END
+}
+
+@test "values come from #if lines and cases, and a chain without #else takes its first branch" {
+    guesses '-DDOUBLE_IT -DFAST=0 -DMODE=FAST -DORDER=2 -DSLOW=1 -DT=float' <<'END'
+#if ORDER == 2
+float twice(float x) { return 2 * x; }
+#endif
+kernel void k(global T *a) {
+    T X = a[ORDER];
+    switch (MODE) { case FAST: X++; case SLOW: X++; }
+#ifdef DOUBLE_IT
+    a[0] = twice(X);
+#elif defined KEEP_IT
+    a[0] = X;
+#endif
+#ifdef DEBUG
+    a[1] = X;
+#endif
+}
+END
+}
+
+@test "an unknown call is one of the source's unused functions, or else changes its first argument" {
+    guesses '-DBLEND=mixed -DGATHER(x0,x1)=((x0)+=(x1)) -DWEIGHTS=[0 ... 254]=1,2' <<'END'
+constant float weights[] = { WEIGHTS };
+float mixed(float a, float b, float t) { return a + t * (b - a); }
+kernel void k(global float *a, int i) {
+    GATHER(a[0], BLEND(a[1], a[2], weights[i]));
+}
+END
+}
+
+@test "a CUDA kernel gets its macros, and the host's code none" {
+    cat >k.cu <<'END'
+__global__ void k(T *out) {
+    __shared__ T tile[TILE];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.x] = tile[TILE - 1 - threadIdx.x] + size;
+}
+int main() { return HOST_ONLY; }
+END
+    profile k.cu --guess -g 4 -l 4 -i --save saved
+    expect_ok '.guessed | sort == ["--declare=constexpr auto size=4;", "--declare=typedef float T;", "-DTILE=4"]'
+    python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [7, 6, 5, 4]'
+}

@@ -121,6 +121,8 @@ static void offer_macros(const Evidence *evidence, const char *name, GStrv argum
         offer(offers, head, "((x0)+(x1))");
     }
     OFFER_EACH(offers, head, count ? "(x0)" : "1", "");
+    if (count == 1)
+        offer(offers, head, "(x0).x");
 }
 
 bool calls_offer(const Evidence *evidence, const char *name, GPtrArray *offers)

@@ -48,7 +48,7 @@ static GArray *chains_at(const char *text, size_t offset)
 static bool settle_test(const char *test, bool outcome, GPtrArray *definitions)
 {
     g_autoptr(GPtrArray) found = text_matches(
-        test, "^[\\s(]*(!?)[\\s(]*(defined\\b)?[\\s(]*((?!cl_|__|CL_)[A-Za-z_]\\w*)[\\s)]*"
+        test, "^[\\s(]*(!?)[\\s(]*(defined\\b)?[\\s(]*((?!cl_|__|CL_VERSION)[A-Za-z_]\\w*)[\\s)]*"
               "(?:([=!<>]=|[<>])\\s*(\\w+))?[\\s)]*$");
     if (found->len == 0)
         return false;

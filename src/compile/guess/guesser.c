@@ -96,10 +96,17 @@ GPtrArray *guesser_options(const Guesser *guesser)
     return options;
 }
 
+/* The rest of the time is for the run, or for naming the error that remains. */
+static bool has_time(const Deadline *deadline)
+{
+    return !deadline || deadline->at == NO_DEADLINE ||
+           deadline_left_s(deadline) > deadline->seconds / 2;
+}
+
 bool guesser_try_text(Guesser *guesser, GBytes *source, Diagnostics *errors)
 {
     Compiler compiler = *guesser->compiler;
-    if (guesser->trials >= diagnose_most_trials(compiler.job))
+    if (!has_time(compiler.deadline) || guesser->trials >= diagnose_most_trials(compiler.job))
         return false;
     guesser->trials++;
     g_autoptr(GPtrArray) options = guesser_options(guesser);

@@ -40,7 +40,8 @@ bool guesser_add(Guesser *guesser, const char *name, GPtrArray *options);
 void guesser_forget_names(Guesser *guesser);
 GPtrArray *guesser_options(const Guesser *guesser);
 
-/* Both are false once the trials are used up. The second tries another text in the source's place.
+/* Both are false once the trials or half of the time limit are used up. The second tries another
+ * text in the source's place.
  */
 bool guesser_try(Guesser *guesser);
 bool guesser_try_text(Guesser *guesser, GBytes *source, Diagnostics *errors);

@@ -4,9 +4,10 @@
 #include "compile/guess/text.h"
 #include "compile/guess/types.h"
 
+#define MOST_ACCESSES 500
 #define IMAGE_WORDS "(?i)IMAGE|IMG|TEX"
 #define POSITION_WORDS "(?i)(^|_)(POS|POSITION|COORDS?)($|_)"
-#define PARAMETER "[(,]\\s*(?:(?:const|(?:__)?(?:read|write)_only)\\s+)*%s\\s+(%s)\\s*(?=[,)])"
+#define PARAMETER "[(,]\\s*(?:(?:const|(?:__)?(?:read|write)_only)\\s+)*%s\\s+(\\w+)\\s*(?=[,)])"
 
 static const NameRule sampler_parts[] = {
     {"FILTER|INTERP", "CLK_FILTER_NEAREST"},
@@ -31,6 +32,7 @@ typedef struct {
 
 typedef struct {
     const char *code;
+    GHashTable *parameters; /* name -> type, where that is one word and no number */
     Access *accesses;
     size_t n_accesses;
 } Images;
@@ -42,36 +44,56 @@ static void images_clear(Images *images)
         g_strfreev(access->arguments);
     }
     g_free(images->accesses);
+    g_hash_table_unref(images->parameters);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Images, images_clear)
 
-/* A parameter whose type is a single word, and says so or is hidden from a call that does. */
-static bool is_image(const char *code, const char *variable, const char *callee)
+/* Its type says so, or is hidden from a call that does. */
+static bool is_image(const Images *images, const char *variable, const char *callee)
 {
-    g_autofree char *type = text_find(code, PARAMETER, "(\\w+)", variable);
-    return type && !text_has(type, "^(" SCALAR_TYPE "\\d*|sampler_t)$") &&
-           (text_has(type, IMAGE_WORDS) || text_has(callee, IMAGE_WORDS));
+    const char *type = g_hash_table_lookup(images->parameters, variable);
+    return type && (text_has(type, IMAGE_WORDS) || text_has(callee, IMAGE_WORDS));
+}
+
+static GHashTable *parameters_in(const char *code)
+{
+    GHashTable *types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) found =
+        text_matches(code, PARAMETER, "(?!(?:" SCALAR_TYPE "\\d*|sampler_t)\\b)(\\w+)");
+    for (size_t i = found->len; i-- > 0;) {
+        GStrv groups = ((Match *)found->pdata[i])->groups;
+        g_hash_table_insert(types, g_strdup(groups[2]), g_strdup(groups[1]));
+    }
+    return types;
+}
+
+static bool is_sampler(const char *code, const char *argument)
+{
+    return text_has(argument, "(?i)sampler|^smp") ||
+           (text_has(argument, "\\A\\w+\\z") && text_has(code, "\\bsampler_t\\s+%s\\b", argument));
+}
+
+static bool is_operand(const char *code, size_t offset)
+{
+    while (offset > 0 && g_ascii_isspace(code[offset - 1]))
+        offset--;
+    return offset > 0 && strchr("=(,+-*/?", code[offset - 1]);
 }
 
 static Images images_in(const char *code)
 {
-    Images images = {code};
+    Images images = {code, parameters_in(code)};
     g_autoptr(GPtrArray) calls = text_matches(code, "\\b(\\w+)\\s*\\(\\s*(\\w+)\\s*,");
-    g_autoptr(GHashTable) verdicts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < calls->len; i++) {
+    for (size_t i = 0; i < calls->len && images.n_accesses < MOST_ACCESSES; i++) {
         const Match *call = calls->pdata[i];
-        if (!g_hash_table_contains(verdicts, call->groups[0]))
-            g_hash_table_insert(verdicts, call->groups[0],
-                                GINT_TO_POINTER(is_image(code, call->groups[2], call->groups[1])));
-        if (!g_hash_table_lookup(verdicts, call->groups[0]))
+        if (!is_image(&images, call->groups[2], call->groups[1]))
             continue;
         g_auto(GStrv) arguments = text_arguments(code + call->offset);
         size_t count = g_strv_length(arguments);
         if (count != 2 && count != 3)
             continue;
-        bool is_write = count == 3 && !text_has(arguments[1], "(?i)sampler|^smp") &&
-                        !text_has(call->groups[1], "(?i)READ|LOAD|FETCH|SAMPLE") &&
-                        !text_has(code, "\\bsampler_t\\s+\\Q%s\\E\\b", arguments[1]);
+        bool is_write = count == 3 && !text_has(call->groups[1], "(?i)READ|LOAD|FETCH|SAMPLE") &&
+                        !is_operand(code, call->offset) && !is_sampler(code, arguments[1]);
         const char *position = arguments[is_write ? 1 : count - 1];
         *list_add(&images, accesses) =
             (Access){g_strdup(call->groups[1]), g_steal_pointer(&arguments), position, is_write};
@@ -104,7 +126,7 @@ static unsigned dimensions_of(const char *code, const char *position)
 static void offer_image_type(const Images *images, const char *name, GPtrArray *offers)
 {
     g_autofree char *variables = types_variables(images->code, name);
-    if (!variables || !text_has(images->code, PARAMETER, name, "\\w+"))
+    if (!variables || !text_has(images->code, PARAMETER, name))
         return;
     bool is_read = false;
     bool is_written = false;
@@ -160,7 +182,7 @@ static void offer_position(const Images *images, const char *name, GPtrArray *of
 static void offer_query(const Images *images, const char *name, GPtrArray *offers)
 {
     g_autofree char *variable = text_find(images->code, "\\b%s\\s*\\(\\s*(\\w+)\\s*\\)", name);
-    if (!variable || !is_image(images->code, variable, name))
+    if (!variable || !is_image(images, variable, name))
         return;
     offer_by_name(offers, name, queries);
     g_autofree char *head = macro_head(name, 1);

@@ -112,21 +112,27 @@ static bool avoid_error_line(Round *round, const Diagnostic *error)
     return add_flags(round, wanted);
 }
 
+/* Sets the flags under which the code defines the name itself. */
+static bool reach_definition(Round *round, const char *name)
+{
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
+    conditions_to_define(round->code, name, wanted);
+    return add_flags(round, wanted);
+}
+
+static bool reach_own_definition(Round *round, const Diagnostic *error)
+{
+    g_autofree char *name = missing_name(error);
+    g_autofree char *part = name ? pasted_part(round->code, name) : NULL;
+    return name && reach_definition(round, part ? part : name);
+}
+
 static bool add_pasted(Round *round, const Diagnostic *error)
 {
     g_autofree char *name = missing_name(error);
     g_autofree char *part = name ? pasted_part(round->code, name) : NULL;
     return part && guesser_consider(round->guesser, part) &&
            guesser_add(round->guesser, part, pasted_values(&round->evidence, name, part));
-}
-
-static bool reach_own_definition(Round *round, const Diagnostic *error)
-{
-    g_autofree char *name = missing_name(error);
-    g_autoptr(GPtrArray) wanted = g_ptr_array_new_with_free_func(g_free);
-    if (name)
-        conditions_to_define(round->code, name, wanted);
-    return add_flags(round, wanted);
 }
 
 /* A word in capitals that clang stumbles over: an operator, or more parameters. */
@@ -200,8 +206,8 @@ bool missing_add(Guesser *guesser)
 {
     /* What one of these lacks makes names look missing to those below it. So the first that adds
      * anything is the only one until the next trial. */
-    static Remedy *const remedies[] = {add_folder,           avoid_error_line,  add_pasted,
-                                       reach_own_definition, add_type_or_macro, add_other_name};
+    static Remedy *const remedies[] = {add_folder, avoid_error_line,  reach_own_definition,
+                                       add_pasted, add_type_or_macro, add_other_name};
     if (guesser->errors.n_errors == 0 && guesser->errors.has_kernels)
         return false;
     g_auto(Round) round = round_new(guesser);

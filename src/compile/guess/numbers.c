@@ -11,9 +11,9 @@
 
 static const NameRule named_numbers[] = {
     {"^(USE|HAS|HAVE|IS|WITH|ENABLE|DO)_", "1"},
-    {"OFFSET|(^|_)(START|BEGIN|MIN|PAD|PADDING|INIT|ZERO|IDENTITY|NEUTRAL)($|_)", "0"},
+    {"OFFSET|INIT|(^|_)(START|BEGIN|MIN|PAD|PADDING|ZERO|IDENTITY|NEUTRAL)($|_)", "0"},
     {"WARP|WAVE|(SIMD_?(GROUP)?|SUB_?GROUP)_?(SIZE|WIDTH)", "32"},
-    {"LOG|SHIFT|BITS|VEC|LANES|UNROLL|CHANNELS|PER_?(THREAD|ITEM|WI|WORK)|^WPT", "4"},
+    {"LOG|SHIFT|BITS|VEC|LANES|UNROLL|CHANNELS|PER_?(THREAD|ITEM|WI|WORK)|(^|_)WPT", "4"},
     {"RADIUS|HALO|BORDER|ANCHOR|DILAT|(^|_)(RAD|ONE)($|_)", "1"},
     {"EPS|TOLERANCE", "1e-6f"},
     {"ALPHA|BETA|GAMMA|SIGMA|OMEGA|SCALE|THRESH|(^|_)(DT|DX|DY|DZ)($|_)", "0.5f"},
@@ -98,7 +98,8 @@ void numbers_offer(const Evidence *evidence, const char *name, GPtrArray *offers
     /* An array in a struct is short, and mostly has an element for each axis. */
     if (text_has(code, "(\\.|->)\\w+\\[\\s*%s\\s*\\]", name))
         offer(offers, name, "%d", text_has(name, "(?i)^Y|_Y$"));
-    offer_by_name(offers, name, named_numbers);
+    if (!text_has(code, "reqd_work_group_size\\s*\\([^)]*\\b%s\\b", name))
+        offer_by_name(offers, name, named_numbers);
     if (text_has(code, "(<<|>>)=?\\s*\\(?%s\\b", name))
         offer(offers, name, "4");
     if (text_has(code, "\\.\\d*f?\\s*[-+*/]\\s*%s\\b|\\b%s\\s*[-+*/]\\s*\\d+\\.", name, name))

@@ -6,21 +6,26 @@
 #define MOST_ENDINGS 4
 #define BEFORE_WIDTH "(vload|vstore|" SCALAR_TYPE ")$"
 
-/* A word that the code hands to a macro, and does not define. */
+/* Such a macro may paste its own name together, and is then reported under that name. */
+static bool is_pasted_macro(const char *code, const char *name)
+{
+    return text_has(code, DEFINE "%s[ \\t]+\\w+\\(", name);
+}
+
+/* A word that the code hands to a macro, and that is no variable or parameter. */
 static bool may_be_missing(const char *code, const char *word)
 {
     return strstr(code, word) && g_ascii_isalpha(*word) &&
            text_has(code, "[(,]\\s*%s\\s*[,)]|" DEFINE "\\w+[ \\t]+%s\\s*$", word, word) &&
-           !text_has(word, "^" SCALAR_TYPE "\\d*$") && !text_has(code, DEFINE "%s\\b", word) &&
+           !text_has(word, "^" SCALAR_TYPE "\\d*$") && !is_pasted_macro(code, word) &&
            !text_has(code, DEFINE "\\w+\\([^)]*\\b%s\\b", word) &&
            !text_has(code, DECLARING "%s\\s*[=;,)]", word);
 }
 
-/* The longest counts. A macro that pastes its own name together is reported under that name. */
+/* The longest counts. */
 char *pasted_part(const char *code, const char *name)
 {
-    if (!strstr(code, "##") ||
-        (text_has(code, "\\b%s\\b", name) && !text_has(code, DEFINE "%s[ \\t]+\\w+\\(", name)))
+    if (!strstr(code, "##") || (text_has(code, "\\b%s\\b", name) && !is_pasted_macro(code, name)))
         return NULL;
     size_t whole = strlen(name);
     for (size_t length = whole - 1; length > 0; length--) {

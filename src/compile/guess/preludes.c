@@ -65,11 +65,12 @@ static bool calls_fit(const char *definer, const char *user, const char *name)
     return arguments_fit(definer, user, name);
 }
 
-/* A file of other kernels has macros of its own, whose names agree with ours only by chance. */
+/* A file of other kernels has macros and tables of its own, whose names agree with ours only by
+ * chance. */
 static bool is_for_sharing(const char *definer, const char *name)
 {
     return !text_has(definer, "\\b((__)?kernel|__global__)\\b[^;{]*\\bvoid\\b") ||
-           !text_has(definer, DEFINE "%s\\b", name);
+           !text_has(definer, DEFINE "%s\\b|\\b%s\\s*\\[", name, name);
 }
 
 static bool is_behind_flag(const char *code, const char *name)

@@ -90,21 +90,24 @@ char *surroundings_find_header(const char *source, const char *name)
     return NULL;
 }
 
+static bool is_of_device(const char *path)
+{
+    return text_has(path, "(?i)\\.(cl|clh|ocl|opencl|cuh)\\z");
+}
+
+/* A macro without arguments in a header of the host gives only its value, as a stated one. */
 static bool defines(const char *path, const char *name)
 {
-    g_autoptr(GString) text =
-        text_has(path, "(?i)^[^\"\\r\\n]*\\.(cl|clh|ocl|opencl|h|hpp|inc)\\z") &&
-                g_file_test(path, G_FILE_TEST_IS_REGULAR)
-            ? source_read_file(path, NULL)
-            : NULL;
+    bool can_be_included = (is_of_device(path) || text_has(path, "(?i)\\.(h|hpp|inc)\\z")) &&
+                           !strpbrk(path, "\"\r\n") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autoptr(GString) text = can_be_included ? source_read_file(path, NULL) : NULL;
     g_autofree char *code =
         text && strstr(text->str, name) ? text_without_comments(text->str) : NULL;
-    return code &&
-           text_has(
-               code,
-               "(\\}|\\btypedef\\b[^;{}]*)\\s*\\b%s\\s*;|\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{|"
-               "#\\s*define\\s+%s\\(|#\\s*ifndef\\s+%s\\s+#\\s*define\\s+%s[ \\t]+\\S",
-               name, name, name, name, name);
+    return code && (text_has(code, "(\\}|\\btypedef\\b[^;{}]*)\\s*\\b%s\\s*;", name) ||
+                    text_has(code, "\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{", name) ||
+                    text_has(code, "^[\\w \\t]*constant_*\\b[\\w \\t]*\\b%s\\s*\\[[^;=]*=", name) ||
+                    text_has(code, DEFINE "%s%s", name, is_of_device(path) ? "\\b" : "\\(") ||
+                    text_has(code, "#\\s*ifndef\\s+%s\\s+#\\s*define\\s+%s[ \\t]+\\S", name, name));
 }
 
 GPtrArray *surroundings_find_definers(const char *source, const char *name)
@@ -133,6 +136,18 @@ static bool is_of_host(const char *path)
            g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
+/* Other kernels state a value only as a default, under #ifndef. */
+static void append_defaults(GString *text, const char *path)
+{
+    g_autoptr(GString) own = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                 ? file_read_text(path, MOST_HOST_BYTES, NULL)
+                                 : NULL;
+    g_autoptr(GPtrArray) defaults =
+        text_matches(own ? own->str : "", "#\\s*ifndef\\s+(\\w+)\\s+(#\\s*define\\s+\\1\\b.*)");
+    for (size_t i = 0; i < defaults->len; i++)
+        g_string_append_printf(text, "%s\n", ((Match *)defaults->pdata[i])->groups[2]);
+}
+
 char *surroundings_read_host(const char *source)
 {
     GString *text = g_string_new(NULL);
@@ -147,6 +162,8 @@ char *surroundings_read_host(const char *source)
                 is_of_host(path) ? file_read_text(path, MOST_HOST_BYTES, NULL) : NULL;
             if (own)
                 g_string_append_printf(text, "%s\n", own->str);
+            else if (i < MOST_FILES_READ && is_of_device(path))
+                append_defaults(text, path);
         }
     }
     return g_string_free(text, false);

@@ -5,7 +5,7 @@
 
 /* The nearest folder in which an #include of that name finds a file, or NULL. */
 char *surroundings_find_header(const char *source, const char *name);
-/* Files near the source that define a type or a function of that name, the nearest first. */
+/* Files near the source that define that name, the nearest first. */
 GPtrArray *surroundings_find_definers(const char *source, const char *name);
-/* The host's sources and build files, nearest first, as one text. */
+/* The host's sources and build files, and the defaults of other kernels, nearest first. */
 char *surroundings_read_host(const char *source);
