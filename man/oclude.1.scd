@@ -103,9 +103,9 @@ and *oclude* _command_ *--help* lists which.
 	The first hides clang's warnings. The second is accepted, and has no effect.
 
 *--guess*
-	Make up what a host program would have supplied: macros, folders of headers and a
-	global offset. A warning lists the guesses. See guessing.md in the installed
-	documentation.
+	Make up what a host program would have supplied: macros, tables, structs, folders of
+	headers and a global offset. A warning lists the guesses. See guessing.md in the
+	installed documentation.
 
 	If the source does not compile, oclude tries what drivers take beyond the
 	standard, such as a newer language, and warns of each departure. With *-k*, other

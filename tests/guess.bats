@@ -253,3 +253,13 @@ END
     expect_ok '.guessed | sort == ["--declare=constexpr auto size=4;", "--declare=typedef float T;", "-DTILE=4"]'
     python -c 'import numpy; assert numpy.load("saved/out/out.npy").tolist() == [7, 6, 5, 4]'
 }
+
+@test "the flag of a file's kernel stays when its neighbour brings other kernels" {
+    mkdir -p project/kernels && cd project/kernels
+    echo 'int twice(int x) { return 2 * x; } kernel void other(global int *a) { *a = twice(1); }' >other.cl
+    guesses '--prelude=./other.cl -DWANTED' <<'END'
+#ifdef WANTED
+kernel void k(global int *a) { *a = twice(2); }
+#endif
+END
+}

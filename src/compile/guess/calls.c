@@ -61,7 +61,7 @@ static void offer_memory_access(const char *code, const char *name, GStrv argume
     while (pointer < count && !is_pointer(code, arguments[pointer]))
         pointer++;
     bool is_write = text_has(name, "(?i)STORE|WRITE|(^|_)(SET|PUT|ST)($|_)");
-    bool is_read = text_has(name, "(?i)LOAD|READ|FETCH|(^|_)(GET|AT|LDG?)($|_)");
+    bool is_read = text_has(name, "(?i)LOAD|(?<!TH)READ|FETCH|(^|_)(GET|AT|LDG?)($|_)");
     if (pointer == count || !(is_read || (is_write && count > 1)))
         return;
     /* The value is last, unless the pointer is not first: then the order is that of vstore. */
@@ -106,7 +106,7 @@ static void offer_macros(const Evidence *evidence, const char *name, GStrv argum
     g_autofree char *built_in = text_find(lower, "(?:^|_)(" BUILT_INS ")$");
     if (built_in && !g_str_equal(built_in, name))
         offer(offers, name, "%s", built_in);
-    if (text_has(name, "(?i)SYNC|BARRIER"))
+    if (text_has(name, "(?i)(?<!A)SYNC|BARRIER"))
         offer(offers, head, "%s", calls_barrier(evidence));
     offer_memory_access(evidence->code, name, arguments, offers);
     /* Fewer arguments would fit some function by chance. */

@@ -5,8 +5,7 @@
 #include "compile/guess/refine.h"
 #include "compile/guess/surroundings.h"
 
-/* Adds what is missing and tries other values, until neither helps. False if a trial was not made.
- */
+/* Adds what is missing and tries other values, until neither helps. False if a trial fails. */
 static bool settle(Guesser *guesser)
 {
     while (guesser_try(guesser)) {

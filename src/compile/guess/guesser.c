@@ -16,20 +16,32 @@ Guesser guesser_new(const Compiler *compiler, const char *host)
                      .host = host ? host : ""};
 }
 
-void guesser_forget_names(Guesser *guesser)
+static void guess_clear(Guess *guess)
 {
-    FOR_EACH (guess, guesser, guesses) {
-        g_free(guess->name);
-        g_ptr_array_unref(guess->options);
-    }
-    g_clear_pointer(&guesser->guesses, g_free);
-    guesser->n_guesses = 0;
+    g_free(guess->name);
+    g_ptr_array_unref(guess->options);
+}
+
+void guesser_forget_values(Guesser *guesser)
+{
     g_hash_table_remove_all(guesser->considered);
+    size_t n_kept = 0;
+    FOR_EACH (guess, guesser, guesses) {
+        if (guess->options->len > 1) {
+            guess_clear(guess);
+            continue;
+        }
+        g_hash_table_add(guesser->considered, g_strdup(guess->name));
+        guesser->guesses[n_kept++] = *guess;
+    }
+    list_resize(guesser, guesses, n_kept);
 }
 
 void guesser_clear(Guesser *guesser)
 {
-    guesser_forget_names(guesser);
+    FOR_EACH (guess, guesser, guesses)
+        guess_clear(guess);
+    g_free(guesser->guesses);
     g_ptr_array_unref(guesser->folders);
     g_ptr_array_unref(guesser->preludes);
     g_hash_table_unref(guesser->considered);

@@ -36,8 +36,8 @@ bool guesser_adopt(Guesser *guesser, Guesser *copy, bool is_better);
 bool guesser_consider(Guesser *guesser, const char *name);
 /* Takes the options, and is false if there are none. */
 bool guesser_add(Guesser *guesser, const char *name, GPtrArray *options);
-/* Drops all guesses but the folders and the preludes. */
-void guesser_forget_names(Guesser *guesser);
+/* Drops the guesses that had a choice of values. Flags stay. */
+void guesser_forget_values(Guesser *guesser);
 GPtrArray *guesser_options(const Guesser *guesser);
 
 /* Both are false once the trials or half of the time limit are used up. The second tries another

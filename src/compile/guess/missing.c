@@ -183,7 +183,7 @@ static bool add_declared_name(Round *round, const Diagnostic *error)
 
 typedef bool Remedy(Round *round, const Diagnostic *error);
 
-/* A new file brings new evidence, so the names are then guessed afresh. */
+/* A new file brings new evidence, so the values are then guessed afresh. */
 static bool apply(Round *round, Remedy *remedy, const Diagnostics *errors)
 {
     Guesser *guesser = round->guesser;
@@ -195,7 +195,7 @@ static bool apply(Round *round, Remedy *remedy, const Diagnostics *errors)
             g_str_has_prefix(error->message, "expected"))
             has_added |= remedy(round, error);
         if (guesser->folders->len + guesser->preludes->len > n_paths) {
-            guesser_forget_names(guesser);
+            guesser_forget_values(guesser);
             break;
         }
     }

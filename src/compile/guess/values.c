@@ -76,7 +76,7 @@ GPtrArray *values_for(const Evidence *evidence, const char *name, NameUse use)
         OFFER_EACH(offers, name, "+", "");
     if (is_whole_statement(code, name))
         offer(offers, name, "%s",
-              text_has(name, "(?i)SYNC|BARRIER") ? calls_barrier(evidence) : "");
+              text_has(name, "(?i)(?<!A)SYNC|BARRIER") ? calls_barrier(evidence) : "");
     if (is_type) {
         data_offer_struct(evidence, name, offers);
         types_offer(evidence, name, offers);
