@@ -263,3 +263,14 @@ kernel void k(global int *a) { *a = twice(2); }
 #endif
 END
 }
+
+@test "an image may follow a macro for parameters, and a name alone on a line is left empty" {
+    guesses '-DPREPARE= -DPUT=write_imagef -Dmake_real2=(real2) -Dreal2=float2' <<'END'
+#define SIZES int width,
+kernel void k(SIZES write_only image2d_t out) {
+    PREPARE
+    real2 half_way = make_real2(0.5f, width);
+    PUT(out, (int2)0, half_way.xyxy);
+}
+END
+}

@@ -136,6 +136,10 @@ bool calls_offer(const Evidence *evidence, const char *name, GPtrArray *offers)
         offer_conversions(name, offers);
         return arguments;
     }
+    g_autofree char *vector = text_find(name, "(?i)^make_(\\w+[234])$");
+    if (vector && job_language(evidence->job) == LANGUAGE_OPENCL &&
+        types_has_use(evidence->code, vector))
+        offer(offers, name, "(%s)", vector);
     if (arguments && looks_like_macro(evidence, name))
         offer_macros(evidence, name, arguments, offers);
     return arguments;

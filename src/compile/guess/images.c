@@ -7,7 +7,10 @@
 #define MOST_ACCESSES 500
 #define IMAGE_WORDS "(?i)IMAGE|IMG|TEX"
 #define POSITION_WORDS "(?i)(^|_)(POS|POSITION|COORDS?)($|_)"
-#define PARAMETER "[(,]\\s*(?:(?:const|(?:__)?(?:read|write)_only)\\s+)*%s\\s+(\\w+)\\s*(?=[,)])"
+/* A macro for more parameters may stand where the comma would. */
+#define PARAMETER                                                                                  \
+    "(?:[(,]\\s*(?:const\\s+)?|(?:_only|read_write)\\s+|\\b(?=image\\w+_t\\b))%s\\s+(\\w+)\\s*(?=" \
+    "[,)])"
 
 static const NameRule sampler_parts[] = {
     {"FILTER|INTERP", "CLK_FILTER_NEAREST"},
@@ -60,9 +63,11 @@ static GHashTable *parameters_in(const char *code)
     GHashTable *types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) found =
         text_matches(code, PARAMETER, "(?!(?:" SCALAR_TYPE "\\d*|sampler_t)\\b)(\\w+)");
-    for (size_t i = found->len; i-- > 0;) {
+    for (size_t i = 0; i < found->len; i++) {
         GStrv groups = ((Match *)found->pdata[i])->groups;
-        g_hash_table_insert(types, g_strdup(groups[2]), g_strdup(groups[1]));
+        if (!g_hash_table_contains(types, groups[2]) || text_has(groups[1], IMAGE_WORDS))
+
+            g_hash_table_insert(types, g_strdup(groups[2]), g_strdup(groups[1]));
     }
     return types;
 }

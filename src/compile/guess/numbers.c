@@ -102,7 +102,8 @@ void numbers_offer(const Evidence *evidence, const char *name, GPtrArray *offers
         offer_by_name(offers, name, named_numbers);
     if (text_has(code, "(<<|>>)=?\\s*\\(?%s\\b", name))
         offer(offers, name, "4");
-    if (text_has(code, "\\.\\d*f?\\s*[-+*/]\\s*%s\\b|\\b%s\\s*[-+*/]\\s*\\d+\\.", name, name))
+    if (!text_has(name, "(?i)(^|_)NUM_|COUNT") &&
+        text_has(code, "\\.\\d*f?\\s*[-+*/]\\s*%s\\b|\\b%s\\s*[-+*/]\\s*\\d+\\.", name, name))
         offer(offers, name, "0.5f");
     if (text_has(code, "(?:\\bif\\s*\\(|&&|\\|\\|)\\s*!?%s\\s*(?:\\)|&&|\\|\\|)|[=(]\\s*%s\\s*\\?",
                  name, name))

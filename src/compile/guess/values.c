@@ -36,7 +36,7 @@ static void offer_stated(const Evidence *evidence, const char *name, GPtrArray *
 
 static bool is_whole_statement(const char *code, const char *name)
 {
-    return text_has(code, "[;{}]\\s*%s\\s*[;}]", name) &&
+    return text_has(code, "[;{}]\\s*%s\\s*[;}]|[;{}]\\s*^[ \\t]*%s[ \\t\\r]*$", name, name) &&
            !text_has(code, "[-+*/=(,\\[<>]\\s*%s\\b", name);
 }
 
