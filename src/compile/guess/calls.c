@@ -91,7 +91,7 @@ static void offer_uncalled(const char *code, const char *name, unsigned count, G
     for (size_t i = 0; i < functions->len && offers->len < MOST_UNCALLED; i++) {
         GStrv groups = ((Match *)functions->pdata[i])->groups;
         g_auto(GStrv) parameters = text_arguments(groups[2]);
-        g_autoptr(GPtrArray) mentions = text_matches(code, "\\b%s\\b", groups[1]);
+        g_autoptr(GPtrArray) mentions = text_matches(code, "\\b%s\\s*\\(", groups[1]);
         if (g_strv_length(parameters) == count && mentions->len == 1)
             offer(offers, name, "%s", groups[1]);
     }

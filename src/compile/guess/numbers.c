@@ -41,12 +41,6 @@ static uint64_t size_for(const Evidence *evidence, const char *name)
         is_whole_array || text_has(name, "(?i)" GROUP_WORDS) ||
         text_has(code, "(local\\b[^;(){}]*\\[|reqd_work_group_size)[^;{}]*\\b%s\\b", name);
     unsigned axis = is_flat ? 0 : axis_of(name);
-    /* An edge that is named after the memory, and not after the group, has room for a halo. */
-    if (is_of_group && !is_whole_array && text_has(name, "(?i)MEM") &&
-        !text_has(name, "(?i)" GROUP_WORDS))
-        return 2 * (job->local_dims ? job->geometry.local[axis]
-                    : is_flat       ? USUAL_SIZE
-                                    : USUAL_EDGE);
     if (is_of_group && job->local_dims)
         return is_whole_array ? volume(job->geometry.local) : job->geometry.local[axis];
     g_autoptr(GPtrArray) uses = text_matches(code, "\\b%s\\b", name);
