@@ -48,7 +48,7 @@ static GArray *chains_at(const char *text, size_t offset)
 static bool settle_test(const char *test, bool outcome, GPtrArray *definitions)
 {
     g_autoptr(GPtrArray) found = text_matches(
-        test, "^[\\s(]*(!?)[\\s(]*(defined\\b)?[\\s(]*((?!cl_|__|CL_)[A-Za-z_]\\w*)[\\s)]*"
+        test, "^[\\s(]*(!?)[\\s(]*(defined\\b)?[\\s(]*((?!cl_|__|CL_VERSION)[A-Za-z_]\\w*)[\\s)]*"
               "(?:([=!<>]=|[<>])\\s*(\\w+))?[\\s)]*$");
     if (found->len == 0)
         return false;
@@ -97,4 +97,20 @@ void conditions_to_avoid(const char *text, size_t offset, GPtrArray *definitions
         const Chain *chain = &g_array_index(open, Chain, i);
         settle(chain->current ? chain->current : chain->first, !chain->current, definitions);
     }
+}
+
+void conditions_to_define(const char *text, const char *name, GPtrArray *definitions)
+{
+    g_autoptr(GPtrArray) own = text_matches(
+        text, DEFINE "%s\\b|\\btypedef\\b[^;#]*\\b%s\\s*;|\\w[ \\t*]+%s\\s*\\([^;{}]*\\)\\s*\\{",
+        name, name, name);
+    if (own->len)
+        conditions_to_reach(text, ((Match *)own->pdata[0])->offset, definitions);
+}
+
+void conditions_to_enter(const char *text, size_t offset, GPtrArray *definitions)
+{
+    g_autoptr(GArray) open = chains_at(text, offset);
+    if (open->len)
+        settle(g_array_index(open, Chain, open->len - 1).first, true, definitions);
 }
