@@ -64,7 +64,8 @@ bool opencl_finish(cl_command_queue queue, GError **error)
 
 void opencl_doze_until(cl_command_queue queue, cl_event event)
 {
-    clFlush(queue);
+    if (clFlush(queue) != CL_SUCCESS)
+        return;
     int64_t start_us = g_get_monotonic_time();
     for (cl_int status = CL_QUEUED; clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                                    sizeof status, &status, NULL) == CL_SUCCESS &&

@@ -83,10 +83,10 @@ mends() {
 step() {
     local rungs kernel options flaw ms next_ms
     mapfile -t rungs < <(grep "^$1" "$SAMPLES/ladders/ladders.tsv")
-    IFS=$'\t' read -r _ kernel options flaw ms _ <<<"${rungs[$2]}"
-    next_ms=$(cut -f5 <<<"${rungs[$2 + 1]}")
+    IFS=$'\t' read -r _ kernel options flaw _ ms <<<"${rungs[$2]}"
+    next_ms=$(cut -f6 <<<"${rungs[$2 + 1]}")
     read -ra options <<<"$options"
-    profile explain "$SAMPLES/ladders/$1" -k "$kernel" "${options[@]}" -i -x 120 --model h200
+    profile explain "$SAMPLES/ladders/$1" -k "$kernel" "${options[@]}" -i -x 120
     expect_ok ".findings[0].kind == \"$flaw\", (.findings[0].saving_ms / ($ms - $next_ms) | . > 0.5, . < 2),
         .estimate.range_ms[0] < $ms, .estimate.range_ms[1] > $ms"
 }
