@@ -246,9 +246,9 @@ END
     done
     on_terminal "oclude $launch -i"
     [[ $(tail -2 narrow) == "repeat with "*$' \\\n'* ]]
-    on_terminal "oclude explain $launch -i --compare by_rows"
-    contains "$(tr -s ' \n' ' ' <narrow)" "flops counted both 4,096" \
-        "modelled A 128 requests, 4,096 sectors (ideal 512) B 128 requests, 512 sectors (ideal 512)"
+    on_terminal "oclude explain $launch -g 256x256 -i --compare by_rows"
+    contains "$(tr -s ' \n' ' ' <narrow)" "flops counted both 65,536" \
+        "modelled A 2,048 requests, 65,536 sectors (ideal 8,192) B 2,048 requests, 8,192 sectors (ideal 8,192)"
     # Two findings share one remedy, and no column is spent on bank conflicts.
     [ "$(grep -c 'each warp' narrow) $(grep -c 'Give neighbouring' narrow)" = "2 1" ]
     run -1 grep -w bank narrow

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+/* A stored result has lost its figures' last digits. */
+#define ROUNDING 1e-12
 #define TIME_KEY "time_ms.device.median"
 
 static const char *const usual_keys[] = {
@@ -65,7 +67,7 @@ static bool find_ratio(const Compared *compared, const char *key, double *ratio)
         !find_figure(compared->second, key, &second) ||
         !(json_find(compared->first, key) || json_find(compared->second, key)))
         return false;
-    *ratio = first == second ? 1 : second / first;
+    *ratio = fabs(second - first) <= ROUNDING * fabs(first) ? 1 : second / first;
     return true;
 }
 
@@ -102,7 +104,7 @@ static bool check_limits(const Compared *compared, const GPtrArray *limits, json
         double percent = percent_of(limit);
         /* Noise neither breaks a limit, nor shows a gain that a negative one asks for. */
         bool is_noise = g_str_equal(key, TIME_KEY) && !compared->times.is_significant;
-        bool is_exceeded = (is_noise ? 1 : ratio) > (1 + percent / 100) * (1 + 1e-12);
+        bool is_exceeded = (is_noise ? 1 : ratio) > (1 + percent / 100) * (1 + ROUNDING);
         json_array_append_new(json_put_array(result, "limits"),
                               json_pack("{sosfsb}", "key", json_text(key), "percent", percent,
                                         "exceeded", is_exceeded));
