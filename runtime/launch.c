@@ -52,6 +52,7 @@ static bool read_hidden(const Device *device, cl_mem memory, void *data, size_t 
         "read the hidden arguments", error);
 }
 
+/* For an instrumented kernel, which may run long and whose times matter little. */
 static bool run_to_end(Arguments *arguments, double *device_ms, GError **error)
 {
     cl_event event = NULL;
@@ -191,6 +192,8 @@ bool launch_plain(Arguments *arguments, const Flusher *flusher, bool afresh, Tim
         if ((afresh || arguments_usage(arguments, i).is_input) &&
             !transfer_restore(arguments, i, error))
             return false;
+    cl_event event = NULL;
     return flusher_run(flusher, arguments->device, &(double){0}, error) &&
-           run_to_end(arguments, &times->device_ms, error);
+           enqueue_kernel(arguments, &event, error) &&
+           opencl_finish_event(event, &times->device_ms, error);
 }

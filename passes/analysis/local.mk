@@ -15,4 +15,5 @@ libpasses_a_SOURCES += \
 	%D%/survivors.c %D%/survivors.h \
 	%D%/taint.c %D%/taint.h \
 	%D%/uniform.c %D%/uniform.h \
-	%D%/usage.c
+	%D%/usage.c \
+	%D%/weight.c %D%/weight.h

@@ -4,6 +4,7 @@ libpasses_a_SOURCES += \
 	%D%/print_counters.c \
 	%D%/print_flow.c \
 	%D%/print_half.c \
+	%D%/print_interpreter.c \
 	%D%/print_intrinsic.c \
 	%D%/print_library.c \
 	%D%/print_meetings.c \
@@ -13,4 +14,6 @@ libpasses_a_SOURCES += \
 	%D%/print_shadow.c \
 	%D%/print_value.c \
 	%D%/print_variables.c \
-	%D%/printer.h
+	%D%/printer.h \
+	%D%/slots.c \
+	%D%/steps.c %D%/steps.h

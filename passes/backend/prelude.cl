@@ -277,24 +277,6 @@ __attribute__((noinline)) static int oc_note_fault(__global ulong *oc_trace, __g
     (__builtin_expect(holds, 1) || (oc_fault(oc_state, site, object, (long)(offset)), oc_blame(site, object, offset)))
 #endif
 
-/* Each guard is one call. Thousands of branches would keep a driver's compiler busy for minutes. */
-#ifdef OC_COMPACT
-__attribute__((noinline)) static uchar oc_call_check(__global ulong *oc_state, __global const ulong *oc_control, uint site,
-                                                     uint object, ulong offset, ulong bytes, ulong extent)
-{
-    return oc_check(site, object, offset, bytes, extent);
-}
-
-__attribute__((noinline)) static uchar oc_call_expect(__global ulong *oc_state, uint site, uchar holds, uint object, ulong offset)
-{
-    return oc_expect(site, holds, object, offset);
-}
-#undef oc_check
-#undef oc_expect
-#define oc_check(site, object, offset, bytes, extent) oc_call_check(oc_state, oc_control, site, object, offset, bytes, extent)
-#define oc_expect(site, holds, object, offset) oc_call_expect(oc_state, site, holds, object, offset)
-#endif
-
 /* Bytes from the first piece to the end of the last; all ones when that overflows. */
 #define oc_span(count, stride, size) \
     ((count) ? mad_sat(mad_sat((count) - 1, stride, 1UL), size, 0UL) : 0)
@@ -314,9 +296,10 @@ __attribute__((noinline)) static int oc_run_dry(__global ulong *oc_state, uint s
     return is_first;
 }
 
-#define oc_burn_from(tank, site) (__builtin_expect(--(tank) < 0, 0) && (oc_run_dry(oc_state, site) && oc_blame(site, 0, 0), 1))
-#define oc_burn(site) oc_burn_from(oc_fuel, site)
-#define oc_burn_together(site) oc_burn_from(oc_group_fuel, site)
+#define oc_burn_from(tank, site, amount) \
+    (__builtin_expect(((tank) -= (amount)) < 0, 0) && (oc_run_dry(oc_state, site) && oc_blame(site, 0, 0), 1))
+#define oc_burn(site, amount) oc_burn_from(oc_fuel, site, amount)
+#define oc_burn_together(site, amount) oc_burn_from(oc_group_fuel, site, amount)
 
 #define OC_UNWRITTEN 0xdeadbeefU
 #define oc_mark_unwritten(memory, object) \

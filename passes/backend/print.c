@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-#define MOST_INLINE_GUARDS 400
-
 static const char prelude[] =
 #include "prelude.inc"
     ;
@@ -153,10 +151,6 @@ static void append_layout(GString *source, const Kernel *kernel)
         g_string_append(source, "#define OC_GUARDED\n");
     if (kernel->is_traced)
         g_string_append(source, "#define OC_TRACED\n");
-    kernel->facts->is_compact = kernel->facts->n_sites > MOST_INLINE_GUARDS && !kernel->is_traced &&
-                                !kernel->specialisation;
-    if (kernel->facts->is_compact)
-        g_string_append(source, "#define OC_COMPACT\n");
 }
 
 static void append_extensions(GString *source, const Printer *printer)
@@ -179,7 +173,7 @@ static void append_extensions(GString *source, const Printer *printer)
                                    extensions[i].name, extensions[i].name);
 }
 
-static bool may_be_cross_checked(const Kernel *kernel)
+static bool may_have_to_repeat_probe(const Kernel *kernel)
 {
     return kernel->specialisation && kernel_has_quirk(kernel, QUIRK_MISCOMPILES_BARRIERS);
 }
@@ -189,7 +183,7 @@ static bool sits_out(const Kernel *kernel)
 {
     if (!kernel->specialisation)
         return !plan_is_plain(kernel->plan);
-    return kernel->n_counters && may_be_cross_checked(kernel) &&
+    return kernel->n_counters && may_have_to_repeat_probe(kernel) &&
            kernel->facts->has_branchy_barriers;
 }
 
@@ -245,7 +239,7 @@ static void append_statements(GString *source, Printer *printer)
          has_shadow(printer->kernel)) &&
         printer->kernel->barriers != BARRIERS_NONE && !printer->kernel->is_outlined &&
         kernel_has_quirk(printer->kernel, QUIRK_COPIES_CODE_AFTER_JOINS) &&
-        (sits_out(printer->kernel) || may_be_cross_checked(printer->kernel)))
+        (sits_out(printer->kernel) || may_have_to_repeat_probe(printer->kernel)))
         g_string_append(source, "    oc_seal();\n");
 }
 
@@ -293,20 +287,24 @@ static void printer_clear(Printer *printer)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Printer, printer_clear)
 
-bool print_kernel(Kernel *kernel, GError **error)
+static char *print_text(Kernel *kernel, bool interprets, GError **error)
 {
     bool is_plain = plan_is_plain(kernel->plan);
     bool int64_atomics = kernel->plan->has_int64_atomics && !is_plain;
     g_auto(Printer) printer = printer_for(kernel);
     printer.uses_int64_atomics = int64_atomics;
+    printer.interprets = interprets;
+    kernel->facts->meeting_bytes = 0;
 
     const char *heading = heading_text(&printer);
     if (is_plain && kernel->facts->variables)
         refuse(&printer, "global variables without the hidden arguments");
     declare_objects(&printer);
     print_flow(&printer);
-    if (printer.error)
-        return fail_with(error, &printer.error);
+    if (printer.error) {
+        fail_with(error, &printer.error);
+        return NULL;
+    }
 
     g_autoptr(GString) source = g_string_new(int64_atomics ? "#define OC_INT64_ATOMICS\n" : "");
     append_extensions(source, &printer);
@@ -318,9 +316,18 @@ bool print_kernel(Kernel *kernel, GError **error)
     if (has_shadow(kernel))
         append_shadow_code(source, kernel);
     append_kernel(source, &printer, heading);
-    kernel->facts->source = g_strdup(source->str);
     kernel->facts->can_be_probed = sits_out(kernel);
     kernel->facts->emulates_half = printer.uses_half && kernel->plan->emulates_half;
     kernel->facts->needs_newer_language = printer.needs_newer_language;
-    return true;
+    return g_strdup(source->str);
+}
+
+bool print_kernel(Kernel *kernel, GError **error)
+{
+    Facts *facts = kernel->facts;
+    facts->source = print_text(kernel, false, error);
+    if (!facts->source || !kernel->has_interpreter)
+        return facts->source;
+    facts->interpreter = print_text(kernel, true, error);
+    return facts->interpreter;
 }

@@ -17,6 +17,7 @@ typedef struct {
     size_t *labels;   /* per node; FOLDED for one that is printed as part of another */
     Bits *dispatched; /* loop headers that the state machine enters through its switch */
     bool is_state_machine;
+    Steps *steps; /* of an interpreted kernel, in place of the body's text; else NULL */
 } Flow;
 
 #define emit(printer, ...) g_string_append_printf((printer)->body, __VA_ARGS__)
@@ -98,8 +99,9 @@ static GHashTable *find_in_memory(const Flow *flow)
 {
     const Kernel *kernel = flow->printer->kernel;
     GHashTable *variables = g_hash_table_new(NULL, NULL);
-    if (!is_resumable(kernel) &&
-        !(meetings_go_in_rounds(kernel) && kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS)))
+    if (flow->steps ||
+        (!is_resumable(kernel) &&
+         !(meetings_go_in_rounds(kernel) && kernel_has_quirk(kernel, QUIRK_SPILLS_AT_BARRIERS))))
         return variables;
     g_autoptr(GHashTable) survivors = survivors_find(flow->cfg, is_stop);
     GHashTableIter each;
@@ -124,6 +126,13 @@ static void declare_values(Flow *flow)
         const char *held = type_text(printer, type);
         const char *zero = held_lanes(type) > MAX_NATIVE_LANES ? "{{0}}" : "0";
         g_hash_table_insert(printer->names, instruction, (char *)name);
+        if (flow->steps) {
+            g_hash_table_insert(flow->steps->types, (char *)name, (char *)held);
+            if (LLVMIsAPHINode(instruction))
+                g_hash_table_insert(flow->steps->types, (char *)text(printer, "%s_in", name),
+                                    (char *)held);
+            continue;
+        }
         if (!g_hash_table_contains(in_memory, instruction))
             g_string_append_printf(printer->locals, "    %s %s = %s;\n", held, name, zero);
         else if (is_resumable(printer->kernel))
@@ -153,22 +162,63 @@ static const char *jump_text(const Flow *flow, size_t from, size_t to)
     return text(flow->printer, "goto b%zu;", flow->labels[to]);
 }
 
+static const char *incoming_text(const Flow *flow, size_t from, LLVMValueRef phi)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != flow->cfg->nodes[from].block)
+        i++;
+    return operand_text(flow->printer, phi, i);
+}
+
 static const char *edge_text(const Flow *flow, size_t from, LLVMBasicBlockRef target)
 {
     Printer *printer = flow->printer;
     g_autoptr(GString) copies = g_string_new(NULL);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        if (!g_hash_table_contains(flow->live, phi))
-            continue;
-        unsigned i = 0;
-        while (LLVMGetIncomingBlock(phi, i) != flow->cfg->nodes[from].block)
-            i++;
-        g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
-                               operand_text(printer, phi, i));
+        if (g_hash_table_contains(flow->live, phi))
+            g_string_append_printf(copies, "%s_in = %s; ", value_text(printer, phi),
+                                   incoming_text(flow, from, phi));
     }
     return text(printer, "{ %s%s }", copies->str,
                 jump_text(flow, from, cfg_index(flow->cfg, target)));
+}
+
+static void add_edge_steps(const Flow *flow, size_t from, LLVMBasicBlockRef target)
+{
+    Printer *printer = flow->printer;
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        if (!g_hash_table_contains(flow->live, phi))
+            continue;
+        const char *copy = text(printer, "%s_in", value_text(printer, phi));
+        steps_add(flow->steps, text(printer, "%s = %s;", copy, incoming_text(flow, from, phi)),
+                  copy);
+    }
+    steps_add_jump(flow->steps, NULL, flow->labels[cfg_index(flow->cfg, target)]);
+}
+
+/* A switch becomes a chain of tests. */
+static void add_terminator_steps(const Flow *flow, size_t node, LLVMValueRef branch)
+{
+    Printer *printer = flow->printer;
+    unsigned count = LLVMGetNumSuccessors(branch);
+    for (unsigned i = 1; i < count; i++) {
+        const char *chooser = operand_text(printer, branch, 0);
+        size_t otherwise = steps_new_label(flow->steps);
+        steps_add_jump(flow->steps,
+                       ir_opcode(branch) == LLVMBr
+                           ? chooser
+                           : text(printer, "%s != %s", chooser,
+                                  value_text(printer, version_case_value(branch, i))),
+                       otherwise);
+        add_edge_steps(flow, node, LLVMGetSuccessor(branch, i));
+        steps_place_label(flow->steps, otherwise);
+    }
+    if (count)
+        add_edge_steps(flow, node, LLVMGetSuccessor(branch, 0));
+    else
+        steps_add_last(flow->steps, jump_text(flow, node, flow->cfg->exit));
 }
 
 static void print_terminator(const Flow *flow, size_t node, LLVMValueRef branch)
@@ -213,16 +263,32 @@ static const char *statement_text(Printer *printer, LLVMValueRef instruction, co
     }
 }
 
-static void print_instruction(Printer *printer, LLVMValueRef instruction)
+static void print_statement(const Flow *flow, const char *statement, const char *result)
 {
-    if (is_meeting(instruction)) {
-        unsigned site = LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0));
-        emit(printer, "    oc_at = %u; goto oc_meeting;\nr%u:;\n", site, site);
-        g_string_append_printf(printer->cases, "    case %u: goto r%u;\n", site, site);
+    if (flow->steps)
+        steps_add(flow->steps, statement, result);
+    else
+        emit(flow->printer, "    %s\n", statement);
+}
+
+/* An interpreter needs no case, since it goes on with its next step anyway. */
+static void print_meeting(const Flow *flow, unsigned site)
+{
+    Printer *printer = flow->printer;
+    print_statement(flow, text(printer, "oc_at = %uU; goto oc_meeting;", site), NULL);
+    if (flow->steps)
         return;
-    }
-    const char *result = g_hash_table_lookup(printer->names, instruction);
-    emit(printer, "    %s\n", statement_text(printer, instruction, result));
+    emit(printer, "r%u:;\n", site);
+    g_string_append_printf(printer->cases, "    case %u: goto r%u;\n", site, site);
+}
+
+static void print_instruction(const Flow *flow, LLVMValueRef instruction)
+{
+    const char *result = g_hash_table_lookup(flow->printer->names, instruction);
+    if (is_meeting(instruction))
+        print_meeting(flow, LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)));
+    else
+        print_statement(flow, statement_text(flow->printer, instruction, result), result);
 }
 
 static void print_skip(const Flow *flow, LLVMValueRef branch)
@@ -234,18 +300,28 @@ static void print_skip(const Flow *flow, LLVMValueRef branch)
     printer->current = instruction;
     const char *result = g_hash_table_lookup(printer->names, instruction);
     const char *statement = statement_text(printer, instruction, result);
-    emit(printer, "    if (%s) { %s }", operand_text(printer, branch, 0), statement);
-    if (result)
-        emit(printer, " else %s = %s;", result, zero_text(printer, LLVMTypeOf(instruction)));
-    emit(printer, "\n");
+    const char *otherwise = result ? text(printer, " else %s = %s;", result,
+                                          zero_text(printer, LLVMTypeOf(instruction)))
+                                   : "";
+    print_statement(
+        flow,
+        text(printer, "if (%s) { %s }%s", operand_text(printer, branch, 0), statement, otherwise),
+        result);
 }
 
 /* The target's phis are undefined on this edge, and so need no copies. */
 static void print_leave(const Flow *flow, size_t node, LLVMValueRef branch)
 {
     size_t target = cfg_index(flow->cfg, LLVMGetSuccessor(branch, 0));
-    emit(flow->printer, "    if (%s) { %s }\n", operand_text(flow->printer, branch, 0),
-         jump_text(flow, node, flow->labels[target] == FOLDED ? flow->cfg->exit : target));
+    const char *is_dry = operand_text(flow->printer, branch, 0);
+    bool ends = flow->labels[target] == FOLDED;
+    if (flow->steps && !ends)
+        steps_add_jump(flow->steps, is_dry, flow->labels[target]);
+    else
+        print_statement(flow,
+                        text(flow->printer, "if (%s) { %s }", is_dry,
+                             jump_text(flow, node, ends ? flow->cfg->exit : target)),
+                        NULL);
 }
 
 /* Returns the block that goes on under the same label, or NULL. */
@@ -256,14 +332,15 @@ static LLVMBasicBlockRef print_block(const Flow *flow, LLVMBasicBlockRef block)
     FOR_INSTRUCTIONS (instruction, block) {
         printer->current = instruction;
         if (instruction != branch && g_hash_table_contains(flow->live, instruction))
-            print_instruction(printer, instruction);
+            print_instruction(flow, instruction);
     }
     if (kernel_has_tag(printer->kernel, branch, TAG_SKIP)) {
         print_skip(flow, branch);
     } else if (kernel_has_tag(printer->kernel, branch, TAG_LEAVE)) {
         print_leave(flow, cfg_index(flow->cfg, block), branch);
     } else {
-        print_terminator(flow, cfg_index(flow->cfg, block), branch);
+        (flow->steps ? add_terminator_steps : print_terminator)(flow, cfg_index(flow->cfg, block),
+                                                                branch);
         return NULL;
     }
     return LLVMGetSuccessor(branch, 1);
@@ -306,7 +383,10 @@ static void print_blocks(Flow *flow)
     for (size_t node = 0; node < cfg->exit; node++) {
         if (flow->labels[node] == FOLDED)
             continue;
-        emit(printer, "b%zu:;\n", flow->labels[node]);
+        if (flow->steps)
+            steps_place_label(flow->steps, flow->labels[node]);
+        else
+            emit(printer, "b%zu:;\n", flow->labels[node]);
         for (LLVMBasicBlockRef block = cfg->nodes[node].block; block;)
             block = print_block(flow, block);
     }
@@ -318,9 +398,12 @@ void print_flow(Printer *printer)
     g_autoptr(Cfg) cfg = cfg_new(printer->kernel->function);
     g_autofree Bits *dispatched = g_new0(Bits, bits_words(cfg->exit + 1));
     g_autofree size_t *labels = number_labels(printer->kernel, cfg);
-    Flow flow = {printer, cfg,        live,
-                 labels,  dispatched, printer->kernel->barriers == BARRIERS_MEET};
+    g_autoptr(Steps) steps = printer->interprets ? steps_new(cfg->exit) : NULL;
+    Flow flow = {printer, cfg, live, labels, dispatched, printer->kernel->barriers == BARRIERS_MEET,
+                 steps};
     printer->has_loops = cfg->loops->len > 0;
     declare_values(&flow);
     print_blocks(&flow);
+    if (steps && !printer->error)
+        print_interpreter(printer, steps);
 }

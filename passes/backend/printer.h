@@ -6,6 +6,7 @@
 #pragma once
 
 #include "backend/print.h"
+#include "backend/steps.h"
 
 /* What an outlined body and its caller share. Each entry of the first two starts with a comma. */
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     GError *error;         /* the first; printing goes on harmlessly after it */
     GHashTable *stand_ins; /* for some operands of that instruction, in place of their names */
     Outline outline;
+    bool interprets; /* see print_interpreter.c */
     bool has_loops;
     bool uses_double;
     bool uses_half;
@@ -109,6 +111,9 @@ void append_outlined(GString *source, const Printer *printer, const char *headin
 void print_flow(Printer *printer);
 /* The instruction that a phi with TAG_MERGE stands for; any other value itself. */
 LLVMValueRef unmerged(const Kernel *kernel, LLVMValueRef value);
+
+/* print_interpreter.c: fills the body with an interpreter of the steps, and the facts with those */
+void print_interpreter(Printer *printer, const Steps *steps);
 
 /* print_counters.c */
 void append_counter_macros(GString *source, const Kernel *kernel, bool has_loops);

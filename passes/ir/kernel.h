@@ -75,7 +75,8 @@ typedef struct {
 
     enum { BARRIERS_NONE, BARRIERS_UNIFORM, BARRIERS_MEET } barriers; /* see barriers.c */
     Meetings meetings;
-    bool is_outlined; /* see print_outlined.c */
+    bool is_outlined;     /* see print_outlined.c */
+    bool has_interpreter; /* see print_interpreter.c */
     bool is_traced;
     size_t n_anchors;
     size_t n_counters;

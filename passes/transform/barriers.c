@@ -7,6 +7,7 @@
  *
  * Otherwise the barriers stay, with the seals and anchors that the driver's quirks ask for. */
 #include "analysis/uniform.h"
+#include "analysis/weight.h"
 #include "passes.h"
 #include "transform/meetings.h"
 
@@ -165,8 +166,16 @@ static bool has_uniform_branch(const Joins *joins)
 void barriers_secure(Kernel *kernel)
 {
     bool is_general = !plan_is_plain(kernel->plan) && !kernel->specialisation;
-    kernel->is_outlined =
-        is_general && kernel_has_quirk(kernel, QUIRK_COPIES_KERNELS) && can_be_outlined(kernel);
+    kernel->facts->weight = weight_of_kernel(kernel);
+    /* Only fuel keeps the first launch of an interpreter short. */
+    bool is_large = plan_has(kernel->plan, INSTRUMENT_FUEL) && !kernel->is_traced &&
+                    kernel->plan->interpret_from &&
+                    kernel->facts->weight >= kernel->plan->interpret_from;
+    /* An interpreter's work-items drift apart, and a return brings them together for a barrier. */
+    kernel->is_outlined = is_general &&
+                          (is_large || kernel_has_quirk(kernel, QUIRK_COPIES_KERNELS)) &&
+                          can_be_outlined(kernel);
+    kernel->has_interpreter = is_large && kernel->is_outlined;
     /* Such a kernel gives the driver no harder a task than its source does. */
     if (plan_is_plain(kernel->plan) && !kernel->meetings.mail_bits &&
         !signature_language(kernel->signature)->barriers_ignore_finished)

@@ -100,7 +100,7 @@ static bool choose_watched(Checker *checker, bool after_sample)
 static void choose_sample(Checker *checker, const Trial *valid)
 {
     const Geometry *geometry = &checker->launch->geometry;
-    double per_item = fmax(valid->outcome->instructions / (double)valid->outcome->items, 1);
+    double per_item = fmax(outcome_per_item(valid->outcome), 1);
     double items = fmin(SAMPLE_INSTRUCTIONS / per_item, MOST_SAMPLE_ITEMS);
     uint64_t wanted = MAX((uint64_t)items / volume(geometry->local), LEAST_GROUPS);
     uint64_t groups = volume(geometry->global) / volume(geometry->local);
@@ -296,13 +296,6 @@ static bool run_whole(Checker *checker)
     return shadow->unset_local || !must_watch_unset_local(checker) || run_whole(checker);
 }
 
-static bool is_brief(const Checker *checker, const Trial *valid)
-{
-    const Outcome *outcome = valid->outcome;
-    double items = (double)volume(checker->launch->geometry.global);
-    return outcome->instructions / (double)outcome->items * items <= BRIEF_INSTRUCTIONS;
-}
-
 static bool look(Checker *checker, const Trial *valid)
 {
     CheckReport *report = checker->report;
@@ -313,12 +306,15 @@ static bool look(Checker *checker, const Trial *valid)
     bool may_race = choose_watched(checker, false);
     if (!may_race && !looks_everywhere)
         return true;
-    checker->build = session_checked_build(checker->session, instruments_for(checker->options),
-                                           volume(checker->launch->geometry.local),
-                                           is_brief(checker, valid), &checker->error);
+    const Geometry *geometry = &checker->launch->geometry;
+    double per_item = outcome_per_item(valid->outcome);
+    checker->build = session_checked_build(
+        checker->session, instruments_for(checker->options), volume(geometry->local),
+        per_item * (double)volume(geometry->global) <= BRIEF_INSTRUCTIONS, &checker->error);
     choose_sample(checker, valid);
     if (!checker->build)
         return false;
+    build_expect_instructions(checker->build, per_item);
     /* Without shadows, a sample has nothing to settle. */
     if (checker->options.whole && !may_race && !checker->build->program->facts->takes_slot)
         checker->shadow.probe_shift = 0;
@@ -326,7 +322,7 @@ static bool look(Checker *checker, const Trial *valid)
                      shadow_windows(checker->build->program, checker->launch, &checker->shadow) > 1;
     if (!run_and_examine(checker))
         return false;
-    const Geometry *geometry = &checker->launch->geometry;
+    geometry = &checker->launch->geometry;
     bool tells_items_apart = volume(geometry->global) / volume(geometry->local) <=
                              UINT64_C(1) << (SHADOW_WHO_BITS - shadow_item_bits(geometry));
     bool watches = is_sample && choose_watched(checker, true);

@@ -171,12 +171,11 @@ Trial *shadow_run(Session *session, Build *build, const Launch *launch,
     double left_s = deadline_left_s(&session->deadline);
     return trial_run_once(
         session, build, launch,
-        (CountOptions){
-            .fuel = options->fuel,
-            .patience_s = options->probe_shift ? fmax(left_s / 4, 1e-3) : 0,
-            .probe_shift = options->probe_shift,
-            .settled = true,
-            .shadow = {control, n_words, *bytes, control[SHADOW_LOCKS_AT] * sizeof(uint64_t)}});
+        (CountOptions){.fuel = options->fuel,
+                       .patience_s = options->probe_shift ? fmax(left_s / 4, 1e-3) : 0,
+                       .probe_shift = options->probe_shift,
+                       .settled = true,
+                       .shadow = {control, *bytes, control[SHADOW_LOCKS_AT] * sizeof(uint64_t)}});
 }
 
 uint64_t shadow_finding(const Trial *trial, size_t finding)

@@ -11,6 +11,11 @@
 
 #include <glib/gstdio.h>
 
+/* From these weights on, a driver needs about a second more for a kernel than for an interpreter.
+ */
+#define CPU_LARGE_WEIGHT 8000
+#define GPU_LARGE_WEIGHT 2000
+
 void compiler_free(Compiler *compiler)
 {
     if (!compiler)
@@ -210,6 +215,14 @@ static unsigned emulated_sub_group_size(const Compiler *compiler)
                : DEFAULT_SUB_GROUP_SIZE;
 }
 
+static uint64_t interpret_from(const DeviceInfo *device)
+{
+    const char *setting = g_getenv("OCLUDE_INTERPRET_FROM");
+    if (setting)
+        return g_ascii_strtoull(setting, NULL, 10);
+    return !device ? 0 : device_is_cpu(device) ? CPU_LARGE_WEIGHT : GPU_LARGE_WEIGHT;
+}
+
 Plan compiler_plan(const Compiler *compiler, unsigned instruments)
 {
     const DeviceInfo *device = compiler->device;
@@ -221,7 +234,8 @@ Plan compiler_plan(const Compiler *compiler, unsigned instruments)
                   .emulates_half = !device_has(device, "cl_khr_fp16"),
                   .emulates_collectives = !device_has_collectives(device),
                   .sub_group_size = emulated_sub_group_size(compiler),
-                  .max_group_size = device ? device->max_group_size : 0};
+                  .max_group_size = device ? device->max_group_size : 0,
+                  .interpret_from = interpret_from(device)};
 }
 
 unsigned compiler_general_instruments(const Job *job)

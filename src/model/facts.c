@@ -57,15 +57,16 @@ static const Codec shared_access_codec = {
             MEMBER(SharedAccess, releases), MEMBER(SharedAccess, acquires))};
 
 const Codec facts_codec = {MEMBERS(
-    Facts, MEMBER(Facts, source), MEMBER(Facts, needs_newer_language), MEMBER(Facts, hash),
-    MEMBER(Facts, family), MEMBER_AS(Facts, grewe, grewe_codec),
+    Facts, MEMBER(Facts, source), MEMBER(Facts, interpreter), MEMBER(Facts, steps),
+    MEMBER(Facts, weight), MEMBER(Facts, most_fuel_per_trip), MEMBER(Facts, needs_newer_language),
+    MEMBER(Facts, hash), MEMBER(Facts, family), MEMBER_AS(Facts, grewe, grewe_codec),
     LIST_OF(Facts, objects, object_codec), MEMBER(Facts, variables),
     MEMBER(Facts, variables_can_change), LIST_OF(Facts, inputs, input_use_codec),
     LIST_OF(Facts, sites, site_codec), MEMBER(Facts, dims), MEMBER(Facts, used_ids),
     MEMBER(Facts, address_ids), MEMBER(Facts, local_address_ids), MEMBER(Facts, tested_ids),
     MEMBER(Facts, knows_groups), MEMBER(Facts, polls), MEMBER(Facts, has_own_barriers),
     MEMBER(Facts, has_barriers), MEMBER(Facts, has_branchy_barriers),
-    MEMBER(Facts, is_state_machine), MEMBER(Facts, is_compact), MEMBER(Facts, emulates_half),
+    MEMBER(Facts, is_state_machine), MEMBER(Facts, emulates_half),
     MEMBER(Facts, emulates_collectives), MEMBER(Facts, sub_group_size),
     MEMBER(Facts, meeting_bytes), MEMBER(Facts, n_counters), LIST_OF(Facts, sums, sum_codec),
     LIST_OF(Facts, rows, row_codec), LIST_OF(Facts, loops, loop_counts_codec),

@@ -166,6 +166,9 @@ typedef struct {
 
 typedef struct {
     char *source;              /* the printed kernel */
+    char *interpreter;         /* of a large kernel, another that does the same; else NULL */
+    GBytes *steps;             /* what that interprets */
+    uint64_t weight;           /* see weight.h */
     bool needs_newer_language; /* than OpenCL C 1.2 */
     char *hash;
     char *family; /* a hash that types and constants do not change */
@@ -193,7 +196,7 @@ typedef struct {
     bool has_barriers;         /* also those that the passes have added */
     bool has_branchy_barriers; /* and branches that a whole group takes together */
     bool is_state_machine;
-    bool is_compact; /* so large that it is printed to build fast, and not to run fast */
+    uint64_t most_fuel_per_trip; /* through any of its loops; 0 without one */
 
     /* What the printed kernel does in the driver's place: */
     bool emulates_half;

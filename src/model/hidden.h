@@ -7,7 +7,7 @@
 
 /* "Control" is written by the host. */
 enum {
-    CONTROL_FUEL,        /* loop iterations that a work-item may take */
+    CONTROL_FUEL,        /* that a work-item may burn in loops */
     CONTROL_PROBE_SHIFT, /* one work-group in 2^shift runs, and the last */
     CONTROL_OBJECTS,     /* then two words per object: */
 };

@@ -15,8 +15,8 @@ const Codec specialisation_codec = {MEMBERS(
     MEMBER(Specialisation, probed_idle), MEMBER(Specialisation, reads_unwritten_local),
     MEMBER(Specialisation, spare_local_bytes), MEMBER(Specialisation, sums_in_warps))};
 
-const Codec plan_codec = {MEMBERS(Plan, MEMBER(Plan, instruments), MEMBER(Plan, quirks),
-                                  MEMBER(Plan, has_int64_atomics), MEMBER(Plan, emulates_half),
-                                  MEMBER(Plan, emulates_collectives), MEMBER(Plan, sub_group_size),
-                                  MEMBER(Plan, max_group_size), LIST(Plan, buffers),
-                                  POINTER_TO(Plan, specialisation, specialisation_codec))};
+const Codec plan_codec = {MEMBERS(
+    Plan, MEMBER(Plan, instruments), MEMBER(Plan, quirks), MEMBER(Plan, has_int64_atomics),
+    MEMBER(Plan, emulates_half), MEMBER(Plan, emulates_collectives), MEMBER(Plan, sub_group_size),
+    MEMBER(Plan, max_group_size), MEMBER(Plan, interpret_from), LIST(Plan, buffers),
+    POINTER_TO(Plan, specialisation, specialisation_codec))};

@@ -67,6 +67,7 @@ typedef struct {
     bool emulates_collectives; /* the work_group_* functions */
     unsigned sub_group_size; /* unless the kernel requires one; 0 leaves sub-groups to the driver */
     uint64_t max_group_size; /* of the device; 0 when unknown */
+    uint64_t interpret_from; /* a kernel of this weight also gets an interpreter; 0 for none */
     /* Per argument, the handle of its buffer. Empty when each has its own. */
     size_t *buffers;
     size_t n_buffers;

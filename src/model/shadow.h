@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "model/hidden.h"
 #include "model/signature.h"
 
 enum {
@@ -112,3 +113,10 @@ typedef struct {
     unsigned releases; /* FlagScope: a fence and an atomic write can follow it */
     unsigned acquires; /* it can follow an atomic or volatile read whose value is used */
 } SharedAccess;
+
+/* The steps of an interpreted kernel come last in the first hidden argument, from this word on. */
+static inline size_t control_steps_at(size_t n_objects, bool has_shadow)
+{
+    return CONTROL_OBJECTS + OBJECT_WORDS * n_objects +
+           (has_shadow ? SHADOW_ENTRIES + ENTRY_WORDS * n_objects : 0);
+}

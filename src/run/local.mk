@@ -1,4 +1,5 @@
 oclude_SOURCES += \
+	%D%/build.c %D%/build.h \
 	%D%/choose.c %D%/choose.h \
 	%D%/driver_cache.c %D%/driver_cache.h \
 	%D%/limits.c %D%/limits.h \

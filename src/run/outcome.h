@@ -35,3 +35,9 @@ static inline const Fault *outcome_fault(const Outcome *outcome, size_t index)
 {
     return &g_array_index(outcome->faults, Fault, index);
 }
+
+/* The mean instructions of a work-item. */
+static inline double outcome_per_item(const Outcome *outcome)
+{
+    return outcome->instructions / (double)outcome->items;
+}

@@ -2,6 +2,7 @@
 
 #include "base/turns.h"
 #include "model/quirks.h"
+#include "model/shadow.h"
 #include "run/driver_cache.h"
 
 #include <math.h>
@@ -191,9 +192,8 @@ static double note_building(Runner *runner, double start_ms, double running_ms)
     return seconds;
 }
 
-static void note_launch(Runner *runner, Build *build, double start_ms, double running_ms)
+static void note_launch(const Runner *runner, Build *build, double seconds)
 {
-    double seconds = note_building(runner, start_ms, running_ms);
     if (!build->was_launched && device_has_quirk(runner->device, QUIRK_COMPILES_PER_LOCAL_SIZE))
         build->building_s += seconds;
     build->was_launched = true;
@@ -202,15 +202,6 @@ static void note_launch(Runner *runner, Build *build, double start_ms, double ru
 double runner_building_s(const Runner *runner)
 {
     return runner->building_s;
-}
-
-void build_free(Build *build)
-{
-    program_free(build->program);
-    g_bytes_unref(build->request.source);
-    g_free(build->request.options);
-    build_reply_clear(&build->reply);
-    g_free(build);
 }
 
 static bool build_once(Runner *runner, Build *build, GError **error)
@@ -255,13 +246,18 @@ static bool call_launch(Runner *runner, Build *build, const Operation *operation
     return runner->has_outputs || fail_with(error, &failure);
 }
 
-static GBytes *control_words(const Program *program, const Launch *launch, CountOptions options)
+static GBytes *control_words(const Build *build, const Launch *launch, CountOptions options)
 {
+    const Program *program = build->program;
     size_t n_own = CONTROL_OBJECTS + OBJECT_WORDS * program->facts->n_objects;
-    size_t n_words = n_own + options.shadow.n_control;
-    uint64_t *control = g_new0(uint64_t, n_words);
-    for (size_t i = n_own; i < n_words; i++)
+    size_t steps_at = control_steps_at(program->facts->n_objects, options.shadow.control);
+    size_t step_bytes = build->is_interpreted ? g_bytes_get_size(program->facts->steps) : 0;
+    size_t size = steps_at * sizeof(uint64_t) + step_bytes;
+    uint64_t *control = g_malloc0(size);
+    for (size_t i = n_own; i < steps_at; i++)
         control[i] = options.shadow.control[i - n_own];
+    if (step_bytes)
+        memcpy(control + steps_at, g_bytes_get_data(program->facts->steps, NULL), step_bytes);
     control[CONTROL_FUEL] = options.fuel;
     control[CONTROL_PROBE_SHIFT] = options.probe_shift;
     for (size_t id = 0; id < program->facts->n_objects; id++) {
@@ -272,7 +268,7 @@ static GBytes *control_words(const Program *program, const Launch *launch, Count
         if (kind == ARG_BUFFER || kind == ARG_LOCAL)
             words[OBJECT_CAPACITY] = launch_capacity_bytes(launch, arg);
     }
-    return g_bytes_new_take(control, n_words * sizeof *control);
+    return g_bytes_new_take(control, size);
 }
 
 /* A search that tries a second local size has the driver compile once for all. That cannot be taken
@@ -292,11 +288,14 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
 {
     const Facts *facts = build->program->facts;
     const Geometry *geometry = &launch->geometry;
+    uint64_t group_size = volume(geometry->local);
+    uint64_t groups = probe_group_count(volume(geometry->global) / group_size, options.probe_shift);
+    build_expect_items(build, runner->device, groups * group_size);
     bool any_local_size = wants_any_local_size(runner, geometry, options.settled);
     if (!runner_build(runner, build, error))
         return NULL;
 
-    g_autoptr(GBytes) control = control_words(build->program, launch, options);
+    g_autoptr(GBytes) control = control_words(build, launch, options);
     g_autofree char *trace_path =
         options.trace_fd ? g_strdup_printf("/proc/%d/fd/%d", getpid(), options.trace_fd) : NULL;
     CountRequest request = {
@@ -334,12 +333,9 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
     runner->takes_any_local_size |= any_local_size;
     /* The device's clock goes on while the runner is stopped for another's timing. */
     reply.device_ms = fmin(reply.device_ms, working_ms() - start_ms);
-    note_launch(runner, build, start_ms, reply.device_ms);
-    uint64_t group_size = volume(geometry->local);
-    return outcome_new(
-        build->program,
-        probe_group_count(volume(geometry->global) / group_size, options.probe_shift), group_size,
-        &reply);
+    note_launch(runner, build, note_building(runner, start_ms, reply.device_ms));
+    build_note_launch(build, groups * group_size, reply.device_ms / 1000);
+    return outcome_new(build->program, groups, group_size, &reply);
 }
 
 /* A driver may state the size of a first-level cache, so a fixed size must cover the last level. */
@@ -357,8 +353,9 @@ bool runner_time(Runner *runner, Build *build, const Launch *launch, TimeOptions
     double start_ms = working_ms();
     bool timed = call_launch(runner, build, &time_operation, &request, &request.kernel, times,
                              "timing the kernel", error);
-    if (timed && !build->was_launched)
-        note_launch(runner, build, start_ms, times->device_ms + times->transfer_ms);
+    if (timed)
+        note_launch(runner, build,
+                    (working_ms() - start_ms - times->device_ms - times->transfer_ms) / 1000);
     runner->has_outputs &= !build->request.is_native;
     return timed;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/child.h"
+#include "run/build.h"
 #include "run/choose.h"
 #include "run/outcome.h"
 
@@ -26,17 +27,6 @@ const DeviceInfo *runner_choose_device(Runner *runner, const Job *job, GError **
 /* The chosen device's part of a device profile: its description, and what is measured. */
 json_t *runner_measure_device(Runner *runner, GError **error);
 
-/* One form of one kernel, and the driver's build of it. */
-typedef struct {
-    Program *program;     /* NULL for the user's own source */
-    BuildRequest request; /* of which it owns the source and the options */
-    BuildReply reply;
-    uint64_t generation; /* of the runner's kernels, when it was built; 0 before */
-    double building_s;   /* with what the driver put off until its first launch */
-    bool was_launched;
-} Build;
-
-void build_free(Build *build);
 /* Does nothing if the runner has it. The launches below build too, when they must. */
 bool runner_build(Runner *runner, Build *build, GError **error);
 /* The longest that the driver has taken over a build, or over a launch apart from running it. */
@@ -47,7 +37,6 @@ double runner_building_s(const Runner *runner);
 /* See model/shadow.h. */
 typedef struct {
     const uint64_t *control;
-    size_t n_control;
     uint64_t bytes;
     uint64_t findings_bytes;
 } ShadowLayout;

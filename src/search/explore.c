@@ -16,6 +16,7 @@
 #define POLISH_SHARE 0.25
 #define LEAST_POLISH_FACTOR 8
 #define LEAST_POLISH_FUEL 256
+#define INSTRUCTIONS_PER_FUEL 16
 /* Of the time limit: for the launches that count, and for those and the search at the real size. */
 #define TIME_RESERVE 0.4
 #define REFERENCE_RESERVE 0.5
@@ -76,7 +77,7 @@ static void judge(const Program *program, const Stage *stage, Candidate *candida
     candidate->quality = quality_of(program, trial->outcome);
     if (trial->outcome->out_of_fuel)
         return;
-    double instructions = trial->outcome->instructions / (double)trial->outcome->items;
+    double instructions = outcome_per_item(trial->outcome);
     double bytes =
         (double)limits_global_bytes(trial->launch) / (double)volume(trial->launch->geometry.global);
     candidate->cost = 0.5 * (log2(fmax(instructions / stage->reasonable_instructions, 1)) +
@@ -161,7 +162,8 @@ static Allowances affordable(const Climber *climber)
     for (size_t row = 0; row < climber->search->program->facts->n_rows; row++)
         trips = fmax(trips, (double)outcome->rows[row] / (double)outcome->items);
     double times = climber->stage->budget * POLISH_SHARE / fmax(outcome->instructions, 1);
-    double fuel = fmax(trips * fmax(times, LEAST_POLISH_FACTOR), LEAST_POLISH_FUEL);
+    double burnt = trips + outcome_per_item(outcome) / INSTRUCTIONS_PER_FUEL;
+    double fuel = fmax(burnt * fmax(times, LEAST_POLISH_FACTOR), LEAST_POLISH_FUEL);
     if (fuel < (double)allowances.fuel)
         allowances.fuel = allowances.most_fuel = (uint64_t)fuel;
     return allowances;

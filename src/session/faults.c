@@ -147,7 +147,7 @@ static Status describe_endless_loop(const Session *session, const Trial *trial, 
     g_string_append_printf(text,
                            say_for(trial->launch->signature,
                                    " had not ended after %" PRIu64 " iterations of one work-item"),
-                           trial->fuel);
+                           trial->fuel / trial->build->program->facts->most_fuel_per_trip);
     if (isfinite(trial_patience_s(session->job)))
         g_string_append_printf(
             text, "; oclude waits %g s for a loop, and -x SECONDS gives a long one more",

@@ -89,7 +89,7 @@ static unsigned registers_for_job(const Session *session)
 /* Returns whether the build will be quicker for it, and its kernel slower. */
 static bool hurry(const Session *session, Build *build)
 {
-    if (!device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY))
+    if (build->is_interpreted || !device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY))
         return false;
     g_autofree char *options = build->request.options;
     build->request.options = g_strconcat(options, " -cl-opt-disable", NULL);
@@ -104,11 +104,9 @@ static Build *instrument(Session *session, Compiler *compiler, Plan plan, unsign
         return NULL;
     Job job = compiler_job(compiler);
     Build *build = add_build(
-        session, program_new(session->signature, &plan, facts),
-        g_bytes_new_static(facts->source, strlen(facts->source)),
+        session, program_new(session->signature, &plan, facts), NULL,
         command_for_printed(&job, session->device, facts->needs_newer_language, registers));
-    if (facts->is_compact)
-        hurry(session, build);
+    build_take_text(build);
     return build;
 }
 

@@ -14,6 +14,8 @@
 /* Where only the whole command's time matters: the general kernel takes as long as a build. */
 #define CPU_BUILD_WORK 0x1p30
 #define GPU_BUILD_WORK 0x1p37
+#define LONG_BUILD_S 2.0
+#define INTERPRETER_SLOWDOWN 4
 #define MOST_SPARE_LOCAL_BYTES (256 << 10)
 /* A probe can fall short of a buffer's end by about this share. */
 #define STRETCH 64
@@ -28,8 +30,10 @@ bool specialised_pays(const Session *session, const Trial *probe)
     double least = scale_of(probe) == 1             ? WHOLE_LEAST_WORK
                    : device_is_cpu(session->device) ? CPU_LEAST_WORK
                                                     : GPU_LEAST_WORK;
-    if (session->job->spares_builds || session->program->facts->is_compact)
-        least = device_is_cpu(session->device) ? CPU_BUILD_WORK : GPU_BUILD_WORK;
+    const Build *general = session->general;
+    if (session->job->spares_builds || build_full_cost_s(general, session->device) > LONG_BUILD_S)
+        least = (device_is_cpu(session->device) ? CPU_BUILD_WORK : GPU_BUILD_WORK) /
+                (general->is_interpreted ? INTERPRETER_SLOWDOWN : 1);
     const char *setting = g_getenv("OCLUDE_LEAN_FROM");
     return probe->outcome->instructions * scale_of(probe) >=
            (setting ? g_ascii_strtod(setting, NULL) : least);

@@ -77,11 +77,13 @@ GArray *runs_of_source(Session *session, const Trial *counted)
             once_each[row] = counted->outcome->items;
         return sum_copies(facts, once_each);
     }
+    build_expect_instructions(build, outcome_per_item(counted->outcome));
     if (counted->outcome->instructions > MOST_INSTRUCTIONS || !session_load(session, build, NULL))
         return NULL;
     /* The optimiser may have replaced a loop of any length by its result. */
     uint64_t share = (uint64_t)MOST_INSTRUCTIONS / counted->outcome->items + 1;
-    CountOptions options = {.fuel = MAX(share, MIN(counted->fuel, (uint64_t)MOST_INSTRUCTIONS)),
+    CountOptions options = {.fuel = MAX(share, MIN(counted->fuel, (uint64_t)MOST_INSTRUCTIONS)) *
+                                    MAX(facts->most_fuel_per_trip, 1),
                             .patience_s = fmax(deadline_left_s(&session->deadline) / 2, 1e-3),
                             .settled = true};
     g_autoptr(Trial) trial = trial_run_once(session, build, counted->launch, options);
