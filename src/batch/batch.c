@@ -173,6 +173,7 @@ static void run_kernel(Helpers *helpers, size_t kernel, void *state)
             continue;
         const Size *size = &g_array_index(sizes, Size, i);
         job.items = size->items;
+        job.items_are_default = size->is_default;
         job.geometry.dims = size->is_grid ? 0 : size->dims;
         job.grid_dims = size->is_grid ? size->dims : 0;
         memcpy(size->is_grid ? job.grid : job.geometry.global, size->global, sizeof size->global);

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t items; /* -n; 0 for -g */
     unsigned dims;
     uint64_t global[3];
+    bool is_default;
     bool is_grid; /* `global` counts work-groups */
 } Size;
 

@@ -91,7 +91,7 @@ static void apply_batch_defaults(Options *options)
     BatchOptions *batch = &options->batch;
     batch->has_default_size = batch->sizes->len == 0;
     if (batch->has_default_size)
-        g_array_append_val(batch->sizes, ((Size){.items = DEFAULT_ITEMS}));
+        g_array_append_val(batch->sizes, ((Size){.items = DEFAULT_ITEMS, .is_default = true}));
     if (batch->devices->len == 0)
         g_ptr_array_add(batch->devices, NULL);
     batch->tasks = batch->tasks || !batch->slurm ? batch->tasks : DEFAULT_TASKS;

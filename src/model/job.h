@@ -49,7 +49,8 @@ typedef struct {
     unsigned local_dims;
     unsigned offset_dims;
     uint64_t items;
-    uint64_t grid[3]; /* work-groups, in place of -g or -n */
+    bool items_are_default; /* a batch names its rows by them, but the user has not asked */
+    uint64_t grid[3];       /* work-groups, in place of -g or -n */
     unsigned grid_dims;
     bool pad;
     uint64_t shared_bytes; /* of dynamic shared memory */

@@ -227,6 +227,19 @@ static void vary_local(Climber *climber, Candidate **current, Severity severity)
     }
 }
 
+/* The share of an access's reach that its declared array has room for, if nothing but the local ids
+ * decides that reach; else 1. */
+static double share_that_fits(const Facts *facts, const Fault *fault)
+{
+    const Site *site = &facts->sites[fault->site];
+    const MemoryObject *array = &facts->objects[fault->object];
+    bool is_by_local_ids = site->n_inputs == 0 && site->ids && site->ids < IDS_GROUP(0);
+    return fault->kind <= SITE_WRITE && is_by_local_ids && fault->object != NO_OBJECT &&
+                   !array->sized_by_host && fault->offset > 0
+               ? fmin((double)array->size / ((double)fault->offset + 1), 1)
+               : 1;
+}
+
 /* Whether the trouble looks like a group of the wrong size. A loop that retries until its write to
  * local memory shows never ends when the guards skip that write. */
 static bool suspects_local_size(const Climber *climber, const Candidate *candidate)
@@ -235,6 +248,8 @@ static bool suspects_local_size(const Climber *climber, const Candidate *candida
     const Outcome *outcome = candidate->trial->outcome;
     for (size_t i = 0; outcome && i < outcome->faults->len; i++) {
         const Fault *fault = outcome_fault(outcome, i);
+        if (share_that_fits(program->facts, fault) < 1)
+            return true;
         if ((program->facts->objects[fault->object].space == SPACE_LOCAL ||
              fault->kind == SITE_TRAP) &&
             (outcome->out_of_fuel || program->facts->sites[fault->site].n_inputs == 0))
@@ -392,13 +407,18 @@ static void try_smaller_groups(Climber *climber, const Candidate *first)
     if (!candidate_varies_local(climber->search, climber->geometries) || !first->trial->outcome ||
         !suspects_local_size(climber, first))
         return;
+    double share = 1;
+    for (size_t i = 0; i < first->trial->outcome->faults->len; i++)
+        share = fmin(share, share_that_fits(climber->search->program->facts,
+                                            outcome_fault(first->trial->outcome, i)));
     g_autoptr(GArray) sizes = geometries_alternatives(climber->geometries);
     for (size_t i = 0, tried = 0;
          i < sizes->len && tried < LAST_LOCAL_SIZES && !climber->best && !climber->fatal &&
          !explore_is_late(climber->search, climber->stage);
          i++) {
         const uint64_t *local = (const uint64_t *)sizes->data + 3 * i;
-        if (volume(local) >= volume(first->local))
+        if (volume(local) >= volume(first->local) ||
+            (double)volume(local) > ceil(share * (double)volume(first->local)))
             continue;
         g_autoptr(Candidate) candidate = candidate_new(climber->search, first->rules, local);
         try(climber, candidate);

@@ -13,6 +13,7 @@ oclude_SOURCES += \
 	%D%/repair.c %D%/repair.h \
 	%D%/rules.c %D%/rules.h \
 	%D%/search.c %D%/search.h \
+	%D%/shrink.c %D%/shrink.h \
 	%D%/spacing.c %D%/spacing.h \
 	%D%/tried.c %D%/tried.h \
 	%D%/zeros.c %D%/zeros.h

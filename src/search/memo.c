@@ -7,9 +7,8 @@ static const Codec cost_codec = {MEMBERS(ProbeCost, MEMBER(ProbeCost, fuel),
                                          MEMBER(ProbeCost, instructions),
                                          MEMBER(ProbeCost, was_whole))};
 const Codec memo_codec = {MEMBERS(Memo, POINTER_TO(Memo, launch, launch_codec),
-                                  MEMBER_AS(Memo, cost, cost_codec),
-
-                                  MEMBER(Memo, warning), MEMBER_AS(Memo, doubts, doubts_codec))};
+                                  MEMBER_AS(Memo, cost, cost_codec), MEMBER(Memo, warning),
+                                  MEMBER_AS(Memo, doubts, doubts_codec))};
 
 /* NULL when an argument comes from a file, which may have changed, and for an unrepaired launch. */
 static char *key_of(const Search *search)
