@@ -9,7 +9,7 @@
 #include "analysis/weight.h"
 #include "passes.h"
 
-#define WEIGHT_PER_FUEL 64
+#define WEIGHT_PER_FUEL 24
 
 /* A long trip burns more, so that a tank lasts about as long in any loop. Other forms of the kernel
  * get the tank that the counting one needed, so theirs burn the least. */

@@ -7,6 +7,7 @@
 #define CPU_DOUBLING_WEIGHT 1e4
 #define GPU_SECONDS_PER_WEIGHT 2e-4
 #define GPU_DOUBLING_WEIGHT 2e4
+#define LEAST_BUILD_S 0.1
 #define GPU_ITEMS_PER_UNIT 1024
 /* An interpreter takes some tenths of a second for one such work-item on a GPU. */
 #define LONG_ITEM_INSTRUCTIONS 0x1p19
@@ -39,9 +40,10 @@ void build_take_text(Build *build)
 double build_full_cost_s(const Build *build, const DeviceInfo *device)
 {
     double weight = (double)build->program->facts->weight;
-    return device_is_cpu(device)
-               ? CPU_SECONDS_PER_WEIGHT * weight * (1 + weight / CPU_DOUBLING_WEIGHT)
-               : GPU_SECONDS_PER_WEIGHT * weight * (1 + weight / GPU_DOUBLING_WEIGHT);
+    return LEAST_BUILD_S +
+           (device_is_cpu(device)
+                ? CPU_SECONDS_PER_WEIGHT * weight * (1 + weight / CPU_DOUBLING_WEIGHT)
+                : GPU_SECONDS_PER_WEIGHT * weight * (1 + weight / GPU_DOUBLING_WEIGHT));
 }
 
 void build_note_launch(Build *build, uint64_t items, double seconds)

@@ -28,6 +28,7 @@ struct Runner {
     bool has_outputs;
     uint64_t first_local[3];
     bool takes_any_local_size; /* the driver no longer tunes kernels to the local size */
+    Child *parked;             /* an open one of which that is the other way round; or NULL */
 };
 
 Runner *runner_new(const Deadline *deadline)
@@ -41,9 +42,29 @@ Runner *runner_new(const Deadline *deadline)
 static void replace_child(Runner *runner)
 {
     g_clear_pointer(&runner->child, child_free);
+    /* The next one will be of the usual kind, and so must not have a parked twin. */
+    if (runner->takes_any_local_size)
+        g_clear_pointer(&runner->parked, child_free);
     runner->is_open = runner->holds_stale_kernels = runner->has_outputs = false;
     runner->takes_any_local_size = false;
     runner->generation++;
+}
+
+static void exchange_children(Runner *runner)
+{
+    Child *parked = runner->parked;
+    runner->parked = runner->child;
+    runner->child = parked;
+    runner->takes_any_local_size = parked && !runner->takes_any_local_size;
+    runner->is_open = runner->holds_stale_kernels = parked;
+    runner->has_outputs = false;
+    runner->generation++;
+}
+
+static void replace_children(Runner *runner)
+{
+    g_clear_pointer(&runner->parked, child_free);
+    replace_child(runner);
 }
 
 void runner_forget_builds(Runner *runner)
@@ -57,7 +78,7 @@ void runner_forget_builds(Runner *runner)
 void runner_begin_job(Runner *runner, const Deadline *deadline)
 {
     if (++runner->jobs % JOBS_PER_CHILD == 0 || runner->spare_cache)
-        replace_child(runner);
+        replace_children(runner);
     g_clear_pointer(&runner->spare_cache, spare_cache_free);
     runner_forget_builds(runner);
     runner->deadline = deadline;
@@ -70,6 +91,7 @@ void runner_free(Runner *runner)
     if (!runner)
         return;
     child_free(runner->child);
+    child_free(runner->parked);
     spare_cache_free(runner->spare_cache);
     device_list_free(runner->devices);
     g_free(runner->lock_name);
@@ -112,7 +134,7 @@ static bool take_spare_cache(Runner *runner, GError **failure)
     runner->spare_cache = spare_cache_new();
     if (!runner->spare_cache)
         return false;
-    replace_child(runner);
+    replace_children(runner);
     g_clear_error(failure);
     return true;
 }
@@ -272,15 +294,17 @@ static GBytes *control_words(const Build *build, const Launch *launch, CountOpti
 }
 
 /* A search that tries a second local size has the driver compile once for all. That cannot be taken
- * back, so a fresh runner then serves the launches that count. */
+ * back, so another child then serves the launches that count. The first waits for the next search.
+ */
 static bool wants_any_local_size(Runner *runner, const Geometry *geometry, bool settled)
 {
-    if (settled && runner->takes_any_local_size)
-        replace_child(runner);
     if (settled || runner->first_local[0] == 0)
         memcpy(runner->first_local, geometry->local, sizeof geometry->local);
-    return memcmp(runner->first_local, geometry->local, sizeof geometry->local) != 0 &&
-           device_has_quirk(runner->device, QUIRK_COMPILES_PER_LOCAL_SIZE);
+    bool wants = memcmp(runner->first_local, geometry->local, sizeof geometry->local) != 0 &&
+                 device_has_quirk(runner->device, QUIRK_COMPILES_PER_LOCAL_SIZE);
+    if (runner->takes_any_local_size ? settled : wants && runner->parked && runner->is_open)
+        exchange_children(runner);
+    return wants;
 }
 
 Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountOptions options,
@@ -330,6 +354,8 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
                                 "device than the original: try a smaller -l");
         return NULL;
     }
+    if (any_local_size && !runner->takes_any_local_size)
+        g_clear_pointer(&runner->parked, child_free);
     runner->takes_any_local_size |= any_local_size;
     /* The device's clock goes on while the runner is stopped for another's timing. */
     reply.device_ms = fmin(reply.device_ms, working_ms() - start_ms);

@@ -14,9 +14,11 @@
 #define RANDOM_STARTS 24
 /* Of the budget, for polishing a launch that is already good. */
 #define POLISH_SHARE 0.25
+/* The first guess is the likeliest to be meant, also where it is long. */
+#define FIRST_GUESS_FUEL_FACTOR 8
 #define LEAST_POLISH_FACTOR 8
 #define LEAST_POLISH_FUEL 256
-#define INSTRUCTIONS_PER_FUEL 16
+#define INSTRUCTIONS_PER_FUEL 6
 /* Of the time limit: for the launches that count, and for those and the search at the real size. */
 #define TIME_RESERVE 0.4
 #define REFERENCE_RESERVE 0.5
@@ -457,7 +459,10 @@ Candidate *explore(Search *search, const Geometries *geometries, const Stage *st
 {
     Climber climber = {search, geometries, stage, stage->usual, .work_before = search->work};
     g_autoptr(Candidate) first = candidate_new(search, start->rules, start->local);
-    try(&climber, first);
+    Allowances for_first = stage->usual;
+    for_first.most_fuel *= stage->reference ? FIRST_GUESS_FUEL_FACTOR : 1;
+    try_with(&climber, first, for_first);
+    consider(&climber, first);
     bool first_starved = climber.starved == first;
     bool is_fed = needs_fuel_regardless(&climber, first);
     if (is_fed) {

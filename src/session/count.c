@@ -53,7 +53,7 @@ static Trial *scale_up(Session *session, Trial *probe)
 
 /* A probe with empty extents finds how much of each buffer is used, and warms the driver up. That
  * takes every access down the slow path, so a long kernel starts from one element per work-item;
- * and if its probe would be the whole launch, that is the one that counts. */
+ * and if its probe would be the whole launch, that is the one that counts. So it is in a batch. */
 Trial *count_valid(Session *session, const Launch *valid, ProbeCost cost)
 {
     /* One that was made for an earlier candidate would count this one wrongly. */
@@ -68,7 +68,8 @@ Trial *count_valid(Session *session, const Launch *valid, ProbeCost cost)
                                      : 0;
     }
     uint64_t fuel = MIN(cost.fuel, UNLIMITED_FUEL / 16) * 16;
-    if (is_long && cost.was_whole)
+    bool is_one_of_many = session->job->spares_builds && !is_long;
+    if ((is_long || is_one_of_many) && cost.was_whole)
         return run_whole(session, launch, fuel);
     return scale_up(session,
                     trial_run(session, launch,

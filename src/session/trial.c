@@ -9,6 +9,8 @@
 #define START_ELEMENTS 16384
 #define SMALL_BYTES (1 << 20)
 #define FUEL_GROWTH 8
+/* Such a kernel is interpreted on every device, and a search must go alike on all. */
+#define INTERPRETED_WEIGHT 8000
 #define DEFAULT_PATIENCE_S 5.0
 /* The cost of a launch that does nothing, in instructions. */
 #define LAUNCH_WORK 5e5
@@ -164,7 +166,8 @@ static double kernel_work(const Trial *trial)
 {
     const Facts *facts = trial->build->program->facts;
     const Outcome *outcome = trial->outcome;
-    double emulation = (facts->meeting_bytes ? 4 : 1) * (facts->emulates_half ? 4 : 1);
+    double emulation = (facts->meeting_bytes ? 4 : 1) * (facts->emulates_half ? 4 : 1) *
+                       (facts->weight >= INTERPRETED_WEIGHT ? 4 : 1);
     /* The counts are lost then. With barriers, anything from one work-item to a group ran dry. */
     if (outcome->out_of_fuel)
         return (facts->has_barriers ? 1024 : 128) * (double)trial->fuel * emulation;
@@ -197,10 +200,11 @@ static bool run_once(Session *session, Trial *trial, CountOptions options)
         return false;
     }
     trial->device_ms += trial->outcome->reply.device_ms;
-    g_debug("launch: %u faults%s, %.3f ms, %" G_GUINT64_FORMAT
+    g_debug("launch of %s: %u faults%s, %.3f ms, %" G_GUINT64_FORMAT
             " bytes, local size %" G_GUINT64_FORMAT,
-            trial->outcome->faults->len, trial->outcome->out_of_fuel ? " (out of fuel)" : "",
-            trial->outcome->reply.device_ms, bytes, volume(launch->geometry.local));
+            launch->signature->name, trial->outcome->faults->len,
+            trial->outcome->out_of_fuel ? " (out of fuel)" : "", trial->outcome->reply.device_ms,
+            bytes, volume(launch->geometry.local));
     trial->work += LAUNCH_WORK + 2 * (double)bytes + (double)volume(launch->geometry.global) +
                    kernel_work(trial);
     return true;
