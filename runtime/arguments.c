@@ -8,6 +8,8 @@
 #define BUFFER_PADDING 256
 /* A buffer larger than this is not kept for a launch that needs much less. */
 #define KEEP_BYTES (16 << 20)
+/* Larger contents are generated anew for each launch. */
+#define MOST_KEPT_INPUT_BYTES (160 << 20)
 
 void arguments_forget_contents(Arguments *arguments)
 {
@@ -111,7 +113,9 @@ static bool slot_fill(Arguments *arguments, size_t index, GError **error)
         arg->kind == ARG_BUFFER && slot->size > STAGING_BYTES && arg->type->size <= STAGING_BYTES;
     slot->intact = 0;
     g_clear_pointer(&slot->contents, g_free);
-    if (arg->leaves->len == 0 || (in_pieces && !from_file))
+    bool is_kept = !in_pieces || from_file ||
+                   (slot->size <= MOST_KEPT_INPUT_BYTES && !contents_are_zeros(launch, index));
+    if (arg->leaves->len == 0 || !is_kept)
         return true;
     /* Pages that stay zero, or are never read back to, are never really allocated. */
     slot->contents = g_try_malloc0(slot->size);

@@ -4,7 +4,7 @@
 
 #include "kernel.h"
 
-/* A larger buffer has no copy on the host. */
+/* A larger buffer is read back in pieces. */
 #define STAGING_BYTES (64 << 20)
 
 /* What one handle stands for. That of an alias or a NULL is empty, but for `sub_buffer`. */

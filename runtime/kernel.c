@@ -10,7 +10,7 @@ Kernel *kernel_new(const Device *device, BuildRequest *request, BuildReply *repl
         return NULL;
     Kernel *kernel = g_rc_box_new(Kernel);
     *kernel = (Kernel){handle, signature_number_inputs(g_steal_pointer(&request->signature)),
-                       g_steal_pointer(&request->usage)};
+                       g_steal_pointer(&request->usage), g_steal_pointer(&request->steps)};
     request->n_usage = 0;
     return kernel;
 }
@@ -21,6 +21,7 @@ static void kernel_clear(void *data)
     clReleaseKernel(kernel->handle);
     signature_free(kernel->signature);
     g_free(kernel->usage);
+    g_bytes_unref(kernel->steps);
 }
 
 void kernel_unref(Kernel *kernel)

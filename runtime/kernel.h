@@ -9,9 +9,10 @@ typedef struct {
     cl_kernel handle;
     Signature *signature;
     ArgUsage *usage;
+    GBytes *steps;
 } Kernel;
 
-/* Takes the signature and the usage from the request. */
+/* Takes the signature, the usage and the steps from the request. */
 Kernel *kernel_new(const Device *device, BuildRequest *request, BuildReply *reply, GError **error);
 void kernel_unref(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_unref)

@@ -118,7 +118,10 @@ bool launch_counted(Arguments *arguments, const CountRequest *request, CountRepl
             return false;
 
     StateLayout layout = state_layout(request->n_objects, request->n_sites, request->n_counters);
-    GBytes *control = request->control;
+    g_autoptr(GByteArray) control = g_bytes_unref_to_array(g_bytes_ref(request->control));
+    GBytes *steps = arguments->kernel->steps;
+    if (steps)
+        g_byte_array_append(control, g_bytes_get_data(steps, NULL), g_bytes_get_size(steps));
     GBytes *variables = request->variables;
     size_t state_size = layout.variables * sizeof(uint64_t);
     size_t variables_size = variables ? g_bytes_get_size(variables) : 0;
@@ -126,8 +129,8 @@ bool launch_counted(Arguments *arguments, const CountRequest *request, CountRepl
     if (variables_size)
         memcpy(state + layout.variables, g_bytes_get_data(variables, NULL), variables_size);
 
-    g_autoptr(Memory) control_memory = bind_hidden(
-        arguments, 0, (void *)g_bytes_get_data(control, NULL), g_bytes_get_size(control), error);
+    g_autoptr(Memory) control_memory =
+        bind_hidden(arguments, 0, control->data, control->len, error);
     g_autoptr(Memory) state_memory =
         control_memory ? bind_hidden(arguments, 1, state, state_size + variables_size, error)
                        : NULL;

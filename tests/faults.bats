@@ -185,3 +185,11 @@ END
     profile "$KERNELS/faults.cl" -k endless_until_break -g 64 -l 64 -O0 -x 6
     expect_failure timeout "had not ended"
 }
+
+@test "an array whose initialiser ends in zeros is measured in its own elements" {
+    profile_source -g 64 -i <<'END'
+constant short rows[3][20] = {{1, 2}, {3}};
+kernel void k(global int *out) { out[get_global_id(0)] = rows[0][get_global_id(0)]; }
+END
+    expect_failure out-of-bounds "has 60 elements"
+}

@@ -49,7 +49,7 @@ BATS_TESTS = \
 	tests/language.bats tests/install.bats tests/twins.bats tests/oclgrind.bats tests/docs.bats \
 	tests/races.bats tests/subgroups.bats tests/replay.bats tests/record.bats tests/cuda.bats \
 	tests/faults.bats tests/scale.bats tests/explain.bats tests/tune.bats tests/batch.bats \
-	tests/guess.bats tests/graphs.bats tests/compare.bats tests/findings.bats \
+	tests/interpreter.bats tests/guess.bats tests/graphs.bats tests/compare.bats tests/findings.bats \
 	tests/cuda_library.bats tests/cuda_commands.bats tests/cuda_native.bats \
 	tests/check.bats tests/compatibility.bats tests/launch.bats tests/launch_many.bats tests/tools.bats \
 	tests/dialect.bats tests/truth.bats tests/barriers.bats tests/cache.bats tests/cases.bats tests/export.bats tests/search.bats \
@@ -64,7 +64,8 @@ QUICK_TESTS = \
 LLVM_TESTS = \
 	tests/races.bats tests/subgroups.bats tests/dialect.bats tests/cuda.bats \
 	tests/language.bats tests/twins.bats tests/scale.bats tests/explain.bats tests/barriers.bats \
-	tests/check.bats tests/truth.bats tests/launch.bats tests/files.bats tests/aliases.bats $(QUICK_TESTS)
+	tests/check.bats tests/truth.bats tests/launch.bats tests/files.bats tests/aliases.bats \
+	tests/interpreter.bats $(QUICK_TESTS)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)

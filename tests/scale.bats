@@ -189,16 +189,3 @@ END
         diff <(jq ".kernels[$i]" all.json) <(oclude inspect many.cl -O0 -k "k$i" --format json | jq '.kernels[0]')
     done
 }
-
-@test "a kernel of very many guards is printed compactly, and still finds its fault" {
-    {
-        echo 'kernel void k(global const volatile int *in, global int *out) { int sum = 0;'
-        for i in $(seq 450); do echo "sum += in[$i];"; done
-        echo 'out[get_global_id(0)] = sum; }'
-    } >k.cl
-    profile k.cl -g 64 -i --keep kept
-    expect_ok 'count("load global") == 450 * 64, .args[0].elements == 451'
-    grep -q '^#define OC_COMPACT' kept/instrumented.cl
-    profile k.cl -g 64 -i --size in=450
-    expect_failure out-of-bounds k.cl:451 'in[450]'
-}

@@ -131,3 +131,36 @@ __kernel void k(__global int *out, int pitch)
 END
     expect_ok 'arg("pitch").value == 32, arg("out").elements == 32 * 96'
 }
+
+@test "a launch of open size shrinks to fit an array that its global ids index" {
+    cat >k.cl <<'END'
+constant int table[20] = {1, 2, 3};
+kernel void k(global int *out) { out[get_global_id(0)] = table[get_global_id(0)]; }
+END
+    profile k.cl -i
+    expect_ok '.launch.global == [16], count("store global") == 16'
+    contains "$output" "k.cl:2: with 4096 work-items it reads table[4095]" "so the search took fewer"
+    oclude batch k.cl -i -d cpu -o rows.jsonl
+    [ "$(jq -c '[.status, .launch.global]' rows.jsonl)" = '["ok",[16]]' ]
+    # What the user asks for stands, and a check is not made on a launch that hides the fault.
+    profile k.cl -i -n 4096
+    expect_failure out-of-bounds 'table[4095]'
+    oclude batch k.cl -i -d cpu -n 4096 -o asked.jsonl || true
+    [ "$(jq -r .status asked.jsonl)" = out-of-bounds ]
+    profile check k.cl
+    expect '.status == "out-of-bounds"'
+}
+
+@test "a work-group shrinks to fit a constant array that its local ids index" {
+    profile_source -g 4096 -i <<'END'
+constant int table[8] = {1, 2, 3};
+kernel void k(global int *out)
+{
+    int sum = 0;
+    for (int i = 0; i < 12000; i++)
+        sum += table[get_local_id(0)] * out[i + 4096];
+    out[get_global_id(0)] = sum;
+}
+END
+    expect_ok '.launch.local == [8]'
+}

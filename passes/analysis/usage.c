@@ -14,6 +14,16 @@ static char *variable_name(LLVMValueRef variable)
     return g_strndup(name, strcspn(name, "."));
 }
 
+/* clang writes an array whose initialiser ends in many zeros as a packed struct without a name. */
+static LLVMTypeRef innermost_element(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return innermost_element(LLVMGetElementType(type));
+    bool is_array = LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMIsLiteralStruct(type) &&
+                    LLVMIsPackedStruct(type) && LLVMCountStructElementTypes(type) > 1;
+    return is_array ? innermost_element(LLVMStructGetTypeAtIndex(type, 0)) : type;
+}
+
 static void describe_variable(const Kernel *kernel, const Object *object, MemoryObject *facts)
 {
     g_autofree char *name = variable_name(object->value);
@@ -22,7 +32,7 @@ static void describe_variable(const Kernel *kernel, const Object *object, Memory
                                                         : LLVMGlobalGetValueType(object->value);
     for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
         *list_add(facts, axes) = LLVMGetArrayLength(type);
-    facts->element_size = LLVMABISizeOfType(kernel->layout, type);
+    facts->element_size = LLVMABISizeOfType(kernel->layout, innermost_element(type));
 }
 
 static void describe_objects(Kernel *kernel)

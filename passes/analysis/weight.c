@@ -4,6 +4,8 @@
 #define INSTRUMENT_WEIGHT 12
 /* Drivers inline these, once per lane. */
 #define FUNCTION_WEIGHT 30
+#define LONG_FUNCTION_WEIGHT 80
+#define LONG_FUNCTIONS "pow* rootn sin cos tan sincos *gamma* erf* fmod remainder remquo"
 #define CHEAP_FUNCTIONS "llvm.* fabs fmin fmax floor ceil trunc rint copysign native_* half_*"
 
 static uint64_t instruction_weight(LLVMValueRef instruction)
@@ -11,7 +13,9 @@ static uint64_t instruction_weight(LLVMValueRef instruction)
     unsigned lanes = ir_lanes(LLVMTypeOf(instruction));
     const Builtin *builtin = builtin_of(instruction);
     if (builtin->kind == BUILTIN_MATH && !builtin_matches(builtin->call.name, CHEAP_FUNCTIONS))
-        return (uint64_t)FUNCTION_WEIGHT * lanes;
+        return (uint64_t)lanes * (builtin_matches(builtin->call.name, LONG_FUNCTIONS)
+                                      ? LONG_FUNCTION_WEIGHT
+                                      : FUNCTION_WEIGHT);
     if (builtin->kind == BUILTIN_NONE && LLVMIsACallInst(instruction))
         return builtin_matches(ir_name(LLVMGetCalledValue(instruction)),
                                "oc_tally* oc_only_if oc_anchor oc_seal")

@@ -11,7 +11,7 @@
 
 typedef struct {
     const char *array; /* that holds a variable; NULL for a number */
-    bool is_long;      /* a number of type ulong */
+    const char *type;  /* of the number, or of the variable's slot */
     uint64_t first;    /* in the form's first step */
     bool varies;
     bool is_wide; /* it takes two words */
@@ -78,15 +78,20 @@ static bool read_operand(Interpreter *interpreter, const char *word, Operand *op
     const char *type = g_hash_table_lookup(interpreter->steps->types, word);
     if (type) {
         size_t slot = GPOINTER_TO_SIZE(g_hash_table_lookup(interpreter->slots.numbers, word));
-        *operand = (Operand){array_of(interpreter, type), .first = slot};
+        *operand = (Operand){array_of(interpreter, type), "uint", slot};
         return true;
     }
     if (!g_ascii_isdigit(*word))
         return false;
     char *suffix = NULL;
     uint64_t number = g_ascii_strtoull(word, &suffix, 0);
-    *operand = (Operand){.is_long = g_str_equal(suffix, "UL"), .first = number};
-    return operand->is_long || g_str_equal(suffix, "U");
+    *operand = (Operand){NULL,
+                         g_str_equal(suffix, "U")    ? "uint"
+                         : g_str_equal(suffix, "UL") ? "ulong"
+                         : g_str_equal(suffix, "L")  ? "long"
+                                                     : NULL,
+                         number};
+    return operand->type;
 }
 
 /* Fills in a form of the step's own, and returns what equal forms share. */
@@ -102,7 +107,7 @@ static char *take_apart(Interpreter *interpreter, const Step *step, Form *form)
         if (!read_operand(interpreter, word, &operand))
             continue;
         g_string_append_c(g_string_append_len(pattern, done, at - done), HOLE);
-        g_string_append(key, operand.array ? operand.array : operand.is_long ? "UL" : "U");
+        g_string_append(key, operand.array ? operand.array : operand.type);
         g_string_append_c(key, ' ');
         g_array_append_val(form->operands, operand);
         done = at + length;
@@ -172,12 +177,11 @@ static GBytes *encode(const Interpreter *interpreter)
 
 static const char *operand_in(Printer *printer, const Operand *operand, size_t word)
 {
-    const char *number =
-        !operand->varies
-            ? text(printer, "%" PRIu64 "%s", operand->first, operand->is_long ? "UL" : "U")
-        : operand->is_wide
-            ? text(printer, "upsample(oc_words[%zu], oc_words[%zu])", word + 1, word)
-            : text(printer, "((%s)oc_words[%zu])", operand->is_long ? "ulong" : "uint", word);
+    const char *bits = !operand->varies ? text(printer, "%" PRIu64 "UL", operand->first)
+                       : operand->is_wide
+                           ? text(printer, "upsample(oc_words[%zu], oc_words[%zu])", word + 1, word)
+                           : text(printer, "oc_words[%zu]", word);
+    const char *number = text(printer, "((%s)%s)", operand->type, bits);
     return operand->array ? text(printer, "%s[%s]", operand->array, number) : number;
 }
 
@@ -206,12 +210,11 @@ static void append_loop(Printer *printer, const GPtrArray *forms)
 {
     declare_values_of(printer, "uint", "oc_next");
     g_string_append(printer->locals, "    __global const uint *oc_words;\n");
-    g_string_append_printf(
-        printer->body,
-        "oc_fetch:\n    oc_words = (__global const uint *)(oc_control + %zu) + "
-        "oc_next;\n    switch (*oc_words) {\n",
-        control_steps_at(printer->kernel->facts->n_objects,
-                         plan_has(printer->kernel->plan, INSTRUMENTS_SHADOWING)));
+    g_string_append_printf(printer->body,
+                           "oc_fetch:\n    oc_words = (__global const uint *)(oc_control + %zu) + "
+                           "oc_next;\n    switch (*oc_words) {\n",
+                           control_length(printer->kernel->facts->n_objects,
+                                          plan_has(printer->kernel->plan, INSTRUMENTS_SHADOWING)));
     for (size_t i = 1; i < forms->len; i++)
         g_string_append_printf(printer->body, "    case %zu: goto oc_form%zu;\n", i, i);
     g_string_append(printer->body, "    }\n");

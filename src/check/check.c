@@ -23,6 +23,9 @@
 #define WARY_FUEL (1 << 14)
 #define FUEL_GROWTH 16
 #define MOST_GROWTH_ROUNDS 8
+/* Beyond this, an access that only this launch makes is a stray one, and is skipped. */
+#define MEMORY_GROWTH 16
+#define LEAST_MEMORY (256 << 20)
 #define MOST_RACES 8
 
 typedef struct {
@@ -34,6 +37,7 @@ typedef struct {
     Build *build;
     ShadowOptions shadow;
     uint64_t most_fuel;
+    uint64_t most_memory;
     bool *races_in;  /* the shadow's */
     bool *has_raced; /* per object: it has had a harmful race */
     bool met_unset_local;
@@ -154,7 +158,8 @@ static Trial *run(Checker *checker, ShadowOptions *shadow)
         if (checker->error)
             return NULL;
         /* The optimiser may have dropped an access that reaches further than all others. */
-        if (round == MOST_GROWTH_ROUNDS || !trial_grow(checker->session, trial, UINT64_MAX, round))
+        if (round == MOST_GROWTH_ROUNDS ||
+            !trial_grow(checker->session, trial, checker->most_memory, round))
             return g_steal_pointer(&trial);
         launch_free(checker->launch);
         checker->launch = launch_copy(trial->launch);
@@ -335,7 +340,9 @@ static bool look(Checker *checker, const Trial *valid)
 static CheckReport *check_afresh(Session *session, const Trial *valid, CheckOptions options)
 {
     CheckReport *report = g_new0(CheckReport, 1);
-    g_auto(Checker) checker = {session, options, report, launch_copy(valid->launch)};
+    g_auto(Checker) checker = {
+        session, options, report, launch_copy(valid->launch),
+        .most_memory = MAX(MEMORY_GROWTH * limits_global_bytes(valid->launch), LEAST_MEMORY)};
     if (prove(&checker) && look(&checker, valid))
         return report;
     /* What was found stands, but that nothing else is there does not. */

@@ -9,7 +9,8 @@ static const Codec usage_codec = {MEMBERS(ArgUsage, MEMBER(ArgUsage, read),
 static const Codec build_request_codec = {MEMBERS(
     BuildRequest, MEMBER(BuildRequest, kernel),
     POINTER_TO(BuildRequest, signature, signature_codec), LIST_OF(BuildRequest, usage, usage_codec),
-    MEMBER(BuildRequest, source), MEMBER(BuildRequest, options), MEMBER(BuildRequest, is_native))};
+    MEMBER(BuildRequest, source), MEMBER(BuildRequest, steps), MEMBER(BuildRequest, options),
+    MEMBER(BuildRequest, is_native))};
 
 const Codec build_reply_codec = {
     MEMBERS(BuildReply, MEMBER(BuildReply, log), MEMBER(BuildReply, max_group_size))};

@@ -24,6 +24,7 @@ typedef struct {
     ArgUsage *usage; /* per argument */
     size_t n_usage;
     GBytes *source;
+    GBytes *steps; /* of an interpreter, which follow each launch's control words; else NULL */
     char *options;
     bool is_native; /* the source is CUDA, for NVRTC; such a kernel can only be timed */
 } BuildRequest;

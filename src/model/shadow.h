@@ -114,8 +114,8 @@ typedef struct {
     unsigned acquires; /* it can follow an atomic or volatile read whose value is used */
 } SharedAccess;
 
-/* The steps of an interpreted kernel come last in the first hidden argument, from this word on. */
-static inline size_t control_steps_at(size_t n_objects, bool has_shadow)
+/* The words of the first hidden argument. The steps of an interpreter follow them. */
+static inline size_t control_length(size_t n_objects, bool has_shadow)
 {
     return CONTROL_OBJECTS + OBJECT_WORDS * n_objects +
            (has_shadow ? SHADOW_ENTRIES + ENTRY_WORDS * n_objects : 0);

@@ -113,8 +113,11 @@ static bool keep_instrumented(const Profile *profile, bool fits, GError **error)
 {
     const Program *program = profile->session.program;
     json_put_text(profile->result, "hash", program ? program->facts->hash : NULL);
+    const char *interpreter = program ? program->facts->interpreter : NULL;
     return program &&
            keep_text(profile, "instrumented.cl", program->facts->source, fits ? error : NULL) &&
+           (!interpreter ||
+            keep_text(profile, "interpreter.cl", interpreter, fits ? error : NULL)) &&
            fits;
 }
 

@@ -27,7 +27,7 @@ static void set_text(Build *build, bool is_interpreted)
     const char *text = is_interpreted ? facts->interpreter : facts->source;
     g_bytes_unref(build->request.source);
     build->request.source = g_bytes_new_static(text, strlen(text));
-    build->is_interpreted = is_interpreted;
+    build->request.steps = is_interpreted ? facts->steps : NULL;
     build->generation = 0;
     build->was_launched = false;
 }
@@ -35,6 +35,12 @@ static void set_text(Build *build, bool is_interpreted)
 void build_take_text(Build *build)
 {
     set_text(build, build->program->facts->interpreter);
+}
+
+static void stop_interpreting(Build *build)
+{
+    g_debug("%s is no longer interpreted", build->program->signature->name);
+    set_text(build, false);
 }
 
 double build_full_cost_s(const Build *build, const DeviceInfo *device)
@@ -58,12 +64,13 @@ void build_expect_items(Build *build, const DeviceInfo *device, uint64_t items)
     double at_once = device_is_cpu(device) ? 1 : (double)device->compute_units * GPU_ITEMS_PER_UNIT;
     double expected_s =
         build->last_s * fmax((double)items, at_once) / fmax((double)build->last_items, at_once);
-    if (build->is_interpreted && build->running_s + expected_s > build_full_cost_s(build, device))
-        set_text(build, false);
+    if (build_is_interpreted(build) &&
+        build->running_s + expected_s > build_full_cost_s(build, device))
+        stop_interpreting(build);
 }
 
 void build_expect_instructions(Build *build, double per_item)
 {
-    if (build->is_interpreted && per_item > LONG_ITEM_INSTRUCTIONS)
-        set_text(build, false);
+    if (build_is_interpreted(build) && per_item > LONG_ITEM_INSTRUCTIONS)
+        stop_interpreting(build);
 }

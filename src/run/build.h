@@ -15,13 +15,17 @@ typedef struct {
     double building_s;   /* with what the driver put off until its first launch */
     bool was_launched;
 
-    bool is_interpreted;
     double running_s; /* of all launches */
     double last_s;    /* of the last one, which ran so many work-items: */
     uint64_t last_items;
 } Build;
 
 void build_free(Build *build);
+
+static inline bool build_is_interpreted(const Build *build)
+{
+    return build->request.steps;
+}
 
 /* Gives an instrumented kernel the text that it starts with. */
 void build_take_text(Build *build);

@@ -268,18 +268,13 @@ static bool call_launch(Runner *runner, Build *build, const Operation *operation
     return runner->has_outputs || fail_with(error, &failure);
 }
 
-static GBytes *control_words(const Build *build, const Launch *launch, CountOptions options)
+static GBytes *control_words(const Program *program, const Launch *launch, CountOptions options)
 {
-    const Program *program = build->program;
-    size_t n_own = CONTROL_OBJECTS + OBJECT_WORDS * program->facts->n_objects;
-    size_t steps_at = control_steps_at(program->facts->n_objects, options.shadow.control);
-    size_t step_bytes = build->is_interpreted ? g_bytes_get_size(program->facts->steps) : 0;
-    size_t size = steps_at * sizeof(uint64_t) + step_bytes;
-    uint64_t *control = g_malloc0(size);
-    for (size_t i = n_own; i < steps_at; i++)
+    size_t n_own = control_length(program->facts->n_objects, false);
+    size_t n_words = control_length(program->facts->n_objects, options.shadow.control);
+    uint64_t *control = g_new0(uint64_t, n_words);
+    for (size_t i = n_own; i < n_words; i++)
         control[i] = options.shadow.control[i - n_own];
-    if (step_bytes)
-        memcpy(control + steps_at, g_bytes_get_data(program->facts->steps, NULL), step_bytes);
     control[CONTROL_FUEL] = options.fuel;
     control[CONTROL_PROBE_SHIFT] = options.probe_shift;
     for (size_t id = 0; id < program->facts->n_objects; id++) {
@@ -290,7 +285,7 @@ static GBytes *control_words(const Build *build, const Launch *launch, CountOpti
         if (kind == ARG_BUFFER || kind == ARG_LOCAL)
             words[OBJECT_CAPACITY] = launch_capacity_bytes(launch, arg);
     }
-    return g_bytes_new_take(control, size);
+    return g_bytes_new_take(control, n_words * sizeof *control);
 }
 
 /* A search that tries a second local size has the driver compile once for all. That cannot be taken
@@ -319,7 +314,7 @@ Outcome *runner_count(Runner *runner, Build *build, const Launch *launch, CountO
     if (!runner_build(runner, build, error))
         return NULL;
 
-    g_autoptr(GBytes) control = control_words(build, launch, options);
+    g_autoptr(GBytes) control = control_words(build->program, launch, options);
     g_autofree char *trace_path =
         options.trace_fd ? g_strdup_printf("/proc/%d/fd/%d", getpid(), options.trace_fd) : NULL;
     CountRequest request = {

@@ -69,9 +69,10 @@ static Stage real_stage(const Search *search, const Geometries *geometries)
         (job->time_limit > 0 ? fmax(job->time_limit / DEFAULT_TIME_LIMIT, 1) : 1e6) / items;
     uint64_t fuel = (uint64_t)fmin(fmax(affordable / 4, REFERENCE_FUEL), 256.0 * REFERENCE_FUEL);
     uint64_t memory = (uint64_t)fmax(items * 1024, 32.0 * REFERENCE_MEMORY);
-    uint64_t first_fuel = fixes_everything(search) && !search->session->general->is_interpreted
-                              ? UNLIMITED_FUEL
-                              : REFERENCE_FUEL;
+    uint64_t first_fuel =
+        fixes_everything(search) && !build_is_interpreted(search->session->general)
+            ? UNLIMITED_FUEL
+            : REFERENCE_FUEL;
     return (Stage){
         .usual = {first_fuel, fuel, memory},
         .generous = {first_fuel, UNLIMITED_FUEL, UINT64_MAX},

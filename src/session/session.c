@@ -89,7 +89,7 @@ static unsigned registers_for_job(const Session *session)
 /* Returns whether the build will be quicker for it, and its kernel slower. */
 static bool hurry(const Session *session, Build *build)
 {
-    if (build->is_interpreted || !device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY))
+    if (build_is_interpreted(build) || !device_has_quirk(session->device, QUIRK_OPTIMISES_SLOWLY))
         return false;
     g_autofree char *options = build->request.options;
     build->request.options = g_strconcat(options, " -cl-opt-disable", NULL);

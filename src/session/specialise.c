@@ -33,7 +33,7 @@ bool specialised_pays(const Session *session, const Trial *probe)
     const Build *general = session->general;
     if (session->job->spares_builds || build_full_cost_s(general, session->device) > LONG_BUILD_S)
         least = (device_is_cpu(session->device) ? CPU_BUILD_WORK : GPU_BUILD_WORK) /
-                (general->is_interpreted ? INTERPRETER_SLOWDOWN : 1);
+                (build_is_interpreted(general) ? INTERPRETER_SLOWDOWN : 1);
     const char *setting = g_getenv("OCLUDE_LEAN_FROM");
     return probe->outcome->instructions * scale_of(probe) >=
            (setting ? g_ascii_strtod(setting, NULL) : least);

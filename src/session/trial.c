@@ -9,6 +9,7 @@
 #define START_ELEMENTS 16384
 #define SMALL_BYTES (1 << 20)
 #define FUEL_GROWTH 8
+#define MOST_FUEL_WHEN_FAULTY (1 << 17)
 /* Such a kernel is interpreted on every device, and a search must go alike on all. */
 #define INTERPRETED_WEIGHT 8000
 #define DEFAULT_PATIENCE_S 5.0
@@ -149,7 +150,10 @@ bool trial_grow(const Session *session, Trial *trial, uint64_t memory, int round
 /* Only as much more as the patience that is left can burn. */
 static bool refuel(const Session *session, Trial *trial, uint64_t most_fuel)
 {
-    if (trial->fuel >= most_fuel)
+    /* Only barriers carry a work-item that ran dry on to faults that more fuel would mend. */
+    bool is_faulty_anyway =
+        !trial->build->program->facts->has_barriers && !trial_lacks_only_resources(trial);
+    if (trial->fuel >= most_fuel || (is_faulty_anyway && trial->fuel >= MOST_FUEL_WHEN_FAULTY))
         return false;
     /* Stop well before the time limit, while the loop can still be named. */
     double left_ms = fmin(1000 * trial_patience_s(session->job) - trial->device_ms,
