@@ -248,7 +248,8 @@ else. The report ends with the options that repeat the launch.
 
 *--keep* _folder_
 	Write the intermediate files and the build logs. counted.bc is the bitcode that
-	is counted, and instrumented.cl is the kernel with counters and guards. lean.cl
+	is counted, and instrumented.cl is the kernel with counters and guards. A very
+	large one also has interpreter.cl, which is quicker to build. lean.cl
 	is the specialised kernel, which counts a large launch. original.cl is the
 	preprocessed source that is timed. For CUDA on an NVIDIA GPU, that is native.cu.
 
@@ -339,6 +340,11 @@ and multi-sample images, and any device that is not 64-bit and little-endian.
 *OCLUDE_HIDE_EXTENSIONS*
 	A list of extensions, separated by commas. oclude acts as if the device lacked
 	them.
+
+*OCLUDE_INTERPRET_FROM*
+	An instrumented kernel of about this many instructions starts out as an
+	interpreter, which is quick to build and slow to run. The results are the same.
+	*1* means always, and *0* never.
 
 *OCLUDE_LEAN_FROM*
 	A launch that executes at least this many instructions is counted with a
