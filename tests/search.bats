@@ -164,3 +164,14 @@ kernel void k(global int *out)
 END
     expect_ok '.launch.local == [8]'
 }
+
+@test "a long loop with a heavy body gets the fuel that its shortest form needs" {
+    {
+        echo 'kernel void k(global const volatile int *in, global int *out, int rounds) { int sum = 0;'
+        echo 'for (int t = 0; t < rounds * 1500; t++) {'
+        for i in $(seq 24); do echo "sum += in[$i];"; done
+        echo 'out[get_global_id(0)] = sum; } }'
+    } >k.cl
+    profile k.cl -g 64 -i
+    expect_ok 'count("load global") >= 64 * 24 * 1500'
+}

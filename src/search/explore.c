@@ -16,6 +16,7 @@
 #define POLISH_SHARE 0.25
 /* The first guess is the likeliest to be meant, also where it is long. */
 #define FIRST_GUESS_FUEL_FACTOR 8
+#define MOST_FUEL_FACTOR 16
 #define LEAST_POLISH_FACTOR 8
 #define LEAST_POLISH_FUEL 256
 #define INSTRUCTIONS_PER_FUEL 6
@@ -34,7 +35,8 @@ typedef struct {
     double work_before;
     Candidate *best;    /* valid */
     Candidate *starved; /* the first that lacked only fuel or memory */
-    Candidate *fatal;   /* crashed, or ran out of time */
+    bool ran_dry;
+    Candidate *fatal; /* crashed, or ran out of time */
 } Climber;
 
 static bool is_valid(const Candidate *candidate)
@@ -46,6 +48,11 @@ static bool is_perfect(const Candidate *candidate)
 {
     return candidate && is_valid(candidate) && candidate->cost == 0 &&
            quality_is_perfect(&candidate->quality);
+}
+
+static bool writes(const Candidate *candidate)
+{
+    return candidate && candidate->quality.wrote;
 }
 
 static bool is_good(const Candidate *candidate)
@@ -110,6 +117,7 @@ static void try_with(Climber *climber, Candidate *candidate, Allowances allowanc
 {
     run(climber->search, climber->geometries, climber->stage, candidate, allowances);
     const Trial *trial = candidate->trial;
+    climber->ran_dry |= trial->outcome && trial->outcome->out_of_fuel;
     if (trial->error && status_of(trial->error) != STATUS_DEVICE_LIMIT)
         candidate_keep(&climber->fatal, candidate);
     else if (!is_valid(candidate) && !climber->starved && trial_lacks_only_resources(trial))
@@ -157,7 +165,7 @@ static void consider(Climber *climber, Candidate *candidate)
 static Allowances affordable(const Climber *climber)
 {
     Allowances allowances = climber->usual;
-    if (!climber->best || !climber->best->quality.wrote)
+    if (!writes(climber->best))
         return allowances;
     const Outcome *outcome = climber->best->trial->outcome;
     double trips = 1;
@@ -376,7 +384,7 @@ static Candidate *feed(Climber *climber, const Candidate *starved)
     Candidate *fed = candidate_new(climber->search, starved->rules, starved->local);
     Allowances allowances = climber->stage->generous;
     /* With a launch in hand, a loop gets only a little more time. */
-    if (climber->best && climber->best->quality.wrote)
+    if (writes(climber->best))
         allowances.most_fuel = MIN(allowances.most_fuel / 64, climber->usual.most_fuel) * 64;
     try_with(climber, fed, allowances);
     consider(climber, fed);
@@ -394,8 +402,8 @@ static void try_first_guess(Climber *climber, const Candidate *start)
 /* One slow trial can use the whole budget up. Small numbers cost little, and beat a failure. */
 static void try_last_resorts(Climber *climber)
 {
-    for (Guess guess = GUESS_SMALL; guess <= GUESS_ROOTS && !climber->best && !climber->fatal;
-         guess++) {
+    for (Guess guess = GUESS_SMALL;
+         guess <= GUESS_ROOTS && !writes(climber->best) && !climber->fatal; guess++) {
         g_autoptr(Candidate) candidate =
             candidate_guess(climber->search, climber->geometries, guess);
         if (candidate_has_choices(climber->search, climber->geometries))
@@ -428,6 +436,17 @@ static void try_smaller_groups(Climber *climber, const Candidate *first)
     }
 }
 
+/* A long trip burns much fuel, so even the smallest useful numbers can have run dry. */
+static void restart_with_more_fuel(Climber *climber)
+{
+    uint64_t factor = MIN(climber->search->program->facts->most_fuel_per_trip, MOST_FUEL_FACTOR);
+    if (factor <= 1 || !climber->stage->reference || !climber->ran_dry || writes(climber->best))
+        return;
+    climber->usual.fuel = climber->usual.most_fuel = factor * climber->usual.most_fuel;
+    climber->work_before = climber->search->work;
+    restart_from_guesses(climber);
+}
+
 static void search_on(Climber *climber, Candidate *first)
 {
     try_first_guess(climber, first);
@@ -439,6 +458,7 @@ static void search_on(Climber *climber, Candidate *first)
             g_rc_box_acquire(climber->best && round % 2 ? climber->best : first);
         restart_at_random(climber, base, random);
     }
+    restart_with_more_fuel(climber);
     if (climber->best && !is_good(climber->best))
         climb(climber, climber->best);
     try_smaller_groups(climber, first);
@@ -476,8 +496,7 @@ Candidate *explore(Search *search, const Geometries *geometries, const Stage *st
         (stage->must_write && !first->quality.wrote))
         search_on(&climber, first);
 
-    bool wants_more =
-        !climber.best || !climber.best->quality.wrote || (first_starved && !is_good(climber.best));
+    bool wants_more = !writes(climber.best) || (first_starved && !is_good(climber.best));
     if (climber.starved && !climber.fatal && wants_more && !(is_fed && first_starved)) {
         g_autoptr(Candidate) fed = feed(&climber, climber.starved);
         if (first_starved)
