@@ -149,6 +149,9 @@ END
     [ "$(jq -r .status asked.jsonl)" = out-of-bounds ]
     profile check k.cl
     expect '.status == "out-of-bounds"'
+    sed 's/table\[get_global_id(0)\]/table[1]/' k.cl >right.cl
+    run ! oclude compare right.cl k.cl -i -d cpu
+    contains "$output" 'table[4095]'
 }
 
 @test "a work-group shrinks to fit a constant array that its local ids index" {

@@ -184,7 +184,7 @@ static void run_second(Comparer *comparer, const json_t *first)
     own.loan.baseline = &baseline;
     own.loan.borrower = signature;
     own.loan.pairs = pairs;
-    ExtraStage stage = {options->stage->stage, after_second, &own};
+    ExtraStage stage = {options->stage->stage, after_second, &own, .keeps_size = true};
     own.has_own_inputs = !signature || (options->is_loose && is_same_kernel_at_other_size(options));
     if (own.has_own_inputs || baseline.is_recorded || job->recorded)
         comparer->compared->second =
@@ -220,8 +220,9 @@ Compared compare_run(const CompareOptions *options, const Observer *observer)
     if (options->stored)
         run_second(&comparer, options->stored);
     else
-        compared.first =
-            profile_run(options->first, observer,
-                        &(ExtraStage){options->stage->stage, after_first, &comparer}, &(Status){0});
+        compared.first = profile_run(
+            options->first, observer,
+            &(ExtraStage){options->stage->stage, after_first, &comparer, .keeps_size = true},
+            &(Status){0});
     return compared;
 }

@@ -29,8 +29,8 @@ typedef struct {
     Timing *timing; /* NULL when there are no times */
     char *no_times;
     CheckReport *checks;
-    bool seeks_faults; /* so a launch is not made smaller to avoid one */
-    Job with_offset;   /* once one is guessed, what `job` points at */
+    bool keeps_size;
+    Job with_offset; /* once one is guessed, what `job` points at */
 } Profile;
 
 static void profile_clear(Profile *profile)
@@ -245,8 +245,8 @@ static bool search_and_check(Profile *profile, GError **error)
 {
     search(profile);
     guess_offset(profile);
-    if (!profile->seeks_faults)
-        shrink_to_fit(&profile->session, profile->fixed, &profile->geometries, &profile->found);
+    if (!profile->keeps_size)
+        shrink_to_fit(&profile->session, profile->fixed, &profile->found);
     /* The key stands here in every result that has it. */
     json_put_array(profile->result, "warnings");
     if (profile->found.warning)
@@ -441,7 +441,7 @@ static json_t *run_in(Helpers *helpers, const Job *job, const Observer *observer
                       const ExtraStage *extra, Status *status)
 {
     g_auto(Profile) profile = {helpers, job, observer, result_new(job),
-                               .seeks_faults = extra && extra->takes_faults};
+                               .keeps_size = extra && extra->keeps_size};
     describe_options(profile.result, job);
     if (job->recorded)
         replay_describe(profile.result, job->recorded);

@@ -29,6 +29,7 @@ typedef struct {
     const void *state;
     bool takes_faults;  /* it also runs when the launch faults; the status is then that fault's */
     bool judges_faults; /* unless the stage fails too, which then takes the fault's place */
+    bool keeps_size;    /* the launch is not made smaller to avoid a fault */
 } ExtraStage;
 
 /* Never NULL: a failure is a result too. `observer` and `extra` may be NULL. */

@@ -68,7 +68,9 @@ static bool judge(const void *state, const Profiled *profiled, json_t *result, G
 static json_t *verify_kernel(Helpers *helpers, const Job *job, const VerifyOptions *options,
                              const Observer *observer, Status *status)
 {
-    ExtraStage stage = {"checking", judge, options, .takes_faults = true, .judges_faults = true};
+    ExtraStage stage = {
+        "checking",        judge, options, .takes_faults = true, .judges_faults = true,
+        .keeps_size = true};
     return profile_run_with(helpers, job, observer, &stage, status);
 }
 

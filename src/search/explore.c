@@ -117,7 +117,7 @@ static void try_with(Climber *climber, Candidate *candidate, Allowances allowanc
 {
     run(climber->search, climber->geometries, climber->stage, candidate, allowances);
     const Trial *trial = candidate->trial;
-    climber->ran_dry |= trial->outcome && trial->outcome->out_of_fuel;
+    climber->ran_dry |= !trial->error && trial->outcome->out_of_fuel;
     if (trial->error && status_of(trial->error) != STATUS_DEVICE_LIMIT)
         candidate_keep(&climber->fatal, candidate);
     else if (!is_valid(candidate) && !climber->starved && trial_lacks_only_resources(trial))

@@ -38,14 +38,13 @@ static uint64_t fitting_items(const Session *session, const Trial *trial)
     return fitting < 1 ? 0 : (uint64_t)exp2(floor(log2(fmin(fitting, items / 2))));
 }
 
-static Found search_with(Session *session, const FixedArgs *fixed, const Geometries *first,
-                         uint64_t items)
+static Found search_with(Session *session, const FixedArgs *fixed, uint64_t items)
 {
     const Job *given = session->job;
     Job job = *given;
     job.items = items;
     Geometries geometries;
-    if (!geometries_init(&geometries, &job, session->program, first->device,
+    if (!geometries_init(&geometries, &job, session->program, session->device,
                          MIN(items, session->general->reply.max_group_size), NULL))
         return (Found){0};
     session->job = &job;
@@ -54,13 +53,12 @@ static Found search_with(Session *session, const FixedArgs *fixed, const Geometr
     return found;
 }
 
-void shrink_to_fit(Session *session, const FixedArgs *fixed, const Geometries *geometries,
-                   Found *found)
+void shrink_to_fit(Session *session, const FixedArgs *fixed, Found *found)
 {
     const Trial *first = found->trial;
     uint64_t items = size_is_open(session->job) ? fitting_items(session, first) : 0;
     for (int i = 0; items && i < MOST_SEARCHES; i++) {
-        Found smaller = search_with(session, fixed, geometries, items);
+        Found smaller = search_with(session, fixed, items);
         if (smaller.trial && trial_is_valid(smaller.trial) && smaller.trial->outcome->busy_items) {
             const Fault *fault = outcome_fault(first->outcome, 0);
             g_autofree char *words = fault_words(session, first, fault);

@@ -5,5 +5,4 @@
 
 /* If the size was left open, and what was found overran such an array: searches again with fewer
  * work-items. On success it replaces what was found, with a doubt that names the first fault. */
-void shrink_to_fit(Session *session, const FixedArgs *fixed, const Geometries *geometries,
-                   Found *found);
+void shrink_to_fit(Session *session, const FixedArgs *fixed, Found *found);

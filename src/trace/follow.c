@@ -121,6 +121,6 @@ json_t *follow_run(const Job *job, const TraceRequest *request, const Observer *
 {
     return profile_run(job, observer,
                        &(ExtraStage){say(&languages[job_language(job)], "following the work-item"),
-                                     add_trace, request, .takes_faults = true},
+                                     add_trace, request, .takes_faults = true, .keeps_size = true},
                        status);
 }

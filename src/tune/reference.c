@@ -156,7 +156,8 @@ static Reference *try_configuration(const TuningProblem *problem, Helpers *helpe
                              .headers = g_ptr_array_new_with_free_func(g_free)};
     reference->result = profile_run_among_many(
         helpers, &variant.job,
-        &(ExtraStage){"", take, &(ReferenceAttempt){problem, &variant, reference}});
+        &(ExtraStage){"", take, &(ReferenceAttempt){problem, &variant, reference},
+                      .keeps_size = true});
     return profile_succeeded(reference->result, error) ? g_steal_pointer(&reference) : NULL;
 }
 
