@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Large kernels: the interpreter that stands in for a full build.
-# shellcheck disable=SC2154  # bats sets $stderr
+# shellcheck disable=SC2030,SC2031  # each test has its own environment
 load helpers
 
 figures() {
