@@ -51,7 +51,9 @@ END
 }
 
 @test "an interpreter leaves the text of a printf alone" {
-    echo 'kernel void k(global int *out) { printf("v0 7U \"v1\" %d\n", out[0] = 5); }' >k.cl
+    cat >k.cl <<'END'
+kernel void k(global int *out) { printf("v0 7U \"v1\" %d\n", out[0] = 5); }
+END
     OCLUDE_INTERPRET_FROM=1 run oclude k.cl -g 1 -i -d cpu
     contains "$output" 'v0 7U "v1" 5'
 }
