@@ -99,6 +99,10 @@ and *oclude* _command_ *--help* lists which.
 	Put this code, such as a table or a typedef, before the source and its preludes. It
 	may be repeated.
 
+*--omit-header* _name_
+	Skip each *#include* of this header in the source, spelt as it is there. It may be
+	repeated.
+
 *-w*, *-Werror*
 	The first hides clang's warnings. The second is accepted, and has no effect.
 

@@ -274,3 +274,39 @@ kernel void k(SIZES write_only image2d_t out) {
 }
 END
 }
+
+@test "a header that is nowhere is skipped, and its names are guessed" {
+    guesses '--omit-header=lost/defs.h -DLIMIT=64' <<'END'
+#include "lost/defs.h"
+kernel void k(global int *a) { a[get_global_id(0)] %= LIMIT; }
+END
+    profile k.cl -g 4 -i --omit-header lost/defs.h -DLIMIT=3
+    expect_ok '.guessed == null, (.options | index("--omit-header=lost/defs.h"))'
+    profile k.cl -g 4 -i -DLIMIT=3
+    expect_failure compile-error "'lost/defs.h' file not found"
+}
+
+@test "a template's fields are macros, but not in a string" {
+    guesses '-DDTYPE=float' <<'END'
+kernel void k(global ${DTYPE} *a) { a[0] *= 0.5f; printf("${DTYPE} \"${X}\n"); }
+END
+    run oclude k.cl -g 1 -i -d cpu -DDTYPE=int
+    contains "$output" 'global int*' "\${DTYPE} \"\${X}"
+}
+
+@test "numbers get past the #error that limits them, and an unrolled loop stays short" {
+    guesses '-DBLOCKSIZE=64 -DLANES_USED=2 -DROUNDS=4 -DWAVE=32' <<'END'
+#if !defined WAVE || !defined LANES_USED
+#error undefined
+#endif
+#if LANES_USED > WAVE || (LANES_USED != 2 && LANES_USED != 8)
+#error no power of two
+#endif
+kernel void k(global int *a) {
+    local int tile[BLOCKSIZE];
+#pragma unroll
+    for (int i = 0; i < ROUNDS; i++)
+        a[i * LANES_USED] = tile[i] = i;
+}
+END
+}

@@ -79,6 +79,8 @@ const Option option_table[] = {
      "include this before the source, as a host would put it in front"},
     {0, "declare", "CODE", BUILD, take_item, AT(job.declarations), SETTING_PRELUDES,
      "put this code, such as a table or a typedef, before the source"},
+    {0, "omit-header", "NAME", BUILD, take_item, AT(job.omitted_headers), SETTING_PRELUDES,
+     "skip the source's #include of this header"},
     {'c', NULL, "l-OPTION", BUILD, take_cl_option, 0, SETTING_CL_OPTIONS,
      "a build option; -cl-std= takes CL1.0 to CL3.0 or CLC++ (default CL1.2)"},
     {0, "guess", NULL, BUILD, take_switch, AT(job.guesses), SETTING_GUESS,

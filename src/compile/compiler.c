@@ -181,7 +181,8 @@ Compiler *compiler_new(Toolchain *toolchain, const Job *job, const DeviceInfo *d
     if (!compiler->source)
         return NULL;
     g_autoptr(GBytes) own = compiler->source;
-    compiler->source = source_after(job->declarations, job->preludes, own);
+    g_autoptr(GBytes) kept = source_without_headers(job->omitted_headers, own);
+    compiler->source = source_after(job->declarations, job->preludes, kept);
     return compile_or_guess(compiler, error) ? g_steal_pointer(&compiler) : NULL;
 }
 

@@ -30,11 +30,34 @@ static bool unquote(GString *text)
     return is_quoted;
 }
 
+static void replace_matches(GString *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *edited = regex && g_regex_match(regex, text->str, 0, NULL)
+                                  ? g_regex_replace(regex, text->str, -1, 0, replacement, 0, NULL)
+                                  : NULL;
+    if (edited)
+        g_string_assign(text, edited);
+}
+
+/* Python hosts fill in ${NAME}, which is no valid code. It is read as the macro NAME. */
+static void name_template_fields(GString *text)
+{
+    if (strstr(text->str, "${"))
+        replace_matches(
+            text,
+            "(?:\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'\\\\?.'|//.*|/\\*(?s:.*?)\\*/)(*SKIP)(*FAIL)|"
+            "\\$\\{([A-Za-z_]\\w*)\\}",
+            "\\1");
+}
+
 GString *source_read_file(const char *path, GError **error)
 {
     GString *text = file_read_text(path, MAX_SOURCE_BYTES, error);
-    if (text)
+    if (text) {
         unquote(text);
+        name_template_fields(text);
+    }
     return text;
 }
 
@@ -171,5 +194,18 @@ GBytes *source_after(const GPtrArray *declarations, const GPtrArray *preludes, G
             g_string_append_printf(text, "#include \"%s\"\n", path);
     }
     g_string_append_len(text, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
+    return g_string_free_to_bytes(text);
+}
+
+GBytes *source_without_headers(const GPtrArray *names, GBytes *source)
+{
+    GString *text =
+        g_string_new_len(g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
+    for (size_t i = 0; i < names->len; i++) {
+        g_autofree char *name = g_regex_escape_string(names->pdata[i], -1);
+        g_autofree char *pattern =
+            g_strdup_printf("^[ \\t]*#[ \\t]*include[ \\t]*[\"<]%s[\">]", name);
+        replace_matches(text, pattern, "");
+    }
     return g_string_free_to_bytes(text);
 }

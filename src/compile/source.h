@@ -11,6 +11,8 @@ GString *source_read_file(const char *path, GError **error);
 GBytes *source_read(const GPtrArray *files, GError **error);
 /* The source, after the declarations and then the files. */
 GBytes *source_after(const GPtrArray *declarations, const GPtrArray *preludes, GBytes *source);
+/* Blanks out each #include of those names. */
+GBytes *source_without_headers(const GPtrArray *names, GBytes *source);
 /* The part of that text that is from one of the files. */
 GBytes *source_of_file(GBytes *source, const GPtrArray *files, size_t index);
 /* What source_read took from the standard input, with any later files. */

@@ -25,8 +25,9 @@ typedef struct {
     const Language *source_language; /* NULL goes by the first file's name */
     GPtrArray *definitions;
     GPtrArray *include_folders;
-    GPtrArray *preludes;      /* files that are included before the source */
-    GPtrArray *declarations;  /* code that goes before those */
+    GPtrArray *preludes;     /* files that are included before the source */
+    GPtrArray *declarations; /* code that goes before those */
+    GPtrArray *omitted_headers;
     GPtrArray *cl_options;    /* -cl-*, but for -cl-std */
     const char *language;     /* "CL1.2" */
     const LinkedFile *linked; /* per file; NULL when the files are one text */

@@ -145,6 +145,7 @@ static void write_preludes(GString *text, const Job *job)
 {
     append_build_options(text, "--prelude=", job->preludes);
     append_build_options(text, "--declare=", job->declarations);
+    append_build_options(text, "--omit-header=", job->omitted_headers);
 }
 
 static void write_guess(GString *text, const Job *job)

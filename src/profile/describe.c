@@ -43,6 +43,7 @@ static json_t *build_words(const Job *job)
     append_each(options, "-I", job->include_folders);
     append_each(options, "--prelude=", job->preludes);
     append_each(options, "--declare=", job->declarations);
+    append_each(options, "--omit-header=", job->omitted_headers);
     return options;
 }
 

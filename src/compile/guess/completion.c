@@ -21,6 +21,7 @@ CompletedJob completed_job(const Job *job, const GPtrArray *options)
     completed.include_folders = with_guessed(job->include_folders, options, "-I");
     completed.preludes = with_guessed(job->preludes, options, GUESSED_PRELUDE);
     completed.declarations = with_guessed(job->declarations, options, GUESSED_DECLARATION);
+    completed.omitted_headers = with_guessed(job->omitted_headers, options, GUESSED_OMISSION);
     return completed;
 }
 
@@ -30,11 +31,14 @@ void completed_job_clear(CompletedJob *job)
     g_ptr_array_unref(job->include_folders);
     g_ptr_array_unref(job->preludes);
     g_ptr_array_unref(job->declarations);
+    g_ptr_array_unref(job->omitted_headers);
 }
 
 GBytes *completed_source(GBytes *source, const GPtrArray *options)
 {
     g_autoptr(GPtrArray) declarations = with_guessed(NULL, options, GUESSED_DECLARATION);
     g_autoptr(GPtrArray) preludes = with_guessed(NULL, options, GUESSED_PRELUDE);
-    return source_after(declarations, preludes, source);
+    g_autoptr(GPtrArray) omitted = with_guessed(NULL, options, GUESSED_OMISSION);
+    g_autoptr(GBytes) kept = source_without_headers(omitted, source);
+    return source_after(declarations, preludes, kept);
 }

@@ -5,6 +5,7 @@
 
 #define GUESSED_PRELUDE "--prelude="
 #define GUESSED_DECLARATION "--declare="
+#define GUESSED_OMISSION "--omit-header="
 
 /* It owns the lists that can grow, and borrows their strings. */
 typedef Job CompletedJob;

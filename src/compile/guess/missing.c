@@ -1,5 +1,6 @@
 #include "compile/guess/missing.h"
 
+#include "compile/guess/completion.h"
 #include "compile/guess/conditions.h"
 #include "compile/guess/pasted.h"
 #include "compile/guess/preludes.h"
@@ -31,16 +32,17 @@ static void round_clear(Round *round)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
 
-/* A name that only conditions use is a flag. */
+/* A name that only conditions use is a flag, unless they compare its size. */
 static bool add_flag(Round *round, const char *wanted)
 {
     g_autofree char *name = g_strndup(wanted, strcspn(wanted, "="));
     if (!guesser_consider(round->guesser, name))
         return false;
-    bool has_value =
-        !strchr(wanted, '=') &&
-        text_has(round->code, "^(?![ \\t]*#[ \\t]*(if|elif|else|endif|error|warning)).*\\b%s\\b",
-                 name);
+    bool has_value = !strchr(wanted, '=') &&
+                     text_has(round->code,
+                              "^(?![ \\t]*#[ \\t]*(if|elif|else|endif|error|warning)).*\\b%s\\b|"
+                              "^[ \\t]*#[ \\t]*(el)?if\\b.*([<>]=?\\s*%s\\b|\\b%s\\s*[<>])",
+                              name, name, name);
     GPtrArray *offers = has_value ? values_for(&round->evidence, name, USE_UNKNOWN)
                                   : g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(offers, g_strconcat("-D", wanted, NULL));
@@ -98,6 +100,19 @@ static bool add_folder(Round *round, const Diagnostic *error)
         return false;
     g_ptr_array_add(guesser->folders, g_steal_pointer(&folder));
     return true;
+}
+
+/* What a lost header would have defined is then guessed name by name. */
+static bool omit_header(Round *round, const Diagnostic *error)
+{
+    Guesser *guesser = round->guesser;
+    g_autofree char *header = text_find(error->message, "^'(.*)' file not found");
+    if (!header || !guesser->looks_around ||
+        !g_hash_table_add(guesser->considered, g_strdup(header)))
+        return false;
+    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(options, g_strconcat(GUESSED_OMISSION, header, NULL));
+    return guesser_add(guesser, header, options);
 }
 
 static bool avoid_error_line(Round *round, const Diagnostic *error)
@@ -206,8 +221,9 @@ bool missing_add(Guesser *guesser)
 {
     /* What one of these lacks makes names look missing to those below it. So the first that adds
      * anything is the only one until the next trial. */
-    static Remedy *const remedies[] = {add_folder, avoid_error_line,  reach_own_definition,
-                                       add_pasted, add_type_or_macro, add_other_name};
+    static Remedy *const remedies[] = {add_folder,           omit_header, avoid_error_line,
+                                       reach_own_definition, add_pasted,  add_type_or_macro,
+                                       add_other_name};
     if (guesser->errors.n_errors == 0 && guesser->errors.has_kernels)
         return false;
     g_auto(Round) round = round_new(guesser);

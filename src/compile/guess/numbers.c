@@ -7,6 +7,7 @@
 #define GROUP_WORDS "BLOCK|GROUP|LOCAL|TILE|THREADS|WORK_?ITEMS|L_?SIZE|(^|_)(WG|LS|LW|BS)"
 #define USUAL_SIZE 64
 #define USUAL_EDGE 16
+#define UNROLLED_TRIPS 4
 #define MOST_CHOICES 4
 
 static const NameRule named_numbers[] = {
@@ -18,7 +19,8 @@ static const NameRule named_numbers[] = {
     {"EPS|TOLERANCE", "1e-6f"},
     {"ALPHA|BETA|GAMMA|SIGMA|OMEGA|SCALE|THRESH|(^|_)(DT|DX|DY|DZ)($|_)", "0.5f"},
     {"(^|_)PI($|_)", "3.14159265f"},
-    {"(FILTER|KERNEL|MASK|WIN|WINDOW)_?(SIZE|WIDTH|HEIGHT|[WH]$)|KSIZE|(^|_)DIMS?$", "3"},
+    {"(FILT(ER)?|KERN(EL)?|MASK|WIN|WINDOW)_?(SIZE|WIDTH|HEIGHT|[WH]$)|(^|_)[FK]SIZE|(^|_)DIMS?$",
+     "3"},
     {0},
 };
 
@@ -52,6 +54,8 @@ static uint64_t size_for(const Evidence *evidence, const char *name)
     if (text_has(code, "\\b(?!return\\b|else\\b)\\w+\\s+\\w+\\s*(\\[[^\\]]*\\])*\\[[^\\]]*\\b%s\\b",
                  name))
         return USUAL_EDGE;
+    if (text_has(code, "#\\s*pragma\\s+unroll\\s+for\\s*\\([^;]*;[^;]*<=?\\s*%s\\b", name))
+        return UNROLLED_TRIPS;
     return job->geometry.dims &&
                    text_has(name, "(?i)^[NM][XYZ]?$|WIDTH|HEIGHT|SIZE|LENGTH|ROWS|COLS")
                ? job->geometry.global[axis]
@@ -81,6 +85,11 @@ void numbers_offer_choices(const Evidence *evidence, const char *name, GPtrArray
         text_matches(code, "^[ \\t]*#[ \\t]*(?:el)?if\\b.*?\\b%s\\s*==\\s*([1-9]\\d*)\\b", name);
     for (size_t i = 0; i < tests->len && offers->len < MOST_CHOICES; i++)
         offer(offers, name, "%s", ((Match *)tests->pdata[i])->groups[1]);
+    /* A list of allowed values stands before an #error. */
+    g_autofree char *allowed =
+        text_find(code, "^[ \\t]*#[ \\t]*if\\b.*?\\b%s\\s*!=\\s*(\\d+)\\b.*\\s*#\\s*error", name);
+    if (allowed)
+        offer(offers, name, "%s", allowed);
     /* What has a special case for one small number is small itself, like a count of channels. */
     if (text_has(code, "^[ \\t]*#[ \\t]*(?:el)?if\\b.*\\b%s\\s*!=\\s*[2-4]\\b", name))
         offer(offers, name, "1");

@@ -36,7 +36,10 @@ static void offer_stated(const Evidence *evidence, const char *name, GPtrArray *
 
 static bool is_whole_statement(const char *code, const char *name)
 {
-    return text_has(code, "[;{}]\\s*%s\\s*[;}]|[;{}]\\s*^[ \\t]*%s[ \\t\\r]*$", name, name) &&
+    return text_has(
+               code,
+               "[;{}]\\s*%s\\s*[;}]|[;{}]\\s*(^[ \\t]*[A-Z_0-9]+\\s*\\n)*^[ \\t]*%s[ \\t\\r]*$",
+               name, name) &&
            !text_has(code, "[-+*/=(,\\[<>]\\s*%s\\b", name);
 }
 
