@@ -310,3 +310,18 @@ kernel void k(global int *a) {
 }
 END
 }
+
+@test "a divisor in an #if is guessed, and a name that one compares is no variable" {
+    guesses '-DROUNDS=1 -DROW=64 -DTOTAL=64' <<'END'
+#define ROWS (TOTAL / ROW)
+kernel void k(global int *a) {
+#if ROWS > 0
+    a[0] = 1;
+#endif
+#if ROUNDS == 1
+    a[1] = 2;
+#endif
+    a[2] = ROUNDS;
+}
+END
+}

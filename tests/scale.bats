@@ -123,7 +123,7 @@ __kernel void k(__global int *out, int step)
 }
 END
     launches() {
-        G_MESSAGES_DEBUG=all oclude "$SAMPLES/reduce.cl" -d cpu -i "$@" | grep -c 'DEBUG.*launch:'
+        G_MESSAGES_DEBUG=all oclude "$SAMPLES/reduce.cl" -d cpu -i "$@" | grep -c 'DEBUG.*launch of'
     }
     [ "$(launches)" -gt 5 ]
     [[ $(launches) == [123] ]]

@@ -127,6 +127,35 @@ static bool avoid_error_line(Round *round, const Diagnostic *error)
     return add_flags(round, wanted);
 }
 
+/* The names in the text that nothing defines but as 0, also those that its macros expand to. */
+static bool add_undefined(Round *round, const char *text, GHashTable *seen)
+{
+    g_autoptr(GPtrArray) names = text_matches(text, "\\b[A-Z][A-Z_0-9]*\\b");
+    bool has_added = false;
+    for (size_t i = 0; i < names->len; i++) {
+        const char *name = ((Match *)names->pdata[i])->groups[0];
+        if (!g_hash_table_add(seen, g_strdup(name)))
+            continue;
+        g_autofree char *body = text_find(round->code, DEFINE "%s\\b((?:.*\\\\\\r?\\n)*.*)", name);
+        has_added |= body && !text_has(body, "\\A\\s*0\\s*\\z")
+                         ? add_undefined(round, body, seen)
+                         : add_name(round, name, USE_UNKNOWN);
+    }
+    return has_added;
+}
+
+/* An #if takes an unknown name for zero. */
+static bool add_divisor(Round *round, const Diagnostic *error)
+{
+    if (!error->file || !strstr(error->message, "by zero in preprocessor"))
+        return false;
+    size_t offset = 0;
+    g_autofree char *code = guesser_code_at(round->guesser, error, &offset);
+    g_autofree char *line = g_strndup(code + offset, strcspn(code + offset, "\n"));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return add_undefined(round, line, seen);
+}
+
 /* Sets the flags under which the code defines the name itself. */
 static bool reach_definition(Round *round, const char *name)
 {
@@ -169,7 +198,7 @@ static bool is_declared(const char *code, const char *name)
 {
     return text_has(code,
                     "(?!const\\b|" ADDRESS_SPACE "\\b)" DECLARING
-                    "%s\\s*[=;,)\\[]|\\w[ \\t]*\\*[ \\t*]*%s\\s*=(?!=)|"
+                    "%s\\s*(=(?!=)|[;,)\\[])|\\w[ \\t]*\\*[ \\t*]*%s\\s*=(?!=)|"
                     "\\b" ADDRESS_SPACE "\\b[\\w \\t]*\\*[ \\t]*%s\\b",
                     name, name, name);
 }
@@ -221,9 +250,9 @@ bool missing_add(Guesser *guesser)
 {
     /* What one of these lacks makes names look missing to those below it. So the first that adds
      * anything is the only one until the next trial. */
-    static Remedy *const remedies[] = {add_folder,           omit_header, avoid_error_line,
-                                       reach_own_definition, add_pasted,  add_type_or_macro,
-                                       add_other_name};
+    static Remedy *const remedies[] = {add_folder,        omit_header,          avoid_error_line,
+                                       add_divisor,       reach_own_definition, add_pasted,
+                                       add_type_or_macro, add_other_name};
     if (guesser->errors.n_errors == 0 && guesser->errors.has_kernels)
         return false;
     g_auto(Round) round = round_new(guesser);

@@ -12,14 +12,15 @@
 
 static const NameRule named_numbers[] = {
     {"^(USE|HAS|HAVE|IS|WITH|ENABLE|DO)_", "1"},
-    {"OFFSET|(?<!F)INIT|(^|_)(START|BEGIN|MIN|PAD|PADDING|ZERO|IDENTITY|NEUTRAL)($|_)", "0"},
+    {"OFFSET|(?<!F)INIT|(^|_)(START|BEGIN|MIN|PAD|PADDING|ZERO|IDENTITY|NEUTRAL)($|[_0-9])", "0"},
     {"WARP|WAVE|(SIMD_?(GROUP)?|SUB_?GROUP)_?(SIZE|WIDTH)", "32"},
     {"LOG|SHIFT|BITS|VEC|LANES|UNROLL|CHANNELS|PER_?(THREAD|ITEM|WI|WORK)|(^|_)WPT", "4"},
-    {"RADIUS|HALO|BORDER|ANCHOR|DILAT|(^|_)(RAD|ONE)($|_)", "1"},
+    {"RADIUS|HALO|BORDER|ANCHOR|DILAT|^STRIDE_?[DHWXYZ]$|(^|_)(RAD|ONE)($|_)", "1"},
     {"EPS|TOLERANCE", "1e-6f"},
     {"ALPHA|BETA|GAMMA|SIGMA|OMEGA|SCALE|THRESH|(^|_)(DT|DX|DY|DZ)($|_)", "0.5f"},
     {"(^|_)PI($|_)", "3.14159265f"},
-    {"(FILT(ER)?|KERN(EL)?|MASK|WIN|WINDOW)_?(SIZE|WIDTH|HEIGHT|[WH]$)|(^|_)[FK]SIZE|(^|_)DIMS?$",
+    {"(FILT(ER)?|KERN(EL)?|MASK|WIN|WINDOW)_?(SIZE|SZ|WIDTH|HEIGHT|[WH]$)|(^|_)[FK]SIZE|(^|_)DIMS?"
+     "$",
      "3"},
     {0},
 };
