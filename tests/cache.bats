@@ -232,5 +232,5 @@ END
     local command=("$SAMPLES/vecadd.cl" -g 4096 -i)
     profile "${command[@]}"
     G_MESSAGES_DEBUG=all oclude "${command[@]}" >log 2>&1
-    [ "$(grep -c 'launch: 0 faults' log)" = 2 ]
+    [ "$(grep -c 'launch of .*: 0 faults' log)" = 2 ]
 }
