@@ -15,9 +15,11 @@ static bool size_is_open(const Job *job)
 /* Bytes; 0 where that is not what stops the launch. */
 static uint64_t room_for(const Session *session, const Trial *trial, const Fault *fault)
 {
+    if (fault->object == NO_OBJECT)
+        return 0;
     const MemoryObject *object = &session->program->facts->objects[fault->object];
-    if (fault->object == NO_OBJECT || !object->sized_by_host)
-        return fault->object == NO_OBJECT ? 0 : object->size;
+    if (!object->sized_by_host)
+        return object->size;
     return trial->oversize && object->space == SPACE_CONSTANT ? session->device->constant_bytes : 0;
 }
 

@@ -68,8 +68,7 @@ Trial *count_valid(Session *session, const Launch *valid, ProbeCost cost)
                                      : 0;
     }
     uint64_t fuel = MIN(cost.fuel, UNLIMITED_FUEL / 16) * 16;
-    bool is_one_of_many = session->job->spares_builds && !is_long;
-    if ((is_long || is_one_of_many) && cost.was_whole)
+    if ((is_long || session->job->spares_builds) && cost.was_whole)
         return run_whole(session, launch, fuel);
     return scale_up(session,
                     trial_run(session, launch,
